@@ -38,11 +38,20 @@ fn twenty_requests_are_open_at_once_and_each_gets_its_own_response() {
 fn requests_past_the_bound_wait_in_the_guest_and_an_abort_withdraws_them() {
     let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::never()));
     let code = "const stop = new AbortController();
-        const all = Array.from({ length: 50 }, () => fetch(process.argv[2], stop).catch(e => e.name));
+        const all = Array.from({ length: 1100 }, () => fetch(process.argv[2], stop).catch(e => e.name));
         setTimeout(() => stop.abort(), 5);
         print(...new Set(await Promise.all(all)))";
     assert_eq!(scratch.js(code, &[&server.allow(), "--", &server.url("/")]).ok(), "AbortError\n");
-    assert_eq!(outcomes(&scratch), ["cancelled"; 32]);
+    assert_eq!(outcomes(&scratch), ["cancelled"; 1024]);
+    assert!(server.requests().len() <= 32);
+}
+
+#[test]
+fn responses_that_are_together_past_the_room_for_them_all_arrive_whole() {
+    let server = Server::http(|_| Reply::ok(vec![b'a'; 9 << 20]));
+    let code = "const length = async () => (await (await fetch(url)).text()).length;
+        print(...new Set(await Promise.all(Array.from({ length: 6 }, length))))";
+    assert_eq!(run(&server, code).ok(), format!("{}\n", 9 << 20));
 }
 
 #[test]
@@ -89,11 +98,11 @@ fn a_request_that_never_ends_meets_the_deadline() {
 #[test]
 fn one_answer_settles_the_requests_that_wait_for_it_and_no_later_one() {
     let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("")));
-    let code = "const batch = () => Promise.allSettled(Array.from({ length: 20 }, () => fetch(process.argv[2])));
+    let code = "const batch = () => Promise.allSettled(Array.from({ length: 100 }, () => fetch(process.argv[2])));
         for (const _ of [1, 2]) print(...new Set((await batch()).map(it => it.status)))";
     let mut terminal = scratch.nocturn(&["run", "-e", code, "--", &server.url("/")]).in_terminal();
     terminal.answer("y").expect("fulfilled\r\n").answer("n").expect("rejected\r\n").finish().ok();
-    assert_eq!(server.requests().len(), 20);
+    assert_eq!(server.requests().len(), 100);
 }
 
 #[test]

@@ -6,7 +6,8 @@ use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Call, Denial, Permit, Target};
 
 use crate::{
-    Attachment, Memory, Network, Notifier, Recogniser, Reminders, Root, SecretSource, SettableHeader, SkillFolders,
+    Attachment, Memory, Network, Notifier, Recogniser, Reminders, Root, SecretSource, SettableHeader, Share,
+    SkillFolders,
 };
 
 /// What one workspace's tools act on.
@@ -37,6 +38,8 @@ pub struct Context {
     pub call: Call,
     /// What its caller's manifest adds or takes away.
     pub terms: Arc<Terms>,
+    /// Its part of what a guest's calls may take at once, if it runs beside others.
+    pub share: Option<Arc<Share>>,
 }
 
 /// What differs from one caller to the next, besides the cage and the gate's answers.

@@ -24,7 +24,7 @@ pub use definition::{Definition, schema_of};
 pub use file::Root;
 pub use mcp::{Catalogue, Completion, McpServer, McpSettings, McpTool};
 pub use memory::Memory;
-pub use net::{Attachment, CredentialHeader, NameServer, NetSettings, Network, SettableHeader};
+pub use net::{Attachment, CredentialHeader, Intake, NameServer, NetSettings, Network, SettableHeader, Share};
 pub use notice::{Notifier, NotifySettings};
 pub use preview::{Change, Description, Journal};
 pub use reminder::Reminders;

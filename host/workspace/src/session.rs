@@ -7,7 +7,7 @@ use nocturn_agent::{Cage, Code, Fault, ToolError, ToolSet};
 use nocturn_gate::{Answer, Approver, Caller, Principal, Question, Review, Run};
 use nocturn_sandbox::{Clock, Guest, MAX_MESSAGE};
 use nocturn_support::units::Size;
-use nocturn_tools::Terms;
+use nocturn_tools::{Share, Terms};
 use tokio::sync::RwLock;
 
 use crate::preview::Preview;
@@ -31,6 +31,7 @@ pub struct Session {
     pub(crate) run: Arc<Run>,
     pub(crate) preview: Option<Preview>,
     floor: Option<Arc<RwLock<()>>>,
+    share: Option<Arc<Share>>,
     cage: Option<Cage>,
 }
 
@@ -75,6 +76,7 @@ impl Session {
             run,
             preview: None,
             floor: None,
+            share: None,
             cage: None,
         }
     }
@@ -89,9 +91,9 @@ impl Session {
         self.cage.as_ref().map_or_else(|| Role::direct(tools), |cage| Role::direct(&tools.caged(cage)))
     }
 
-    /// The same session, for calls that ask a human only while they have a share of `floor`.
-    pub(crate) fn sharing(&self, floor: &Arc<RwLock<()>>) -> Self {
-        Self { floor: Some(floor.clone()), ..self.clone() }
+    /// The same session, for a call that takes `share` of the network, and asks a human only while it has a share of `floor`.
+    pub(crate) fn sharing(&self, floor: &Arc<RwLock<()>>, share: &Arc<Share>) -> Self {
+        Self { floor: Some(floor.clone()), share: Some(share.clone()), ..self.clone() }
     }
 
     /// Calls any of the workspace's tools, as the caller `direct`.
@@ -144,7 +146,7 @@ impl Session {
             Some(Preview { world, deferred }) => (world, call.deferring(deferred)),
             None => (self.workspace.world.clone(), call),
         };
-        let authority = nocturn_tools::Context { world, call, terms: role.terms.clone() };
+        let authority = nocturn_tools::Context { world, call, terms: role.terms.clone(), share: self.share.clone() };
         Context { session: self.clone(), authority, is_from_guest: parent.is_some() }
     }
 }

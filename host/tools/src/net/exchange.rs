@@ -18,7 +18,7 @@ use super::headers::{Headers, incoming};
 use super::root_cause;
 use super::route::Route;
 use crate::content::{Encoding, base64};
-use crate::{Context, Secrets};
+use crate::{Context, Secrets, Share};
 
 const MOST_REDIRECTS: usize = 10;
 const LARGEST_BODY: Size = Size::mib(16);
@@ -71,7 +71,9 @@ pub(super) async fn exchange(context: &Context, url: &str, mut request: Request)
         }
         let response = builder.send().await.map_err(|error| failed(&error))?;
         let Some(location) = request.redirect(&response) else {
-            return receive(response, &url, &secrets).await.map_err(|error| failed(&error))?;
+            return receive(response, &url, &secrets, context.share.as_deref())
+                .await
+                .map_err(|error| failed(&error))?;
         };
         // A server that was sent a credential could put it here. This comes before any error can quote a part of it.
         secrets.ensure_absent("a redirect", location.as_bytes())?;
@@ -126,11 +128,15 @@ async fn receive(
     mut response: reqwest::Response,
     url: &Url,
     secrets: &Secrets,
+    share: Option<&Share>,
 ) -> reqwest::Result<Result<Response, ToolError>> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         if Size::of(body.len() + chunk.len()) > LARGEST_BODY {
             return Ok(Err(Code::TooLarge.because(format!("the response's body is larger than {LARGEST_BODY}"))));
+        }
+        if let Some(share) = share {
+            share.admit(&chunk).await;
         }
         body.extend_from_slice(&chunk);
     }

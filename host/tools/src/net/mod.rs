@@ -8,6 +8,7 @@ mod exchange;
 mod headers;
 mod http_read;
 mod http_write;
+mod intake;
 mod ping;
 mod route;
 
@@ -19,4 +20,5 @@ pub(crate) use dns_resolve::DnsResolve;
 pub use headers::{CredentialHeader, SettableHeader};
 pub(crate) use http_read::HttpRead;
 pub(crate) use http_write::HttpWrite;
+pub use intake::{Intake, Share};
 pub(crate) use ping::Ping;

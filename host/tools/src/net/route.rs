@@ -17,6 +17,10 @@ impl Route {
     /// Rules on the name, then looks it up, then rules on where it leads.
     pub(super) async fn to(target: NetTarget, context: &Context) -> Result<Self, ToolError> {
         let permit = context.permit(target).await?;
+        // After the ruling, so that one answer also settles the requests that have to wait here.
+        if let Some(share) = &context.share {
+            share.open().await;
+        }
         let name = match &permit.endpoint.host {
             Host::Address(address) => return Ok(Self { addresses: vec![*address], permit }),
             Host::Name(name) => name,

@@ -105,10 +105,11 @@ impl Bridge<'_> {
     /// The call's ticket, or nothing if the guest must first collect or cancel another.
     async fn start(&self, tool: String, args: String) -> String {
         self.stop_if_log_is_full().await;
-        let session = self.context.session.sharing(&self.started.floor);
+        let share = self.started.intake.share();
+        let session = self.context.session.sharing(&self.started.floor, &share);
         let (role, parent, size) = (self.role, Some(self.context.authority.call.number()), args.len());
         let call = async move { session.dispatch(role, parent, &tool, Ok(&args)).await };
-        self.started.start(size, call).await.map(|ticket| ticket.to_string()).unwrap_or_default()
+        self.started.start(size, share, call).await.map(|ticket| ticket.to_string()).unwrap_or_default()
     }
 }
 

@@ -9,15 +9,16 @@ use std::time::Duration;
 use nocturn_agent::{Code, ToolError};
 use nocturn_support::lock;
 use nocturn_support::units::Size;
+use nocturn_tools::{Intake, Share};
 use tokio::sync::{OwnedRwLockWriteGuard, RwLock};
 
 /// The tools that only ever wait for somebody else. All others keep the order that they were called in.
 const STARTABLE: [&str; 2] = ["http_read", "http_write"];
 
-/// How many calls may be running or uncollected.
-const MOST_CALLS: usize = 32;
+/// How many calls may be running or uncollected. The [`Intake`] lets only some of them go out at once.
+const MOST_CALLS: usize = 1024;
 
-/// No further call starts while running calls' requests and uncollected results come to this much.
+/// No further call starts while running calls' requests come to this much.
 const MOST_HELD: Size = Size::mib(32);
 
 type Outcome = Result<String, ToolError>;
@@ -26,19 +27,24 @@ pub(super) struct Started<'a> {
     /// A started call needs a share of this to ask a human, and the guest gives it up only in [`Self::wait`]. So it can
     /// neither print over a question nor compute while its clock is stopped for one.
     pub floor: Arc<RwLock<()>>,
+    pub intake: Intake,
     state: Mutex<State<'a>>,
 }
 
 struct State<'a> {
     calls: Vec<Call<'a>>,
+    /// The shares of cancelled calls, until the guest next waits. It cancels a batch one by one, and the first must not
+    /// make room for the last to go out.
+    cancelled: Vec<Arc<Share>>,
     last_ticket: u64,
     floor: Option<OwnedRwLockWriteGuard<()>>,
 }
 
 struct Call<'a> {
     ticket: u64,
-    /// The bytes of its request, and later of its result.
+    /// The bytes of its request, until it finishes.
     held: usize,
+    share: Arc<Share>,
     stage: Stage<'a>,
 }
 
@@ -50,12 +56,22 @@ enum Stage<'a> {
 impl<'a> Started<'a> {
     pub(super) fn new() -> Self {
         let floor = Arc::new(RwLock::new(()));
-        let state = State { calls: Vec::new(), last_ticket: 0, floor: floor.clone().try_write_owned().ok() };
-        Self { floor, state: Mutex::new(state) }
+        let state = State {
+            calls: Vec::new(),
+            cancelled: Vec::new(),
+            last_ticket: 0,
+            floor: floor.clone().try_write_owned().ok(),
+        };
+        Self { floor, intake: Intake::default(), state: Mutex::new(state) }
     }
 
     /// Starts `call`, whose request is `size` bytes, and returns its ticket. `None` means that there is no room yet.
-    pub(super) async fn start(&self, size: usize, call: impl Future<Output = Outcome> + Send + 'a) -> Option<u64> {
+    pub(super) async fn start(
+        &self,
+        size: usize,
+        share: Arc<Share>,
+        call: impl Future<Output = Outcome> + Send + 'a,
+    ) -> Option<u64> {
         let ticket = {
             let mut state = lock(&self.state);
             let held = Size::of(state.calls.iter().map(|call| call.held).sum());
@@ -64,7 +80,7 @@ impl<'a> Started<'a> {
             }
             state.last_ticket += 1;
             let ticket = state.last_ticket;
-            state.calls.push(Call { ticket, held: size, stage: Stage::Running(Box::pin(call)) });
+            state.calls.push(Call { ticket, held: size, share, stage: Stage::Running(Box::pin(call)) });
             ticket
         };
         // Its first step is taken now, so that it has its place in the log even if it is cancelled at once.
@@ -75,6 +91,7 @@ impl<'a> Started<'a> {
     /// Waits up to `patience` for a call to finish, and then for any open questions. Returns the finished calls.
     pub(super) async fn wait(&self, patience: Duration) -> Vec<u64> {
         lock(&self.state).floor = None;
+        lock(&self.state).cancelled.clear();
         if !patience.is_zero() {
             let any = self.advance_until(|calls| calls.is_empty() || calls.iter().any(Call::is_finished));
             let _ = tokio::time::timeout(patience, any).await;
@@ -96,7 +113,8 @@ impl<'a> Started<'a> {
 
     /// Stops a call, or discards its result.
     pub(super) fn cancel(&self, ticket: u64) {
-        lock(&self.state).calls.retain(|call| call.ticket != ticket);
+        let State { calls, cancelled, .. } = &mut *lock(&self.state);
+        cancelled.extend(calls.extract_if(.., |call| call.ticket == ticket).map(|call| call.share));
     }
 
     /// Keeps the calls moving for as long as it is polled, which must be by the task that serves the guest.
@@ -112,7 +130,7 @@ impl<'a> Started<'a> {
                 if let Stage::Running(running) = &mut call.stage
                     && let Poll::Ready(outcome) = running.as_mut().poll(context)
                 {
-                    call.held = outcome.as_ref().map_or(0, String::len);
+                    call.held = 0;
                     call.stage = Stage::Finished(outcome);
                 }
             }
