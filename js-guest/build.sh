@@ -35,10 +35,11 @@ configure_compilers() {
   export RQUICKJS_SYS_NO_WASI_SDK=1
   export CC_wasm32_wasip1=$cc AR_wasm32_wasip1=$ar
   # src/engine.rs and src/native/json.rs explain the renamed functions.
+  # With SIMD the compiler widens the loop in which QuickJS scans every new string.
   # The header's checksum makes Cargo notice when it changes.
   local header=$PWD/src/stack_frames.h
   export CC_SHELL_ESCAPED_FLAGS=1
-  CFLAGS_wasm32_wasip1=$(printf '%q ' -isystem "$include" -Dgetentropy=quickjs_hash_seed \
+  CFLAGS_wasm32_wasip1=$(printf '%q ' -isystem "$include" -msimd128 -Dgetentropy=quickjs_hash_seed \
     -Dstrtod=quickjs_json_number -include "$header" "-DHEADER_CHECKSUM=$(cksum <"$header" | cut -d' ' -f1)")
   export CFLAGS_wasm32_wasip1
 
@@ -88,7 +89,7 @@ build() {
 
   # Drops the two functions above, with the code and the WASI imports that only they used.
   wasm-metadce "$work/snapshot.wasm" --graph-file exports.json -o $destination/quickjs.wasm \
-    --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext >/dev/null
+    --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext --enable-simd >/dev/null
 
   local sha256=(sha256sum)
   command -v sha256sum >/dev/null || sha256=(shasum -a 256)

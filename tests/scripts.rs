@@ -3,6 +3,17 @@
 use crate::support::{Reply, Scratch, Server, assert_has, json};
 
 #[test]
+fn a_result_arrives_whole_on_either_side_of_the_sizes_at_which_it_takes_another_way() {
+    let scratch = Scratch::new();
+    scratch.put("a", format!("error: {}", "é".repeat(500_000)));
+    let code = "for (const length of [0, 1019, 1021, 7, 65_001, 66_001, 1_000_007, 9]) {
+        const text = nocturn.call('file_read', { path: 'a', length });
+        print(text === (length ? `error: ${'é'.repeat((length - 7) / 2)}` : ''));
+    }";
+    assert_eq!(scratch.js(code, &[]).ok(), "true\n".repeat(8));
+}
+
+#[test]
 fn a_script_comes_from_a_file_or_stdin_and_has_its_arguments() {
     let scratch = Scratch::new();
     let source = "\u{feff}const args = process.argv.slice(2);\r\nprint(await Promise.resolve(args.join('|')));\r\n";

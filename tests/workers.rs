@@ -140,7 +140,7 @@ mod processes {
     use rustix::process::{Pid, Signal, kill_process};
 
     use super::SPIN;
-    use crate::support::{Outcome, Scratch, assert_has, embedded, wait_for};
+    use crate::support::{Outcome, Reply, Scratch, Server, assert_has, embedded, wait_for};
 
     /// The parent of a process that is still running.
     fn parent(process: u32) -> Option<u32> {
@@ -197,6 +197,19 @@ mod processes {
     }
 
     #[test]
+    fn a_worker_that_dies_before_a_large_result_is_sent_is_a_crash_and_not_a_wait() {
+        let (scratch, (answer, told)) = (Scratch::new(), std::sync::mpsc::channel());
+        let told = std::sync::Mutex::new(told);
+        let server = Server::http(move |_| Reply::ok(told.lock().unwrap().recv().unwrap_or(String::new())));
+        let code = format!("nocturn.call('http_read', {{ url: '{}' }})", server.url("/"));
+        let host = scratch.nocturn(&["run", "--timeout=1m", "-e", &code, &server.allow()]).spawn();
+        wait_for("the request", || server.requests().pop());
+        kill_process(Pid::from_raw(workers(host.id())[0].cast_signed()).unwrap(), Signal::KILL).unwrap();
+        answer.send("a".repeat(4 << 20)).unwrap();
+        Outcome::of(host).fails(1, "its worker ended");
+    }
+
+    #[test]
     fn a_worker_has_none_of_the_hosts_environment() {
         let (mut host, worker) = busy_host(&Scratch::new());
         let environment = fs::read_to_string(format!("/proc/{worker}/environ"));
@@ -225,7 +238,9 @@ mod processes {
             states.iter().for_each(|state| assert_has(state, line));
         }
         let limits = limits.split_whitespace().collect::<Vec<_>>().join(" ");
-        for limit in ["core file size 0 0", "open files 64 64", "data size 2281701376 2281701376"] {
+        for limit in
+            ["core file size 0 0", "open files 64 64", "realtime priority 0 0", "data size 2281701376 2281701376"]
+        {
             assert_has(&limits, limit);
         }
     }

@@ -1,8 +1,10 @@
-//! Everything that crosses to the host: input, output, printing and tool calls, all through Extism's kernel.
+//! Everything that crosses to the host: input, output, printing and tool calls, through Extism's kernel.
 //!
 //! The kernel finds a block by walking every block, so a long run would slow down as they piled up. No block is kept
 //! here beyond the function that made it, and the kernel is reset after each exchange. That also erases the input and
 //! the output, so the input is read first and the output is set last.
+
+use std::cell::RefCell;
 
 use extism_pdk::{Memory, extism};
 
@@ -17,6 +19,11 @@ unsafe extern "C" {
 #[link(wasm_import_module = "extism:host/env")]
 unsafe extern "C" {
     safe fn reset();
+}
+
+thread_local! {
+    /// The response that the host has placed here instead of in the kernel.
+    static PLACED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Where printed text goes.
@@ -62,7 +69,15 @@ pub fn print(stream: Stream, mut text: &str) {
 pub fn call_tool(request: &str) -> Vec<u8> {
     let response = Memory::find(call(store(request).offset())).map(|block| block.to_vec());
     reset();
-    response.unwrap_or_default()
+    response.unwrap_or_else(|| PLACED.take())
+}
+
+/// The kernel hands over eight bytes at a time. So during `call`, a host may ask for the address of `length` bytes, copy
+/// the response there, and return no handle.
+#[unsafe(no_mangle)]
+extern "C" fn make_room(length: usize) -> *mut u8 {
+    PLACED.set(vec![0; length]);
+    PLACED.with_borrow_mut(Vec::as_mut_ptr)
 }
 
 fn store(text: &str) -> Memory {

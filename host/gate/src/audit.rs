@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -130,16 +130,16 @@ impl AuditLog {
     }
 
     /// Adds a line, and says how long it was.
-    pub(crate) fn append(&self, entry: &Entry) -> Result<Size, StoreError> {
-        let mut entry = entry.clone();
+    pub(crate) fn append(&self, mut entry: Entry) -> Result<Size, StoreError> {
         [&mut entry.tool].into_iter().chain(&mut entry.target).chain(&mut entry.by).for_each(&self.censor);
         let failed = StoreError::io("write", &self.path);
-        let mut line = serde_json::to_vec(&entry).map_err(io::Error::from).map_err(failed)?;
+        let mut line = Vec::with_capacity(512);
+        serde_json::to_writer(&mut line, &entry).map_err(io::Error::from).map_err(failed)?;
         line.push(b'\n');
         let mut open = lock(&self.open);
         // A file that another process has rotated away is full, so this one check notices that too.
         let has_room =
-            |file: &File| file.metadata().is_ok_and(|file| file.len() < self.rotate_at.0 && file.nlink() > 0);
+            |file: &File| length_and_links(file).is_ok_and(|(length, links)| length < self.rotate_at.0 && links > 0);
         let mut file = open.take().filter(has_room).map_or_else(|| self.reopen(), Ok)?;
         file.write_all(&line).map_err(failed)?;
         *open = Some(file);
@@ -173,6 +173,19 @@ impl AuditLog {
     }
 }
 
+/// Asking for a file's times makes Linux stamp the next write to it finely, which doubles the cost of a line.
+#[cfg(target_os = "linux")]
+fn length_and_links(file: &File) -> io::Result<(u64, u64)> {
+    use rustix::fs::{AtFlags, StatxFlags, statx};
+    let facts = statx(file, c"", AtFlags::EMPTY_PATH, StatxFlags::SIZE | StatxFlags::NLINK)?;
+    Ok((facts.stx_size, facts.stx_nlink.into()))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn length_and_links(file: &File) -> io::Result<(u64, u64)> {
+    file.metadata().map(|facts| (facts.len(), std::os::unix::fs::MetadataExt::nlink(&facts)))
+}
+
 /// The whole lines in the last `room` bytes of a file. What it reads is taken off `room`.
 fn tail(path: &Path, room: &mut u64) -> io::Result<Vec<Vec<u8>>> {
     let mut file = File::open(path)?;
@@ -196,7 +209,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let logs = [(); 2].map(|()| AuditLog { rotate_at: Size(1000), ..AuditLog::new(folder.path().join("a.jsonl")) });
         for call in 0..500 {
-            logs[call as usize / 3 % 2].append(&entry(call)).unwrap();
+            logs[call as usize / 3 % 2].append(entry(call)).unwrap();
         }
         let kept: Vec<_> = logs[0].entries().unwrap().map(|entry| entry.unwrap().call).collect();
         assert!((70..100).contains(&kept.len()), "{}", kept.len());
@@ -212,7 +225,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let log = AuditLog::new(folder.path().join("a.jsonl"));
         fs::write(&log.path, r#"{"version":1,"ti"#).unwrap();
-        log.append(&entry(7)).unwrap();
+        log.append(entry(7)).unwrap();
         assert_eq!(log.entries().unwrap().map(|entry| Some(entry.ok()?.call)).collect::<Vec<_>>(), [None, Some(7)]);
     }
 }

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use nocturn_support::units::{Size, Span};
+use postcard::ser_flavors as flavors;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -208,8 +209,8 @@ impl Failure {
 
 /// A message with its length in front.
 pub fn encode(message: &impl Serialize) -> io::Result<Vec<u8>> {
-    let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
-    let length = u32::try_from(frame.len() - 4).map_err(io::Error::other)?;
-    frame.splice(..4, length.to_be_bytes());
-    Ok(frame)
+    let length = postcard::serialize_with_flavor(message, flavors::Size::default()).map_err(io::Error::other)?;
+    let mut frame = Vec::with_capacity(4 + length);
+    frame.extend(u32::try_from(length).map_err(io::Error::other)?.to_be_bytes());
+    postcard::to_io(message, frame).map_err(io::Error::other)
 }

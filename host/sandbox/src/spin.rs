@@ -25,14 +25,14 @@ impl Spinner {
         Self { misses: 0, turns_to_skip: 0 }
     }
 
-    /// Whether `socket` was seen to be readable within the moment.
-    pub(crate) fn sees_answer(&mut self, socket: impl AsFd) -> bool {
+    /// Whether `pipe` was seen to be readable within the moment.
+    pub(crate) fn sees_answer(&mut self, pipe: impl AsFd) -> bool {
         if let Some(left) = self.turns_to_skip.checked_sub(1) {
             self.turns_to_skip = left;
             return false;
         }
         let start = Instant::now();
-        while !is_readable(&socket) {
+        while !is_readable(&pipe) {
             if start.elapsed() > MOMENT {
                 self.turns_to_skip = (1 << self.misses) - 1;
                 self.misses = MOST_MISSES.min(self.misses + 1);
@@ -44,8 +44,8 @@ impl Spinner {
     }
 }
 
-pub(crate) fn is_readable(socket: impl AsFd) -> bool {
-    poll(&mut [PollFd::new(&socket, PollFlags::IN)], Some(&Timespec::default())) != Ok(0)
+fn is_readable(pipe: impl AsFd) -> bool {
+    poll(&mut [PollFd::new(&pipe, PollFlags::IN)], Some(&Timespec::default())) != Ok(0)
 }
 
 #[cfg(test)]

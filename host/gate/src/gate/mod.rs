@@ -117,7 +117,7 @@ impl Run {
         if self.logged.load(Ordering::Relaxed) < LOG_SHARE.0 { Ok(()) } else { Err(LogFull) }
     }
 
-    fn log(&self, entry: &Entry) -> Result<(), StoreError> {
+    fn log(&self, entry: Entry) -> Result<(), StoreError> {
         self.logged.fetch_add(self.gate.audit.append(entry)?.0, Ordering::Relaxed);
         Ok(())
     }
@@ -183,7 +183,7 @@ impl Call {
         if self.finished.swap(true, Ordering::Relaxed) {
             return Ok(());
         }
-        self.run.log(&Entry { outcome: Some(outcome.to_owned()), ..self.entry() })
+        self.run.log(Entry { outcome: Some(outcome.to_owned()), ..self.entry() })
     }
 
     /// The ruling that needs no human, if there is one.
@@ -246,7 +246,7 @@ impl Call {
         if let (Ok(_), Some(watcher)) = (&ruling, self.run.watcher.get()) {
             watcher(action);
         }
-        let logged = self.run.log(&Entry {
+        let logged = self.run.log(Entry {
             kind: Some(action.kind()),
             target: Some(action.target()),
             root: action.root().map(str::to_owned),

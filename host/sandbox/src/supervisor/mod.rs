@@ -1,9 +1,9 @@
 //! The host's side: finds or starts a worker for each call, owns the deadline, and enforces it by killing.
 
 mod cache;
+mod pipe;
 mod pool;
 mod process;
-mod socket;
 
 use std::io;
 use std::path::{Path, PathBuf};

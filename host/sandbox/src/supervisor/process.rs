@@ -16,7 +16,7 @@ use tokio::net::UnixStream;
 use tokio::process::{Child, Command};
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 
-use super::socket::Socket;
+use super::pipe::Channel;
 use super::{Host, Stream};
 use crate::protocol::{COMPILE_MEMORY, CallReply, Load, MAX_REPORT, Report, WORKER_ARGUMENTS, encode};
 use crate::{Failure, Invocation, MAX_MESSAGE};
@@ -25,15 +25,14 @@ use crate::{Failure, Invocation, MAX_MESSAGE};
 #[derive(Debug)]
 pub(crate) struct Worker {
     process: Child,
-    /// The other end is the worker's stdin.
-    channel: Frames<Socket>,
-    /// The other end is the worker's stdout and stderr, where WASI output goes. The worker ends when this closes.
+    channel: Frames<Channel>,
+    /// The other end is the worker's stderr and, once it has started, its stdout, where WASI output goes. The worker ends when this closes.
     output: UnixStream,
 }
 
 impl Worker {
     pub(super) fn spawn(program: &Path) -> io::Result<Self> {
-        let ((channel, their_channel), (output, their_output)) = (socket_pair()?, socket_pair()?);
+        let ((channel, stdin, stdout), (output, stderr)) = (Channel::new()?, socket_pair()?);
         let process = Command::new(program)
             .arg0("nocturn")
             .args(WORKER_ARGUMENTS)
@@ -42,12 +41,12 @@ impl Worker {
             // Or glibc hands each large buffer back to the kernel, and the next message faults its pages in again.
             .env("GLIBC_TUNABLES", "glibc.malloc.mmap_threshold=4194304:glibc.malloc.trim_threshold=8388608")
             .current_dir("/")
-            .stdin(their_channel)
-            .stdout(their_output.try_clone()?)
-            .stderr(their_output)
+            .stdin(stdin)
+            .stdout(stdout)
+            .stderr(stderr)
             .kill_on_drop(true)
             .spawn()?;
-        Ok(Self { process, channel: frames(Socket::new(channel)), output })
+        Ok(Self { process, channel: frames(channel), output })
     }
 
     /// This worker, unless something has killed it while it was idle.
@@ -105,7 +104,10 @@ impl Worker {
                     self.send(&ByteBuf::from(host.ambient(wanted).await.ok_or_else(out_of_turn)?)).await?;
                 }
                 Some(Report::Done(Ok(output))) if Size::of(output.len()) > MAX_MESSAGE => break Err(Failure::Output),
-                Some(Report::Done(result)) => break result.map(|output| output.into_vec()),
+                Some(Report::Done(result)) => {
+                    self.channel.get_mut().narrow();
+                    break result.map(|output| output.into_vec());
+                }
                 Some(Report::Compiling { .. } | Report::Ready(_) | Report::Examined(_)) => break Err(out_of_turn()),
                 None => break Err(Failure::Crashed(self.cause_of_death().await)),
             }
@@ -114,9 +116,12 @@ impl Worker {
 
     async fn send(&mut self, message: &impl Serialize) -> Result<(), Failure> {
         let frame = encode(message).map_err(|error| Failure::Host(error.to_string()))?;
-        // This fails only if the worker is gone, and then the next read finds out how it went.
-        let _ = self.channel.get_mut().send(&frame).await;
-        Ok(())
+        tokio::select! {
+            biased;
+            sent = self.channel.get_mut().send(&frame) => sent.map_err(|error| Failure::Host(error.to_string())),
+            // The next read finds out how it went.
+            _ = self.process.wait() => Ok(()),
+        }
     }
 
     async fn cause_of_death(&mut self) -> String {

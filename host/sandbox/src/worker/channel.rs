@@ -1,8 +1,10 @@
-//! The worker's end of the channel, which is the socket behind its stdin. Without the host it has nothing to do, so
-//! any failure here ends the process.
+//! The worker's end of the channel, which is the stdin and the stdout that it was started with. Without the host it has
+//! nothing to do, so any failure here ends the process.
 
 use std::cell::RefCell;
 use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::sync::OnceLock;
 
 use nocturn_support::units::Size;
 use serde::de::DeserializeOwned;
@@ -10,36 +12,39 @@ use serde_bytes::ByteBuf;
 
 use super::die;
 use crate::protocol::{CallReply, Report, encode};
-use crate::spin::{self, Spinner};
+use crate::spin::Spinner;
 use crate::{Failure, MAX_MESSAGE};
 
 thread_local! {
     static SPINNER: RefCell<Spinner> = const { RefCell::new(Spinner::new()) };
 }
 
+static TO_HOST: OnceLock<OwnedFd> = OnceLock::new();
+
+/// Moves the channel off stdout, which a guest can write to, and sends that where stderr goes.
+pub(super) fn open() -> io::Result<()> {
+    let pipe = io::stdout().as_fd().try_clone_to_owned()?;
+    TO_HOST.get_or_init(|| pipe);
+    Ok(rustix::stdio::dup2_stdout(io::stderr())?)
+}
+
 pub(super) fn send(report: &Report) {
+    let host = TO_HOST.get().unwrap_or_else(|| die("the channel is not open"));
     let frame = encode(report).unwrap_or_else(|error| die(&error.to_string()));
     let mut rest = frame.as_slice();
     while !rest.is_empty() {
-        let written = rustix::io::retry_on_intr(|| rustix::io::write(io::stdin(), rest));
+        let written = rustix::io::retry_on_intr(|| rustix::io::write(host, rest));
         rest = written.ok().and_then(|written| rest.get(written..)).unwrap_or_else(|| std::process::exit(0));
     }
 }
 
 pub(super) fn receive<T: DeserializeOwned>() -> T {
     SPINNER.with_borrow_mut(|spinner| spinner.sees_answer(io::stdin()));
-    let read = |length: usize| {
-        let mut bytes = vec![0; length];
-        io::stdin().read_exact(&mut bytes).unwrap_or_else(|_| std::process::exit(0));
-        bytes
-    };
-    let length = read(4).into_iter().fold(0, |length, byte| length << 8 | usize::from(byte));
-    postcard::from_bytes(&read(length)).unwrap_or_else(|error| die(&error.to_string()))
-}
-
-/// Whether a frame is waiting. The host sends one at a time, so nothing is ever left in the buffer of `Stdin`.
-pub(super) fn has_frame() -> bool {
-    spin::is_readable(io::stdin())
+    let (mut host, mut length) = (io::stdin().lock(), [0; 4]);
+    host.read_exact(&mut length).unwrap_or_else(|_| std::process::exit(0));
+    let mut frame = vec![0; u32::from_be_bytes(length) as usize];
+    host.read_exact(&mut frame).unwrap_or_else(|_| std::process::exit(0));
+    postcard::from_bytes(&frame).unwrap_or_else(|error| die(&error.to_string()))
 }
 
 /// Passes a guest's call of `nocturn.<function>` to the host. `request` is `None` if it is over the limit.

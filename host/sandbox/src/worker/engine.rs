@@ -74,6 +74,9 @@ impl Budget {
 pub(super) fn for_quickjs() -> Config {
     let mut pool = PoolingAllocationConfig::new();
     pool.total_core_instances(1).total_memories(1).total_tables(1).total_gc_heaps(0).total_stacks(0);
+    // Overwriting the last instance's pages is far cheaper than dropping them and faulting them in again. This covers
+    // the snapshot, and room to grow by a few large results.
+    pool.linear_memory_keep_resident(10 << 20).table_keep_resident(1 << 20);
     config(pool)
 }
 

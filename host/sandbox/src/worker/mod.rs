@@ -45,7 +45,7 @@ pub fn run_worker_if_asked() {
     if arguments.next().is_none_or(|wanted| wanted != version) {
         die(&format!("this worker is nocturn {version}, and its host is another version"));
     }
-    isolate::detach().unwrap_or_else(|error| die(&error.to_string()));
+    isolate::detach().and_then(|()| channel::open()).unwrap_or_else(|error| die(&error.to_string()));
     let load = channel::receive();
     let raised = wall::raise(&load).unwrap_or_else(|error| channel::abandon(unconfined(error)));
     if let Err(error) = std::thread::Builder::new().stack_size(engine::THREAD_STACK).spawn(|| serve(load, raised)) {

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use wasmtime::{Caller, Linker, Result, format_err};
+use wasmtime::{Caller, Extern, Linker, Result, format_err};
 
 use super::State;
 use crate::protocol::Report;
@@ -14,6 +14,12 @@ use crate::{Failure, Level};
 
 /// What each block costs besides its bytes. It also keeps handles distinct, and away from 0, which means none.
 const GAP: usize = size_of::<Range<usize>>();
+
+/// The ABI moves eight bytes with each call of the host, so a response of this length takes a shorter way.
+const LARGE: usize = 1 << 10;
+
+/// The export that returns the address for a response of a given length.
+const MAKE_ROOM: &str = "make_room";
 
 #[derive(Default)]
 pub(super) struct Kernel {
@@ -117,9 +123,23 @@ pub(super) fn add_to_linker(linker: &mut Linker<State>) -> Result<()> {
     })?;
     linker.func_wrap(NOCTURN, "call", |mut guest: Caller<'_, State>, handle: u64| {
         let response = channel::call_for_extism("call", guest.data().kernel.message(handle));
-        guest.data_mut().allocate(response.len(), response.as_bytes()).start as u64
+        if response.len() >= LARGE {
+            return place(&mut guest, response.as_bytes()).map(|()| 0);
+        }
+        Ok(guest.data_mut().allocate(response.len(), response.as_bytes()).start as u64)
     })?;
     Ok(())
+}
+
+/// Copies a response straight into the guest's own memory, where the guest has made room for it.
+fn place(guest: &mut Caller<'_, State>, response: &[u8]) -> Result<()> {
+    let (Some(Extern::Func(make_room)), Some(Extern::Memory(memory))) =
+        (guest.get_export(MAKE_ROOM), guest.get_export("memory"))
+    else {
+        return Err(format_err!("it cannot take a large response"));
+    };
+    let address = make_room.typed::<u32, u32>(&*guest)?.call(&mut *guest, response.len().try_into()?)?;
+    Ok(memory.write(guest, address as usize, response)?)
 }
 
 fn log(level: Level, message: Option<Vec<u8>>) {

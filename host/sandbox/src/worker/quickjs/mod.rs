@@ -89,23 +89,7 @@ impl Runner for QuickJs {
             // The engine has room for one instance, so the old one goes first.
             self.ready = None;
             self.ready = self.instantiate().ok();
-            if let Some((store, instance)) = &mut self.ready {
-                take_pages_while_idle(store, instance);
-            }
         }
-    }
-}
-
-/// Most of a short script's time would go into the faults that copy the snapshot's pages, so an idle worker takes them now.
-fn take_pages_while_idle(store: &mut Store<State>, instance: &Instance) {
-    /// The end of a new instance's memory: the top of the stack, the static data and the heap.
-    const IN_USE: usize = 1400 << 10;
-    let Some(memory) = instance.get_memory(&mut *store, "memory") else { return };
-    for pages in memory.data_mut(store).rchunks_mut(32 << 10).take(IN_USE >> 15) {
-        if channel::has_frame() {
-            break;
-        }
-        pages.iter_mut().step_by(4 << 10).for_each(|byte| *byte = std::hint::black_box(*byte));
     }
 }
 

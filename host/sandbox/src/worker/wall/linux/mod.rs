@@ -2,6 +2,7 @@
 
 mod files;
 mod syscalls;
+mod tuning;
 
 use std::fmt::Display;
 use std::io;
@@ -17,6 +18,9 @@ const MOST_DESCRIPTORS: u64 = 64;
 
 /// Runs before the worker has a second thread, because capabilities and Landlock bind only a thread and its offspring.
 pub(in crate::worker) fn raise(load: &Load) -> io::Result<Raised> {
+    if load.code.is_some() {
+        tuning::make_threads_meek();
+    }
     limit_resources(load.terms.memory).map_err(unraised(Wall::Limits))?;
     drop_privileges().map_err(unraised(Wall::Privileges))?;
     let entry = load.cache.as_ref().and_then(|entry| Some((entry, files::open(entry)?)));
@@ -34,12 +38,14 @@ pub(in crate::worker) fn raise(load: &Load) -> io::Result<Raised> {
 pub(in crate::worker) fn seal(memory: u64) -> io::Result<()> {
     let most = COMPILE_MEMORY.0.saturating_add(memory);
     limit(Resource::Data, most, most).map_err(unraised(Wall::Limits))?;
+    tuning::restore_this_thread();
     syscalls::end_loading().map_err(unraised(Wall::Seccomp))
 }
 
 fn limit_resources(memory: u64) -> rustix::io::Result<()> {
     limit(Resource::Data, COMPILE_MEMORY.0, COMPILE_MEMORY.0.saturating_add(memory))?;
     limit(Resource::Fsize, COMPILE_MEMORY.0, COMPILE_MEMORY.0)?;
+    limit(Resource::Rtprio, 0, 0)?;
     limit(Resource::Nofile, MOST_DESCRIPTORS, MOST_DESCRIPTORS)
 }
 

@@ -85,6 +85,7 @@ const THREAD_FLAGS: c_int = libc::CLONE_VM
 const LOADING: &[Call<'_>] = &[
     If(libc::SYS_clone, 0, !THREAD_FLAGS, &[libc::CLONE_THREAD]),
     If(libc::SYS_prlimit64, 0, WHOLE, &[0]),
+    If(libc::SYS_sched_setscheduler, 0, WHOLE, &[0]),
     If(libc::SYS_seccomp, 1, WHOLE, &[libc::SECCOMP_FILTER_FLAG_TSYNC as c_int]),
 ];
 

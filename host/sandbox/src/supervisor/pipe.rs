@@ -1,0 +1,88 @@
+//! The host's end of the channel: two pipes, which make a round trip in half the time of a socket.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+
+use tokio::io::{AsyncRead, AsyncWriteExt, ReadBuf};
+use tokio::net::unix::pipe::{Receiver, Sender, pipe};
+use tokio::task::coop;
+
+use crate::spin::Spinner;
+
+/// What a pipe holds as it comes, and the most that Linux lets a user make it hold.
+const NARROW: i32 = 64 << 10;
+const WIDE: i32 = 1 << 20;
+
+/// A channel whose first read after a frame has been sent [spins](crate::spin).
+#[derive(Debug)]
+pub(super) struct Channel {
+    to_worker: Sender,
+    /// A copy of the worker's end. With it a write never raises SIGPIPE, which an application may not be ignoring.
+    _reader: OwnedFd,
+    from_worker: Receiver,
+    is_wide: bool,
+    expects_answer: bool,
+    spinner: Spinner,
+}
+
+impl Channel {
+    /// A channel, and the worker's stdin and stdout.
+    pub(super) fn new() -> io::Result<(Self, OwnedFd, OwnedFd)> {
+        let ((to_worker, stdin), (stdout, from_worker)) = (pipe()?, pipe()?);
+        let (stdin, stdout) = (stdin.into_blocking_fd()?, stdout.into_blocking_fd()?);
+        let (_reader, spinner) = (stdin.try_clone()?, Spinner::new());
+        Ok((Self { to_worker, _reader, from_worker, is_wide: false, expects_answer: false, spinner }, stdin, stdout))
+    }
+
+    /// If the worker is gone, this may never return.
+    pub(super) async fn send(&mut self, frame: &[u8]) -> io::Result<()> {
+        self.expects_answer = true;
+        if frame.len() > NARROW as usize && !std::mem::replace(&mut self.is_wide, true) {
+            resize(&self.to_worker, WIDE);
+        }
+        self.to_worker.write_all(frame).await
+    }
+
+    /// Call this when a call is over. Linux gives all of a user's pipes 64 MiB, which idle workers must not use up.
+    pub(super) fn narrow(&mut self) {
+        if std::mem::take(&mut self.is_wide) {
+            resize(&self.to_worker, NARROW);
+        }
+    }
+}
+
+/// In a wide pipe a large frame crosses without the two sides taking turns. A refusal costs only time.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "std cannot resize a pipe")]
+fn resize(pipe: &Sender, size: i32) {
+    // SAFETY: the descriptor is open, and the call takes only numbers.
+    unsafe { libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(pipe), libc::F_SETPIPE_SZ, size) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn resize(_: &Sender, _: i32) {}
+
+impl AsyncRead for Channel {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        if self.expects_answer {
+            // Or a guest that always has another call ready would keep timers, and its own deadline, from firing.
+            ready!(coop::poll_proceed(context)).made_progress();
+            let Self { from_worker, expects_answer, spinner, .. } = &mut *self;
+            *expects_answer = false;
+            let room = buffer.initialize_unfilled_to(buffer.remaining().min(4096));
+            if spinner.sees_answer(&from_worker)
+                && let Ok(length) = rustix::io::read(&from_worker, room)
+            {
+                buffer.advance(length);
+                return Poll::Ready(Ok(()));
+            }
+        }
+        Pin::new(&mut self.from_worker).poll_read(context, buffer)
+    }
+}
