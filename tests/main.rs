@@ -8,6 +8,7 @@ mod approvals;
 mod approver;
 mod audit;
 mod cage;
+mod chat;
 mod cli;
 mod examples;
 #[cfg(target_os = "linux")]
@@ -18,6 +19,7 @@ mod grants;
 mod guests;
 mod http;
 mod javascript;
+mod knowledge;
 mod layers;
 mod library;
 mod lookups;

@@ -9,7 +9,7 @@ use nocturn_support::units::{Size, Span};
 use nocturn_workspace::{Options, Workspace};
 
 use crate::commands::{
-    approvals, call, completions, doctor, grants, log, mcp, plugin, run, secret, serve, skill, undo,
+    agent, approvals, call, chat, completions, doctor, grants, log, mcp, plugin, run, secret, serve, skill, undo,
 };
 use crate::exit::Stop;
 use crate::terminal;
@@ -67,8 +67,13 @@ pub enum Command {
     Log(log::Args),
     /// Serve the tools to an MCP client, over stdin and stdout
     Mcp(mcp::Args),
-    /// Serve MCP over HTTP, and a page to approve from
+    /// Serve MCP over HTTP and a page to approve from, and run agents on their schedules
     Serve(serve::Args),
+    /// Talk to a model that uses the tools, through the gate
+    Chat(chat::Args),
+    /// List and run agents: briefs that a model carries out, each in its own cage
+    #[command(subcommand, after_help = agent::EXAMPLES)]
+    Agent(agent::Command),
     /// Check the walls round a worker, and look for toolchains
     #[command(after_help = doctor::EXAMPLES)]
     Doctor,
@@ -154,21 +159,31 @@ impl Global {
             timeout: self.timeout,
             memory: self.memory,
             verbose: self.verbose,
+            on_indexing: Some(terminal::show_indexing),
             ..Options::default()
         }
     }
 
     /// Opens the workspace that the flags name.
     pub fn open(&self) -> Result<Arc<Workspace>, Stop> {
-        let workspace = self.open_idle()?;
+        self.open_with(self.options())
+    }
+
+    /// The same, with other options than the flags' own.
+    pub fn open_with(&self, options: Options) -> Result<Arc<Workspace>, Stop> {
+        let workspace = self.open_folder(options)?;
         Ok(self.opened.get_or_init(|| workspace).clone())
     }
 
     /// The same, for a command that is not to deliver its reminders.
     pub fn open_idle(&self) -> Result<Arc<Workspace>, Stop> {
+        self.open_folder(self.options())
+    }
+
+    fn open_folder(&self, options: Options) -> Result<Arc<Workspace>, Stop> {
         let folder = self.workspace.clone().or_else(nocturn_workspace::default_folder);
         let folder = folder.ok_or_else(|| Stop::usage("you have no home folder; name a workspace with --workspace"))?;
-        let workspace = Workspace::open(&folder, self.options())?;
+        let workspace = Workspace::open(&folder, options)?;
         if let Some(recovery) = workspace.recovery() {
             terminal::warn(recovery.as_ref().unwrap_or_else(|error| &error.message));
         }

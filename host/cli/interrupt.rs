@@ -1,16 +1,21 @@
 //! Runs a command until it ends or the user presses Ctrl-C.
 
 use std::io;
+use std::sync::Mutex;
 use std::time::Duration;
 
+use nocturn_support::lock;
 use rustix::process::Signal;
 use tokio::runtime::Builder;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::mpsc;
 
 use crate::exit::{INTERRUPTED, Stop};
 
 /// How long an interrupted command has to kill its guests and log that it was cancelled.
 const GRACE: Duration = Duration::from_millis(500);
+
+static DIVERSION: Mutex<Option<mpsc::Sender<()>>> = Mutex::new(None);
 
 /// Ctrl-C drops the command, which is all that cancelling takes.
 ///
@@ -25,7 +30,8 @@ pub fn run(command: impl Future<Output = Result<(), Stop>>, is_server: bool) -> 
     let runtime = runtime.enable_all().build()?;
     let (tell, told) = tokio::sync::oneshot::channel();
     std::thread::Builder::new().spawn(move || {
-        listener.block_on(interrupts.recv());
+        let is_diverted = || lock(&DIVERSION).as_ref().is_some_and(|command| command.try_send(()).is_ok());
+        while listener.block_on(interrupts.recv()).is_some() && is_diverted() {}
         let _ = tell.send(());
         std::thread::sleep(GRACE);
         std::process::exit(INTERRUPTED.into())
@@ -39,4 +45,11 @@ pub fn run(command: impl Future<Output = Result<(), Stop>>, is_server: bool) -> 
     });
     runtime.shutdown_timeout(GRACE);
     result
+}
+
+/// Hands Ctrl-C to the command, until the result is dropped. A second one before it has taken the first still ends it.
+pub fn divert() -> mpsc::Receiver<()> {
+    let (sender, receiver) = mpsc::channel(1);
+    *lock(&DIVERSION) = Some(sender);
+    receiver
 }

@@ -7,6 +7,7 @@ mod exit;
 mod interrupt;
 mod preview;
 mod reminders;
+mod schedule;
 mod tape;
 mod terminal;
 

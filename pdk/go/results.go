@@ -70,6 +70,23 @@ type Now struct {
 	_ struct{}
 }
 
+// Passage: A part of a document.
+type Passage struct {
+	// Its file, from the root.
+	File string `json:"file"`
+
+	// The headings that it is under, as in `Garden > Roses`, or nothing.
+	Heading string `json:"heading"`
+
+	// Its text.
+	Text string `json:"text"`
+
+	// How like the query it is, from -1 to 1.
+	Score float64 `json:"score"`
+
+	_ struct{}
+}
+
 // Pong: An answer to a ping.
 type Pong struct {
 	// The host, as it was given.
@@ -181,6 +198,14 @@ type Stat struct {
 
 	// Its length in bytes if it is a file, and otherwise 0.
 	Size int64 `json:"size"`
+
+	_ struct{}
+}
+
+// Woken: A wake that has been set.
+type Woken struct {
+	// The delay that it has.
+	WakeInSeconds int64 `json:"wakeInSeconds"`
 
 	_ struct{}
 }

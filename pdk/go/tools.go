@@ -376,6 +376,44 @@ func SkillRead(args SkillReadArgs) (string, error) {
 //go:wasmimport nocturn skill_read
 func importSkillRead(request handle) handle
 
+// WakeArgs are the arguments of [Wake].
+type WakeArgs struct {
+	// How long from now. Below 1 counts as 1, and above 3600 as 3600.
+	Seconds float64 `json:"seconds"`
+
+	// What the model is told then.
+	Note string `json:"note"`
+
+	_ struct{}
+}
+
+// Wake calls wake. Resume this chat after a delay, to check on something or go on with it; only in a chat.
+func Wake(args WakeArgs) (Woken, error) {
+	return callJSON[Woken](importWake, args)
+}
+
+//go:wasmimport nocturn wake
+func importWake(request handle) handle
+
+// KnowledgeSearchArgs are the arguments of [KnowledgeSearch].
+type KnowledgeSearchArgs struct {
+	// What to look for, in plain words.
+	Query string `json:"query"`
+
+	// The most passages to give; 5 by default. Above 20 counts as 20. Optional.
+	Limit *int64 `json:"limit,omitzero"`
+
+	_ struct{}
+}
+
+// KnowledgeSearch calls knowledge_search. Find the passages under knowledge/ that are nearest in meaning to a query, best first.
+func KnowledgeSearch(args KnowledgeSearchArgs) ([]Passage, error) {
+	return callJSON[[]Passage](importKnowledgeSearch, args)
+}
+
+//go:wasmimport nocturn knowledge_search
+func importKnowledgeSearch(request handle) handle
+
 // WhoamiArgs are the arguments of [Whoami].
 type WhoamiArgs struct {
 	_ struct{}

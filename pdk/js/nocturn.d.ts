@@ -51,13 +51,13 @@ declare namespace Nocturn {
     /** `remind_cancel` */
     cancelReminder(id: string): Cancelled;
     /** `wake` */
-    wake(seconds: number, note: string): { wakeInSeconds: number };
+    wake(seconds: number, note: string): Woken;
     /** `skill_read` */
     skillFile(skill: string, path: string): string;
     /** `memory_read` and `memory_write` */
     memory: { read(path: string): string; write(path: string, content: string, summary?: string): Written };
     /** `knowledge_search` */
-    knowledge: { search(query: string, limit?: number): { file: string; [field: string]: unknown }[] };
+    knowledge: { search(query: string, limit?: number): Passage[] };
   }
 
   type Encoding = "utf8" | "utf-8" | "utf16le" | "latin1" | "binary" | "ascii" | "hex" | "base64" | "base64url";

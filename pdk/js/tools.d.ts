@@ -153,6 +153,22 @@ declare namespace Nocturn {
     encoding?: "utf8" | "base64" | null;
   }
 
+  /** Resume this chat after a delay, to check on something or go on with it; only in a chat. */
+  interface WakeArgs {
+    /** How long from now. Below 1 counts as 1, and above 3600 as 3600. */
+    seconds: number;
+    /** What the model is told then. */
+    note: string;
+  }
+
+  /** Find the passages under knowledge/ that are nearest in meaning to a query, best first. */
+  interface KnowledgeSearchArgs {
+    /** What to look for, in plain words. */
+    query: string;
+    /** The most passages to give; 5 by default. Above 20 counts as 20. */
+    limit?: number | null;
+  }
+
   /** What became of a reminder. */
   interface Cancelled {
     /** The id that was given. */
@@ -199,6 +215,18 @@ declare namespace Nocturn {
     timezone: string;
     /** How far the zone is ahead of UTC. */
     offset_seconds: number;
+  }
+
+  /** A part of a document. */
+  interface Passage {
+    /** Its file, from the root. */
+    file: string;
+    /** The headings that it is under, as in `Garden > Roses`, or nothing. */
+    heading: string;
+    /** Its text. */
+    text: string;
+    /** How like the query it is, from -1 to 1. */
+    score: number;
   }
 
   /** An answer to a ping. */
@@ -283,6 +311,12 @@ declare namespace Nocturn {
     size: number;
   }
 
+  /** A wake that has been set. */
+  interface Woken {
+    /** The delay that it has. */
+    wakeInSeconds: number;
+  }
+
   /** What was written. */
   interface Written {
     /** The path that changed. */
@@ -331,6 +365,10 @@ declare namespace Nocturn {
     memory_write: { args: MemoryWriteArgs; result: Json<Written> };
     /** Read a file of an installed skill, at most 1 MiB in one call. */
     skill_read: { args: SkillReadArgs; result: string };
+    /** Resume this chat after a delay, to check on something or go on with it; only in a chat. */
+    wake: { args: WakeArgs; result: Json<Woken> };
+    /** Find the passages under knowledge/ that are nearest in meaning to a query, best first. */
+    knowledge_search: { args: KnowledgeSearchArgs; result: Json<Array<Passage>> };
     /** Tell who the user is; only in an application that supplies a recogniser. */
     whoami: { args: Record<string, never>; result: Json<Identity> };
   }

@@ -22,7 +22,7 @@ pub use embedded::{embedded, embedded_under};
 pub use scratch::Scratch;
 pub use serde_json::{Value, json};
 pub use served::{Response, Served};
-pub use server::{Reply, Server};
+pub use server::{Reply, Request, Server};
 pub use terminal::Terminal;
 
 /// The binary under test.

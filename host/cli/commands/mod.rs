@@ -1,7 +1,9 @@
 //! One file for each command.
 
+pub mod agent;
 pub mod approvals;
 pub mod call;
+pub mod chat;
 pub mod completions;
 pub mod doctor;
 pub mod grants;
@@ -38,6 +40,8 @@ async fn dispatch(command: Command, global: &Global) -> Result<(), Stop> {
         Command::Log(args) => log::run(&args, global),
         Command::Mcp(args) => mcp::run(args, global).await,
         Command::Serve(args) => serve::run(args, global).await,
+        Command::Chat(args) => chat::run(args, global).await,
+        Command::Agent(command) => agent::run(command, global).await,
         Command::Doctor => doctor::run(global).await,
         Command::Completions(args) => completions::run(&args),
     }

@@ -28,7 +28,7 @@ pub enum Command {
     /// Store a secret, whose value comes from stdin
     #[command(after_help = EXAMPLES)]
     Set {
-        /// Its name: plugin:PLUGIN/CREDENTIAL, mcp:SERVER/CREDENTIAL, or any other for a value that must only never leave
+        /// Its name: plugin:PLUGIN/CREDENTIAL, mcp:SERVER/CREDENTIAL, model:key, embeddings:key, or any other for a value that must only never leave
         name: SecretName,
         /// Taken only to be refused without being repeated.
         #[arg(hide = true)]
@@ -81,6 +81,11 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
                 Some(recipient) => format!("Stored {name}, for {recipient}."),
                 None if name.starts_with("mcp:") => {
                     format!("Stored {name}. No server in nocturn.toml has that credential, so it is sent nowhere.")
+                }
+                None if matches!(&*name, "model:key" | "embeddings:key") => {
+                    format!(
+                        "Stored {name}. It is sent nowhere until you add its table to nocturn.toml and set it again."
+                    )
                 }
                 None => format!("Stored {name}. {}", unclaimed(&name, &workspace.credential_names())),
             });

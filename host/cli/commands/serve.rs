@@ -14,7 +14,7 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::args::Global;
 use crate::exit::Stop;
-use crate::terminal;
+use crate::{schedule, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -98,6 +98,7 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     announce(&site, &workspace)?;
     tokio::select! {
         () = site.run(server) => Ok(()),
+        never = schedule::run_agents(&workspace) => never,
         _ = terminated.recv() => Ok(()),
     }
 }

@@ -7,23 +7,28 @@ mod approver;
 mod change;
 mod confirm;
 mod console;
+pub mod editor;
+mod indexing;
 mod outbox;
+mod stage;
 mod table;
 mod tty;
 
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::Style;
-pub use approver::choose;
+pub use approver::{TerminalApprover, choose};
 pub use change::show_change;
 pub use confirm::{ask_hidden, confirm, confirm_removal};
 pub use console::Console;
+pub use indexing::show_indexing;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use nocturn_gate::Grant;
 use nocturn_support::text::{clip, escape_block, is_unprintable};
 use serde::Serialize;
 use serde::de::IgnoredAny;
+pub use stage::Stage;
 pub use table::Table;
 pub use tty::Tty;
 

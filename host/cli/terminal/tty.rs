@@ -9,7 +9,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::termios::{LocalModes, OptionalActions, QueueSelector, Termios, tcflush, tcgetattr, tcgetpgrp, tcsetattr};
 
 /// How often an open question looks for its answer. macOS cannot wait for `/dev/tty` with kqueue.
-const GLANCE: Duration = Duration::from_millis(20);
+pub(super) const GLANCE: Duration = Duration::from_millis(20);
 
 pub struct Tty {
     output: AutoStream<File>,

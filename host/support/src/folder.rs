@@ -66,6 +66,14 @@ pub fn names(parent: &Path) -> Vec<String> {
     names
 }
 
+/// The entry of `parent` that has this name, or else has it in other letter case.
+pub fn file_named(parent: &Path, name: &str) -> Option<PathBuf> {
+    let names = fs::read_dir(parent).ok()?.flatten().map(|entry| entry.file_name());
+    let found =
+        names.filter(|other| other.eq_ignore_ascii_case(name)).min_by_key(|other| (other != name, other.clone()));
+    Some(parent.join(found?))
+}
+
 /// Removes a folder so that a crash leaves it whole or gone.
 pub fn remove(folder: &Path) -> io::Result<()> {
     let aside = cleared(folder.with_file_name(".old"))?;

@@ -6,8 +6,8 @@ use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Call, Denial, Permit, Target};
 
 use crate::{
-    Attachment, Memory, Network, Notifier, Recogniser, Reminders, Root, SecretSource, SettableHeader, Share,
-    SkillFolders,
+    Alarm, Attachment, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, Root, SecretSource, SettableHeader,
+    Share, SkillFolders,
 };
 
 /// What one workspace's tools act on.
@@ -28,6 +28,10 @@ pub struct World {
     pub reminders: Reminders,
     /// The way to tell who the user is, if an application supplies one.
     pub recogniser: Option<Recogniser>,
+    /// The index of `knowledge/`, if there is a model to make one with.
+    pub knowledge: Option<Arc<Knowledge>>,
+    /// Whether its calls are a chat's, which they can wake.
+    pub is_for_chat: bool,
 }
 
 /// One call's view of the world.
@@ -40,6 +44,8 @@ pub struct Context {
     pub terms: Arc<Terms>,
     /// Its part of what a guest's calls may take at once, if it runs beside others.
     pub share: Option<Arc<Share>>,
+    /// The chat that it is a part of.
+    pub alarm: Option<Arc<dyn Alarm>>,
 }
 
 /// What differs from one caller to the next, besides the cage and the gate's answers.

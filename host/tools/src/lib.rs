@@ -8,6 +8,7 @@ mod content;
 mod context;
 mod definition;
 mod file;
+mod knowledge;
 mod mcp;
 mod memory;
 mod net;
@@ -17,11 +18,13 @@ mod reminder;
 mod secrets;
 mod skill_read;
 mod time_now;
+mod wake;
 mod whoami;
 
 pub use context::{Context, Terms, World};
 pub use definition::{Definition, schema_of};
 pub use file::Root;
+pub use knowledge::{Embedder, Indexing, Knowledge};
 pub use mcp::{Catalogue, Completion, McpServer, McpSettings, McpTool};
 pub use memory::Memory;
 pub use net::{Attachment, CredentialHeader, Intake, NameServer, NetSettings, Network, SettableHeader, Share};
@@ -30,6 +33,7 @@ pub use preview::{Change, Description, Journal};
 pub use reminder::Reminders;
 pub use secrets::{Recipient, SHORTEST_SCANNED, Secret, SecretSource, Secrets};
 pub use skill_read::SkillFolders;
+pub use wake::Alarm;
 pub use whoami::{Identity, Recogniser};
 
 /// Every tool that a manifest's `uses` can name.
@@ -53,6 +57,8 @@ pub static BASE_TOOLS: &[Definition] = &[
     Definition::of::<memory::MemoryRead>(),
     Definition::of::<memory::MemoryWrite>(),
     Definition::of::<skill_read::SkillRead>(),
+    Definition::of::<wake::Wake>(),
+    Definition::of::<knowledge::KnowledgeSearch>(),
     Definition::of::<whoami::Whoami>(),
 ];
 

@@ -15,6 +15,8 @@ pub(crate) struct Config {
     pub gate: Policy,
     pub limits: LimitSettings,
     pub mcp: crate::mcp_servers::Settings,
+    pub model: Option<crate::models::ModelSettings>,
+    pub embeddings: Option<crate::models::Settings>,
     pub net: NetSettings,
     pub notify: NotifySettings,
 }

@@ -12,7 +12,7 @@ use nocturn_tools::Root;
 const MNT: &str = "mnt";
 
 /// What a workspace may hold besides `mnt/`. Any of them may be a symlink to somewhere else.
-const OWN_FILES: [&str; 13] = [
+const OWN_FILES: [&str; 15] = [
     "nocturn.toml",
     "grants.json",
     "audit.jsonl",
@@ -25,6 +25,8 @@ const OWN_FILES: [&str; 13] = [
     "skills",
     "memory",
     "chats",
+    "agents",
+    "knowledge.index",
     "undo",
 ];
 

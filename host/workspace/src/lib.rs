@@ -3,11 +3,14 @@
 //! It knows nothing of terminals or protocols. An interface opens a [`Workspace`], and starts a [`Session`] with an
 //! approver for the gate's questions and an [`Observer`] for everything else that a person should see.
 
+pub mod agents;
 mod base;
+pub mod chat;
 mod config;
 mod guest;
 mod layout;
 mod mcp_servers;
+mod models;
 mod observer;
 pub mod plugin;
 mod preview;
@@ -22,7 +25,7 @@ mod workspace;
 #[doc(hidden)]
 pub use guest::Request;
 pub use layout::default_folder;
-pub use observer::{Channel, Observer};
+pub use observer::{Called, Channel, Observer};
 pub use preview::{Description, Proposal};
 pub use recording::Recording;
 pub use script::Script;

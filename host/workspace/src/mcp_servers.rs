@@ -1,4 +1,4 @@
-//! The MCP servers of `nocturn.toml`, as a source of tools. Only the caller `direct` has them.
+//! The MCP servers of `nocturn.toml`, as a source of tools. No plugin or skill has them.
 //!
 //! A server owns every name that starts with its own and `_`, so finding one of its tools starts nothing.
 

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use nocturn_agent::ToolError;
 use nocturn_sandbox::Level;
 
 /// Which of a script's two streams something was printed to.
@@ -13,6 +14,17 @@ pub enum Channel {
     Stderr,
 }
 
+/// One call of a tool.
+#[derive(Clone, Copy, Debug)]
+pub struct Called<'a> {
+    /// Its number in the session.
+    pub number: u64,
+    /// The call whose guest made it.
+    pub parent: Option<u64>,
+    /// The name that was asked for.
+    pub tool: &'a str,
+}
+
 /// Whoever shows a session to a person. All the text that it gets may be a guest's, and none of it is escaped.
 pub trait Observer: Send + Sync {
     /// A script printed something. An error ends the script.
@@ -20,6 +32,12 @@ pub trait Observer: Send + Sync {
 
     /// A plugin logged a line, with no level if it only printed it.
     fn log(&self, plugin: &str, level: Option<Level>, line: &str);
+
+    /// A call is about to be made, with these arguments.
+    fn call_began(&self, _call: &Called<'_>, _args: &str) {}
+
+    /// It has ended, other than by being cancelled.
+    fn call_ended(&self, _call: &Called<'_>, _result: Result<&str, &ToolError>) {}
 
     /// Something is amiss that does not stop the run.
     fn warn(&self, _text: &str) {}

@@ -7,12 +7,12 @@ use nocturn_agent::{Cage, Code, Fault, ToolError, ToolSet};
 use nocturn_gate::{Answer, Approver, Caller, Principal, Question, Review, Run};
 use nocturn_sandbox::{Clock, Guest, MAX_MESSAGE};
 use nocturn_support::units::Size;
-use nocturn_tools::{Share, Terms};
+use nocturn_tools::{Alarm, Share, Terms};
 use tokio::sync::RwLock;
 
 use crate::preview::Preview;
 use crate::recording::Tape;
-use crate::{Observer, Workspace};
+use crate::{Called, Observer, Workspace};
 
 /// Tools that would let a guest start another interpreter, or pull instructions into a model's context.
 pub(crate) const HOST_ONLY: [(&str, &str); 2] = [
@@ -30,6 +30,10 @@ pub struct Session {
     pub(crate) tape: Option<Arc<Tape>>,
     pub(crate) run: Arc<Run>,
     pub(crate) preview: Option<Preview>,
+    /// Who it acts for: `direct`, or an agent.
+    pub(crate) caller: Caller,
+    /// The chat whose model makes its outermost calls.
+    pub(crate) chat: Option<Arc<dyn Alarm>>,
     floor: Option<Arc<RwLock<()>>>,
     share: Option<Arc<Share>>,
     cage: Option<Cage>,
@@ -46,12 +50,6 @@ pub(crate) struct Role {
     pub principal: Arc<Principal>,
     pub tools: ToolSet<Context>,
     pub terms: Arc<Terms>,
-}
-
-impl Role {
-    pub(crate) fn direct(tools: &ToolSet<Context>) -> Self {
-        Self { principal: Arc::new(Caller::Direct.into()), tools: tools.clone(), terms: Arc::default() }
-    }
 }
 
 /// What a tool is given for one call.
@@ -75,20 +73,23 @@ impl Session {
             tape: None,
             run,
             preview: None,
+            caller: Caller::Direct,
+            chat: None,
             floor: None,
             share: None,
             cage: None,
         }
     }
 
-    /// The same session, in which the caller `direct` and its scripts have only the tools in `cage`.
+    /// The same session, in which its caller and their scripts have only the tools in `cage`.
     pub fn caged(self, cage: Option<Cage>) -> Self {
         Self { cage, ..self }
     }
 
-    /// The caller `direct`, with those of `tools` that this session's cage admits.
+    /// This session's own caller, with those of `tools` that its cage admits.
     pub(crate) fn direct(&self, tools: &ToolSet<Context>) -> Role {
-        self.cage.as_ref().map_or_else(|| Role::direct(tools), |cage| Role::direct(&tools.caged(cage)))
+        let tools = self.cage.as_ref().map_or_else(|| tools.clone(), |cage| tools.caged(cage));
+        Role { principal: Arc::new(self.caller.clone().into()), tools, terms: Arc::default() }
     }
 
     /// The same session, for a call that takes `share` of the network, and asks a human only while it has a share of `floor`.
@@ -96,7 +97,7 @@ impl Session {
         Self { floor: Some(floor.clone()), share: Some(share.clone()), ..self.clone() }
     }
 
-    /// Calls any of the workspace's tools, as the caller `direct`.
+    /// Calls any of the workspace's tools, as this session's own caller.
     pub async fn call(&self, tool: &str, args: &str) -> Result<String, ToolError> {
         self.taped(tool, args, self.dispatch(&self.direct(&self.workspace.all_tools), None, tool, Ok(args))).await
     }
@@ -112,6 +113,11 @@ impl Session {
         args: Result<&str, ToolError>,
     ) -> Result<String, ToolError> {
         let context = self.begin(role, parent, tool);
+        let called = Called { number: context.authority.call.number(), parent, tool };
+        // All that a model is given, and that is shown of a chat, is without secrets. A guest's results stay exact.
+        let secrets = self.chat.as_ref().and_then(|_| self.workspace.world.secrets.if_open());
+        let shown = args.as_deref().unwrap_or_default();
+        self.observer.call_began(&called, &secrets.as_ref().map_or(shown.into(), |it| it.redact_text(shown)));
         let call = async {
             let args = args?;
             ensure_fits("request", args)?;
@@ -123,14 +129,16 @@ impl Session {
                 None => found.call(args, &context).await?,
             };
             ensure_fits("response", &result)?;
-            Ok(result)
+            Ok(secrets.filter(|_| parent.is_none()).map(|it| it.redact_text(&result).into_owned()).unwrap_or(result))
         };
-        context.finish(call.await)
+        let result = context.finish(call.await);
+        self.observer.call_ended(&called, result.as_deref());
+        result
     }
 
     /// Starts a call that no tool set holds: of a script, or of a plugin that is not installed.
     pub(crate) fn begin_direct(&self, tool: &str) -> Context {
-        self.begin(&Role::direct(&self.workspace.all_tools), None, tool)
+        self.begin(&self.direct(&self.workspace.all_tools), None, tool)
     }
 
     /// Tells the observer that there will be a wait for `guest`'s module.
@@ -146,7 +154,13 @@ impl Session {
             Some(Preview { world, deferred }) => (world, call.deferring(deferred)),
             None => (self.workspace.world.clone(), call),
         };
-        let authority = nocturn_tools::Context { world, call, terms: role.terms.clone(), share: self.share.clone() };
+        let authority = nocturn_tools::Context {
+            world,
+            call,
+            terms: role.terms.clone(),
+            share: self.share.clone(),
+            alarm: self.chat.clone(),
+        };
         Context { session: self.clone(), authority, is_from_guest: parent.is_some() }
     }
 }

@@ -4,16 +4,19 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nocturn_agent::{Code, Tool, ToolError, ToolSet, ToolSource};
+use nocturn_agent::{Budget, Code, Tool, ToolError, ToolSet, ToolSource};
 use nocturn_gate::{AuditLog, Caller, Gate, Grant, Grants, Kind, Pattern};
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_support::units::{Size, Span};
-use nocturn_tools::{Journal, Memory, Network, Notifier, Recogniser, Reminders, SecretSource, World, base_tool};
+use nocturn_tools::{
+    Indexing, Journal, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, SecretSource, World, base_tool,
+};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::config::Config;
 use crate::mcp_servers::Servers;
+use crate::models::{ModelSettings, Provider, Settings};
 use crate::plugin::Registry;
 use crate::script::CodeRun;
 use crate::skill::{Library, SkillLoad};
@@ -41,6 +44,10 @@ pub struct Options {
     pub recogniser: Option<Recogniser>,
     /// An application's own tools.
     pub tools: Vec<Arc<dyn Tool<Context>>>,
+    /// Whether it is opened for a chat, without which there is no `wake`.
+    pub is_for_chat: bool,
+    /// Who is told how `knowledge_search` is getting on with its index.
+    pub on_indexing: Option<fn(Indexing<'_>)>,
 }
 
 /// An open workspace.
@@ -57,6 +64,8 @@ pub struct Workspace {
     pub(crate) servers: Arc<Servers>,
     pub(crate) skills: Arc<Library>,
     pub(crate) vault: Arc<Vault>,
+    pub(crate) model: Option<(Provider, Budget)>,
+    pub(crate) embeddings: Option<Arc<Provider>>,
     /// What a plugin's cage is cut from.
     pub(crate) base_tools: ToolSet<Context>,
     /// What a script has.
@@ -96,7 +105,10 @@ impl Workspace {
             memory: options.memory.or(config.limits.memory).unwrap_or(Limits::default().memory),
         };
         let policy = config.gate.with_flags(options.allow, options.deny);
-        let vault = Arc::new(Vault::new(folder.join("vault.enc")));
+        let model = config.model.map(ModelSettings::split);
+        let keys =
+            model.iter().map(|(model, _)| model).chain(&config.embeddings).filter_map(Settings::key_from_environment);
+        let vault = Arc::new(Vault::new(folder.join("vault.enc"), keys.collect()));
         let censor = vault.clone();
         let audit = AuditLog::new(folder.join("audit.jsonl")).censored(move |text| censor.censor(text));
         let gate = Gate::new(policy, Grants::new(folder.join("grants.json")), audit);
@@ -104,15 +116,24 @@ impl Workspace {
         let plugins = Arc::new(Registry::new(folder.join("plugins")));
         let skills = Arc::new(Library::new(folder.join("skills"), plugins.clone()));
         let servers = Arc::new(Servers::new(config.mcp, &folder));
+        let (network, report) = (Arc::new(Network::new(config.net)), options.on_indexing.unwrap_or(|_| {}));
+        let provider =
+            |table, settings| Provider { table, settings, network: network.clone(), secrets: vault.clone(), report };
+        let model = model.map(|(settings, budget)| (provider("model", settings), budget));
+        let embeddings = config.embeddings.map(|settings| Arc::new(provider("embeddings", settings)));
         let world = Arc::new(World {
             files,
-            network: Arc::new(Network::new(config.net)),
+            network,
             memory: Memory::new(folder.join("memory")),
             secrets: vault.clone(),
             skills: skills.clone(),
             notifier: Notifier::new(config.notify),
             reminders: Reminders::new(folder.join("reminders.json")),
             recogniser: options.recogniser,
+            knowledge: embeddings
+                .clone()
+                .map(|it| Arc::new(Knowledge::new(folder.join("knowledge.index"), it, report))),
+            is_for_chat: options.is_for_chat,
         });
         let base: Arc<dyn ToolSource<Context>> = Arc::new(base::tools(&world));
         // A base tool comes last, so that one which a later release adds displaces nothing that a user already has.
@@ -133,6 +154,8 @@ impl Workspace {
             servers,
             skills,
             vault,
+            model,
+            embeddings,
             base_tools: ToolSet::new(vec![base]),
             all_tools: ToolSet::new(for_scripts.iter().cloned().chain([host_only]).collect()),
             script_tools: ToolSet::new(for_scripts),

@@ -1,6 +1,7 @@
 //! The file tools. They see one folder, through cap-std. Reading it is free, and each change goes to the gate.
 
 mod change;
+mod documents;
 mod list;
 mod r#move;
 mod overlay;

@@ -2,6 +2,7 @@
 //!
 //! A note's summary is kept in front matter, so that one atomic write stores both. Reading takes it off again.
 
+mod catalogue;
 mod read;
 mod write;
 
@@ -63,13 +64,17 @@ fn join(summary: &str, note: &str) -> String {
     format!("{OPENING}{}{CLOSING}{note}", serde_json::Value::from(summary))
 }
 
-/// The note after its summary, if `stored` has one, whichever line ends an editor has left.
 fn without_summary(stored: &str) -> Option<&str> {
+    split(stored).map(|(_, note)| note)
+}
+
+/// The summary and the note after it, if `stored` has a summary, whichever line ends an editor has left.
+fn split(stored: &str) -> Option<(String, &str)> {
     let mut lines = stored.split_inclusive('\n');
     let [first, summary, last] = [lines.next()?, lines.next()?, lines.next()?];
-    let is_summary = serde_json::from_str::<String>(summary.strip_prefix("summary: ")?).is_ok();
+    let text = serde_json::from_str(summary.strip_prefix("summary: ")?).ok()?;
     let is_fenced = first.trim_start_matches('\u{feff}').trim_end() == "---" && last.trim_end() == "---";
-    stored.get(first.len() + summary.len() + last.len()..).filter(|_| is_summary && is_fenced)
+    Some((text, stored.get(first.len() + summary.len() + last.len()..).filter(|_| is_fenced)?))
 }
 
 #[cfg(test)]

@@ -78,13 +78,13 @@ impl Network {
     }
 
     /// A client for a URL that the user wrote in `nocturn.toml`, and so needs no permit. No guest may choose `url`.
-    pub(crate) fn client_for_settings(&self, url: &Url) -> Result<Client, AnyError> {
+    pub fn client_for_settings(&self, url: &Url) -> Result<Client, AnyError> {
         let loopback = LOOPBACK.map(|address| SocketAddr::new(address, 0));
         Ok(self.builder(self.needs_tls(url))?.resolve_to_addrs("localhost", &loopback).build()?)
     }
 
     /// Whether only the host of such a URL can read what [`Self::client_for_settings`] sends it.
-    pub(crate) fn is_private_to(&self, url: &Url) -> bool {
+    pub fn is_private_to(&self, url: &Url) -> bool {
         let addresses = match url.host() {
             Some(url::Host::Ipv4(address)) => vec![address.into()],
             Some(url::Host::Ipv6(address)) => vec![address.into()],

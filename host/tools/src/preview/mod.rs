@@ -48,6 +48,8 @@ impl World {
             notifier: self.notifier.queueing(),
             reminders: self.reminders.drafting(),
             recogniser: self.recogniser.clone(),
+            knowledge: self.knowledge.clone(),
+            is_for_chat: false,
         }
     }
 

@@ -1,4 +1,4 @@
-//! The YAML at the top of a `SKILL.md`, as a list of keys and values.
+//! The YAML at the top of a `SKILL.md` or an `agent.md`, as a list of keys and values.
 //!
 //! The tree is built from the parser's events, and aliases are never expanded: one of a scalar shares its node, and
 //! one of a list or a map is left opaque. So no arrangement of aliases costs more than its own length.
@@ -20,7 +20,7 @@ const DEEPEST: usize = 32;
 const COLONS: [char; 2] = [':', '：'];
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Node {
+pub(crate) enum Node {
     /// A scalar as it was written, and whether YAML takes it for a string, and not a number, a boolean or null.
     Scalar(String, bool),
     List(Vec<Rc<Node>>),
@@ -32,7 +32,7 @@ pub(super) enum Node {
 
 impl Node {
     /// The text of a scalar, which is empty for null.
-    pub(super) fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         match self {
             // The length comes first, or a long number would be parsed again for each alias of it.
             Self::Scalar(text, false) if text.len() <= "null".len() && Yaml::from_str(text).is_null() => Some(""),
@@ -46,10 +46,10 @@ impl Node {
     }
 }
 
-pub(super) type Entries = Vec<(String, Rc<Node>)>;
+pub(crate) type Entries = Vec<(String, Rc<Node>)>;
 
 /// Splits a file into its front matter, if it has any, and the rest.
-pub(super) fn split<'a>(whole: &'a str, deviations: &mut Vec<String>) -> Result<(Option<&'a str>, &'a str), String> {
+pub(crate) fn split<'a>(whole: &'a str, deviations: &mut Vec<String>) -> Result<(Option<&'a str>, &'a str), String> {
     let (ticks, text) = out_of_code_block(after_comments(whole));
     let ends_block = |line: &str| Some(line.trim_end()) == ticks;
     let is_last = |line: &str| is_fence(line) || ends_block(line);
@@ -112,7 +112,7 @@ pub(super) fn after_comments(mut text: &str) -> &str {
 }
 
 /// The entries of `front`. If it is not YAML, each key is read by itself, and what is wrong is given too.
-pub(super) fn entries(front: &str) -> (Entries, Option<String>) {
+pub(crate) fn entries(front: &str) -> (Entries, Option<String>) {
     parse(front).map_or_else(
         |reason| (blocks(front).iter().flat_map(|it| salvage(it)).collect(), Some(reason)),
         |all| (all, None),

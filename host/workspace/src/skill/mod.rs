@@ -8,7 +8,7 @@ mod bounds;
 mod contents;
 mod discover;
 mod document;
-mod front_matter;
+pub(crate) mod front_matter;
 mod install;
 mod library;
 mod load;

@@ -23,14 +23,16 @@ const LAST_RESORT: &str = "if you cannot restore it, move the vault away and set
 /// A workspace's vault.
 pub struct Vault {
     path: PathBuf,
+    /// API keys from the environment, which are scanned for like the rest, and never stored.
+    borrowed: Vec<Secret>,
     key: Mutex<Option<Key>>,
     /// What the file held when it was last read.
-    opened: Mutex<Option<(Stamp, Arc<Secrets>)>>,
+    opened: Mutex<Option<(Option<Stamp>, Arc<Secrets>)>>,
 }
 
 impl Vault {
-    pub(crate) fn new(path: PathBuf) -> Self {
-        Self { path, key: Mutex::default(), opened: Mutex::default() }
+    pub(crate) fn new(path: PathBuf, borrowed: Vec<Secret>) -> Self {
+        Self { path, borrowed, key: Mutex::default(), opened: Mutex::default() }
     }
 
     /// Reads, changes and writes back, while no other process does. `change` says whether it changed anything.
@@ -73,12 +75,15 @@ impl Vault {
 impl SecretSource for Vault {
     fn open(&self) -> Result<Arc<Secrets>, ToolError> {
         let stamp = match Stamp::of(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Arc::default()),
-            stamp => stamp.map_err(|error| self.failed("open", &error.to_string()))?,
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            stamp => Some(stamp.map_err(|error| self.failed("open", &error.to_string()))?),
         };
         match &mut *lock(&self.opened) {
             Some((seen, secrets)) if *seen == stamp => Ok(secrets.clone()),
-            stale => Ok(stale.insert((stamp, Arc::new(Secrets::new(self.read(&mut lock(&self.key))?)?))).1.clone()),
+            stale => {
+                let all = [self.read(&mut lock(&self.key))?, self.borrowed.clone()].concat();
+                Ok(stale.insert((stamp, Arc::new(Secrets::new(all)?))).1.clone())
+            }
         }
     }
 

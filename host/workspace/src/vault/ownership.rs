@@ -1,6 +1,6 @@
 //! Whose each secret is. One named `plugin:<plugin>/<credential>` is bound to the host that the user saw for it, and goes
 //! when the plugin does or when its manifest names another host. One named `mcp:<server>/<credential>` is bound in the same
-//! way, to that server's host or command line.
+//! way, to that server's host or command line, and `model:key` and `embeddings:key` to their endpoints' hosts.
 
 use std::fmt;
 use std::ops::Deref;
@@ -61,7 +61,7 @@ fn owner(name: &str) -> Option<(&str, &str)> {
 }
 
 impl Workspace {
-    /// Stores a secret, and returns who it will be sent to, if a plugin or an MCP server has such a credential.
+    /// Stores a secret, and returns who it will be sent to, if a plugin, an MCP server or a model has such a credential.
     pub fn set_secret(&self, name: &SecretName, value: String) -> Result<Option<Recipient>, ToolError> {
         if value.is_empty() || value.len() > LONGEST_VALUE {
             return Err(ToolError::usage(format!(
@@ -75,6 +75,8 @@ impl Workspace {
             self.plugins.credentials_of(&plugin.parse().ok()?).into_iter().find(|it| *it.name == *credential)
         });
         let recipient = declared.map(|it| Recipient::Host(it.host)).or_else(|| self.servers.recipient_of(name));
+        let mut providers = self.model.iter().map(|(model, _)| model).chain(self.embeddings.as_deref());
+        let recipient = recipient.or_else(|| providers.find_map(|provider| provider.recipient_of(name)));
         if matches!(recipient, Some(Recipient::Host(_))) && value.contains(char::is_control) {
             return Err(ToolError::usage(
                 "the value has a line break or another control character, which a header cannot carry",
@@ -99,7 +101,9 @@ impl Workspace {
 
     /// Each secret's name, and who it is sent to.
     pub fn secrets(&self) -> Result<Vec<(String, Option<Recipient>)>, ToolError> {
-        Ok(self.vault.open()?.all().iter().map(|secret| (secret.name.clone(), secret.recipient())).collect())
+        let secrets = self.vault.open()?;
+        let stored = secrets.all().iter().filter(|secret| secret.name.parse::<SecretName>().is_ok());
+        Ok(stored.map(|secret| (secret.name.clone(), secret.recipient())).collect())
     }
 
     /// Removes a secret.

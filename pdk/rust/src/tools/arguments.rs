@@ -497,3 +497,43 @@ impl SkillReadArgs {
         self
     }
 }
+
+/// The arguments of [`wake`](super::wake).
+#[derive(Clone, Debug, Serialize)]
+#[must_use]
+pub struct WakeArgs {
+    seconds: f64,
+    note: String,
+}
+
+impl WakeArgs {
+    /// With no optional argument.
+    /// - `seconds`: How long from now. Below 1 counts as 1, and above 3600 as 3600.
+    /// - `note`: What the model is told then.
+    pub fn new(seconds: f64, note: impl Into<String>) -> Self {
+        Self { seconds, note: note.into() }
+    }
+}
+
+/// The arguments of [`knowledge_search`](super::knowledge_search).
+#[derive(Clone, Debug, Serialize)]
+#[must_use]
+pub struct KnowledgeSearchArgs {
+    query: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<u64>,
+}
+
+impl KnowledgeSearchArgs {
+    /// With no optional argument.
+    /// - `query`: What to look for, in plain words.
+    pub fn new(query: impl Into<String>) -> Self {
+        Self { query: query.into(), limit: None }
+    }
+
+    /// The most passages to give; 5 by default. Above 20 counts as 20.
+    pub fn limit(mut self, limit: u64) -> Self {
+        self.limit = Some(limit);
+        self
+    }
+}

@@ -106,6 +106,16 @@ pub fn skill_read(args: SkillReadArgs) -> Result<String> {
     host::text(import!("skill_read"), &args)
 }
 
+/// Resume this chat after a delay, to check on something or go on with it; only in a chat.
+pub fn wake(args: WakeArgs) -> Result<Woken> {
+    host::json(import!("wake"), &args)
+}
+
+/// Find the passages under knowledge/ that are nearest in meaning to a query, best first.
+pub fn knowledge_search(args: KnowledgeSearchArgs) -> Result<Vec<Passage>> {
+    host::json(import!("knowledge_search"), &args)
+}
+
 /// Tell who the user is; only in an application that supplies a recogniser.
 pub fn whoami() -> Result<Identity> {
     host::json(import!("whoami"), &serde_json::Map::new())

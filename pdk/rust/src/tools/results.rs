@@ -63,6 +63,20 @@ pub struct Now {
     pub offset_seconds: i64,
 }
 
+/// A part of a document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Passage {
+    /// Its file, from the root.
+    pub file: String,
+    /// The headings that it is under, as in `Garden > Roses`, or nothing.
+    pub heading: String,
+    /// Its text.
+    pub text: String,
+    /// How like the query it is, from -1 to 1.
+    pub score: f64,
+}
+
 /// An answer to a ping.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -164,6 +178,15 @@ pub struct Stat {
     pub is_dir: bool,
     /// Its length in bytes if it is a file, and otherwise 0.
     pub size: u64,
+}
+
+/// A wake that has been set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Woken {
+    /// The delay that it has.
+    #[serde(rename = "wakeInSeconds")]
+    pub wake_in_seconds: u64,
 }
 
 /// What was written.

@@ -1,0 +1,78 @@
+//! `nocturn agent`
+
+use jiff::Timestamp;
+use nocturn_workspace::agents::Agent;
+use nocturn_workspace::chat::{Chat, Cue};
+use serde::Serialize;
+
+use super::chat::take_turn;
+use crate::args::Global;
+use crate::exit::Stop;
+use crate::terminal::{self, Table};
+
+pub const EXAMPLES: &str = "\
+An agent is the file agents/NAME/agent.md in the workspace:
+  ---
+  tools: [file_search, file_read, notify]
+  schedule: 0 9 * * 1-5
+  ---
+  Tell me which tasks in my notes are due today.
+
+Examples:
+  nocturn agent list
+  nocturn agent run digest
+  nocturn grants add 'file:out/**' --for agent:digest";
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    /// List the agents, with their tools and schedules
+    List,
+    /// Run an agent once, now
+    #[command(after_help = EXAMPLES)]
+    Run {
+        /// Its name
+        name: String,
+    },
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: String,
+    description: String,
+    tools: Vec<String>,
+    schedule: Option<String>,
+    next: Option<Timestamp>,
+}
+
+impl Row {
+    fn new(agent: Agent) -> Self {
+        let (schedule, next) = (agent.schedule().map(str::to_owned), agent.next_run(Timestamp::now()));
+        let Agent { name, description, tools, .. } = agent;
+        Self { name: name.to_string(), description, tools: tools.into_iter().collect(), schedule, next }
+    }
+
+    fn cells(&self) -> [String; 5] {
+        let (schedule, next) = (self.schedule.clone(), self.next.map(terminal::local_time));
+        let [schedule, next] = [schedule, next].map(|cell| cell.unwrap_or_else(|| "-".to_owned()));
+        [self.name.clone(), schedule, next, self.tools.join(", "), terminal::summary(&self.description)]
+    }
+}
+
+pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
+    let workspace = global.open()?;
+    match command {
+        Command::List => {
+            let read = workspace.agents().into_iter();
+            let read = read.filter_map(|agent| agent.inspect_err(|error| terminal::warn(&error.message)).ok());
+            let headings = ["AGENT", "SCHEDULE", "NEXT", "TOOLS", "DESCRIPTION"];
+            let table =
+                Table { headings, row: Row::cells, when_empty: "There are no agents; see `nocturn agent --help`." };
+            Ok(table.print(&read.map(Row::new).collect::<Vec<_>>(), global.json)?)
+        }
+        Command::Run { name } => {
+            let agent = workspace.agent(&name)?;
+            let brief = Cue::Said(agent.brief.clone());
+            take_turn(&mut Chat::start(&workspace, Some(agent))?, brief, &workspace, global.json).await
+        }
+    }
+}

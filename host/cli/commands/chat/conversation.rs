@@ -1,0 +1,131 @@
+//! Turn after turn: on what the user says, and on the wakes that fall due between.
+
+use std::future::pending;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use jiff::Timestamp;
+use nocturn_agent::Message;
+use nocturn_sandbox::MAX_MESSAGE;
+use nocturn_support::text::{clip, escape_block, escape_line};
+use nocturn_workspace::Workspace;
+use nocturn_workspace::chat::{Chat, Cue, Wake};
+use tokio_util::codec::{FramedRead, LinesCodec};
+
+use super::take_turn;
+use crate::exit::Stop;
+use crate::interrupt;
+use crate::terminal::{self, editor, style};
+
+/// Where the user's messages come from.
+pub enum Input {
+    /// A person at a terminal.
+    Typed,
+    /// A line each.
+    Piped,
+    /// Just this.
+    One(String),
+}
+
+pub async fn hold(chat: &mut Chat, workspace: &Workspace, input: Input, wait: bool, json: bool) -> Result<(), Stop> {
+    match input {
+        Input::Typed => with_a_person(chat, workspace, json).await?,
+        Input::One(text) => take_turn(chat, Cue::Said(text), workspace, json).await?,
+        Input::Piped => with_a_pipe(chat, workspace, json).await?,
+    }
+    while let Some(wake) = chat.next_wake() {
+        let at = terminal::local_time(wake.at);
+        if !wait {
+            terminal::say(&format!("A wake is set for {at}; `nocturn chat --resume {}` waits for it.", chat.id()));
+            break;
+        }
+        terminal::say(&format!("Waiting for a wake at {at}."));
+        take_turn(chat, announce(due(Some(wake)).await), workspace, json).await?;
+    }
+    Ok(())
+}
+
+async fn with_a_pipe(chat: &mut Chat, workspace: &Workspace, json: bool) -> Result<(), Stop> {
+    let mut lines = FramedRead::new(tokio::io::stdin(), LinesCodec::new_with_max_length(MAX_MESSAGE.0 as usize));
+    loop {
+        let cue = tokio::select! {
+            biased;
+            wake = due(chat.next_wake()) => announce(wake),
+            line = lines.next() => match line {
+                Some(Ok(line)) if line.trim().is_empty() => continue,
+                Some(Ok(line)) => Cue::Said(line.trim_start_matches('\u{feff}').to_owned()),
+                Some(Err(error)) => return Err(Stop::usage(format!("cannot read stdin: {error}"))),
+                None => return Ok(()),
+            },
+        };
+        take_turn(chat, cue, workspace, json).await?;
+    }
+}
+
+/// Here a turn that fails or is cancelled does not end the chat.
+async fn with_a_person(chat: &mut Chat, workspace: &Workspace, json: bool) -> Result<(), Stop> {
+    let mut interrupts = interrupt::divert();
+    greet(chat, workspace.model_name()?);
+    loop {
+        terminal::say("");
+        let wake = tokio::select! {
+            biased;
+            pressed = editor::first_key() => pressed.map(|()| None)?,
+            wake = due(chat.next_wake()) => Some(wake),
+            _ = interrupts.recv() => return Err(Stop::Interrupted),
+        };
+        let cue = match wake.clone() {
+            Some(wake) => announce(wake),
+            None => match editor::read_line(said_by_user(chat)).await? {
+                Some(line) if line.trim().is_empty() => continue,
+                Some(line) if !matches!(line.trim(), "/exit" | "/quit") => Cue::Said(line),
+                _ => return Ok(()),
+            },
+        };
+        let ended = tokio::select! {
+            ended = take_turn(chat, cue, workspace, json) => ended,
+            _ = interrupts.recv() => Err(Stop::Interrupted),
+        };
+        match ended {
+            Err(Stop::Interrupted) => terminal::say("\nCancelled."),
+            // A wake that could not even be taken would be due again at once.
+            Err(error @ Stop::Error(_)) if wake.is_none() || wake != chat.next_wake() => drop(error.report(json)),
+            other => other?,
+        }
+    }
+}
+
+fn greet(chat: &Chat, model: &str) {
+    terminal::say(&format!("Chat {}, with {model}. Ctrl-C cancels a turn, and Ctrl-D ends.", chat.id()));
+    let words = chat.messages().iter().rev().filter_map(|message| match message {
+        Message::User { text } => Some(("asked", text)),
+        Message::Assistant(reply) => Some(("answered", &reply.text)).filter(|_| !reply.text.trim().is_empty()),
+        Message::Tool { .. } => None,
+    });
+    for (label, text) in words.take(2).collect::<Vec<_>>().into_iter().rev() {
+        terminal::labelled(style::DIM, label, &clip(text.trim(), 2000));
+    }
+}
+
+/// The editor's history. It would show an entry as it is, and a wake's note or a piped message may be a stranger's.
+fn said_by_user(chat: &Chat) -> Vec<String> {
+    let texts = chat.messages().iter().filter_map(|message| match message {
+        Message::User { text } => Some(escape_block(text).into_owned()),
+        _ => None,
+    });
+    texts.collect()
+}
+
+/// Returns `wake` when it is due, or never if there is none. A sleep does not count the time that a machine is suspended.
+async fn due(wake: Option<Wake>) -> Wake {
+    let Some(wake) = wake else { return pending().await };
+    while let Ok(left) = Duration::try_from(Timestamp::now().duration_until(wake.at)) {
+        tokio::time::sleep(left.min(Duration::from_secs(1))).await;
+    }
+    wake
+}
+
+fn announce(wake: Wake) -> Cue {
+    terminal::labelled(style::BOLD, "wake", &escape_line(&clip(&wake.note, 200)));
+    Cue::Woke(wake)
+}

@@ -1,0 +1,79 @@
+//! Runs the agents that have a schedule, for as long as `nocturn serve` does. Each run is a stored chat.
+
+use std::collections::HashSet;
+use std::io;
+use std::sync::Arc;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use nocturn_agent::{Progress, ToolError};
+use nocturn_approvals::Relay;
+use nocturn_sandbox::Level;
+use nocturn_workspace::agents::{Agent, Timetable};
+use nocturn_workspace::chat::{Audience, Chat, Cue};
+use nocturn_workspace::plugin::Name;
+use nocturn_workspace::{Channel, Observer, Workspace};
+
+use crate::terminal;
+
+/// It never returns. Dropping it cancels the runs that are under way.
+pub async fn run_agents<T>(workspace: &Arc<Workspace>) -> T {
+    let (mut timetable, mut runs) = (Timetable::new(workspace), FuturesUnordered::new());
+    let (mut running, mut complaints) = (HashSet::new(), HashSet::new());
+    loop {
+        let mut look = std::pin::pin!(timetable.next());
+        let found = loop {
+            tokio::select! {
+                found = &mut look => break found,
+                Some(name) = runs.next() => drop(running.remove(&name)),
+            }
+        };
+        // A broken file is reported when it is first seen, and not at every look.
+        let known = std::mem::take(&mut complaints);
+        for agent in found {
+            match agent {
+                Ok(agent) if running.insert(agent.name.clone()) => runs.push(run(workspace, agent)),
+                Ok(Agent { name, .. }) => terminal::warn(&format!("agent:{name} is still running, so it misses a run")),
+                Err(ToolError { message, .. }) => {
+                    if !known.contains(&message) {
+                        terminal::warn(&message);
+                    }
+                    complaints.insert(message);
+                }
+            }
+        }
+    }
+}
+
+async fn run(workspace: &Arc<Workspace>, agent: Agent) -> Name {
+    let (name, brief) = (agent.name.clone(), Cue::Said(agent.brief.clone()));
+    let show = |progress: Progress<'_>| {
+        if let Progress::Warning(text) = progress {
+            terminal::warn(&format!("agent:{name}: {text}"));
+        }
+    };
+    let audience =
+        Audience { approver: Arc::new(Relay::new(workspace.folder())), observer: Arc::new(Unwatched), show: &show };
+    let run = async {
+        let mut chat = Chat::start(workspace, Some(agent))?;
+        chat.turn(brief, audience).await.map(|_| chat.id().to_owned())
+    };
+    match run.await {
+        Ok(id) => terminal::say(&format!("agent:{name} has run, as the chat {id}.")),
+        Err(error) => terminal::warn(&format!("agent:{name} failed: {error}")),
+    }
+    name
+}
+
+/// The audit log and the chat have what happened.
+struct Unwatched;
+
+impl Observer for Unwatched {
+    fn print(&self, _: Channel, _: &str) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn log(&self, _: &str, _: Option<Level>, _: &str) {}
+
+    fn compiling(&self, _: &str) {}
+}

@@ -1,0 +1,110 @@
+//! Posting to a model's server, and trying again when that may help.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::{Stream, StreamExt};
+use nocturn_agent::{Code, Progress, Show, ToolError};
+use nocturn_support::units::{Size, Span};
+use reqwest::header::{AUTHORIZATION, HeaderValue};
+use reqwest::{Client, Response};
+use serde_json::Value;
+use url::Url;
+
+use crate::trouble::Trouble;
+
+/// The pauses before each further attempt, unless the server names its own.
+const PAUSES: [Duration; 3] = [Duration::from_millis(500), Duration::from_secs(1), Duration::from_secs(2)];
+
+/// A server that asks for a longer pause is not waited for.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+/// A model on a CPU can read its prompt for minutes before its first word.
+const LONGEST_SILENCE: Span = Span(Duration::from_secs(600));
+
+/// In a stream, each token comes wrapped in some 200 bytes.
+const LARGEST_RESPONSE: Size = Size::mib(64);
+
+/// One model on one server.
+pub struct Endpoint {
+    client: Client,
+    url: Url,
+    pub(crate) name: String,
+    authorization: Option<HeaderValue>,
+}
+
+impl Endpoint {
+    /// The model `name` at `url`, which is the part before `/chat/completions`. `client` must follow no redirect.
+    pub fn new(client: Client, url: Url, name: String, key: Option<&str>) -> Result<Self, ToolError> {
+        let header = key.map(|key| HeaderValue::try_from(format!("Bearer {}", key.trim()))).transpose();
+        let mut authorization = header.map_err(|_| ToolError::usage("the API key has a control character"))?;
+        authorization.iter_mut().for_each(|header| header.set_sensitive(true));
+        Ok(Self { client, url, name, authorization })
+    }
+
+    /// Posts `body` to `path`, as often as it takes for `read` to make sense of a response.
+    pub(crate) async fn post<T, Reading: Future<Output = Result<T, Trouble>>>(
+        &self,
+        path: &str,
+        body: &Value,
+        show: Show<'_>,
+        read: impl Fn(Response) -> Reading,
+    ) -> Result<T, ToolError> {
+        let mut url = self.url.clone();
+        url.set_path(&format!("{}/{path}", self.url.path().trim_end_matches('/')));
+        let mut pauses = PAUSES.into_iter();
+        loop {
+            let trouble = match async { read(self.send(&url, body).await?).await }.await {
+                Ok(value) => return Ok(value),
+                Err(trouble) => trouble,
+            };
+            // Without the query, which may hold a key.
+            let complaint = format!("{}{} {}", url.origin().ascii_serialization(), url.path(), trouble.what);
+            let Some(usual) = pauses.next().filter(|_| trouble.may_pass) else {
+                return Err(Code::Failed.because(complaint));
+            };
+            let pause = trouble.retry_after.unwrap_or(usual);
+            if pause > LONGEST_PAUSE {
+                return Err(Code::Failed.because(format!("{complaint}; it asks you to wait {}", Span(pause))));
+            }
+            show(Progress::Warning(&format!("{complaint}; trying again in {}", Span(pause))));
+            tokio::time::sleep(pause).await;
+        }
+    }
+
+    async fn send(&self, url: &Url, body: &Value) -> Result<Response, Trouble> {
+        let headers = self.authorization.iter().map(|value| (AUTHORIZATION, value.clone())).collect();
+        let response = patiently(self.client.post(url.clone()).headers(headers).json(body).send()).await??;
+        if response.status().is_success() {
+            return Ok(response);
+        }
+        let (status, headers) = (response.status(), response.headers().clone());
+        Err(Trouble::refused(status, &headers, &whole(response).await.unwrap_or_default()))
+    }
+}
+
+/// A response's body as it comes, bounded in size and in silence.
+pub(crate) fn pieces(response: Response) -> impl Stream<Item = Result<Bytes, Trouble>> {
+    futures_util::stream::try_unfold((response, 0), |(mut response, before)| async move {
+        let Some(piece) = patiently(response.chunk()).await?? else { return Ok(None) };
+        let length = before + piece.len();
+        if Size::of(length) > LARGEST_RESPONSE {
+            return Err(Trouble::lasting(format!("sent more than the limit of {LARGEST_RESPONSE}")));
+        }
+        Ok(Some((piece, (response, length))))
+    })
+}
+
+/// All of a response's body.
+pub(crate) async fn whole(response: Response) -> Result<Vec<u8>, Trouble> {
+    let (mut pieces, mut body) = (Box::pin(pieces(response)), Vec::new());
+    while let Some(piece) = pieces.next().await {
+        body.extend_from_slice(&piece?);
+    }
+    Ok(body)
+}
+
+async fn patiently<T>(work: impl Future<Output = T>) -> Result<T, Trouble> {
+    let waited = tokio::time::timeout(LONGEST_SILENCE.0, work).await;
+    waited.map_err(|_| Trouble::lasting(format!("was silent for {LONGEST_SILENCE}")))
+}

@@ -1,0 +1,13 @@
+//! One provider dialect: OpenAI's chat completions and embeddings, which Ollama and llama.cpp speak too.
+//!
+//! This is the only code that sends the API key anywhere. It runs no tool, and hands over only whole replies, so trying
+//! again after a failure can repeat nothing but a request.
+
+mod assembly;
+mod chat;
+mod embeddings;
+mod endpoint;
+mod request;
+mod trouble;
+
+pub use endpoint::Endpoint;

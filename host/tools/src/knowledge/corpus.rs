@@ -1,0 +1,69 @@
+//! Reading the folder into passages.
+
+use nocturn_agent::{Code, ToolError};
+use nocturn_gate::RelativePath;
+use nocturn_support::document::decode;
+use nocturn_support::text::escape_line;
+use nocturn_support::units::Size;
+
+use super::{Indexing, sections};
+use crate::file::{Last, PAGE};
+use crate::{Root, Secrets};
+
+const FOLDER: &str = "knowledge";
+const LARGEST: Size = Size::mib(32);
+const MOST_PASSAGES: usize = 100_000;
+
+/// A part of a document.
+pub(super) struct Section {
+    pub file: String,
+    pub heading: String,
+    pub text: String,
+}
+
+impl Section {
+    /// What is embedded. The headings often say what the text only refers to.
+    pub(super) fn in_full(&self) -> String {
+        if self.heading.is_empty() { self.text.clone() } else { format!("{}\n\n{}", self.heading, self.text) }
+    }
+}
+
+/// Every passage, without the secrets that it had: it is about to be sent to the embedding endpoint.
+pub(super) fn read(root: &Root, secrets: &Secrets, report: fn(Indexing<'_>)) -> Result<Vec<Section>, ToolError> {
+    let folder = root.resolve(FOLDER, Last::Follow)?;
+    if root.metadata(&folder)?.is_none() {
+        return Ok(Vec::new());
+    }
+    let too_large = |limit: String| Code::TooLarge.because(format!("{FOLDER}/ has more than the limit of {limit}"));
+    let skip = |why: &str| report(Indexing::Warning(&format!("{why}, so it is not searched")));
+    let measure = |file: RelativePath| {
+        let real = root.resolve(file.as_str(), Last::Follow).inspect_err(|error| skip(&error.message)).ok()?;
+        Some((file, root.metadata(&real).ok()?.map_or(0, |facts| facts.length), real))
+    };
+    let files: Vec<_> =
+        root.documents(&folder, &["md", "markdown", "txt", "text"])?.into_iter().filter_map(measure).collect();
+    if files.iter().fold(0, |sum: u64, (_, length, _)| sum.saturating_add(*length)) > LARGEST.0 {
+        return Err(too_large(format!("{LARGEST} of text")));
+    }
+    let mut all = Vec::new();
+    for (file, length, real) in files {
+        let Ok(text) = text_of(root, &real, length).inspect_err(|error| skip(&error.message)) else { continue };
+        let text = secrets.redact_text(&text);
+        let is_markdown = [".md", ".markdown"].iter().any(|end| file.as_str().to_lowercase().ends_with(end));
+        let plain = || sections::of_text(&text).map(|passage| (String::new(), passage)).collect();
+        for (heading, text) in if is_markdown { sections::of_markdown(&text, MOST_PASSAGES + 1) } else { plain() } {
+            all.push(Section { file: file.to_string(), heading, text: text.to_owned() });
+        }
+        if all.len() > MOST_PASSAGES {
+            return Err(too_large(format!("{MOST_PASSAGES} passages")));
+        }
+    }
+    Ok(all)
+}
+
+fn text_of(root: &Root, path: &RelativePath, length: u64) -> Result<String, ToolError> {
+    let pages = (0..length.max(1)).step_by(PAGE.0 as usize).map(|offset| root.read(path, offset, Some(PAGE.0)));
+    let text = decode(pages.collect::<Result<Vec<_>, _>>()?.concat());
+    let not_text = |_| Code::Failed.because(format!("{} is not UTF-8 text", escape_line(path.as_str())));
+    Ok(text.map_err(not_text)?.replace("\r\n", "\n").replace('\r', "\n"))
+}

@@ -1,0 +1,80 @@
+//! Cutting a document into passages.
+
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+
+/// In bytes. Small embedding models take 256 to 512 tokens, and some servers refuse more.
+const LONGEST_PASSAGE: usize = 1000;
+const LONGEST_HEADING: usize = 200;
+
+/// The first `most` passages of a Markdown document, each after the headings that it is under, as in `Garden > Roses`.
+pub(super) fn of_markdown(text: &str, most: usize) -> Vec<(String, &str)> {
+    let (mut found, mut trail, mut start, mut is_in_heading) = (Vec::new(), Vec::new(), 0, false);
+    let mut close = |trail: &[(HeadingLevel, String)], body: Option<_>| {
+        let titles: Vec<_> = trail.iter().map(|(_, title)| title.trim()).collect();
+        let room = most - found.len();
+        found.extend(of_text(body.unwrap_or_default()).take(room).map(|passage| (titles.join(" > "), passage)));
+    };
+    for (event, place) in Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter() {
+        match event {
+            Event::Start(Tag::Heading { level, .. }) => {
+                close(&trail, text.get(start..place.start));
+                trail.retain(|(above, _)| *above < level);
+                trail.push((level, String::new()));
+                (start, is_in_heading) = (place.end, true);
+            }
+            Event::End(TagEnd::Heading(_)) => is_in_heading = false,
+            Event::Text(words) | Event::Code(words) if is_in_heading => add_to_title(&mut trail, &words),
+            Event::SoftBreak if is_in_heading => add_to_title(&mut trail, " "),
+            _ => {}
+        }
+    }
+    close(&trail, text.get(start..));
+    found
+}
+
+fn add_to_title(trail: &mut [(HeadingLevel, String)], words: &str) {
+    if let Some((_, title)) = trail.last_mut() {
+        *title += words.split_at(words.floor_char_boundary(LONGEST_HEADING - title.len())).0;
+    }
+}
+
+/// `text` in pieces that are short enough, cut between paragraphs, or else lines, sentences or words.
+pub(super) fn of_text(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text.trim();
+    std::iter::from_fn(move || {
+        let most = rest.split_at(rest.floor_char_boundary(LONGEST_PASSAGE)).0;
+        let after = |gap: &&str| most.rfind(gap).map(|at| at + gap.len()).filter(|end| *end > LONGEST_PASSAGE / 4);
+        let end = ["\n\n", "\n", ". ", " "].iter().find_map(after).filter(|_| most.len() < rest.len());
+        let (passage, later) = rest.split_at(end.unwrap_or(most.len()));
+        rest = later.trim_start();
+        Some(passage.trim_end()).filter(|passage| !passage.is_empty())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    #[test]
+    fn a_passage_has_the_headings_above_it_and_code_holds_none() {
+        let text = "first\n# A\n## `b` *c*\none\n```\n# code\n```\n### D\ntwo\n\nE\n-\nthree\n# F\n";
+        let expected =
+            [("", "first"), ("A > b c", "one\n```\n# code\n```"), ("A > b c > D", "two"), ("A > E", "three")];
+        assert_eq!(of_markdown(text, 9), expected.map(|(heading, passage)| (heading.to_owned(), passage)));
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+        #[test]
+        fn passages_are_bounded_and_lose_only_white_space(text in "([a日]{0,700}(| |\\. |\n|\n\n)){0,9}") {
+            let passages: Vec<_> = of_text(&text).collect();
+            prop_assert!(passages.iter().all(|passage| passage.len() <= LONGEST_PASSAGE));
+            let letters = |text: &str| text.split_whitespace().collect::<String>();
+            prop_assert_eq!(letters(&passages.concat()), letters(&text));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Agents: `agents/<name>/agent.md` is a brief that a model carries out as the caller `agent:<name>`, in a cage.
+
+mod document;
+mod timetable;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use croner::Cron;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use nocturn_agent::{Cage, ToolError};
+use nocturn_support::document::Document;
+use nocturn_support::folder;
+use nocturn_support::text::suggestion;
+pub use timetable::Timetable;
+
+use crate::Workspace;
+use crate::plugin::Name;
+
+const FILE_NAME: &str = "agent.md";
+
+/// An agent, as its file describes it.
+#[derive(Clone, Debug)]
+pub struct Agent {
+    /// Its folder's name.
+    pub name: Name,
+    /// What it is for.
+    pub description: String,
+    /// What it is told to do.
+    pub brief: String,
+    /// Its cage: whole names, and starts of names with a `*` after them.
+    pub tools: BTreeSet<String>,
+    /// As it is written, and as it is understood.
+    schedule: Option<(String, Cron)>,
+}
+
+impl Agent {
+    /// Its cron expression.
+    pub fn schedule(&self) -> Option<&str> {
+        self.schedule.as_ref().map(|(written, _)| written.as_str())
+    }
+
+    /// The first time after `moment` that its schedule names, on the user's own clock.
+    pub fn next_run(&self, moment: Timestamp) -> Option<Timestamp> {
+        let next = self.schedule.as_ref()?.1.find_next_occurrence(&moment.to_zoned_datetime(TimeZone::system()), false);
+        Some(next.ok()?.timestamp())
+    }
+
+    /// Whether any tool whose name begins with `start` could be in its cage.
+    pub(crate) fn may_use_from(&self, start: &str) -> bool {
+        self.admits(start) || self.tools.iter().any(|entry| entry.starts_with(start))
+    }
+
+    /// Its cage as it is now. A name that no tool has is an error, or the agent would run without it and nobody know.
+    pub(crate) fn cage(&self, workspace: &Workspace) -> Result<Cage, ToolError> {
+        for name in self.tools.iter().filter(|entry| !entry.ends_with('*')) {
+            let missing = |error| ToolError::usage(format!("the agent {} cannot run: {error}", self.name));
+            workspace.tools().find(name).map_err(missing)?;
+        }
+        let names = workspace.tools().list().into_iter().map(|tool| tool.name().to_owned());
+        Ok(Arc::new(names.filter(|name| self.admits(name)).collect()))
+    }
+
+    fn admits(&self, name: &str) -> bool {
+        self.tools.iter().any(|entry| entry.strip_suffix('*').map_or(entry == name, |start| name.starts_with(start)))
+    }
+}
+
+impl Workspace {
+    /// Every agent by name, or the reason why it cannot be read.
+    pub fn agents(&self) -> Vec<Result<Agent, ToolError>> {
+        folder::names(&self.folder().join("agents")).iter().map(|name| self.agent(name)).collect()
+    }
+
+    /// The agent with this name.
+    pub fn agent(&self, name: &str) -> Result<Agent, ToolError> {
+        let (name, all): (Name, _) = (name.parse().map_err(ToolError::usage)?, self.folder().join("agents"));
+        let home = all.join(&*name);
+        let Some(path) = folder::file_named(&home, FILE_NAME) else {
+            let others = folder::names(&all);
+            let meant = suggestion(&name, others.iter().map(String::as_str).filter(|other| **other != *name));
+            return Err(ToolError::usage(format!("there is no {}{meant}", home.join(FILE_NAME).display())));
+        };
+        let text = Document::read(&path).map_err(ToolError::usage)?;
+        document::parse(name, text.text()).map_err(|why| ToolError::usage(format!("{}: {why}", path.display())))
+    }
+}

@@ -1,0 +1,159 @@
+//! `[model]` and `[embeddings]`: where each is, and which key goes with it.
+//!
+//! A key from the vault goes only to the host that it was stored for. One from the environment is scanned for like a
+//! stored secret, so either way no guest, transcript or log gets it.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use nocturn_agent::{Budget, Model, Progress, Prompt, Reply, Show, ToolError};
+use nocturn_gate::HostPattern;
+use nocturn_model::Endpoint;
+use nocturn_support::units::Size;
+use nocturn_tools::{Embedder, Indexing, Network, Recipient, Secret, SecretSource};
+use serde::Deserialize;
+use url::Url;
+
+const STEPS: NonZeroU32 = NonZeroU32::new(25).unwrap();
+
+/// `[model]`
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ModelSettings {
+    url: Address,
+    name: String,
+    key_env: Option<String>,
+    max_steps: Option<NonZeroU32>,
+    max_result: Option<Size>,
+    max_history: Option<Size>,
+}
+
+/// `[embeddings]`
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    url: Address,
+    name: String,
+    key_env: Option<String>,
+}
+
+impl ModelSettings {
+    pub(crate) fn split(self) -> (Settings, Budget) {
+        let Self { url, name, key_env, max_steps, max_result, max_history } = self;
+        let (result, history) = (max_result.unwrap_or(Size(32 << 10)), max_history.unwrap_or(Size(256 << 10)));
+        (Settings { url, name, key_env }, Budget { steps: max_steps.unwrap_or(STEPS), result, history })
+    }
+}
+
+impl Settings {
+    /// The key that the environment has, under a name that no stored secret can have.
+    pub(crate) fn key_from_environment(&self) -> Option<Secret> {
+        let variable = self.key_env.as_ref()?;
+        let value = std::env::var(variable).ok().filter(|value| !value.trim().is_empty())?;
+        Some(Secret::new(format!("${variable}"), value, None))
+    }
+}
+
+/// It is checked as it is parsed, so that an error points at its line.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct Address(Url, HostPattern);
+
+impl TryFrom<String> for Address {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let url = text.parse().ok().filter(|url: &Url| matches!(url.scheme(), "http" | "https"));
+        let url = url.ok_or("write it as an http or https URL, such as http://localhost:11434/v1")?;
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err("a URL with a user or password is refused; store a key with `nocturn secret set`".to_owned());
+        }
+        let host = nocturn_gate::Endpoint::of(&url)?.to_string().parse()?;
+        Ok(Self(url, host))
+    }
+}
+
+/// One of the two, ready to be asked. Nothing is opened until it is.
+pub(crate) struct Provider {
+    /// Its table in `nocturn.toml`.
+    pub table: &'static str,
+    pub settings: Settings,
+    pub network: Arc<Network>,
+    pub secrets: Arc<dyn SecretSource>,
+    pub report: fn(Indexing<'_>),
+}
+
+impl Provider {
+    /// Who gets the secret with this name, if it is this provider's key.
+    pub(crate) fn recipient_of(&self, secret: &str) -> Option<Recipient> {
+        (secret == self.secret_name()).then(|| Recipient::Host(self.settings.url.1.clone()))
+    }
+
+    fn secret_name(&self) -> String {
+        format!("{}:key", self.table)
+    }
+
+    /// Fails as the first request would for want of a key.
+    pub(crate) fn endpoint(&self) -> Result<Endpoint, ToolError> {
+        let Settings { url: Address(url, host), name, .. } = &self.settings;
+        let unusable = |why: String| ToolError::usage(format!("cannot use [{}]: {why}", self.table));
+        let key = self.key().map_err(unusable)?;
+        if key.is_some() && !self.network.is_private_to(url) {
+            return Err(unusable(format!("its key would go to {host} in the clear; use an https URL")));
+        }
+        let client = self.network.client_for_settings(url).map_err(|error| unusable(error.to_string()))?;
+        Endpoint::new(client, url.clone(), name.clone(), key.as_deref())
+    }
+
+    fn key(&self) -> Result<Option<String>, String> {
+        if self.settings.key_env.is_some() {
+            // The name is not repeated: it may be the key itself, in the wrong place.
+            let unset = || "the variable that `key_env` names is not set".to_owned();
+            return self.settings.key_from_environment().map(|key| Some(key.value)).ok_or_else(unset);
+        }
+        let (name, secrets) = (self.secret_name(), self.secrets.open().map_err(|error| error.message)?);
+        match secrets.all().iter().find(|secret| secret.name == name) {
+            Some(secret) if secret.recipient() != self.recipient_of(&name) => {
+                let host = &self.settings.url.1;
+                Err(format!("its key was not stored for {host}; run `nocturn secret set {name}`, or remove it"))
+            }
+            found => Ok(found.map(|secret| secret.value.clone())),
+        }
+    }
+
+    /// A server's complaint may quote the key.
+    fn censored(&self, mut text: String) -> String {
+        let _ = self.secrets.open();
+        self.secrets.censor(&mut text);
+        text
+    }
+}
+
+#[async_trait]
+impl Model for Provider {
+    async fn reply(&self, prompt: Prompt<'_>, show: Show<'_>) -> Result<Reply, ToolError> {
+        let show = |progress: Progress<'_>| match progress {
+            Progress::Warning(text) => show(Progress::Warning(&self.censored(text.to_owned()))),
+            words => show(words),
+        };
+        let reply = self.endpoint()?.reply(prompt, &show).await;
+        reply.map_err(|error| ToolError { message: self.censored(error.message), ..error })
+    }
+}
+
+#[async_trait]
+impl Embedder for Provider {
+    fn name(&self) -> &str {
+        &self.settings.name
+    }
+
+    async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, ToolError> {
+        let show = |progress: Progress<'_>| {
+            if let Progress::Warning(text) = progress {
+                (self.report)(Indexing::Warning(&self.censored(text.to_owned())));
+            }
+        };
+        self.endpoint()?.embed(texts, &show).await
+    }
+}
