@@ -84,6 +84,8 @@ fn what_is_wrong_with_a_builder_is_reported_when_it_opens() {
         ] {
             assert_has(&builder.open().unwrap_err().to_string(), words);
         }
+        let talker = scratch.builder().worker("echo").open().unwrap();
+        assert_has(&talker.run_script("").await.unwrap_err().to_string(), "does not answer as one");
         let workspace = scratch.builder().worker(scratch.path("missing")).open().unwrap();
         assert_has(&workspace.run_script("").await.unwrap_err().to_string(), "cannot start a worker");
     });

@@ -18,7 +18,8 @@
 //! }
 //! ```
 //!
-//! The futures need a Tokio runtime with I/O and time enabled. Dropping one kills its guest. `examples/embed.rs` is a
+//! The futures need a Tokio runtime with I/O and time enabled. Dropping one kills its guest, and each running guest
+//! takes five file descriptors. `examples/embed.rs` is a
 //! whole program. The `nocturn-*` crates behind this one are private, and change without notice.
 
 mod approval;

@@ -14,10 +14,19 @@ mod terminal;
 use std::process::ExitCode;
 
 use args::Cli;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+/// A worker takes five descriptors, a server may have 72 workers, and macOS starts a process with room for 256.
+const DESCRIPTORS: u64 = 1024;
 
 fn main() -> ExitCode {
     nocturn_sandbox::run_worker_if_asked();
     let cli = Cli::read();
     let (json, is_server) = (cli.global.json, cli.command.is_server());
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    if current.is_some_and(|current| current < DESCRIPTORS) {
+        let current = Some(maximum.unwrap_or(u64::MAX).min(DESCRIPTORS));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
     interrupt::run(commands::run(cli), is_server).map_or_else(|stop| stop.report(json), |()| ExitCode::SUCCESS)
 }

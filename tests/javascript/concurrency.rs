@@ -1,6 +1,6 @@
 //! Several `fetch`es at once: their bound, their questions, and how they end.
 
-use std::sync::Barrier;
+use std::sync::{Arc, Barrier, RwLock};
 
 use serde_json::json;
 
@@ -52,6 +52,23 @@ fn responses_that_are_together_past_the_room_for_them_all_arrive_whole() {
     let code = "const length = async () => (await (await fetch(url)).text()).length;
         print(...new Set(await Promise.all(Array.from({ length: 6 }, length))))";
     assert_eq!(run(&server, code).ok(), format!("{}\n", 9 << 20));
+}
+
+#[test]
+fn a_request_that_waits_its_turn_does_not_outlive_its_grant() {
+    let revoked = Arc::new(RwLock::new(()));
+    let (scratch, until_revoked) = (Scratch::new(), revoked.clone());
+    let not_yet = revoked.write().unwrap();
+    let server = Server::http(move |_| until_revoked.read().map(|_| Reply::ok("")).unwrap());
+    let grant = format!("net:{}", server.host());
+    scratch.run(&["grants", "add", &grant]).ok();
+    let code = "const all = await Promise.allSettled(Array.from({ length: 40 }, () => fetch(process.argv[2])));
+        print(all.filter(it => it.reason?.code === 'denied').length)";
+    let script = scratch.nocturn(&["run", "-e", code, "--", &server.url("/")]).spawn();
+    wait_for("the rulings", || (scratch.logged(&["ruling"]).len() == 40).then_some(()));
+    scratch.run(&["grants", "revoke", &grant]).ok();
+    drop(not_yet);
+    assert_eq!((Outcome::of(script).ok().as_str(), server.requests().len()), ("8\n", 32));
 }
 
 #[test]

@@ -58,7 +58,7 @@ impl Worker {
     pub(super) async fn load(&mut self, load: &Load, mut on_compiling: impl FnMut(bool)) -> Result<Report, Failure> {
         self.send(load).await?;
         loop {
-            match receive(&mut self.channel).await? {
+            match receive(&mut self.channel).await.map_err(|_| no_worker())? {
                 Some(Report::Compiling { uses_cache }) => on_compiling(uses_cache),
                 Some(Report::Done(Err(failure))) => return Err(failure),
                 Some(report) => return Ok(report),
@@ -177,6 +177,11 @@ pub async fn receive(channel: &mut Frames<impl AsyncRead + Unpin>) -> Result<Opt
 
 pub(super) fn out_of_turn() -> Failure {
     Failure::Crashed("its worker broke the protocol".to_owned())
+}
+
+fn no_worker() -> Failure {
+    let why = "it must be nocturn, or call nocturn::run_worker_if_asked() before it prints anything";
+    Failure::Host(format!("the program that was started as a worker does not answer as one; {why}"))
 }
 
 fn socket_pair() -> io::Result<(UnixStream, OwnedFd)> {

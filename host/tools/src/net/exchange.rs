@@ -136,10 +136,11 @@ async fn receive(
             return Ok(Err(Code::TooLarge.because(format!("the response's body is larger than {LARGEST_BODY}"))));
         }
         if let Some(share) = share {
-            share.admit(&chunk).await;
+            share.admit(chunk.len()).await;
         }
         body.extend_from_slice(&chunk);
     }
+    let received = body.len();
     // The body is whole by now, so no secret can hide across two chunks.
     if let Cow::Owned(redacted) = secrets.redact(&body) {
         body = redacted;
@@ -150,6 +151,11 @@ async fn receive(
         Ok(text) => (base64(text.as_bytes()), Some(Encoding::Base64)),
         Err(binary) => (base64(binary.as_bytes()), Some(Encoding::Base64)),
     };
+    if let Some(share) = share {
+        // It is kept as JSON, where a control character takes up to six bytes.
+        let escapes = 5 * body.bytes().filter(|byte| *byte < b' ').count();
+        share.admit((body.len() + escapes).saturating_sub(received)).await;
+    }
     Ok(Ok(Response {
         status: response.status().as_u16(),
         status_text: response.status().canonical_reason().unwrap_or_default().to_owned(),

@@ -12,6 +12,9 @@ const MOST_OPEN: usize = 32;
 /// What their responses may come to before they are read one at a time.
 const ROOM: Size = Size::mib(32);
 
+/// What each response may have besides, so that large ones which stall do not hold up small ones.
+const FREE: usize = 256 << 10;
+
 /// The bounds on one guest's started requests. Past them a request waits, and none fails.
 #[derive(Clone)]
 pub struct Intake {
@@ -43,6 +46,7 @@ pub struct Share {
 
 #[derive(Default)]
 struct Held {
+    length: usize,
     open: Option<OwnedSemaphorePermit>,
     room: Option<OwnedSemaphorePermit>,
     overdraft: Option<OwnedSemaphorePermit>,
@@ -57,13 +61,15 @@ impl Share {
         }
     }
 
-    /// Waits until `chunk` may be added to the response.
-    pub(super) async fn admit(&self, chunk: &[u8]) {
-        if lock(&self.held).overdraft.is_some() {
-            return;
+    /// Waits until the response may grow by `length` bytes.
+    pub(super) async fn admit(&self, length: usize) {
+        {
+            let mut held = lock(&self.held);
+            held.length += length;
+            if held.length <= FREE || held.overdraft.is_some() {
+                return;
+            }
         }
-        // A response is kept as JSON, where a control character takes up to six bytes.
-        let length = chunk.len() + 5 * chunk.iter().filter(|byte| **byte < b' ').count();
         tokio::select! {
             biased;
             Ok(more) = self.intake.room.clone().acquire_many_owned(u32::try_from(length).unwrap_or(u32::MAX)) => {
@@ -85,12 +91,13 @@ mod tests {
 
     #[test]
     fn once_the_room_is_full_one_response_goes_on_and_the_others_wait_for_a_share_to_be_dropped() {
-        let (intake, chunk) = (Intake::default(), vec![b'a'; 1 << 20]);
-        let admits = |share: &Share| share.admit(&chunk).now_or_never().is_some();
+        let intake = Intake::default();
+        let admits = |share: &Share| share.admit(1 << 20).now_or_never().is_some();
         let [first, second, third] = [(); 3].map(|()| intake.share());
         assert!((0..32).all(|_| admits(&first)));
         assert!((0..16).all(|_| admits(&second)));
         assert!(!admits(&first) && !admits(&third));
+        assert!(intake.share().admit(FREE).now_or_never().is_some());
         drop(first);
         assert!(admits(&third));
     }

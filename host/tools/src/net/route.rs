@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use futures_util::FutureExt;
 use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Access, Endpoint, Host, NetTarget, Permit, is_private};
 
@@ -16,10 +17,15 @@ pub(super) struct Route {
 impl Route {
     /// Rules on the name, then looks it up, then rules on where it leads.
     pub(super) async fn to(target: NetTarget, context: &Context) -> Result<Self, ToolError> {
-        let permit = context.permit(target).await?;
+        let mut permit = context.permit(target.clone()).await?;
         // After the ruling, so that one answer also settles the requests that have to wait here.
-        if let Some(share) = &context.share {
+        if let Some(share) = context.share.as_ref().filter(|share| share.open().now_or_never().is_none()) {
+            let was_covered = context.call.is_covered(&target);
             share.open().await;
+            // Its grant has been revoked meanwhile, or has expired.
+            if was_covered && !context.call.is_covered(&target) {
+                permit = context.permit(target).await?;
+            }
         }
         let name = match &permit.endpoint.host {
             Host::Address(address) => return Ok(Self { addresses: vec![*address], permit }),

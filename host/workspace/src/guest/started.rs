@@ -2,10 +2,12 @@
 
 use std::future::{pending, poll_fn};
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::task::Poll;
+use std::task::{Context, Poll, Wake, Waker};
 use std::time::Duration;
 
+use futures_util::task::AtomicWaker;
 use nocturn_agent::{Code, ToolError};
 use nocturn_support::lock;
 use nocturn_support::units::Size;
@@ -28,6 +30,7 @@ pub(super) struct Started<'a> {
     /// neither print over a question nor compute while its clock is stopped for one.
     pub floor: Arc<RwLock<()>>,
     pub intake: Intake,
+    task: Arc<AtomicWaker>,
     state: Mutex<State<'a>>,
 }
 
@@ -45,7 +48,21 @@ struct Call<'a> {
     /// The bytes of its request, until it finishes.
     held: usize,
     share: Arc<Share>,
+    bell: Arc<Bell>,
     stage: Stage<'a>,
+}
+
+/// One call's waker. With it, a wake polls only the calls that have something to do.
+struct Bell {
+    has_rung: AtomicBool,
+    task: Arc<AtomicWaker>,
+}
+
+impl Wake for Bell {
+    fn wake(self: Arc<Self>) {
+        self.has_rung.store(true, Ordering::Release);
+        self.task.wake();
+    }
 }
 
 enum Stage<'a> {
@@ -62,7 +79,7 @@ impl<'a> Started<'a> {
             last_ticket: 0,
             floor: floor.clone().try_write_owned().ok(),
         };
-        Self { floor, intake: Intake::default(), state: Mutex::new(state) }
+        Self { floor, intake: Intake::default(), task: Arc::default(), state: Mutex::new(state) }
     }
 
     /// Starts `call`, whose request is `size` bytes, and returns its ticket. `None` means that there is no room yet.
@@ -80,7 +97,8 @@ impl<'a> Started<'a> {
             }
             state.last_ticket += 1;
             let ticket = state.last_ticket;
-            state.calls.push(Call { ticket, held: size, share, stage: Stage::Running(Box::pin(call)) });
+            let bell = Arc::new(Bell { has_rung: true.into(), task: self.task.clone() });
+            state.calls.push(Call { ticket, held: size, share, bell, stage: Stage::Running(Box::pin(call)) });
             ticket
         };
         // Its first step is taken now, so that it has its place in the log even if it is cancelled at once.
@@ -125,10 +143,12 @@ impl<'a> Started<'a> {
 
     async fn advance_until(&self, is_enough: impl Fn(&[Call<'a>]) -> bool) {
         poll_fn(|context| {
+            self.task.register(context.waker());
             let calls = &mut lock(&self.state).calls;
-            for call in calls.iter_mut() {
+            for call in calls.iter_mut().filter(|call| call.bell.has_rung.swap(false, Ordering::Acquire)) {
                 if let Stage::Running(running) = &mut call.stage
-                    && let Poll::Ready(outcome) = running.as_mut().poll(context)
+                    && let Poll::Ready(outcome) =
+                        running.as_mut().poll(&mut Context::from_waker(&Waker::from(call.bell.clone())))
                 {
                     call.held = 0;
                     call.stage = Stage::Finished(outcome);
