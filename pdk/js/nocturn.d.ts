@@ -23,7 +23,7 @@ declare namespace Nocturn {
     stat(path: string): Promise<Stat>;
     /** A glob without a `/` matches names at any depth. */
     search(pattern: string, path?: string): Promise<string[]>;
-    writeFile(path: string, content: string): Promise<Written>;
+    writeFile(path: string, content: string | Uint8Array): Promise<Written>;
     remove(path: string): Promise<Removed>;
     move(from: string, to: string): Promise<Moved>;
   }

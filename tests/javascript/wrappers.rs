@@ -51,3 +51,10 @@ fn the_file_wrappers_refuse_an_option_that_they_would_ignore() {
         print(await readFile('a', 'utf8'), await readFile('a', { encoding: 'utf-8' }), await ['a'].map(readFile)[0])";
     assert_eq!(scratch.js(code, &[]).ok(), "kept kept kept\n");
 }
+
+#[test]
+fn bytes_are_written_as_they_are() {
+    let scratch = Scratch::new();
+    scratch.js("await nocturn.fs.writeFile('a', Buffer.from([9, 0, 255]).subarray(1))", &["--allow=file:a"]).ok();
+    assert_eq!(std::fs::read(scratch.mnt("a")).unwrap(), [0, 255]);
+}

@@ -12,7 +12,7 @@ function expectPlainText(options) {
   if (options === undefined || typeof options === "number") return;
   const given = Object.entries(typeof options === "object" && options !== null ? options : { encoding: options });
   if (given.every(([name, value]) => name === "encoding" && /^utf-?8$/i.test(String(value)))) return;
-  throw unavailable("An option for nocturn.fs", "it reads and replaces UTF-8 text; use require('fs/promises')");
+  throw unavailable("An option for nocturn.fs", "it reads UTF-8 text and replaces whole files; use require('fs/promises')");
 }
 
 const fs = {
@@ -39,12 +39,13 @@ const fs = {
 
   /**
    * @param {string} path
-   * @param {string} content
+   * @param {string | Uint8Array} content
    * @param {unknown} [options]
    */
   writeFile(path, content, options) {
     expectPlainText(options);
-    return callJsonLater("file_write", { path, content });
+    const body = content instanceof Uint8Array ? { content: content.toBase64(), encoding: "base64" } : { content };
+    return callJsonLater("file_write", { path, ...body });
   },
 
   /** @param {string} path */
