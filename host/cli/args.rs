@@ -21,7 +21,7 @@ Examples:
   nocturn run -e 'console.log(6 * 7)'
   nocturn run --mnt notes --allow 'file:out/**' report.js
   nocturn call file_search --arg 'pattern=*.md'
-  nocturn call --plugin plugins/tasks list
+  nocturn call --mnt examples/notes --plugin plugins/tasks list
 
 Exit status:
   0 done   1 failed   2 bad usage, manifest or module   3 denied   4 a limit was hit";
@@ -57,24 +57,24 @@ pub enum Command {
     /// List, add and revoke remembered permissions
     #[command(subcommand, after_help = grants::EXAMPLES)]
     Grants(grants::Command),
-    /// Store, list and remove secrets, which no guest ever sees
+    /// Store, list and remove secrets, which scripts and plugins never see
     #[command(subcommand, after_help = secret::EXAMPLES)]
     Secret(secret::Command),
-    /// Answer the questions of runs and MCP clients that cannot ask you themselves
+    /// Answer the questions of runs, agents and MCP clients that have no terminal
     #[command(after_help = approvals::EXAMPLES)]
     Approvals,
     /// Show the audit log
     Log(log::Args),
     /// Serve the tools to an MCP client, over stdin and stdout
     Mcp(mcp::Args),
-    /// Serve MCP over HTTP and a page to approve from, and run agents on their schedules
+    /// Serve MCP over HTTP and an approvals page, and run scheduled agents
     Serve(serve::Args),
     /// Talk to a model that uses the tools, through the gate
     Chat(chat::Args),
     /// List and run agents: briefs that a model carries out, each in its own cage
     #[command(subcommand, after_help = agent::EXAMPLES)]
     Agent(agent::Command),
-    /// Check the walls round a worker, and look for toolchains
+    /// Check that the sandbox holds on this machine, and look for plugin toolchains
     #[command(after_help = doctor::EXAMPLES)]
     Doctor,
     /// Print a completion script for a shell
@@ -87,7 +87,7 @@ pub struct Global {
     /// The folder that holds all state [default: nocturn/workspaces/main in your data folder]
     #[arg(short, long, global = true, env = "NOCTURN_WORKSPACE", value_name = "DIR", value_hint = ValueHint::DirPath)]
     workspace: Option<PathBuf>,
-    /// Root the file tools here, instead of the workspace's mnt/
+    /// The only folder that the file tools see [default: the workspace's mnt/]
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     mnt: Option<PathBuf>,
     /// Permit without asking, such as 'file:out/**' or net:example.com; repeatable
@@ -96,10 +96,10 @@ pub struct Global {
     /// Refuse, whatever else permits it; repeatable
     #[arg(long, value_name = "KIND:PATTERN")]
     deny: Vec<Pattern>,
-    /// The time limit for a call, not counting waits for you [default: 30s]
+    /// The time limit for a call, not counting waits for your answer [default: 30s]
     #[arg(long, global = true, value_name = "TIME")]
     timeout: Option<Span>,
-    /// The memory limit for a guest [default: 128MiB]
+    /// The memory limit for a script or plugin [default: 128MiB]
     #[arg(long, global = true, value_name = "SIZE")]
     memory: Option<Size>,
     /// Print JSON

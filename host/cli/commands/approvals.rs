@@ -10,8 +10,8 @@ use crate::terminal::{self, Tty};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  nocturn approvals            # leave it open, and answer as questions arrive
-  nocturn approvals -w work    # those of another workspace";
+  nocturn approvals              # leave it open, and answer as questions arrive
+  nocturn approvals -w ~/work    # for the workspace in that folder";
 
 /// The gap after a question is withdrawn. Keys that were meant for it arrive in this time, and the next one discards them.
 const PAUSE: Duration = Duration::from_millis(1500);

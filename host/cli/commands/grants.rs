@@ -19,7 +19,7 @@ Examples:
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// List the grants that hold
+    /// List the grants that have not expired
     List {
         /// Only this caller's
         #[arg(long = "for", value_name = "CALLER")]
@@ -30,11 +30,11 @@ pub enum Command {
     Add {
         #[command(flatten)]
         which: Which,
-        /// Stop holding after this long, such as 2h
+        /// Expire after this long, such as 2h
         #[arg(long, value_name = "TIME")]
         expires: Option<Span>,
     },
-    /// Take a grant back, under every root unless --mnt names one
+    /// Take a grant back; a file grant in every folder, unless --mnt names one
     #[command(after_help = EXAMPLES)]
     Revoke(Which),
 }
@@ -44,7 +44,7 @@ pub struct Which {
     /// What it covers, such as 'file:out/**' or net:example.com
     #[arg(value_name = "KIND:PATTERN")]
     pattern: Pattern,
-    /// Whose it is: direct, plugin:NAME, local:DIGEST, skill:NAME or agent:NAME
+    /// Who it is for: direct, plugin:NAME, local:DIGEST, skill:NAME or agent:NAME
     #[arg(long = "for", value_name = "CALLER", default_value = "direct")]
     caller: Caller,
 }

@@ -17,7 +17,7 @@ Examples:
   nocturn run -e 'console.log(await nocturn.fs.list())'
   nocturn run --mnt notes --allow 'file:out/**' report.js -- 2026
   nocturn run --mnt notes --preview tidy.js
-  echo 'print((await fetch(\"https://example.com\")).status)' | nocturn run --allow net:example.com";
+  echo 'print((await fetch(\"https://example.com\")).status)' | nocturn run --allow net-read:example.com";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]

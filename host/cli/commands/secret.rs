@@ -21,6 +21,7 @@ Examples:
   nocturn secret set plugin:github/token                    # asks, and hides what you type
   gh auth token | nocturn secret set plugin:github/token
   nocturn secret set mcp:tracker/token                      # for [mcp.tracker] in nocturn.toml
+  nocturn secret set model:key                              # the API key for chats and agents
   nocturn secret list";
 
 #[derive(Debug, clap::Subcommand)]
@@ -28,7 +29,7 @@ pub enum Command {
     /// Store a secret, whose value comes from stdin
     #[command(after_help = EXAMPLES)]
     Set {
-        /// Its name: plugin:PLUGIN/CREDENTIAL, mcp:SERVER/CREDENTIAL, model:key, embeddings:key, or any other for a value that must only never leave
+        /// plugin:PLUGIN/NAME, mcp:SERVER/NAME, model:key or embeddings:key; any other name is only scanned for
         name: SecretName,
         /// Taken only to be refused without being repeated.
         #[arg(hide = true)]

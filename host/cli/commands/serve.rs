@@ -19,9 +19,14 @@ use crate::{schedule, terminal};
 const EXAMPLES: &str = "\
 Examples:
   nocturn serve
+  nocturn serve --origin https://box.example.com    # behind a proxy on this machine
+  nocturn serve --listen 0.0.0.0:7117 --tls-cert cert.pem --tls-key key.pem
+  nocturn serve token mcp";
+
+const TOKEN_EXAMPLES: &str = "\
+Examples:
   nocturn serve token mcp                 # for a client's Authorization header
-  nocturn serve token approver --renew    # signs every page out
-  nocturn serve --listen 0.0.0.0:7117 --tls-cert cert.pem --tls-key key.pem --origin https://box.example.com:7117";
+  nocturn serve token approver --renew    # signs every page out";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -40,13 +45,13 @@ pub struct Args {
     /// The certificate's private key, in PEM
     #[arg(long, value_name = "FILE", value_hint = FilePath, requires = "tls_cert")]
     tls_key: Option<PathBuf>,
-    /// Serve plain HTTP off loopback, because a VPN or a proxy protects the way
+    /// Serve plain HTTP off loopback; only for use behind a VPN or a proxy
     #[arg(long, conflicts_with = "tls_cert")]
     plain_http: bool,
-    /// Offer only these tools, to MCP clients and their scripts; file_* is all that start so
+    /// Offer only these tools to MCP clients and their scripts; a trailing * matches a prefix
     #[arg(long, value_name = "TOOL,…", value_delimiter = ',')]
     tools: Option<Vec<String>>,
-    /// Put questions to MCP clients that offer to ask you; whoever has the MCP token can then answer its own
+    /// Put questions to MCP clients that offer to ask you; whoever has the MCP token can then approve its own calls
     #[arg(long)]
     elicitation: bool,
     /// Simulate the changes of each code_run, and ask you once, with a diff, before applying them
@@ -56,10 +61,10 @@ pub struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
-    /// Print a token
-    #[command(after_help = EXAMPLES)]
+    /// Print or renew the token for MCP clients or for the approvals page
+    #[command(after_help = TOKEN_EXAMPLES)]
     Token {
-        /// Whose
+        /// Which token
         holder: Holder,
         /// Replace it first; the old one stops working at once, in a running server too
         #[arg(long)]

@@ -9,7 +9,7 @@ use crate::terminal::{self, Console};
 pub const EXAMPLES: &str = "\
 Examples:
   nocturn run --preview --mnt notes tidy.js
-  nocturn undo    # it knows which folder that was";
+  nocturn undo    # needs no --mnt";
 
 pub fn run(global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;

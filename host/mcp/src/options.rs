@@ -12,7 +12,7 @@ use crate::tools;
 #[command(about = None, long_about = None)]
 #[group(id = "mcp_options")]
 pub struct Options {
-    /// Offer only these tools, to the client and its scripts; file_* is all that start so
+    /// Offer only these tools to the client and its scripts; a trailing * matches a prefix
     #[arg(long, value_name = "TOOL,…", value_delimiter = ',')]
     pub tools: Option<Vec<String>>,
     /// Never let the client answer the gate's questions, even if it offers to ask you

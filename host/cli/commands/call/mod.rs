@@ -22,8 +22,8 @@ use crate::terminal::{self, Console};
 const EXAMPLES: &str = "\
 Examples:
   nocturn call file_read '{\"path\": \"todo.md\"}'
-  nocturn call http_read --arg url=https://example.com --allow net:example.com
-  nocturn call --plugin plugins/tasks list
+  nocturn call http_read --arg url=https://example.com --allow net-read:example.com
+  nocturn call --mnt examples/notes --plugin plugins/tasks list
   nocturn call --plugin count_vowels.wasm count_vowels --input 'Hello'";
 
 #[derive(Debug, clap::Args)]
@@ -46,7 +46,7 @@ pub struct Args {
     /// A bare module's input, passed as it is
     #[arg(long, value_name = "TEXT", requires = "plugin", conflicts_with_all = ["arguments", "arg"], allow_hyphen_values = true)]
     input: Option<OsString>,
-    /// A bare module's cage [default: none]
+    /// The base tools that a bare module may call [default: none]
     #[arg(long, value_name = "TOOL,…", requires = "plugin", value_delimiter = ',')]
     uses: Vec<Use>,
     #[command(flatten)]

@@ -38,7 +38,7 @@ pub enum Command {
         lang: Language,
     },
     /// Build a plugin from its sources, and check it against its manifest
-    #[command(after_help = EXAMPLES)]
+    #[command(after_help = "Examples:\n  nocturn plugin build\n  nocturn plugin build plugins/feed")]
     Build {
         /// The plugin's folder
         #[arg(default_value = ".", value_hint = DirPath)]
@@ -54,7 +54,7 @@ pub enum Command {
         #[arg(long, value_name = "TEXT")]
         only: Option<String>,
     },
-    /// Print the narrowest `uses` and `hosts` that the recordings in a plugin's tests/ folder need
+    /// Print the narrowest `uses` and `hosts` that a plugin's recorded tests need
     #[command(after_help = tighten::EXAMPLES)]
     Tighten {
         /// The plugin's folder

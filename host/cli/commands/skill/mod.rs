@@ -16,15 +16,19 @@ use crate::terminal::Console;
 
 pub const EXAMPLES: &str = "\
 Examples:
-  nocturn skill install ~/src/skills --only pdf
+  nocturn skill install skills
   nocturn skill show summarize-url
   nocturn skill run summarize-url scripts/extract.js -- https://example.com
   nocturn skill check my-skill";
 
+const RUN_EXAMPLES: &str = "\
+Examples:
+  nocturn skill run summarize-url scripts/extract.js -- https://example.com";
+
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     /// Install one skill, or every skill in a folder at any depth
-    #[command(after_help = EXAMPLES)]
+    #[command(after_help = "Examples:\n  nocturn skill install skills\n  nocturn skill install ~/skills --only pdf")]
     Install {
         /// The folder to search
         #[arg(value_hint = DirPath)]
@@ -41,11 +45,11 @@ pub enum Command {
         name: String,
     },
     /// Run a skill's JavaScript or wasm in the sandbox
-    #[command(after_help = EXAMPLES)]
+    #[command(after_help = RUN_EXAMPLES)]
     Run {
         /// The skill
         name: String,
-        /// The script, from the skill's folder
+        /// The script's path in the skill's folder
         script: String,
         #[command(flatten)]
         preview: Preview,
@@ -61,7 +65,7 @@ pub enum Command {
         name: String,
     },
     /// Check skills strictly against the Agent Skills specification
-    #[command(after_help = EXAMPLES)]
+    #[command(after_help = "Examples:\n  nocturn skill check my-skill\n  nocturn skill check skills --json")]
     Check {
         /// A skill's folder, or a folder of skills
         #[arg(default_value = ".", value_hint = DirPath)]
