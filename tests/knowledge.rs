@@ -34,9 +34,9 @@ fn embedded(server: &Server, skipped: usize) -> Vec<String> {
 
 #[test]
 fn it_exists_only_with_an_endpoint_and_an_empty_folder_asks_nothing() {
-    search(&Scratch::new(), "rose").fails(2, "there is no tool `knowledge_search`");
+    search(&Scratch::new(), "rose").fails(2, "it needs an [embeddings] table");
     let server = Server::http(embed);
-    assert_eq!(search(&library(&server), "rose").json(), json!([]));
+    assert_eq!(search(&library(&server), "rose").fails(0, "has no knowledge/").json(), json!([]));
     search(&library(&server), " ").fails(2, "must have some text");
     assert!(server.requests().is_empty());
 }

@@ -54,13 +54,13 @@ async fn run(workspace: &Arc<Workspace>, agent: Agent) -> Name {
     };
     let audience =
         Audience { approver: Arc::new(Relay::new(workspace.folder())), observer: Arc::new(Unwatched), show: &show };
-    let run = async {
-        let mut chat = Chat::start(workspace, Some(agent))?;
-        chat.turn(brief, audience).await.map(|_| chat.id().to_owned())
-    };
-    match run.await {
-        Ok(id) => terminal::say(&format!("agent:{name} has run, as the chat {id}.")),
-        Err(error) => terminal::warn(&format!("agent:{name} failed: {error}")),
+    match Chat::start(workspace, Some(agent)) {
+        Ok(mut chat) => match chat.turn(brief, audience).await {
+            Ok(_) => terminal::say(&format!("agent:{name} has run, as the chat {}.", chat.id())),
+            Err(error) if chat.messages().is_empty() => terminal::warn(&error.message),
+            Err(error) => terminal::warn(&format!("agent:{name} failed, in the chat {}: {error}", chat.id())),
+        },
+        Err(error) => terminal::warn(&format!("the agent {name} cannot run: {error}")),
     }
     name
 }

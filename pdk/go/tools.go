@@ -406,7 +406,7 @@ type KnowledgeSearchArgs struct {
 	_ struct{}
 }
 
-// KnowledgeSearch calls knowledge_search. Find the passages under knowledge/ that are nearest in meaning to a query, best first.
+// KnowledgeSearch calls knowledge_search. Search knowledge/ by meaning, best first; the query and the passages go to your embeddings server.
 func KnowledgeSearch(args KnowledgeSearchArgs) ([]Passage, error) {
 	return callJSON[[]Passage](importKnowledgeSearch, args)
 }

@@ -161,7 +161,7 @@ declare namespace Nocturn {
     note: string;
   }
 
-  /** Find the passages under knowledge/ that are nearest in meaning to a query, best first. */
+  /** Search knowledge/ by meaning, best first; the query and the passages go to your embeddings server. */
   interface KnowledgeSearchArgs {
     /** What to look for, in plain words. */
     query: string;
@@ -367,7 +367,7 @@ declare namespace Nocturn {
     skill_read: { args: SkillReadArgs; result: string };
     /** Resume this chat after a delay, to check on something or go on with it; only in a chat. */
     wake: { args: WakeArgs; result: Json<Woken> };
-    /** Find the passages under knowledge/ that are nearest in meaning to a query, best first. */
+    /** Search knowledge/ by meaning, best first; the query and the passages go to your embeddings server. */
     knowledge_search: { args: KnowledgeSearchArgs; result: Json<Array<Passage>> };
     /** Tell who the user is; only in an application that supplies a recogniser. */
     whoami: { args: Record<string, never>; result: Json<Identity> };

@@ -63,6 +63,29 @@ fn the_calls_of_a_cut_stream_never_run() {
 }
 
 #[test]
+fn a_failure_inside_a_stream_is_never_taken_for_an_answer() {
+    for (stream, words) in [
+        ("data: [DONE]\n\n", "gave no reply"),
+        ("data: {\"choices\": [{\"finish_reason\": \"error\"}]}\n\n", "failed in mid-answer"),
+        ("data: {\"object\": \"error\", \"message\": \"full\"}\n\ndata: [DONE]\n\n", "mid-answer: full"),
+        ("error: {\"message\": \"too long\"}\n\n", "mid-answer: too long"),
+        ("data: {\"choices\": [{\"del", "broke off"),
+    ] {
+        assert_eq!(Stage::new([Reply::ok(stream)]).run(&GO).fails(0, words).stdout, "done\n");
+    }
+    Stage::new([says("")]).run(&GO).fails(0, "answer is empty");
+}
+
+#[test]
+fn a_signature_on_a_call_goes_back_with_it() {
+    let (mut delta, signature) = (call(0, "time_now", ""), json!({ "google": { "thought_signature": "c2ln" } }));
+    delta["tool_calls"][0]["extra_content"] = signature.clone();
+    let stage = Stage::new([streams(&[delta], "stop")]);
+    stage.run(&GO).ok();
+    assert_eq!(stage.asked()[1]["messages"][2]["tool_calls"][0]["extra_content"], signature);
+}
+
+#[test]
 fn it_gives_up_on_what_will_not_pass() {
     for (replies, words) in [
         (Vec::from_iter((0..4).map(|_| busy(500, "0"))), "500 Internal Server Error: slow down"),
@@ -70,6 +93,7 @@ fn it_gives_up_on_what_will_not_pass() {
         (vec![Reply::new(401, "\x1b[2Jno")], r"\u{1b}[2Jno; check the API key"),
         (vec![Reply::redirect(307, "/elsewhere")], "check `url`"),
         (vec![Reply::ok("<html>\n")], "does not answer as OpenAI's API does"),
+        (vec![Reply::ok(format!("data: {{\"choices\": [{}{{}}]}}\n\n", "{},".repeat(2 << 20)))], "limit of 4 MiB"),
         (vec![Reply::ok("data: {\n\n")], "does not answer as OpenAI's API does"),
         (vec![streams(&Vec::from_iter((0..129).map(|n| call(n, "time_now", ""))), "tool_calls")], "128 calls"),
     ] {
@@ -82,7 +106,9 @@ fn it_gives_up_on_what_will_not_pass() {
 #[test]
 fn an_answer_may_come_whole_or_lack_either_sign_of_its_end() {
     let finished = r#"{"choices": [{"message": {"content": "hi", "tool_calls": null}, "finish_reason": "stop"}]}"#;
+    let parts = finished.replace(r#""hi""#, r#"[{"type": "thinking"}, {"type": "text", "text": "hi"}]"#);
     for reply in [
+        Reply::ok(format!("event: ping\ndata: alive\nnew: field\n\ndata: {parts}")),
         Reply::ok(finished).header("Content-Type", "application/json; charset=utf-8"),
         Reply::ok(format!(
             ": waiting\r\n\r\ndata:{}\r\n\r\ndata: {{\"choices\": []}}\r\n\r\n",

@@ -53,6 +53,9 @@ fn a_file_is_read_as_people_save_it_and_a_broken_one_hides_no_other() {
     let listed = stage.run(&["agent", "list", "--json"]).fails(0, "broken/agent.md: unknown key `tols`").json();
     assert_eq!(listed[0]["schedule"].as_str().unwrap().to_lowercase(), "0 9 * * mon");
     assert_has(listed[0]["next"].as_str().unwrap(), "T09:00:00Z");
+    stage.run(&["agent", "list"]).fails(0, "the agent misspelt cannot run");
+    hire(&stage, "nothing", "tools: fiel_*");
+    stage.run(&["agent", "run", "nothing"]).fails(2, "starts with `fiel_`");
     stage.run(&["agent", "run", "misspelt"]).fails(2, "did you mean `file_read`");
     stage.run(&["agent", "run", "brokn"]).fails(2, "did you mean `broken`");
     stage.run(&["agent", "run", "../agents/a"]).fails(2, "not a name");

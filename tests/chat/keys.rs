@@ -1,6 +1,6 @@
 //! The API key goes to its endpoint, and nowhere else.
 
-use super::{Stage, calls, runs};
+use super::{Stage, calls, runs, says};
 use crate::support::{Reply, Scratch, assert_has, json};
 
 const KEY: &str = "sk-0123456789abcdef";
@@ -62,4 +62,13 @@ fn a_wrong_setting_is_pointed_at() {
         scratch.configure(&format!("[model]\n{lines}"));
         scratch.run(&["chat", "--list"]).fails(2, words);
     }
+}
+
+#[test]
+fn a_secret_that_is_stored_after_it_was_said_is_not_sent_again() {
+    let stage = Stage::new([says(KEY), says(KEY)]);
+    stage.run(&["chat", "-p", KEY]).ok();
+    stage.nocturn(&["secret", "set", "mine"]).stdin(KEY).run().ok();
+    assert_eq!(stage.run(&["chat", "-c", "-p", "again"]).ok(), "[redacted]\n");
+    assert!(!stage.asked()[1].to_string().contains(KEY));
 }

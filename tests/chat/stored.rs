@@ -73,3 +73,14 @@ fn a_chat_in_the_first_format_opens_whole() {
     assert_eq!(sent["messages"][2]["tool_calls"][0]["function"]["name"], "code_run");
     assert_eq!(stage.told("tool"), ["set"]);
 }
+
+#[test]
+fn a_chat_that_an_editor_has_saved_loses_nothing_and_another_root_is_pointed_out() {
+    let stage = Stage::new([says("1st")]);
+    stage.run(&["chat", "-p", "one"]).ok();
+    stage.write(&stage.file(), format!("\u{feff}{}", stage.read(&stage.file()).trim_end().replace('\n', "\r\n\r\n")));
+    stage.run(&["chat", "-c", "-p", "two"]).ok();
+    stage.write("other/a", "");
+    stage.run(&["chat", "-c", "-p", "three", "--mnt=other"]).fails(0, "began with its files in mnt");
+    assert_eq!(stage.told("assistant"), ["1st", "done"]);
+}

@@ -90,3 +90,17 @@ fn json_is_one_object_with_the_last_words() {
     assert_eq!((&answer["text"], stage.told("user")), (&json!("done"), vec!["a\nb".to_owned()]));
     assert_has(&stage.file(), answer["chat"].as_str().unwrap());
 }
+
+#[test]
+fn stdin_that_was_not_sent_is_pointed_out() {
+    Stage::new([]).nocturn(&["chat", "-p", "sum this up"]).stdin("text").run().fails(0, "`-p -`");
+}
+
+#[test]
+fn a_turn_ends_when_its_reader_has_gone() {
+    let stage = Stage::new((0..9).map(|_| streams(&[json!({ "content": "Hm.\n" }), call(0, "time_now", "")], "stop")));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    stage.nocturn(&["chat", "-p", "go"]).stdout(writer).run().ok();
+    assert!(stage.asked().len() <= 2, "{}", stage.asked().len());
+}

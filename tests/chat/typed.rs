@@ -54,3 +54,15 @@ fn a_wake_takes_a_turn_while_the_prompt_waits() {
     let mut terminal = sit_down(&stage, &[]);
     terminal.press("go\r").expect("later").expect("looked").expect("> ").press("\x04").finish().ok();
 }
+
+#[test]
+fn what_is_typed_during_a_turn_is_taken_a_line_at_a_time() {
+    let stage = Stage::new([runs(
+        "while (!(await nocturn.fs.stat('typed')).exists) await new Promise(go => setTimeout(go, 5))",
+    )]);
+    let mut terminal = sit_down(&stage, &[]);
+    terminal.press("one\r").expect("file_stat").press("two\rthree\r\x04").expect("three");
+    stage.put("typed", "");
+    terminal.finish().ok();
+    assert_eq!(stage.told("user"), ["one", "two", "three"]);
+}

@@ -184,3 +184,9 @@ fn only_a_failing_case_shows_its_log_and_no_case_at_all_is_an_error() {
     assert_eq!(test(&scratch, &["--only", "good"]).ok(), "ok   good\n");
     test(&scratch, &["--only", "ugly"]).fails(2, "no case with `ugly` in its name");
 }
+
+#[test]
+fn a_tool_that_this_workspace_lacks_can_still_be_answered_by_a_case() {
+    let case = "expect.result = 'a.md'\n[[calls]]\ntool = 'knowledge_search'\nresult = [{ file = 'a.md' }]";
+    check(&subject("uses = ['knowledge_search']"), &[("nocturn.knowledge.search('q')[0].file", case, "")]);
+}

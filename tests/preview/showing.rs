@@ -124,7 +124,7 @@ fn a_run_that_comes_to_nothing_says_so_and_keeps_the_last_undo() {
     run(&scratch, "write('a', 'x')", &APPLY).ok();
     run(&scratch, "write('a', 'x'); move('a', 'b'); move('b', 'a')", &["--preview", "-y"]).fails(0, "Nothing would");
     run(&scratch, "nocturn.notify('hello')", &APPLY).fails(0, "notification: hello");
-    scratch.run(&["undo"]).fails(0, "had to remove 1 file");
+    scratch.run(&["undo"]).fails(0, "back: remove 1 file");
     scratch.run(&["undo"]).fails(1, "there is nothing to undo");
 }
 

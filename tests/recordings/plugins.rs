@@ -86,7 +86,7 @@ fn tighten_keeps_each_hop_of_a_redirect_and_what_it_prints_is_enough_for_a_real_
 
     test(&scratch, &(tightened.stdout + "config = { units = 'metric' }"), TOOL).ok();
     assert_eq!(scratch.call_plugin("p", &[&arg, allow]).json()["text"], "sunny");
-    scratch.run(&["plugin", "tighten", "p"]).fails(0, "nothing to spare");
+    scratch.run(&["plugin", "tighten", "p"]).fails(0, "allows no more than was needed");
 }
 
 #[test]

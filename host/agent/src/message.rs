@@ -44,6 +44,9 @@ pub struct ToolCall {
     pub name: String,
     /// What the model wrote, which need not be JSON.
     pub arguments: String,
+    /// Something that the provider attached to it and wants back, as JSON.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
 }
 
 impl Message {
@@ -53,7 +56,9 @@ impl Message {
             Self::User { text } => vec![text],
             Self::Tool { id, text } => vec![id, text],
             Self::Assistant(Reply { text, reasoning, calls }) => {
-                let of_calls = calls.iter_mut().flat_map(|call| [&mut call.id, &mut call.name, &mut call.arguments]);
+                let of_calls = calls.iter_mut().flat_map(|ToolCall { id, name, arguments, signature }| {
+                    [id, name, arguments].into_iter().chain(signature)
+                });
                 [text, reasoning].into_iter().chain(of_calls).collect()
             }
         }

@@ -89,7 +89,8 @@ impl<C> ToolSet<C> {
         self.find(name)?.call(args, context).await
     }
 
-    fn admits(&self, name: &str) -> bool {
+    /// Whether its cage lets a tool with this name in, if there is one.
+    pub fn admits(&self, name: &str) -> bool {
         self.cage.as_ref().is_none_or(|cage| cage.contains(name))
     }
 }

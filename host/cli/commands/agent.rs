@@ -11,7 +11,7 @@ use crate::exit::Stop;
 use crate::terminal::{self, Table};
 
 pub const EXAMPLES: &str = "\
-An agent is the file agents/NAME/agent.md in the workspace:
+An agent is the file agents/NAME/agent.md in the workspace, such as agents/digest/agent.md:
   ---
   tools: [file_search, file_read, notify]
   schedule: 0 9 * * 1-5
@@ -64,6 +64,8 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         Command::List => {
             let read = workspace.agents().into_iter();
             let read = read.filter_map(|agent| agent.inspect_err(|error| terminal::warn(&error.message)).ok());
+            let check = |agent: &Agent| agent.check_tools(&workspace).unwrap_or_else(|it| terminal::warn(&it.message));
+            let read = read.inspect(check);
             let headings = ["AGENT", "SCHEDULE", "NEXT", "TOOLS", "DESCRIPTION"];
             let table =
                 Table { headings, row: Row::cells, when_empty: "There are no agents; see `nocturn agent --help`." };

@@ -22,7 +22,7 @@ pub fn run(global: &Global) -> Result<(), Stop> {
     if global.json {
         writeln!(io::stdout(), "{}", terminal::json_line(&done))?;
     } else {
-        terminal::show_change(&done.list, &format!("Undone. To do that, nocturn had to {}.", done.summary));
+        terminal::show_change(&done.list, &format!("Undone. The steps back: {}.", done.summary));
     }
     Ok(())
 }

@@ -6,10 +6,11 @@
 use std::io::{self, Write};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::termios::{LocalModes, OptionalActions, Termios, tcgetattr, tcsetattr};
+use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 
+use super::say;
 use super::tty::GLANCE;
 
 const PROMPT: &str = "> ";
@@ -17,45 +18,70 @@ const PROMPT: &str = "> ";
 /// With these, a terminal marks a paste, so that its line ends do not send it.
 const MARK_PASTES: [&str; 2] = ["\x1b[?2004h", "\x1b[?2004l"];
 
+/// Something that the user has begun to say.
+pub enum Typing {
+    /// They finished a line, or ended the input, during the last turn.
+    Ahead(Option<String>),
+    /// They have pressed a key at the prompt.
+    Now,
+}
+
 /// Shows the prompt, and returns when there is something to read.
-pub async fn first_key() -> io::Result<()> {
-    let _listening = Listening::start()?;
-    while poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&Timespec::default())).unwrap_or(0) == 0 {
+pub async fn typing() -> io::Result<Typing> {
+    // Between prompts the terminal hands over one whole line at a time. The editor would swallow those after the first.
+    if has_input() {
+        let mut line = [0; 4096];
+        let length = rustix::io::read(io::stdin(), &mut line)?;
+        let line = String::from_utf8_lossy(line.split_at(length).0).trim_end().to_owned();
+        say(&format!("{PROMPT}{line}"));
+        return Ok(Typing::Ahead((length > 0).then_some(line)));
+    }
+    let usual = Restore::afterwards()?;
+    let mut keys = usual.0.clone();
+    keys.local_modes -= LocalModes::ICANON | LocalModes::ECHO;
+    keys.special_codes[SpecialCodeIndex::VMIN] = 1;
+    tcsetattr(io::stdin(), OptionalActions::Now, &keys)?;
+    write!(io::stderr(), "{}{PROMPT}", MARK_PASTES[0])?;
+    while !has_input() {
         tokio::time::sleep(GLANCE).await;
     }
-    Ok(())
+    Ok(Typing::Now)
 }
 
-/// The line, which is empty if it was abandoned with Ctrl-C. `None` is the end of input.
-pub async fn read_line(history: Vec<String>) -> io::Result<Option<String>> {
-    let read = move || {
-        let mut editor = DefaultEditor::with_config(Config::builder().behavior(Behavior::PreferTerm).build())?;
-        history.into_iter().try_for_each(|line| editor.add_history_entry(line).map(drop))?;
-        editor.readline(PROMPT)
-    };
-    match tokio::task::spawn_blocking(read).await? {
-        Ok(line) => Ok(Some(line)),
-        Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
-        Err(ReadlineError::Eof) => Ok(None),
-        Err(error) => Err(io::Error::other(error)),
+fn has_input() -> bool {
+    poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
+}
+
+impl Typing {
+    /// The line, which is empty if it was abandoned with Ctrl-C. `None` is the end of input.
+    pub async fn line(self, history: Vec<String>) -> io::Result<Option<String>> {
+        if let Self::Ahead(line) = self {
+            return Ok(line);
+        }
+        let read = move || {
+            let mut editor = DefaultEditor::with_config(Config::builder().behavior(Behavior::PreferTerm).build())?;
+            history.into_iter().try_for_each(|line| editor.add_history_entry(line).map(drop))?;
+            editor.readline(PROMPT)
+        };
+        match tokio::task::spawn_blocking(read).await? {
+            Ok(line) => Ok(Some(line)),
+            Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
+            Err(ReadlineError::Eof) => Ok(None),
+            Err(error) => Err(io::Error::other(error)),
+        }
     }
 }
 
-/// The terminal while it passes on single keys without showing them. Dropping this puts it back as it was.
-struct Listening(Termios);
+/// Dropping this puts the terminal back as it was, and takes the prompt off it.
+pub struct Restore(Termios);
 
-impl Listening {
-    fn start() -> io::Result<Self> {
-        let usual = Self(tcgetattr(io::stdin())?);
-        let mut keys = usual.0.clone();
-        keys.local_modes -= LocalModes::ICANON | LocalModes::ECHO;
-        keys.special_codes[rustix::termios::SpecialCodeIndex::VMIN] = 1;
-        tcsetattr(io::stdin(), OptionalActions::Now, &keys)?;
-        write!(io::stderr(), "{}{PROMPT}", MARK_PASTES[0]).map(|()| usual)
+impl Restore {
+    pub fn afterwards() -> io::Result<Self> {
+        Ok(Self(tcgetattr(io::stdin())?))
     }
 }
 
-impl Drop for Listening {
+impl Drop for Restore {
     fn drop(&mut self) {
         let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.0);
         let _ = write!(io::stderr(), "{}\r\x1b[K", MARK_PASTES[1]);

@@ -10,6 +10,7 @@ use nocturn_sandbox::Level;
 use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_block, escape_line};
 use nocturn_workspace::{Called, Channel, Observer};
+use tokio::sync::Notify;
 
 use super::style::{BOLD, DIM, ERROR, PLAIN};
 use super::{Console, count, outbox, warn};
@@ -24,6 +25,7 @@ pub struct Stage {
     console: std::sync::Arc<Console>,
     shows_words: bool,
     state: Mutex<State>,
+    broken: Notify,
 }
 
 #[derive(Default)]
@@ -39,7 +41,7 @@ struct State {
 
 impl Stage {
     pub fn new(shows_words: bool) -> Self {
-        Self { console: Console::new(), shows_words, state: Mutex::default() }
+        Self { console: Console::new(), shows_words, state: Mutex::default(), broken: Notify::new() }
     }
 
     pub fn show(&self, progress: Progress<'_>) {
@@ -53,6 +55,14 @@ impl Stage {
                 warn(text);
             }
         }
+        if state.failure.is_some() {
+            self.broken.notify_one();
+        }
+    }
+
+    /// Returns once stdout has refused some words. [`Self::finish`] then says why.
+    pub async fn until_broken(&self) {
+        self.broken.notified().await;
     }
 
     /// Ends the last line, and says whether all the words got out.

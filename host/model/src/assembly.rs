@@ -1,52 +1,12 @@
 //! Putting a reply together from the chunks of a stream.
 
 use nocturn_agent::{Progress, Reply, Show, ToolCall};
-use serde::Deserialize;
-use serde_json::Value;
 
+use crate::chunk::{Choice, Chunk, Delta, Function, Piece, parse, words};
 use crate::trouble::{Trouble, explanation};
 
 const MOST_CALLS: usize = 128;
-
-/// Servers differ in what they leave out and what they set to null, so everything is optional.
-#[derive(Deserialize)]
-struct Chunk {
-    choices: Option<Vec<Choice>>,
-    error: Option<Value>,
-}
-
-#[derive(Deserialize)]
-struct Choice {
-    delta: Option<Delta>,
-    /// In place of the delta, from a server that does not stream.
-    message: Option<Delta>,
-    finish_reason: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-struct Delta {
-    content: Option<String>,
-    refusal: Option<String>,
-    /// As llama.cpp and DeepSeek name it. They want it back with the results of the calls that it led to.
-    reasoning_content: Option<String>,
-    /// As Ollama and OpenRouter name it.
-    reasoning: Option<String>,
-    tool_calls: Option<Vec<Piece>>,
-}
-
-#[derive(Deserialize)]
-struct Piece {
-    index: Option<u64>,
-    id: Option<String>,
-    function: Option<Function>,
-}
-
-#[derive(Default, Deserialize)]
-struct Function {
-    name: Option<String>,
-    /// A piece of JSON text, or else the object itself.
-    arguments: Option<Value>,
-}
+const LONGEST_SIGNATURE: usize = 256 << 10;
 
 /// A reply so far.
 #[derive(Default)]
@@ -55,49 +15,51 @@ pub(crate) struct Assembly {
     reasoning: String,
     /// Each after its index.
     calls: Vec<(Option<u64>, ToolCall)>,
+    has_begun: bool,
     finish_reason: Option<String>,
 }
 
 impl Assembly {
     pub(crate) fn add(&mut self, chunk: &[u8], show: Show<'_>) -> Result<(), Trouble> {
-        let Chunk { choices, error } = serde_json::from_slice(chunk).map_err(Trouble::garbled)?;
-        if let Some(error) = error {
-            return Err(Trouble::passing(format!("failed in mid-answer{}", explanation(&error))));
+        let Chunk { choices, error, object } = serde_json::from_slice(chunk).map_err(Trouble::garbled)?;
+        if error.is_some() || object.as_deref() == Some("error") {
+            return Err(Trouble::passing(format!("failed in mid-answer{}", explanation(chunk))));
         }
-        let Some(Choice { delta, message, finish_reason }) = choices.into_iter().flatten().next() else {
-            return Ok(());
-        };
+        let Some(choice) = choices.into_iter().flatten().next() else { return Ok(()) };
+        let Choice { delta, message, finish_reason } = parse(choice)?;
         let Delta { content, refusal, reasoning_content, reasoning, tool_calls } =
             delta.or(message).unwrap_or_default();
         self.reasoning.extend(reasoning_content.as_deref());
         if let Some(piece) = reasoning_content.iter().chain(&reasoning).find(|piece| !piece.is_empty()) {
             show(Progress::Reasoning(piece));
         }
-        for piece in content.iter().chain(&refusal).filter(|piece| !piece.is_empty()) {
+        for piece in content.map(words).transpose()?.iter().chain(&refusal).filter(|piece| !piece.is_empty()) {
             show(Progress::Text(piece));
             self.text += piece;
         }
+        self.has_begun = true;
         self.finish_reason = finish_reason.filter(|reason| !reason.is_empty()).or(self.finish_reason.take());
-        tool_calls.into_iter().flatten().try_for_each(|piece| self.add_to_call(piece))
+        tool_calls.into_iter().flatten().try_for_each(|piece| self.add_to_call(parse(piece)?))
     }
 
-    /// Some servers give no index, and some give every call the same, so a new id also starts a new call.
-    fn add_to_call(&mut self, Piece { index, id, function }: Piece) -> Result<(), Trouble> {
+    fn add_to_call(&mut self, Piece { index, id, function, extra_content }: Piece<'_>) -> Result<(), Trouble> {
         let Function { name, arguments } = function.unwrap_or_default();
-        let (id, name) = (id.unwrap_or_default(), name.unwrap_or_default());
-        let arguments = match arguments {
-            Some(Value::String(text)) => text,
-            other => other.map(|object| object.to_string()).unwrap_or_default(),
-        };
-        let is_anonymous = index.is_none() && id.is_empty() && !name.is_empty();
-        let continues = |call: &ToolCall| !is_anonymous && (id.is_empty() || call.id.is_empty() || call.id == id);
-        match self.calls.iter_mut().rev().find(|(at, call)| *at == index && continues(call)) {
+        let arguments = arguments.map(|raw| parse(raw).unwrap_or_else(|_| raw.get().to_owned())).unwrap_or_default();
+        let signature = extra_content.map(|raw| raw.get().to_owned()).filter(|it| it.len() <= LONGEST_SIGNATURE);
+        let piece = ToolCall { id: id.unwrap_or_default(), name: name.unwrap_or_default(), arguments, signature };
+        let is_at_index = |at: &Option<u64>| index.is_none() || *at == index;
+        let by_id =
+            self.calls.iter().rposition(|(at, call)| is_at_index(at) && !call.id.is_empty() && call.id == piece.id);
+        let latest = self.calls.iter().rposition(|(at, _)| is_at_index(at));
+        let begun = by_id.or(latest).and_then(|found| self.calls.get_mut(found));
+        match begun.filter(|(_, call)| by_id.is_some() || !starts_another(&piece, call, index)) {
             Some((_, call)) => {
                 // The name may come in pieces too, or whole with every piece of the arguments.
-                call.name.extend((call.name != name).then_some(name));
-                call.arguments += &arguments;
+                call.name.extend((call.name != piece.name).then_some(piece.name));
+                call.arguments += &piece.arguments;
+                call.signature = call.signature.take().or(piece.signature);
             }
-            None => self.calls.push((index, ToolCall { id, name, arguments })),
+            None => self.calls.push((index, piece)),
         }
         if self.calls.len() > MOST_CALLS {
             return Err(Trouble::lasting(format!("asked for more than {MOST_CALLS} calls at once")));
@@ -110,14 +72,18 @@ impl Assembly {
         self.finish_reason.is_some()
     }
 
-    pub(crate) fn finish(mut self, show: Show<'_>) -> Reply {
+    pub(crate) fn finish(mut self, show: Show<'_>) -> Result<Reply, Trouble> {
         let cause = match self.finish_reason.as_deref() {
+            None if !self.has_begun => return Err(Trouble::passing("gave no reply")),
+            Some("error") => return Err(Trouble::passing("failed in mid-answer")),
             Some("length") => Some("the model's limit on length"),
             Some("content_filter") => Some("the provider's content filter"),
             _ => None,
         };
         if let Some(cause) = cause {
             show(Progress::Warning(&format!("the answer was cut short by {cause}")));
+        } else if self.text.trim().is_empty() && self.calls.is_empty() {
+            show(Progress::Warning("the model's answer is empty"));
         }
         self.calls.sort_by_key(|(index, _)| *index);
         let mut calls: Vec<ToolCall> = Vec::new();
@@ -131,13 +97,21 @@ impl Assembly {
             }
             calls.push(call);
         }
-        Reply { text: self.text, reasoning: if calls.is_empty() { String::new() } else { self.reasoning }, calls }
+        Ok(Reply { text: self.text, reasoning: if calls.is_empty() { String::new() } else { self.reasoning }, calls })
     }
+}
+
+/// Some servers give no index, some give every call the same, and some give no id either. A call always has a name.
+fn starts_another(piece: &ToolCall, before: &ToolCall, index: Option<u64>) -> bool {
+    let has_own_id = !piece.id.is_empty() && !before.id.is_empty();
+    let follows_whole =
+        before.arguments.ends_with('}') && (piece.arguments.starts_with('{') || piece.name != before.name);
+    !piece.name.is_empty() && !before.name.is_empty() && (index.is_none() || has_own_id || follows_whole)
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
 
@@ -148,7 +122,7 @@ mod tests {
             let chunk = json!({ "choices": [{ "delta": { "content": null, "tool_calls": [piece] } }] });
             assembly.add(chunk.to_string().as_bytes(), &|_| {}).unwrap();
         }
-        let calls = assembly.finish(&|_| {}).calls;
+        let calls = assembly.finish(&|_| {}).unwrap().calls;
         let ids: std::collections::HashSet<_> = calls.iter().map(|call| &call.id).filter(|id| !id.is_empty()).collect();
         assert_eq!(ids.len(), calls.len());
         calls.iter().map(|call| format!("{}{}", call.name, call.arguments)).collect()
@@ -166,6 +140,16 @@ mod tests {
     }
 
     #[test]
+    fn a_piece_without_a_name_continues_a_call_whatever_else_it_lacks() {
+        let pieces = json!([
+            { "index": 0, "id": "x", "function": { "name": "f", "arguments": "" } },
+            { "function": { "arguments": "{\"a\"" } },
+            { "index": 0, "id": "y", "function": { "name": "", "arguments": ":1}" } },
+        ]);
+        assert_eq!(calls(pieces), [r#"f{"a":1}"#]);
+    }
+
+    #[test]
     fn whole_calls_stay_apart_whichever_of_index_and_id_tells_them_apart() {
         let function = json!({ "name": "f", "arguments": { "a": 1 } });
         for [(i, x), (j, y)] in [
@@ -173,6 +157,7 @@ mod tests {
             [(Some(0), Some("x")), (Some(1), Some("x"))],
             [(None, Some("x")), (None, Some("y"))],
             [(None, None), (None, None)],
+            [(Some(0), Some("")), (Some(0), Some(""))],
         ] {
             let pieces = [(i, x), (j, y)].map(|(index, id)| json!({ "index": index, "id": id, "function": function }));
             assert_eq!(calls(json!(pieces)), [r#"f{"a":1}"#; 2]);

@@ -1,12 +1,11 @@
 //! `/embeddings`
 
 use nocturn_agent::{Show, ToolError};
-use reqwest::Response;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::Endpoint;
-use crate::endpoint::whole;
+use crate::endpoint::{Body, LARGEST_RESPONSE};
 use crate::trouble::Trouble;
 
 #[derive(Deserialize)]
@@ -25,12 +24,13 @@ impl Endpoint {
     /// A vector for each of `texts`, in their order.
     pub async fn embed(&self, texts: &[&str], show: Show<'_>) -> Result<Vec<Vec<f32>>, ToolError> {
         let body = json!({ "model": self.name, "input": texts });
-        self.post("embeddings", &body, show, |response| read(response, texts.len())).await
+        self.post("embeddings", &body, show, |body| read(body, texts.len())).await
     }
 }
 
-async fn read(response: Response, count: usize) -> Result<Vec<Vec<f32>>, Trouble> {
-    let Embeddings { mut data } = serde_json::from_slice(&whole(response).await?).map_err(Trouble::garbled)?;
+async fn read(body: Body, count: usize) -> Result<Vec<Vec<f32>>, Trouble> {
+    let Embeddings { mut data } =
+        serde_json::from_slice(&body.whole(LARGEST_RESPONSE).await?).map_err(Trouble::garbled)?;
     if data.len() != count {
         return Err(Trouble::garbled(format!("it gave {} vectors for {count} texts", data.len())));
     }

@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use futures_util::{Stream, StreamExt};
 use nocturn_agent::{Code, Progress, Show, ToolError};
 use nocturn_support::units::{Size, Span};
-use reqwest::header::{AUTHORIZATION, HeaderValue};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use reqwest::{Client, Response};
 use serde_json::Value;
 use url::Url;
@@ -23,7 +22,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const LONGEST_SILENCE: Span = Span(Duration::from_secs(600));
 
 /// In a stream, each token comes wrapped in some 200 bytes.
-const LARGEST_RESPONSE: Size = Size::mib(64);
+pub(crate) const LARGEST_RESPONSE: Size = Size::mib(64);
 
 /// One model on one server.
 pub struct Endpoint {
@@ -48,7 +47,7 @@ impl Endpoint {
         path: &str,
         body: &Value,
         show: Show<'_>,
-        read: impl Fn(Response) -> Reading,
+        read: impl Fn(Body) -> Reading,
     ) -> Result<T, ToolError> {
         let mut url = self.url.clone();
         url.set_path(&format!("{}/{path}", self.url.path().trim_end_matches('/')));
@@ -72,39 +71,54 @@ impl Endpoint {
         }
     }
 
-    async fn send(&self, url: &Url, body: &Value) -> Result<Response, Trouble> {
+    async fn send(&self, url: &Url, body: &Value) -> Result<Body, Trouble> {
         let headers = self.authorization.iter().map(|value| (AUTHORIZATION, value.clone())).collect();
         let response = patiently(self.client.post(url.clone()).headers(headers).json(body).send()).await??;
-        if response.status().is_success() {
-            return Ok(response);
+        let (status, headers, body) = (response.status(), response.headers().clone(), Body { response, length: 0 });
+        if status.is_success() {
+            return Ok(body);
         }
-        let (status, headers) = (response.status(), response.headers().clone());
-        Err(Trouble::refused(status, &headers, &whole(response).await.unwrap_or_default()))
+        Err(Trouble::refused(status, &headers, &body.whole(Size::mib(1)).await.unwrap_or_default()))
     }
 }
 
-/// A response's body as it comes, bounded in size and in silence.
-pub(crate) fn pieces(response: Response) -> impl Stream<Item = Result<Bytes, Trouble>> {
-    futures_util::stream::try_unfold((response, 0), |(mut response, before)| async move {
-        let Some(piece) = patiently(response.chunk()).await?? else { return Ok(None) };
-        let length = before + piece.len();
-        if Size::of(length) > LARGEST_RESPONSE {
-            return Err(Trouble::lasting(format!("sent more than the limit of {LARGEST_RESPONSE}")));
-        }
-        Ok(Some((piece, (response, length))))
-    })
+/// A response's body as it comes, bounded in size.
+pub(crate) struct Body {
+    response: Response,
+    length: usize,
 }
 
-/// All of a response's body.
-pub(crate) async fn whole(response: Response) -> Result<Vec<u8>, Trouble> {
-    let (mut pieces, mut body) = (Box::pin(pieces(response)), Vec::new());
-    while let Some(piece) = pieces.next().await {
-        body.extend_from_slice(&piece?);
+impl Body {
+    pub(crate) fn is_json(&self) -> bool {
+        self.response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"))
     }
-    Ok(body)
+
+    pub(crate) async fn next(&mut self) -> Result<Option<Bytes>, Trouble> {
+        self.next_within(LARGEST_RESPONSE).await
+    }
+
+    pub(crate) async fn whole(mut self, limit: Size) -> Result<Vec<u8>, Trouble> {
+        patiently(async {
+            let mut all = Vec::new();
+            while let Some(piece) = self.next_within(limit).await? {
+                all.extend_from_slice(&piece);
+            }
+            Ok(all)
+        })
+        .await?
+    }
+
+    async fn next_within(&mut self, limit: Size) -> Result<Option<Bytes>, Trouble> {
+        let piece = self.response.chunk().await?;
+        self.length += piece.as_ref().map_or(0, Bytes::len);
+        if Size::of(self.length) > limit {
+            return Err(Trouble::lasting(format!("sent more than the limit of {limit}")));
+        }
+        Ok(piece)
+    }
 }
 
-async fn patiently<T>(work: impl Future<Output = T>) -> Result<T, Trouble> {
+pub(crate) async fn patiently<T>(work: impl Future<Output = T>) -> Result<T, Trouble> {
     let waited = tokio::time::timeout(LONGEST_SILENCE.0, work).await;
     waited.map_err(|_| Trouble::lasting(format!("was silent for {LONGEST_SILENCE}")))
 }

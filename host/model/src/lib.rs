@@ -5,9 +5,15 @@
 
 mod assembly;
 mod chat;
+mod chunk;
 mod embeddings;
 mod endpoint;
+mod events;
 mod request;
 mod trouble;
 
 pub use endpoint::Endpoint;
+
+fn is_json(text: &[u8]) -> bool {
+    serde_json::from_slice::<serde::de::IgnoredAny>(text).is_ok()
+}

@@ -1,7 +1,6 @@
 //! A prompt, as the body of a request for a chat completion.
 
 use nocturn_agent::{Message, Offer, Prompt, Reply, ToolCall};
-use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
 pub(crate) fn body(model: &str, Prompt { system, messages, tools }: Prompt<'_>) -> Value {
@@ -23,15 +22,23 @@ fn said_by_user(message: &Message) -> Option<&str> {
 }
 
 fn assistant(Reply { text, reasoning, calls }: &Reply) -> Value {
+    // Some providers refuse a message with nothing in it.
+    let text = if text.trim().is_empty() && calls.is_empty() { "(no answer)" } else { text };
     let extras = [("reasoning_content", reasoning.as_str().into()), ("tool_calls", calls.iter().map(call).collect())];
-    object([("role", "assistant".into()), ("content", text.as_str().into())], extras)
+    object([("role", "assistant".into()), ("content", text.into())], extras)
 }
 
-/// Servers parse the arguments of earlier calls, and would refuse the whole chat for ever over one that was malformed.
-fn call(ToolCall { id, name, arguments }: &ToolCall) -> Value {
-    let is_object = arguments.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(arguments).is_ok();
-    let arguments = if is_object { arguments } else { "{}" };
-    json!({ "id": id, "type": "function", "function": { "name": name, "arguments": arguments } })
+/// Servers check the name and the arguments of earlier calls, and would refuse the whole chat for ever over a bad one.
+fn call(ToolCall { id, name, arguments, signature }: &ToolCall) -> Value {
+    let is_name = (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let is_object = arguments.trim_start().starts_with('{') && crate::is_json(arguments.as_bytes());
+    let (name, arguments) = (if is_name { name } else { "invalid" }, if is_object { arguments } else { "{}" });
+    let function = json!({ "name": name, "arguments": arguments });
+    let signature = signature.as_ref().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_else(|| "".into());
+    object(
+        [("id", id.as_str().into()), ("type", "function".into()), ("function", function)],
+        [("extra_content", signature)],
+    )
 }
 
 /// Some providers refuse a schema without `type` and `properties`.

@@ -10,7 +10,7 @@ use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Trouble {
     /// What the server did, as the rest of a sentence that starts with its address.
     pub what: String,
@@ -29,7 +29,6 @@ impl Trouble {
 
     /// A response whose status is no success.
     pub(crate) fn refused(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
-        let body = serde_json::from_slice(body).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(body)));
         let advice = match status.as_u16() {
             401 | 403 => "; check the API key",
             300..=399 | 404 | 405 => "; check `url`, which usually ends in /v1, and `name`",
@@ -37,7 +36,7 @@ impl Trouble {
         };
         let retry_after = headers.get(RETRY_AFTER).and_then(|value| pause(value.to_str().ok()?, Timestamp::now()));
         let may_pass = matches!(status.as_u16(), 408 | 429 | 500..);
-        Self { what: format!("answered {status}{}{advice}", explanation(&body)), may_pass, retry_after }
+        Self { what: format!("answered {status}{}{advice}", explanation(body)), may_pass, retry_after }
     }
 
     /// A response that is not in the dialect.
@@ -47,8 +46,10 @@ impl Trouble {
 }
 
 /// A colon and the server's own words for a failure, wherever in `error` it has put them.
-pub(crate) fn explanation(error: &Value) -> String {
-    let error = error.get("error").unwrap_or(error);
+pub(crate) fn explanation(error: &[u8]) -> String {
+    let start = error.split_at(error.len().min(64 << 10)).0;
+    let error = serde_json::from_slice(start).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(start)));
+    let error = error.get("error").unwrap_or(&error);
     let message = error.get("message").unwrap_or(error);
     match message.as_str().map_or_else(|| message.to_string(), str::to_owned).trim() {
         "" => String::new(),
@@ -77,14 +78,6 @@ impl From<reqwest::Error> for Trouble {
         }
     }
 }
-
-impl std::fmt::Display for Trouble {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.what)
-    }
-}
-
-impl Error for Trouble {}
 
 #[cfg(test)]
 mod tests {

@@ -24,9 +24,9 @@ pub(crate) trait BaseTool: DeserializeOwned + JsonSchema + Send + 'static {
 
     type Output: Output;
 
-    /// Whether a workspace has it at all.
-    fn exists(_: &World) -> bool {
-        true
+    /// What it needs that a workspace lacks, which then does not have it at all.
+    fn lacks(_: &World) -> Option<&'static str> {
+        None
     }
 
     /// Where on the network it would go first.
@@ -94,8 +94,8 @@ pub struct Definition {
     pub parameters: fn() -> Value,
     /// The schema of its result, or `None` if that is plain text.
     pub result: fn() -> Option<Value>,
-    /// Whether a workspace has it at all.
-    pub exists: fn(&World) -> bool,
+    /// What it needs that a workspace lacks, which then does not have it at all.
+    pub lacks: fn(&World) -> Option<&'static str>,
     /// Parses arguments as a call would, with no effect, and tells where on the network they lead.
     pub rehearse: fn(&str) -> Result<Option<Endpoint>, ToolError>,
     run: for<'a> fn(&'a str, &'a Context) -> Running<'a>,
@@ -110,7 +110,7 @@ impl Definition {
             effects: T::EFFECTS,
             parameters: schema_of::<T>,
             result: T::Output::schema,
-            exists: T::exists,
+            lacks: T::lacks,
             rehearse: |args| parse_args::<T>(T::NAME, args)?.endpoint(),
             run: |args, context| Box::pin(run::<T>(args, context)),
         }

@@ -39,8 +39,8 @@ impl BaseTool for Wake {
     const EFFECTS: Effects = Effects::ADDS;
     type Output = Json<Woken>;
 
-    fn exists(world: &World) -> bool {
-        world.is_for_chat
+    fn lacks(world: &World) -> Option<&'static str> {
+        (!world.is_for_chat).then_some("a chat, from `nocturn chat`")
     }
 
     async fn run(self, context: &Context) -> Result<Json<Woken>, ToolError> {

@@ -30,8 +30,8 @@ impl BaseTool for Whoami {
     const EFFECTS: Effects = Effects::READS;
     type Output = Json<Identity>;
 
-    fn exists(world: &World) -> bool {
-        world.recogniser.is_some()
+    fn lacks(world: &World) -> Option<&'static str> {
+        world.recogniser.is_none().then_some("an application that embeds nocturn and supplies a recogniser")
     }
 
     async fn run(self, context: &Context) -> Result<Json<Identity>, ToolError> {

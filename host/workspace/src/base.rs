@@ -3,18 +3,28 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use nocturn_agent::{Effects, Tool, ToolError};
-use nocturn_tools::{BASE_TOOLS, Definition, World};
+use nocturn_agent::{Code, Effects, Tool, ToolError, ToolSource};
+use nocturn_tools::{BASE_TOOLS, Definition, World, base_tool};
 use serde_json::Value;
 
 use crate::Context;
 
-pub(crate) fn tools(world: &World) -> Vec<Arc<dyn Tool<Context>>> {
-    BASE_TOOLS
-        .iter()
-        .filter(|definition| (definition.exists)(world))
-        .map(|definition| Arc::new(Base(definition)) as _)
-        .collect()
+/// Those that one workspace has. It can also say why it lacks the others.
+pub(crate) struct BaseTools(pub Arc<World>);
+
+impl ToolSource<Context> for BaseTools {
+    fn find(&self, name: &str) -> Result<Option<Arc<dyn Tool<Context>>>, ToolError> {
+        let Some(definition) = base_tool(name) else { return Ok(None) };
+        match (definition.lacks)(&self.0) {
+            Some(need) => Err(Code::UnknownTool.because(format!("there is no tool `{name}` here: it needs {need}"))),
+            None => Ok(Some(Arc::new(Base(definition)))),
+        }
+    }
+
+    fn list(&self) -> Vec<Arc<dyn Tool<Context>>> {
+        let present = BASE_TOOLS.iter().filter(|definition| (definition.lacks)(&self.0).is_none());
+        present.map(|definition| Arc::new(Base(definition)) as _).collect()
+    }
 }
 
 struct Base(&'static Definition);

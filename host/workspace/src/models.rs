@@ -1,7 +1,7 @@
 //! `[model]` and `[embeddings]`: where each is, and which key goes with it.
 //!
 //! A key from the vault goes only to the host that it was stored for. One from the environment is scanned for like a
-//! stored secret, so either way no guest, transcript or log gets it.
+//! stored secret, so either way it is kept out of what a model is sent, of transcripts and of the log.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -122,9 +122,8 @@ impl Provider {
         }
     }
 
-    /// A server's complaint may quote the key.
+    /// A server may quote the key. One that comes in several pieces is missed here, though not in the whole reply.
     fn censored(&self, mut text: String) -> String {
-        let _ = self.secrets.open();
         self.secrets.censor(&mut text);
         text
     }
@@ -135,7 +134,8 @@ impl Model for Provider {
     async fn reply(&self, prompt: Prompt<'_>, show: Show<'_>) -> Result<Reply, ToolError> {
         let show = |progress: Progress<'_>| match progress {
             Progress::Warning(text) => show(Progress::Warning(&self.censored(text.to_owned()))),
-            words => show(words),
+            Progress::Text(text) => show(Progress::Text(&self.censored(text.to_owned()))),
+            Progress::Reasoning(text) => show(Progress::Reasoning(&self.censored(text.to_owned()))),
         };
         let reply = self.endpoint()?.reply(prompt, &show).await;
         reply.map_err(|error| ToolError { message: self.censored(error.message), ..error })

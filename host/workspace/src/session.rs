@@ -121,12 +121,16 @@ impl Session {
         let call = async {
             let args = args?;
             ensure_fits("request", args)?;
-            let found = role.tools.find(tool).map_err(|error| {
-                explain_absence(tool, self.workspace.servers.explain_absence(tool, &role.tools, error))
-            })?;
-            let result = match self.stand_in.as_ref().and_then(|it| it.answer(&role.principal, tool, args)) {
+            // A stand-in needs no real tool, so a plugin can be tested where one of its tools does not exist.
+            let stand_in = self.stand_in.as_ref().filter(|_| role.tools.admits(tool));
+            let result = match stand_in.and_then(|it| it.answer(&role.principal, tool, args)) {
                 Some(answer) => answer?,
-                None => found.call(args, &context).await?,
+                None => {
+                    let found = role.tools.find(tool).map_err(|error| {
+                        explain_absence(tool, self.workspace.servers.explain_absence(tool, &role.tools, error))
+                    })?;
+                    found.call(args, &context).await?
+                }
             };
             ensure_fits("response", &result)?;
             Ok(secrets.filter(|_| parent.is_none()).map(|it| it.redact_text(&result).into_owned()).unwrap_or(result))

@@ -135,7 +135,7 @@ impl Workspace {
                 .map(|it| Arc::new(Knowledge::new(folder.join("knowledge.index"), it, report))),
             is_for_chat: options.is_for_chat,
         });
-        let base: Arc<dyn ToolSource<Context>> = Arc::new(base::tools(&world));
+        let base: Arc<dyn ToolSource<Context>> = Arc::new(base::BaseTools(world.clone()));
         // A base tool comes last, so that one which a later release adds displaces nothing that a user already has.
         let for_scripts: Vec<Arc<dyn ToolSource<Context>>> =
             vec![Arc::new(options.tools), plugins.clone(), servers.clone(), base.clone()];

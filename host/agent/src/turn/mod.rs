@@ -79,7 +79,7 @@ impl Turn<'_> {
                 return Ok(reply.text.clone());
             }
             // One at a time, so that effects and questions come in the order that the model wrote them.
-            for ToolCall { id, name, arguments } in unanswered(transcript.messages()) {
+            for ToolCall { id, name, arguments, .. } in unanswered(transcript.messages()) {
                 let text = self.tools.call(&name, &arguments).await.unwrap_or_else(|error| error.to_guest());
                 transcript.add(Message::Tool { id, text: fit::shortened(text, self.budget.result) })?;
             }

@@ -24,7 +24,7 @@ struct Parrot {
 #[async_trait]
 impl Model for Parrot {
     async fn reply(&self, prompt: Prompt<'_>, _: Show<'_>) -> Result<Reply, ToolError> {
-        let call = |name: &str| ToolCall { id: name.into(), name: name.into(), arguments: "{}".into() };
+        let call = |name: &str| ToolCall { id: name.into(), name: name.into(), ..ToolCall::default() };
         let results = prompt.messages.iter().filter_map(|message| match message {
             Message::Tool { text, .. } => Some(text.as_str()),
             _ => None,

@@ -1,6 +1,7 @@
 //! Turn after turn: on what the user says, and on the wakes that fall due between.
 
 use std::future::pending;
+use std::io::{IsTerminal, stdin};
 use std::time::Duration;
 
 use futures_util::StreamExt;
@@ -10,12 +11,16 @@ use nocturn_sandbox::MAX_MESSAGE;
 use nocturn_support::text::{clip, escape_block, escape_line};
 use nocturn_workspace::Workspace;
 use nocturn_workspace::chat::{Chat, Cue, Wake};
+use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::codec::{FramedRead, LinesCodec};
 
 use super::take_turn;
 use crate::exit::Stop;
 use crate::interrupt;
 use crate::terminal::{self, editor, style};
+
+/// What a shell reports for a process that SIGTERM ended.
+const TERMINATED: u8 = 143;
 
 /// Where the user's messages come from.
 pub enum Input {
@@ -29,14 +34,29 @@ pub enum Input {
 
 pub async fn hold(chat: &mut Chat, workspace: &Workspace, input: Input, wait: bool, json: bool) -> Result<(), Stop> {
     match input {
-        Input::Typed => with_a_person(chat, workspace, json).await?,
-        Input::One(text) => take_turn(chat, Cue::Said(text), workspace, json).await?,
+        Input::Typed => {
+            let (_restored, mut terminated) = (editor::Restore::afterwards()?, signal(SignalKind::terminate())?);
+            tokio::select! {
+                ended = with_a_person(chat, workspace, json) => ended?,
+                _ = terminated.recv() => return Err(Stop::Status(TERMINATED)),
+            }
+        }
+        Input::One(text) => {
+            take_turn(chat, Cue::Said(text), workspace, json).await?;
+            // It is not read unasked, because a pipe that was merely inherited may never end.
+            if !stdin().is_terminal() && rustix::io::ioctl_fionread(stdin()).is_ok_and(|unread| unread > 0) {
+                terminal::warn("the model did not get stdin; to send it, pipe your words in with it and pass `-p -`");
+            }
+        }
         Input::Piped => with_a_pipe(chat, workspace, json).await?,
     }
     while let Some(wake) = chat.next_wake() {
         let at = terminal::local_time(wake.at);
         if !wait {
-            terminal::say(&format!("A wake is set for {at}; `nocturn chat --resume {}` waits for it.", chat.id()));
+            terminal::say(&format!(
+                "A wake is set for {at}; to be there for it, add `--resume {}` to the same options.",
+                chat.id()
+            ));
             break;
         }
         terminal::say(&format!("Waiting for a wake at {at}."));
@@ -68,17 +88,17 @@ async fn with_a_person(chat: &mut Chat, workspace: &Workspace, json: bool) -> Re
     greet(chat, workspace.model_name()?);
     loop {
         terminal::say("");
-        let wake = tokio::select! {
+        let heard = tokio::select! {
             biased;
-            pressed = editor::first_key() => pressed.map(|()| None)?,
-            wake = due(chat.next_wake()) => Some(wake),
+            typing = editor::typing() => Ok(typing?),
+            wake = due(chat.next_wake()) => Err(wake),
             _ = interrupts.recv() => return Err(Stop::Interrupted),
         };
-        let cue = match wake.clone() {
-            Some(wake) => announce(wake),
-            None => match editor::read_line(said_by_user(chat)).await? {
+        let (cue, wake) = match heard {
+            Err(wake) => (announce(wake.clone()), Some(wake)),
+            Ok(typing) => match typing.line(said_by_user(chat)).await? {
                 Some(line) if line.trim().is_empty() => continue,
-                Some(line) if !matches!(line.trim(), "/exit" | "/quit") => Cue::Said(line),
+                Some(line) if !matches!(line.trim(), "/exit" | "/quit") => (Cue::Said(line), None),
                 _ => return Ok(()),
             },
         };
@@ -96,7 +116,8 @@ async fn with_a_person(chat: &mut Chat, workspace: &Workspace, json: bool) -> Re
 }
 
 fn greet(chat: &Chat, model: &str) {
-    terminal::say(&format!("Chat {}, with {model}. Ctrl-C cancels a turn, and Ctrl-D ends.", chat.id()));
+    let agent = chat.agent().map(|agent| format!(" as agent:{}", agent.name)).unwrap_or_default();
+    terminal::say(&format!("Chat {}, with {model}{agent}. Ctrl-C cancels a turn, and Ctrl-D ends.", chat.id()));
     let words = chat.messages().iter().rev().filter_map(|message| match message {
         Message::User { text } => Some(("asked", text)),
         Message::Assistant(reply) => Some(("answered", &reply.text)).filter(|_| !reply.text.trim().is_empty()),

@@ -6,7 +6,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
 use conversation::Input;
-use nocturn_agent::ToolError;
+use nocturn_agent::{Progress, ToolError};
+use nocturn_support::text::escape_line;
 use nocturn_workspace::chat::{Audience, Chat, Cue, Summary};
 use nocturn_workspace::{Options, Workspace};
 use serde_json::json;
@@ -26,13 +27,13 @@ Examples:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Take one turn on this text, or on stdin for -, and end
+    /// Send one message (- reads stdin), print the answer and exit
     #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
     prompt: Option<String>,
-    /// Go on with the chat whose id starts with this
+    /// Resume the chat with this id, or prefix of one
     #[arg(short, long, value_name = "ID")]
     resume: Option<String>,
-    /// Go on with your latest chat
+    /// Resume your latest chat
     #[arg(short = 'c', long = "continue", conflicts_with = "resume")]
     latest: bool,
     /// After -p or piped input, stay until no wake is pending
@@ -53,6 +54,10 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
         None if args.latest => Chat::resume(&workspace, &latest(&workspace)?)?,
         None => Chat::start(&workspace, None)?,
     };
+    if chat.root() != workspace.root_name() {
+        let (then, now) = (escape_line(chat.root()), escape_line(workspace.root_name()));
+        terminal::warn(&format!("this chat began with its files in {then}, and now has those in {now}; see --mnt"));
+    }
     let input = match args.prompt {
         Some(text) => {
             let text = if text == STDIN { input::text(STDIN.as_ref())? } else { text };
@@ -73,7 +78,11 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
 pub async fn take_turn(chat: &mut Chat, cue: Cue, workspace: &Workspace, json: bool) -> Result<(), Stop> {
     let stage = Arc::new(Stage::new(!json));
     let approver = Arc::new(TerminalApprover::new(workspace));
-    let words = chat.turn(cue, Audience { approver, observer: stage.clone(), show: &|it| stage.show(it) }).await;
+    let show = |progress: Progress<'_>| stage.show(progress);
+    let words = tokio::select! {
+        words = chat.turn(cue, Audience { approver, observer: stage.clone(), show: &show }) => words,
+        () = stage.until_broken() => Ok(String::new()),
+    };
     let text = stage.finish().map(|()| words)??;
     if json {
         writeln!(io::stdout(), "{}", terminal::json_line(&json!({ "chat": chat.id(), "text": text })))?;

@@ -21,7 +21,7 @@ pub fn run(folder: &Path, json: bool) -> Result<(), Stop> {
     writeln!(io::stdout(), "uses = {}\nhosts = {}", toml_list(&found.uses), toml_list(&found.hosts))?;
     let recordings = count(found.recordings, "recording");
     if found.unneeded.is_empty() {
-        terminal::say(&format!("By {recordings}, the manifest has nothing to spare."));
+        terminal::say(&format!("The manifest allows no more than was needed in {recordings}."));
     } else {
         terminal::say(&format!("By {recordings}, the manifest can do without:\n  {}", found.unneeded.join("\n  ")));
     }

@@ -32,6 +32,7 @@ impl Section {
 pub(super) fn read(root: &Root, secrets: &Secrets, report: fn(Indexing<'_>)) -> Result<Vec<Section>, ToolError> {
     let folder = root.resolve(FOLDER, Last::Follow)?;
     if root.metadata(&folder)?.is_none() {
+        report(Indexing::Warning(&format!("there is nothing to search: the root of the file tools has no {FOLDER}/")));
         return Ok(Vec::new());
     }
     let too_large = |limit: String| Code::TooLarge.because(format!("{FOLDER}/ has more than the limit of {limit}"));

@@ -40,12 +40,13 @@ pub(crate) struct Passage {
 
 impl BaseTool for KnowledgeSearch {
     const NAME: &str = "knowledge_search";
-    const DESCRIPTION: &str = "Find the passages under knowledge/ that are nearest in meaning to a query, best first";
+    const DESCRIPTION: &str =
+        "Search knowledge/ by meaning, best first; the query and the passages go to your embeddings server";
     const EFFECTS: Effects = Effects::READS;
     type Output = Json<Vec<Passage>>;
 
-    fn exists(world: &World) -> bool {
-        world.knowledge.is_some()
+    fn lacks(world: &World) -> Option<&'static str> {
+        world.knowledge.is_none().then_some("an [embeddings] table in nocturn.toml")
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, ToolError> {

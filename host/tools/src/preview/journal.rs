@@ -70,7 +70,9 @@ impl Journal {
     ) -> Result<Change, ToolError> {
         let nothing = |error| explained("nothing was undone", error);
         let _lock = self.lock(reminders).map_err(nothing)?;
-        let none = || Code::NotFound.because("there is nothing to undo; only the last change from --preview can be");
+        let none = || {
+            Code::NotFound.because("there is nothing to undo; `undo` takes back the last change that --preview applied")
+        };
         let mut change = read(&self.last).map_err(unusable)?.ok_or_else(none)?;
         change.plan.reverse();
         self.ensure_unchanged(&change, "since it was applied").map_err(nothing)?;

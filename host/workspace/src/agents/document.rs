@@ -1,15 +1,16 @@
-//! What an `agent.md` says. Its front matter is read as a skill's is, but an unknown key is an error, because a misspelt
-//! `schedule` would be none at all.
+//! What an `agent.md` says. Its front matter is read more strictly than a skill's, because a `schedule` that was passed
+//! over would be none at all.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use croner::Cron;
 use jiff::Timestamp;
 use nocturn_support::text::{clip, escape_line, suggestion};
+use serde_json::Value;
 
 use super::Agent;
 use crate::plugin::Name;
-use crate::skill::front_matter::{self, Node};
+use crate::skill::front_matter::{self, Entries, Node};
 
 const KEYS: [&str; 4] = ["name", "description", "tools", "schedule"];
 
@@ -17,7 +18,7 @@ pub(super) fn parse(name: Name, text: &str) -> Result<Agent, String> {
     let text = text.replace('\r', "\n");
     let (front, brief) = front_matter::split(&text, &mut Vec::new())?;
     let mut fields = BTreeMap::new();
-    for (written, value) in front_matter::entries(front.unwrap_or_default()).0 {
+    for (written, value) in entries(front.unwrap_or_default())? {
         let unknown = || format!("unknown key `{}`{}", escape_line(&written), suggestion(&written, KEYS));
         let key = KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(&written)).ok_or_else(unknown)?;
         if fields.insert(key, value).is_some() {
@@ -45,7 +46,23 @@ pub(super) fn parse(name: Name, text: &str) -> Result<Agent, String> {
     }
 }
 
-/// The words of a list or a text. Unquoted, a leading `*` is not YAML, and then the whole value comes as text.
+/// YAML, except that a value on its key's own line, or a lone `*` in a list, needs no quotes. Cron's `*` and `@` would.
+fn entries(front: &str) -> Result<Entries, String> {
+    let parse = |yaml: &str| match front_matter::entries(yaml) {
+        (entries, None) => Ok(entries),
+        (_, Some(reason)) => Err(format!("its front matter is not YAML: {reason}")),
+    };
+    let quote = |line: &str| match line.split_once(": ") {
+        Some((key, value)) if key.chars().all(char::is_alphabetic) && value.trim() != "[" && parse(line).is_err() => {
+            format!("{key}: {}\n", Value::from(value.trim()))
+        }
+        _ if without_comment(line).trim() == "- *" => format!("{}\n", line.replacen('*', "'*'", 1)),
+        _ => format!("{line}\n"),
+    };
+    parse(front).or_else(|_| parse(&front.lines().map(quote).collect::<String>()))
+}
+
+/// The words of a list or a text.
 fn names(value: &Node) -> Result<BTreeSet<String>, String> {
     let texts = match value {
         Node::List(items) => items.iter().map(|item| item.text()).collect(),
@@ -57,7 +74,7 @@ fn names(value: &Node) -> Result<BTreeSet<String>, String> {
         "*" => Ok(word.to_owned()),
         _ => word.strip_suffix('*').unwrap_or(word).parse::<Name>().map(|_| word.to_owned()),
     };
-    words.filter(|word| !matches!(*word, "" | "-")).map(check).collect()
+    words.filter(|word| !word.is_empty()).map(check).collect()
 }
 
 fn schedule(text: &str) -> Result<Option<(String, Cron)>, String> {
@@ -98,6 +115,9 @@ mod tests {
         for (front, complaint) in [
             ("tools: []\nshedule: '@daily'", "did you mean `schedule`"),
             ("tools: []\ntools: '*'", "twice"),
+            ("schedule = '@daily'\ntools: []", "not YAML"),
+            ("tools: []\ndescription: x\n  schedule: '@daily'", "not YAML: line 4"),
+            ("tools: []\ndescription: x\nschedule 0 9 * * *", "not YAML"),
             ("description: x", "no `tools`"),
             ("tools: {a: b}", "list of names"),
             ("tools: fi*le", "not a name"),

@@ -52,14 +52,26 @@ impl Agent {
         self.admits(start) || self.tools.iter().any(|entry| entry.starts_with(start))
     }
 
-    /// Its cage as it is now. A name that no tool has is an error, or the agent would run without it and nobody know.
+    /// Fails if its list has a whole name that no tool has. Or it would run without that tool, and nobody know.
+    pub fn check_tools(&self, workspace: &Workspace) -> Result<(), ToolError> {
+        let mut names = self.tools.iter().filter(|entry| !entry.ends_with('*'));
+        names.try_for_each(|name| workspace.tools().find(name).map(drop)).map_err(|error| self.cannot_run(error))
+    }
+
+    /// Its cage as it is now, once the MCP servers have been asked for their tools.
     pub(crate) fn cage(&self, workspace: &Workspace) -> Result<Cage, ToolError> {
-        for name in self.tools.iter().filter(|entry| !entry.ends_with('*')) {
-            let missing = |error| ToolError::usage(format!("the agent {} cannot run: {error}", self.name));
-            workspace.tools().find(name).map_err(missing)?;
-        }
+        self.check_tools(workspace)?;
         let names = workspace.tools().list().into_iter().map(|tool| tool.name().to_owned());
-        Ok(Arc::new(names.filter(|name| self.admits(name)).collect()))
+        let cage: BTreeSet<_> = names.filter(|name| self.admits(name)).collect();
+        let mut starts = self.tools.iter().filter_map(|entry| entry.strip_suffix('*'));
+        match starts.find(|start| !cage.iter().any(|name| name.starts_with(start))) {
+            Some(start) => Err(self.cannot_run(format!("no tool's name starts with `{start}`; see `nocturn tools`"))),
+            None => Ok(Arc::new(cage)),
+        }
+    }
+
+    fn cannot_run(&self, why: impl std::fmt::Display) -> ToolError {
+        ToolError::usage(format!("the agent {} cannot run: {why}", self.name))
     }
 
     fn admits(&self, name: &str) -> bool {
@@ -80,7 +92,10 @@ impl Workspace {
         let Some(path) = folder::file_named(&home, FILE_NAME) else {
             let others = folder::names(&all);
             let meant = suggestion(&name, others.iter().map(String::as_str).filter(|other| **other != *name));
-            return Err(ToolError::usage(format!("there is no {}{meant}", home.join(FILE_NAME).display())));
+            return Err(ToolError::usage(format!(
+                "there is no agent `{name}`, which would be {}{meant}",
+                home.join(FILE_NAME).display()
+            )));
         };
         let text = Document::read(&path).map_err(ToolError::usage)?;
         document::parse(name, text.text()).map_err(|why| ToolError::usage(format!("{}: {why}", path.display())))

@@ -1,16 +1,17 @@
 //! `chats/<id>.jsonl`: a header, and then a line for each thing that has happened, synced before anything follows from it.
 //!
-//! Lines are only ever added, by the one process that holds the file's lock. A last line without its end is what a crash
+//! Lines are only ever added, by the one process that holds the file's lock. An unfinished last line is what a crash
 //! left, and the next line takes its place.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Write};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use nocturn_agent::Message;
 use nocturn_support::store::{StoreError, private};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::wakes::Wake;
@@ -22,6 +23,7 @@ const VERSION: u32 = 1;
 pub(super) struct Header {
     version: u32,
     pub started: Timestamp,
+    pub root: String,
     /// The agent whose run this is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<Name>,
@@ -47,8 +49,13 @@ pub(super) struct ChatFile {
 }
 
 impl ChatFile {
-    pub(super) fn new(path: PathBuf, agent: Option<Name>) -> Self {
-        Self { path, header: Header { version: VERSION, started: Timestamp::now(), agent }, file: None, end: 0 }
+    pub(super) fn new(path: PathBuf, agent: Option<Name>, root: &str) -> Self {
+        Self {
+            path,
+            header: Header { version: VERSION, started: Timestamp::now(), root: root.to_owned(), agent },
+            file: None,
+            end: 0,
+        }
     }
 
     /// Takes the file for this process, and reads it.
@@ -77,6 +84,10 @@ impl ChatFile {
                 none.insert(locked(private().create_new(true), &self.path)?)
             }
         };
+        // An editor may have taken the end off the last line.
+        let mut last = [b'\n'];
+        self.end.checked_sub(1).map_or(Ok(()), |at| file.read_exact_at(&mut last, at))?;
+        let text = if last == [b'\n'] { text } else { format!("\n{text}") };
         file.set_len(self.end)?;
         file.write_all(text.as_bytes())?;
         file.sync_data()?;
@@ -86,7 +97,7 @@ impl ChatFile {
 }
 
 fn locked(options: &mut fs::OpenOptions, path: &Path) -> io::Result<File> {
-    let file = options.append(true).open(path)?;
+    let file = options.read(true).append(true).open(path)?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(io::Error::other("another process has this chat open")),
         locked => locked.map(|()| file).map_err(io::Error::from),
@@ -118,7 +129,7 @@ impl Reader {
         loop {
             let mut line = Vec::new();
             self.file.read_until(b'\n', &mut line).map_err(StoreError::io("read", &self.path))?;
-            if !line.ends_with(b"\n") {
+            if !line.ends_with(b"\n") && serde_json::from_slice::<IgnoredAny>(&line).is_err() {
                 return Ok(None);
             }
             (self.number, self.end) = (self.number + 1, self.end + line.len() as u64);

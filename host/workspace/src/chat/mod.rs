@@ -9,7 +9,7 @@ mod wakes;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use file::ChatFile;
+use file::{ChatFile, Line};
 use nocturn_agent::{Budget, Code, Message, Offer, Show, ToolError, Toolbox, Transcript, Turn, settle};
 use nocturn_gate::{Approver, Caller};
 use nocturn_tools::SecretSource;
@@ -26,6 +26,7 @@ pub struct Chat {
     workspace: Arc<Workspace>,
     id: String,
     agent: Option<Agent>,
+    root: String,
     record: Record,
 }
 
@@ -53,8 +54,12 @@ impl Chat {
     pub fn start(workspace: &Arc<Workspace>, agent: Option<Agent>) -> Result<Self, ToolError> {
         workspace.model()?.0.endpoint()?;
         let id = format!("{:010x}", getrandom::u64().map_err(|error| Code::Failed.because(error))? >> 24);
-        let file = ChatFile::new(workspace.chat_path(&id), agent.as_ref().map(|agent| agent.name.clone()));
-        Ok(Self { workspace: workspace.clone(), id, agent, record: Record::new(file, Vec::new(), &workspace.vault) })
+        let file = ChatFile::new(
+            workspace.chat_path(&id),
+            agent.as_ref().map(|agent| agent.name.clone()),
+            workspace.root_name(),
+        );
+        Ok(Self::new(workspace, id, agent, file, Vec::new()))
     }
 
     /// The stored chat whose id starts with `id`. An agent's goes on as that agent, in the cage that it has now.
@@ -63,7 +68,22 @@ impl Chat {
         let id = workspace.find_chat(id)?;
         let (file, lines) = ChatFile::open(workspace.chat_path(&id)).map_err(|error| Code::Failed.because(error))?;
         let agent = file.header().agent.as_ref().map(|name| workspace.agent(name)).transpose()?;
-        Ok(Self { workspace: workspace.clone(), id, agent, record: Record::new(file, lines, &workspace.vault) })
+        Ok(Self::new(workspace, id, agent, file, lines))
+    }
+
+    fn new(workspace: &Arc<Workspace>, id: String, agent: Option<Agent>, file: ChatFile, lines: Vec<Line>) -> Self {
+        let root = file.header().root.clone();
+        Self { workspace: workspace.clone(), id, agent, root, record: Record::new(file, lines, &workspace.vault) }
+    }
+
+    /// The agent whose run it is.
+    pub fn agent(&self) -> Option<&Agent> {
+        self.agent.as_ref()
+    }
+
+    /// The name of the root that the file tools had when it began.
+    pub fn root(&self) -> &str {
+        &self.root
     }
 
     /// What it is resumed by.
@@ -98,13 +118,14 @@ impl Chat {
             session = session.caged(Some(agent.cage(workspace)?));
         }
         let system = workspace.system_prompt(&session.direct(&workspace.all_tools).tools)?;
-        let system = workspace.vault.open()?.redact_text(&system).into_owned();
+        let secrets = workspace.vault.open()?;
         settle(&mut self.record)?;
         match cue {
             Cue::Said(text) => self.record.add(Message::User { text })?,
             Cue::Woke(wake) => self.record.wake(wake)?,
         }
-        Turn { model, system: &system, tools: &session, budget, show }.run(&mut self.record).await
+        self.record.redact(&secrets);
+        Turn { model, system: &secrets.redact_text(&system), tools: &session, budget, show }.run(&mut self.record).await
     }
 }
 

@@ -41,7 +41,7 @@ impl Workspace {
         };
         let text = read_bounded(&path, LARGEST_PERSONA).and_then(decode);
         let text = text.map_err(|error| ToolError::usage(format!("cannot read {}: {error}", path.display())))?;
-        Ok(text.trim().replace("\r\n", "\n"))
+        Ok(if text.trim().is_empty() { PERSONA.to_owned() } else { text.trim().replace("\r\n", "\n") })
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use nocturn_agent::{Code, Message, ToolError, Transcript};
 use nocturn_support::lock;
-use nocturn_tools::{Alarm, SecretSource};
+use nocturn_tools::{Alarm, SecretSource, Secrets};
 
 use super::file::{ChatFile, Line};
 use super::wakes::{Wake, Wakes};
@@ -40,6 +40,11 @@ impl Record {
         lock(&self.store.state).1.next().cloned()
     }
 
+    /// Takes the secrets out of what the model will be sent. Some may have been stored since they were said.
+    pub(super) fn redact(&mut self, secrets: &Secrets) {
+        self.messages.iter_mut().for_each(|message| redact(message, secrets));
+    }
+
     pub(super) fn wake(&mut self, wake: Wake) -> Result<(), ToolError> {
         self.push(Line::Woke(wake))
     }
@@ -57,12 +62,7 @@ impl Transcript for Record {
     }
 
     fn add(&mut self, mut message: Message) -> Result<(), ToolError> {
-        let secrets = self.store.vault.open()?;
-        for text in message.texts_mut() {
-            if let Cow::Owned(redacted) = secrets.redact_text(text) {
-                *text = redacted;
-            }
-        }
+        redact(&mut message, &*self.store.vault.open()?);
         self.push(Line::Message(message))
     }
 }
@@ -79,6 +79,14 @@ impl Alarm for Store {
         lock(&self.state).1.ensure_room()?;
         let note = self.vault.open()?.redact_text(&note).into_owned();
         self.append(&Line::Wake(Wake { at: Timestamp::now() + delay, note }))
+    }
+}
+
+fn redact(message: &mut Message, secrets: &Secrets) {
+    for text in message.texts_mut() {
+        if let Cow::Owned(redacted) = secrets.redact_text(text) {
+            *text = redacted;
+        }
     }
 }
 

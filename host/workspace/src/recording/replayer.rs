@@ -98,7 +98,7 @@ impl Replayer {
 
     /// Refuses a caller whose cage or ceiling would not have let the recorded run happen.
     pub(super) fn ensure_within(&self, role: &Role) -> Result<(), ToolError> {
-        let has_tool = |tool: &str| role.principal.caller == Caller::Direct || role.tools.find(tool).is_ok();
+        let has_tool = |tool: &str| role.principal.caller == Caller::Direct || role.tools.admits(tool);
         let unmet = self.recording.needs.unmet(has_tool, role.principal.hosts.as_deref());
         if unmet.is_empty() {
             return Ok(());

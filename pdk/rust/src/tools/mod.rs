@@ -111,7 +111,7 @@ pub fn wake(args: WakeArgs) -> Result<Woken> {
     host::json(import!("wake"), &args)
 }
 
-/// Find the passages under knowledge/ that are nearest in meaning to a query, best first.
+/// Search knowledge/ by meaning, best first; the query and the passages go to your embeddings server.
 pub fn knowledge_search(args: KnowledgeSearchArgs) -> Result<Vec<Passage>> {
     host::json(import!("knowledge_search"), &args)
 }
