@@ -128,3 +128,18 @@ fn a_wrong_answer_a_damaged_index_and_too_much_text_are_each_named() {
     std::fs::File::create(scratch.mnt("knowledge/huge.txt")).unwrap().set_len(1 << 40).unwrap();
     search(&scratch, "q").fails(4, "32 MiB");
 }
+
+#[test]
+fn a_passage_that_the_model_has_no_room_for_is_embedded_in_halves() {
+    let server = Server::http(|request| match inputs(request).iter().any(|text| text.len() > 300) {
+        true => Reply::new(500, r#"{"error": {"message": "input is too large to process"}}"#),
+        false => embed(request),
+    });
+    let scratch = library(&server);
+    scratch.put("knowledge/a.md", format!("# A\ntax\n# B\n{} rose\n# C\ncat", "é|".repeat(300)));
+    let found = search(&scratch, "rose").json();
+    assert_eq!(
+        (&found[0]["heading"], &found[0]["score"], &found[2]["heading"]),
+        (&json!("B"), &json!(1.0), &json!("C"))
+    );
+}

@@ -47,7 +47,7 @@ fn no_key_is_sent_unless_one_is_named_and_a_named_one_must_be_there() {
     let stage = Stage::new([]);
     stage.nocturn(&["chat", "-p", "hi"]).env("OPENAI_API_KEY", KEY).run().ok();
     assert!(!stage.server.requests()[0].headers.contains_key("authorization"));
-    stage.with("key_env = 'UNSET'").run(&["chat", "-p", "hi"]).fails(2, "`key_env` names is not set");
+    stage.with("key_env = 'UNSET'").run(&["chat", "-p", "hi"]).fails(2, "UNSET, which `key_env` names, is not set");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use super::{Stage, call, calls, runs, says, streams, tally};
-use crate::support::{Scratch, assert_has, json};
+use crate::support::{Reply, Scratch, assert_has, json};
 
 #[test]
 fn with_no_model_it_prints_lines_that_are_a_valid_configuration() {
@@ -103,4 +103,13 @@ fn a_turn_ends_when_its_reader_has_gone() {
     drop(reader);
     stage.nocturn(&["chat", "-p", "go"]).stdout(writer).run().ok();
     assert!(stage.asked().len() <= 2, "{}", stage.asked().len());
+}
+
+#[test]
+fn a_turn_that_the_model_has_no_room_for_does_not_block_the_next() {
+    let full = || Reply::new(400, r#"{"error": {"message": "request exceeds the available context size"}}"#);
+    let stage = Stage::new([full(), full()]);
+    stage.run(&["chat", "-p", "far too much"]).fails(4, "max_result");
+    assert_eq!(stage.run(&["chat", "-c", "-p", "less"]).fails(0, "no room").stdout, "done\n");
+    assert_eq!((stage.asked().len(), stage.told("user")), (3, vec!["less".to_owned()]));
 }

@@ -9,6 +9,8 @@ use crate::{Message, Reply, ToolError};
 #[async_trait]
 pub trait Model: Send + Sync {
     /// The next reply, and only a whole one. Until then, `show` is told how it is coming along.
+    ///
+    /// `too_large` means that it has no room for the prompt.
     async fn reply(&self, prompt: Prompt<'_>, show: Show<'_>) -> Result<Reply, ToolError>;
 }
 

@@ -1,6 +1,6 @@
 //! `/embeddings`
 
-use nocturn_agent::{Show, ToolError};
+use nocturn_agent::{Code, Show, ToolError};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -20,11 +20,33 @@ struct Embedding {
     embedding: Vec<f32>,
 }
 
+/// In bytes. A text that is refused at this length is not refused for its length.
+const SHORTEST_SPLIT: usize = 64;
+
 impl Endpoint {
     /// A vector for each of `texts`, in their order.
+    ///
+    /// Only the server can count tokens, and code or a table has many. So a text that it has no room for is found by
+    /// halving the batch, and gets the sum of its own halves' vectors.
     pub async fn embed(&self, texts: &[&str], show: Show<'_>) -> Result<Vec<Vec<f32>>, ToolError> {
         let body = json!({ "model": self.name, "input": texts });
-        self.post("embeddings", &body, show, |body| read(body, texts.len())).await
+        let refusal = match self.post("embeddings", &body, show, |body| read(body, texts.len())).await {
+            Err(error) if error.code == Code::TooLarge => error,
+            other => return other,
+        };
+        match texts {
+            [text] if text.len() >= SHORTEST_SPLIT => {
+                let (first, second) = text.split_at(text.floor_char_boundary(text.len() / 2));
+                let halves = Box::pin(self.embed(&[first, second], show)).await?;
+                let add = |a: Vec<f32>, b: Vec<f32>| a.iter().zip(b).map(|(a, b)| a + b).collect();
+                Ok(halves.into_iter().reduce(add).into_iter().collect())
+            }
+            [] | [_] => Err(refusal),
+            _ => {
+                let (first, second) = texts.split_at(texts.len() / 2);
+                Ok([Box::pin(self.embed(first, show)).await?, Box::pin(self.embed(second, show)).await?].concat())
+            }
+        }
     }
 }
 

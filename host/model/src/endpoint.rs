@@ -10,7 +10,7 @@ use reqwest::{Client, Response};
 use serde_json::Value;
 use url::Url;
 
-use crate::trouble::Trouble;
+use crate::trouble::{Outlook, Trouble};
 
 /// The pauses before each further attempt, unless the server names its own.
 const PAUSES: [Duration; 3] = [Duration::from_millis(500), Duration::from_secs(1), Duration::from_secs(2)];
@@ -59,10 +59,11 @@ impl Endpoint {
             };
             // Without the query, which may hold a key.
             let complaint = format!("{}{} {}", url.origin().ascii_serialization(), url.path(), trouble.what);
-            let Some(usual) = pauses.next().filter(|_| trouble.may_pass) else {
-                return Err(Code::Failed.because(complaint));
+            let pause = match (trouble.outlook, pauses.next()) {
+                (Outlook::Passing(named), Some(usual)) => named.unwrap_or(usual),
+                (Outlook::NoRoom, _) => return Err(Code::TooLarge.because(complaint)),
+                _ => return Err(Code::Failed.because(complaint)),
             };
-            let pause = trouble.retry_after.unwrap_or(usual);
             if pause > LONGEST_PAUSE {
                 return Err(Code::Failed.because(format!("{complaint}; it asks you to wait {}", Span(pause))));
             }

@@ -10,33 +10,51 @@ use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
 
+/// No status is set aside for an input that the model has no room for, so it is known by the words that servers use.
+const NO_ROOM: [&str; 5] = ["context size", "context length", "context window", "too large to process", "too long"];
+
+/// How long to give llama.cpp, which says that it is loading its model but not for how long.
+const LOADING: Duration = Duration::from_secs(10);
+
 #[derive(Debug)]
 pub(crate) struct Trouble {
     /// What the server did, as the rest of a sentence that starts with its address.
     pub what: String,
-    pub may_pass: bool,
-    pub retry_after: Option<Duration>,
+    pub outlook: Outlook,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Outlook {
+    /// The same request may do later, after the pause that the server named if it did.
+    Passing(Option<Duration>),
+    /// A shorter one may do.
+    NoRoom,
+    Lasting,
 }
 
 impl Trouble {
     pub(crate) fn lasting(what: impl Into<String>) -> Self {
-        Self { what: what.into(), may_pass: false, retry_after: None }
+        Self { what: what.into(), outlook: Outlook::Lasting }
     }
 
     pub(crate) fn passing(what: impl Into<String>) -> Self {
-        Self { may_pass: true, ..Self::lasting(what) }
+        Self { what: what.into(), outlook: Outlook::Passing(None) }
     }
 
     /// A response whose status is no success.
     pub(crate) fn refused(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
-        let advice = match status.as_u16() {
-            401 | 403 => "; check the API key",
-            300..=399 | 404 | 405 => "; check `url`, which usually ends in /v1, and `name`",
-            _ => "",
-        };
+        let words = explanation(body);
         let retry_after = headers.get(RETRY_AFTER).and_then(|value| pause(value.to_str().ok()?, Timestamp::now()));
-        let may_pass = matches!(status.as_u16(), 408 | 429 | 500..);
-        Self { what: format!("answered {status}{}{advice}", explanation(body)), may_pass, retry_after }
+        let (outlook, advice) = match status.as_u16() {
+            401 | 403 => (Outlook::Lasting, "; check the API key"),
+            300..=399 | 404 | 405 => (Outlook::Lasting, "; check `url`, which usually ends in /v1, and `name`"),
+            413 => (Outlook::NoRoom, ""),
+            400 | 422 | 500 if NO_ROOM.iter().any(|phrase| words.contains(phrase)) => (Outlook::NoRoom, ""),
+            503 if words.contains("Loading model") => (Outlook::Passing(retry_after.or(Some(LOADING))), ""),
+            408 | 429 | 500 | 502.. => (Outlook::Passing(retry_after), ""),
+            _ => (Outlook::Lasting, ""),
+        };
+        Self { what: format!("answered {status}{words}{advice}"), outlook }
     }
 
     /// A response that is not in the dialect.

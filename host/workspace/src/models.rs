@@ -107,9 +107,11 @@ impl Provider {
     }
 
     fn key(&self) -> Result<Option<String>, String> {
-        if self.settings.key_env.is_some() {
-            // The name is not repeated: it may be the key itself, in the wrong place.
-            let unset = || "the variable that `key_env` names is not set".to_owned();
+        if let Some(variable) = &self.settings.key_env {
+            // What does not look like a variable's name may be the key itself, in the wrong place.
+            let is_name = variable.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
+            let unset =
+                || format!("{}, which `key_env` names, is not set", if is_name { variable } else { "the variable" });
             return self.settings.key_from_environment().map(|key| Some(key.value)).ok_or_else(unset);
         }
         let (name, secrets) = (self.secret_name(), self.secrets.open().map_err(|error| error.message)?);

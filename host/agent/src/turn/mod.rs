@@ -13,7 +13,7 @@ use std::num::NonZeroU32;
 use async_trait::async_trait;
 use nocturn_support::units::Size;
 
-use crate::{Code, Message, Model, Offer, Progress, Prompt, Show, ToolCall, ToolError};
+use crate::{Code, Message, Model, Offer, Progress, Prompt, Reply, Show, ToolCall, ToolError};
 
 /// Where a conversation is kept.
 pub trait Transcript: Send {
@@ -62,16 +62,14 @@ pub struct Turn<'a> {
 impl Turn<'_> {
     /// Answers the user's message that ends `transcript`, and returns the model's last words.
     pub async fn run(&self, transcript: &mut dyn Transcript) -> Result<String, ToolError> {
-        let (tools, mut has_warned) = (self.tools.offers(), false);
+        let (tools, mut history) = (self.tools.offers(), self.budget.history);
+        if fit::latest_turns(transcript.messages(), history).len() < transcript.messages().len() {
+            (self.show)(Progress::Warning(&format!(
+                "the chat is over {history}, so the model no longer sees its start"
+            )));
+        }
         for _ in 0..self.budget.steps.get() {
-            let messages = fit::latest_turns(transcript.messages(), self.budget.history);
-            if messages.len() < transcript.messages().len() && !std::mem::replace(&mut has_warned, true) {
-                let limit = self.budget.history;
-                (self.show)(Progress::Warning(&format!(
-                    "the chat is over {limit}, so the model no longer sees its start"
-                )));
-            }
-            let reply = self.model.reply(Prompt { system: self.system, messages, tools: &tools }, self.show).await?;
+            let reply = self.ask(transcript.messages(), &tools, &mut history).await?;
             transcript.add(Message::Assistant(reply))?;
             if let Some(Message::Assistant(reply)) = transcript.messages().last()
                 && reply.calls.is_empty()
@@ -88,6 +86,25 @@ impl Turn<'_> {
             "the model still wanted tools after {} steps; raise `max_steps` under [model] in nocturn.toml",
             self.budget.steps
         )))
+    }
+
+    /// Asks for a reply to the turns that fit in `history`, which is lowered for as long as the model has no room for them.
+    async fn ask(&self, all: &[Message], tools: &[Offer], history: &mut Size) -> Result<Reply, ToolError> {
+        loop {
+            let messages = fit::latest_turns(all, *history);
+            let mut refusal = match self.model.reply(Prompt { system: self.system, messages, tools }, self.show).await {
+                Err(error) if error.code == Code::TooLarge => error,
+                other => return other,
+            };
+            *history = Size::of(messages.iter().map(Message::size).sum::<usize>() / 2);
+            if fit::latest_turns(all, *history).len() == messages.len() {
+                refusal.message += "; this turn alone is too long, so say less or lower `max_result` under [model]";
+                return Err(refusal);
+            }
+            (self.show)(Progress::Warning(
+                "the model has no room for the whole chat, so it is given less of its start",
+            ));
+        }
     }
 }
 

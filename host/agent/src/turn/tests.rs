@@ -2,7 +2,6 @@ use std::sync::Mutex;
 use std::task::{Context, Poll, Waker};
 
 use super::*;
-use crate::Reply;
 
 impl Transcript for Vec<Message> {
     fn messages(&self) -> &[Message] {
