@@ -12,7 +12,7 @@ function expectPlainText(options) {
   if (options === undefined || typeof options === "number") return;
   const given = Object.entries(typeof options === "object" && options !== null ? options : { encoding: options });
   if (given.every(([name, value]) => name === "encoding" && /^utf-?8$/i.test(String(value)))) return;
-  throw unavailable("An option for nocturn.fs", "it reads UTF-8 text and replaces whole files; use require('fs/promises')");
+  throw unavailable("An option for nocturn.fs", "it reads UTF-8 and replaces files; use require('fs/promises')");
 }
 
 const fs = {
