@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use nocturn_agent::ToolError;
 use nocturn_gate::{Approver, Nobody};
 use nocturn_support::units::{Size, Span};
+use nocturn_tool::{Name, ToolError};
 use nocturn_tools::Identity;
 use nocturn_workspace::Options;
-use nocturn_workspace::plugin::Name;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

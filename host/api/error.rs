@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use nocturn_agent::{Code, Fault, ToolError};
+use nocturn_tool::{Code, Fault, ToolError};
 
 /// Why a workspace did not open, or a call gave no result. Its text may hold a guest's, so escape it before showing it.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use async_trait::async_trait;
-use nocturn_agent::{Code, Tool, ToolError, parse_args};
+use nocturn_tool::{Code, Tool, ToolError, parse_args};
 use nocturn_workspace::Context;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -3,8 +3,8 @@
 use std::io;
 use std::process::ExitCode;
 
-use nocturn_agent::{Code, Fault, ToolError};
 use nocturn_support::store::StoreError;
+use nocturn_tool::{Code, Fault, ToolError};
 use serde_json::json;
 
 use crate::terminal::{self, style};

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use nocturn_agent::{Progress, ToolError};
 use nocturn_approvals::Relay;
+use nocturn_model::Progress;
 use nocturn_sandbox::Level;
+use nocturn_tool::{Name, ToolError};
 use nocturn_workspace::agents::{Agent, Timetable};
 use nocturn_workspace::chat::{Audience, Chat, Cue};
-use nocturn_workspace::plugin::Name;
 use nocturn_workspace::{Channel, Observer, Workspace};
 
 use crate::terminal;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use nocturn_agent::typescript::{Member, Style, Writer, comment};
+use nocturn_tool::typescript::{Member, Style, Writer, comment};
 use nocturn_tools::{BASE_TOOLS, Definition};
 use serde_json::Value;
 

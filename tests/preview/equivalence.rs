@@ -1,13 +1,12 @@
 //! Any sequence of calls, previewed and applied, does what it does when it is run directly.
 
-use std::fs;
-use std::io;
 use std::os::unix::fs::symlink;
 use std::sync::Arc;
+use std::{fs, io};
 
-use nocturn_agent::ToolError;
 use nocturn_gate::Nobody;
 use nocturn_sandbox::Level;
+use nocturn_tool::ToolError;
 use nocturn_workspace::{Channel, Observer, Options, Session, Workspace};
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_sandbox::MAX_MESSAGE;
 use nocturn_support::document::decode;
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
 
 /// The name that stands for stdin.
 pub const STDIN: &str = "-";

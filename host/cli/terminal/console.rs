@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex};
 
-use nocturn_agent::ToolError;
 use nocturn_sandbox::Level;
 use nocturn_support::lock;
 use nocturn_support::text::{escape_block, escape_line};
+use nocturn_tool::ToolError;
 use nocturn_workspace::{Channel, Observer, Session, Workspace};
 
 use super::approver::TerminalApprover;

@@ -5,10 +5,11 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 
 use anstyle::Style;
-use nocturn_agent::{Progress, ToolError};
+use nocturn_model::Progress;
 use nocturn_sandbox::Level;
 use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_block, escape_line};
+use nocturn_tool::ToolError;
 use nocturn_workspace::{Called, Channel, Observer};
 use tokio::sync::Notify;
 

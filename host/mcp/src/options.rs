@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nocturn_agent::{Cage, ToolError};
+use nocturn_tool::{Cage, ToolError};
 use nocturn_workspace::Workspace;
 
 use crate::tools;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::Approver;
+use nocturn_tool::{Code, ToolError};
 use nocturn_workspace::Workspace;
 use nocturn_workspace::skill::Library;
 use rmcp::model::{

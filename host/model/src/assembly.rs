@@ -1,9 +1,8 @@
 //! Putting a reply together from the chunks of a stream.
 
-use nocturn_agent::{Progress, Reply, Show, ToolCall};
-
 use crate::chunk::{Choice, Chunk, Delta, Function, Piece, parse, words};
 use crate::trouble::{Trouble, explanation};
+use crate::{Progress, Reply, Show, ToolCall};
 
 const MOST_CALLS: usize = 128;
 const LONGEST_SIGNATURE: usize = 256 << 10;

@@ -1,13 +1,13 @@
 //! `/chat/completions`
 
 use async_trait::async_trait;
-use nocturn_agent::{Model, Prompt, Reply, Show, ToolError};
+use nocturn_tool::ToolError;
 
 use crate::assembly::Assembly;
 use crate::endpoint::Body;
 use crate::events::{Events, LARGEST_EVENT};
 use crate::trouble::Trouble;
-use crate::{Endpoint, request};
+use crate::{Endpoint, Model, Prompt, Reply, Show, request};
 
 #[async_trait]
 impl Model for Endpoint {

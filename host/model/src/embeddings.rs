@@ -1,12 +1,12 @@
 //! `/embeddings`
 
-use nocturn_agent::{Code, Show, ToolError};
+use nocturn_tool::{Code, ToolError};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::Endpoint;
 use crate::endpoint::{Body, LARGEST_RESPONSE};
 use crate::trouble::Trouble;
+use crate::{Endpoint, Show};
 
 #[derive(Deserialize)]
 struct Embeddings {

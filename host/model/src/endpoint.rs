@@ -3,14 +3,15 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use nocturn_agent::{Code, Progress, Show, ToolError};
 use nocturn_support::units::{Size, Span};
+use nocturn_tool::{Code, ToolError};
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use reqwest::{Client, Response};
 use serde_json::Value;
 use url::Url;
 
 use crate::trouble::{Outlook, Trouble};
+use crate::{Progress, Show};
 
 /// The pauses before each further attempt, unless the server names its own.
 const PAUSES: [Duration; 3] = [Duration::from_millis(500), Duration::from_secs(1), Duration::from_secs(2)];

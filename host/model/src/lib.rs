@@ -9,10 +9,14 @@ mod chunk;
 mod embeddings;
 mod endpoint;
 mod events;
+mod message;
+mod model;
 mod request;
 mod trouble;
 
 pub use endpoint::Endpoint;
+pub use message::{Message, Reply, ToolCall};
+pub use model::{Model, Offer, Progress, Prompt, Show};
 
 fn is_json(text: &[u8]) -> bool {
     serde_json::from_slice::<serde::de::IgnoredAny>(text).is_ok()

@@ -1,7 +1,8 @@
 //! A prompt, as the body of a request for a chat completion.
 
-use nocturn_agent::{Message, Offer, Prompt, Reply, ToolCall};
 use serde_json::{Map, Value, json};
+
+use crate::{Message, Offer, Prompt, Reply, ToolCall};
 
 pub(crate) fn body(model: &str, Prompt { system, messages, tools }: Prompt<'_>) -> Value {
     let mut all = vec![json!({ "role": "system", "content": system })];

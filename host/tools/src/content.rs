@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
-use nocturn_agent::{Code, ToolError};
+use nocturn_tool::{Code, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

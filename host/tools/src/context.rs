@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Call, Denial, Permit, Target};
+use nocturn_tool::{Code, ToolError};
 
 use crate::{
     Alarm, Attachment, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, Root, SecretSource, SettableHeader,

@@ -2,8 +2,8 @@
 
 use std::pin::Pin;
 
-use nocturn_agent::{Code, Effects, ToolError, parse_args};
 use nocturn_gate::{Endpoint, Kind};
+use nocturn_tool::{Code, Effects, ToolError, parse_args};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use nocturn_agent::{Code, Effects, ToolError};
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -1,5 +1,5 @@
 use jiff::ZonedDateTime;
-use nocturn_agent::{Effects, ToolError};
+use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use nocturn_agent::{Code, Effects, ToolError};
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use nocturn_agent::{Code, Effects, Tool, ToolError, ToolSource};
+use nocturn_tool::{Code, Effects, Tool, ToolError, ToolSource};
 use nocturn_tools::{BASE_TOOLS, Definition, World, base_tool};
 use serde_json::Value;
 

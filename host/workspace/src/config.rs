@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use nocturn_agent::ToolError;
 use nocturn_gate::Policy;
 use nocturn_support::document::Document;
 use nocturn_support::units::{Size, Span};
+use nocturn_tool::ToolError;
 use nocturn_tools::{NetSettings, NotifySettings};
 use serde::Deserialize;
 

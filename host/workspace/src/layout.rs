@@ -6,7 +6,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use directories::BaseDirs;
-use nocturn_agent::ToolError;
+use nocturn_tool::ToolError;
 use nocturn_tools::Root;
 
 const MNT: &str = "mnt";

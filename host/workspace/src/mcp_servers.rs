@@ -8,13 +8,12 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures_util::future::join_all;
-use nocturn_agent::{Code, Tool, ToolError, ToolSet, ToolSource};
 use nocturn_support::text::nearest;
+use nocturn_tool::{Code, Name, Tool, ToolError, ToolSet, ToolSource};
 use nocturn_tools::{Completion, McpServer, McpSettings, McpTool, Recipient};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::plugin::Name;
 use crate::{Context, Session, Workspace, base};
 
 /// It leaves room for a tool's own name.
@@ -29,7 +28,7 @@ impl TryFrom<Name> for ServerName {
     type Error = String;
 
     fn try_from(name: Name) -> Result<Self, String> {
-        name.ensure_free().map_err(|why| why.replacen("a plugin", "an MCP server", 1))?;
+        name.ensure_free("an MCP server")?;
         if name.len() > LONGEST_NAME {
             return Err(format!("the name of the MCP server `{name}` is longer than {LONGEST_NAME} characters"));
         }

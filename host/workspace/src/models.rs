@@ -7,10 +7,11 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use nocturn_agent::{Budget, Model, Progress, Prompt, Reply, Show, ToolError};
+use nocturn_assistant::Budget;
 use nocturn_gate::HostPattern;
-use nocturn_model::Endpoint;
+use nocturn_model::{Endpoint, Model, Progress, Prompt, Reply, Show};
 use nocturn_support::units::Size;
+use nocturn_tool::ToolError;
 use nocturn_tools::{Embedder, Indexing, Network, Recipient, Secret, SecretSource};
 use serde::Deserialize;
 use url::Url;

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use nocturn_agent::ToolError;
 use nocturn_sandbox::Level;
+use nocturn_tool::ToolError;
 
 /// Which of a script's two streams something was printed to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

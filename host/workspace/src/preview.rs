@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Batch, Caller, Deferred, Denial, Nobody, Permit, Review};
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
 pub use nocturn_tools::Description;
 use nocturn_tools::{Change, World};
 

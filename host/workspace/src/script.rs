@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 
 use async_trait::async_trait;
-use nocturn_agent::{Code, Tool, ToolError, parse_args};
 use nocturn_sandbox::{Guest, Invocation, MAX_MESSAGE, Module};
 use nocturn_support::lock;
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, Tool, ToolError, parse_args};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use nocturn_agent::{Cage, Code, Fault, ToolError, ToolSet};
 use nocturn_gate::{Answer, Approver, Caller, Principal, Question, Review, Run};
 use nocturn_sandbox::{Clock, Guest, MAX_MESSAGE};
 use nocturn_support::units::Size;
+use nocturn_tool::{Cage, Code, Fault, ToolError, ToolSet};
 use nocturn_tools::{Alarm, Share, Terms};
 use tokio::sync::RwLock;
 

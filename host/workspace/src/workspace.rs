@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nocturn_agent::{Budget, Code, Tool, ToolError, ToolSet, ToolSource};
+use nocturn_assistant::Budget;
 use nocturn_gate::{AuditLog, Caller, Gate, Grant, Grants, Kind, Pattern};
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_support::units::{Size, Span};
+use nocturn_tool::{Code, Tool, ToolError, ToolSet, ToolSource};
 use nocturn_tools::{
     Indexing, Journal, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, SecretSource, World, base_tool,
 };

@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nocturn_agent::ToolError;
+use nocturn_tool::ToolError;
 use nocturn_workspace::plugin::{BareModule, Package, Plugin, Use};
 use nocturn_workspace::{Session, Workspace};
 use serde_json::Value;

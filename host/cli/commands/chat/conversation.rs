@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use jiff::Timestamp;
-use nocturn_agent::Message;
+use nocturn_model::Message;
 use nocturn_sandbox::MAX_MESSAGE;
 use nocturn_support::text::{clip, escape_block, escape_line};
 use nocturn_workspace::Workspace;

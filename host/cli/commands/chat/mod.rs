@@ -6,8 +6,9 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
 use conversation::Input;
-use nocturn_agent::{Progress, ToolError};
+use nocturn_model::Progress;
 use nocturn_support::text::escape_line;
+use nocturn_tool::ToolError;
 use nocturn_workspace::chat::{Audience, Chat, Cue, Summary};
 use nocturn_workspace::{Options, Workspace};
 use serde_json::json;

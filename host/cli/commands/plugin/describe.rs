@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use nocturn_gate::{Grant, Kind};
 use nocturn_support::text::{clip, escape_line};
+use nocturn_tool::Name;
 use nocturn_tools::base_tool;
 use nocturn_workspace::Workspace;
-use nocturn_workspace::plugin::{Instance, Language, Name, Package, Plugin, Reach};
+use nocturn_workspace::plugin::{Instance, Language, Package, Plugin, Reach};
 use nocturn_workspace::skill::SkillName;
 use serde::Serialize;
 use serde_json::{Map, Value};

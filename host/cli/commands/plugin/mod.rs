@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use clap::ValueHint::DirPath;
 use languages::Language;
 pub use languages::survey::{Toolchain, toolchains};
-use nocturn_workspace::plugin::Name;
+use nocturn_tool::Name;
 
 use crate::args::Global;
 use crate::exit::Stop;

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use nocturn_workspace::plugin::Name;
+use nocturn_tool::Name;
 
 use super::languages::{Language, fill};
 use crate::exit::Stop;
@@ -14,7 +14,7 @@ use crate::terminal;
 const LONGEST_NAME: usize = 48;
 
 pub fn run(name: &Name, language: Language) -> Result<(), Stop> {
-    name.ensure_free().map_err(Stop::usage)?;
+    name.ensure_free("a plugin").map_err(Stop::usage)?;
     if name.len() > LONGEST_NAME || name.starts_with('-') {
         return Err(Stop::usage(format!(
             "choose a name of at most {LONGEST_NAME} characters that does not start with -"

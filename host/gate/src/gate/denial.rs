@@ -2,6 +2,7 @@
 
 use nocturn_support::store::StoreError;
 use nocturn_support::text::shell_word;
+use nocturn_tool::{Code, ToolError};
 
 use super::LOG_SHARE;
 use super::queue::MOST_REFUSALS;
@@ -91,5 +92,11 @@ impl Denial {
 
     pub(super) fn and_others(self, count: usize) -> Self {
         if count == 0 { self } else { Self(format!("{self} (`nocturn log --denied` lists {count} more)")) }
+    }
+}
+
+impl From<Denial> for ToolError {
+    fn from(denial: Denial) -> Self {
+        Code::Denied.because(denial)
     }
 }

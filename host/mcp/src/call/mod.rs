@@ -6,8 +6,8 @@ mod running;
 use std::sync::Arc;
 use std::time::Duration;
 
-use nocturn_agent::ToolError;
 use nocturn_gate::{Answer, Approver};
+use nocturn_tool::ToolError;
 use nocturn_workspace::{Session, Workspace};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitResult, InputRequest,

@@ -1,7 +1,7 @@
 //! `--preview`: a script's changes are simulated, and the human is asked once about all of them.
 
-use nocturn_agent::ToolError;
 use nocturn_support::units::Size;
+use nocturn_tool::ToolError;
 use nocturn_workspace::Session;
 
 /// The most that a question shows. It has to fit a client's form, and a line on the way to a desk.

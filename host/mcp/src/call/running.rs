@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Answer, Approver, Question, Review};
+use nocturn_tool::{Code, ToolError};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 

@@ -1,7 +1,7 @@
 //! Which skills there are, in few enough words to be in every conversation.
 
-use nocturn_agent::{Effects, ToolError, parse_args};
 use nocturn_support::text::{clip, escape_line};
+use nocturn_tool::{Effects, ToolError, parse_args};
 use nocturn_workspace::skill::{Library, Skill};
 use rmcp::model;
 use serde::Deserialize;

@@ -8,7 +8,7 @@ mod declarations;
 
 use std::sync::Arc;
 
-use nocturn_agent::{Effects, Tool, ToolError};
+use nocturn_tool::{Effects, Tool, ToolError};
 use nocturn_workspace::{Context, Workspace};
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};

@@ -8,8 +8,8 @@ use std::io::{self, ErrorKind, Write};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, OpenOptions, Permissions, PermissionsExt};
 use cap_tempfile::TempFile;
-use nocturn_agent::ToolError;
 use nocturn_gate::{FileTarget, Permit, RelativePath};
+use nocturn_tool::ToolError;
 
 use super::Root;
 use super::root::{ensure_regular, failed};

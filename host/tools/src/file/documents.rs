@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::RelativePath;
+use nocturn_tool::{Code, ToolError};
 
 use super::Root;
 

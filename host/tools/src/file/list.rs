@@ -1,4 +1,4 @@
-use nocturn_agent::{Code, Effects, ToolError};
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 use std::io::ErrorKind;
 
-use nocturn_agent::{Code, Effects, ToolError};
 use nocturn_gate::{Kind, RelativePath};
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

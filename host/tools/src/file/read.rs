@@ -1,5 +1,5 @@
-use nocturn_agent::{Code, Effects, ToolError};
 use nocturn_support::text::escape_line;
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

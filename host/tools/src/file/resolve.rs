@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::RelativePath;
 use nocturn_support::text::{clip, escape_line};
+use nocturn_tool::{Code, ToolError};
 
 use super::Root;
 

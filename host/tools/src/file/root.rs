@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use cap_fs_ext::OpenOptionsSyncExt;
 use cap_std::fs::{Dir, FileType, Metadata, OpenOptions};
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{FileTarget, RelativePath};
 use nocturn_support::lock;
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
 
 use super::overlay::Overlay;
 use super::resolve::Last;

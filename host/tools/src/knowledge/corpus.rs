@@ -1,10 +1,10 @@
 //! Reading the folder into passages.
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::RelativePath;
 use nocturn_support::document::decode;
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
 
 use super::{Indexing, sections};
 use crate::file::{Last, PAGE};

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use index::Index;
-use nocturn_agent::ToolError;
+use nocturn_tool::ToolError;
 pub(crate) use search::KnowledgeSearch;
 
 /// Something that turns texts into vectors.

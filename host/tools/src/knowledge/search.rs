@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
-use nocturn_agent::{Code, Effects, ToolError};
 use nocturn_support::digest::digest;
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

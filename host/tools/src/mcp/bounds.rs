@@ -3,9 +3,9 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::lock;
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
 use rmcp::model::{ErrorData, RequestId, ServerJsonRpcMessage};
 use serde::Deserialize;
 use serde::de::IgnoredAny;

@@ -3,10 +3,10 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::digest::digest;
 use nocturn_support::text::{clip, escape_line, nearest};
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
 use rmcp::model::{ClientRequest, ListToolsRequest, PaginatedRequestParams};
 use serde_json::{Value, json};
 

@@ -1,15 +1,14 @@
 //! A server that is a program. It is not sandboxed, but it inherits little, and it does not outlive the host.
 
-use std::env;
-use std::io;
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use std::{env, io};
 
-use nocturn_agent::ToolError;
 use nocturn_support::lock;
 use nocturn_support::text::{escape_line, shell_word};
+use nocturn_tool::ToolError;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::AsyncReadExt;
 use tokio::process::{self, ChildStderr, ChildStdin, ChildStdout, Command};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use nocturn_agent::ToolError;
+use nocturn_tool::ToolError;
 
 use super::settings::Credential;
 use super::{McpSettings, failed};

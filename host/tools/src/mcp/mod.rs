@@ -16,10 +16,9 @@ mod shown;
 mod stdio;
 
 pub use catalogue::{Catalogue, McpTool};
+use nocturn_tool::{Code, ToolError};
 pub use server::{Completion, McpServer};
 pub use settings::McpSettings;
-
-use nocturn_agent::{Code, ToolError};
 
 fn failed(what: impl std::fmt::Display) -> ToolError {
     Code::Failed.because(what)

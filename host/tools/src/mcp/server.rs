@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{McpTarget, Permit, RelativePath};
 use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_block};
 use nocturn_support::units::Span;
+use nocturn_tool::{Code, ToolError};
 use rmcp::model::JsonObject;
 use serde_json::Value;
 

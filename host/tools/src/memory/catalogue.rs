@@ -1,7 +1,7 @@
 //! Which notes there are, for a model that is about to start.
 
-use nocturn_agent::ToolError;
 use nocturn_gate::RelativePath;
+use nocturn_tool::ToolError;
 
 use super::{Memory, split};
 

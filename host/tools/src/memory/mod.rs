@@ -10,7 +10,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use nocturn_agent::{Code, ToolError};
+use nocturn_tool::{Code, ToolError};
 pub(crate) use read::MemoryRead;
 pub(crate) use write::MemoryWrite;
 

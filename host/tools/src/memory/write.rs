@@ -1,6 +1,6 @@
-use nocturn_agent::{Code, Effects, ToolError};
 use nocturn_gate::{Kind, MemoryTarget};
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

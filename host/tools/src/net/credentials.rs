@@ -2,8 +2,8 @@
 
 use std::net::IpAddr;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Endpoint, HostPattern};
+use nocturn_tool::{Code, ToolError};
 use reqwest::header::{HeaderMap, HeaderValue};
 
 use super::CredentialHeader;

@@ -10,8 +10,8 @@ use hickory_resolver::config::{NameServerConfig, ResolverConfig};
 use hickory_resolver::net::NetError;
 use hickory_resolver::net::runtime::TokioRuntimeProvider;
 use hickory_resolver::proto::rr::{Name, RData, RecordType};
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Host, NetTarget, Permit};
+use nocturn_tool::{Code, ToolError};
 
 use super::Network;
 

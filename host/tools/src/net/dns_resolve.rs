@@ -1,6 +1,6 @@
 use hickory_resolver::proto::rr::{Name, RData, RecordType};
-use nocturn_agent::{Code, Effects, ToolError};
 use nocturn_gate::{Endpoint, Host, Kind};
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

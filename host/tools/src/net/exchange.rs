@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::error::Error;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Access, Endpoint, NetTarget};
 use nocturn_support::text::{clip, escape_line};
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
 use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, LOCATION};
 use reqwest::{Method, StatusCode};
 use schemars::JsonSchema;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use nocturn_agent::{Code, ToolError};
+use nocturn_tool::{Code, ToolError};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 
 pub(super) type Headers = BTreeMap<String, String>;

@@ -1,5 +1,5 @@
-use nocturn_agent::{Effects, ToolError};
 use nocturn_gate::{Access, Endpoint, Kind};
+use nocturn_tool::{Effects, ToolError};
 use reqwest::Method;
 use schemars::JsonSchema;
 use serde::Deserialize;

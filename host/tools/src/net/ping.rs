@@ -2,8 +2,8 @@ use std::io::{self, ErrorKind};
 use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use nocturn_agent::{Code, Effects, ToolError};
 use nocturn_gate::{Endpoint, Kind};
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use socket2::{Domain, Protocol, Socket, Type};

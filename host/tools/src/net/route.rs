@@ -3,8 +3,8 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use futures_util::FutureExt;
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Access, Endpoint, Host, NetTarget, Permit, is_private};
+use nocturn_tool::{Code, ToolError};
 
 use crate::{Context, Network};
 

@@ -10,9 +10,9 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use command::CommandLine;
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::lock;
 use nocturn_support::text::{escape_block, escape_line};
+use nocturn_tool::{Code, ToolError};
 pub(crate) use notify::Notify;
 use serde::{Deserialize, Serialize};
 use url::Url;

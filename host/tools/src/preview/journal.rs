@@ -9,10 +9,10 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Action, Batch, Permit};
 use nocturn_support::store::{StoreError, lock_beside, private, try_lock_beside};
 use nocturn_support::text::escape_line;
+use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Plan};

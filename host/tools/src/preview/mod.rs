@@ -11,8 +11,8 @@ use std::collections::HashSet;
 
 pub use describe::Description;
 pub use journal::Journal;
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Action, Batch, FileTarget, Permit, RelativePath};
+use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use crate::World;

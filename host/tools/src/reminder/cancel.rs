@@ -1,4 +1,4 @@
-use nocturn_agent::{Effects, ToolError};
+use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -14,8 +14,8 @@ use draft::Draft;
 pub(crate) use draft::Exchange;
 use jiff::Timestamp;
 pub(crate) use list::RemindList;
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::store::{Derived, Format, Store, StoreError};
+use nocturn_tool::{Code, ToolError};
 pub(crate) use remind::Remind;
 use serde::{Deserialize, Serialize};
 

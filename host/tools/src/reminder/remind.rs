@@ -1,8 +1,8 @@
 use jiff::Timestamp;
-use nocturn_agent::{Code, Effects, ToolError};
 use nocturn_gate::{Kind, Permit, Reminding};
 use nocturn_support::text::{clip, escape_line};
 use nocturn_support::units::Span;
+use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

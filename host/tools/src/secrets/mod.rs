@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::HostPattern;
 use nocturn_support::text::escape_line;
+use nocturn_tool::{Code, ToolError};
 pub use scanner::SHORTEST_SCANNED;
 use scanner::Scanner;
 use serde::{Deserialize, Serialize};

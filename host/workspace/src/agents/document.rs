@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use croner::Cron;
 use jiff::Timestamp;
 use nocturn_support::text::{clip, escape_line, suggestion};
+use nocturn_tool::Name;
 use serde_json::Value;
 
 use super::Agent;
-use crate::plugin::Name;
 use crate::skill::front_matter::{self, Entries, Node};
 
 const KEYS: [&str; 4] = ["name", "description", "tools", "schedule"];

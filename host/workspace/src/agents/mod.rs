@@ -9,14 +9,13 @@ use std::sync::Arc;
 use croner::Cron;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use nocturn_agent::{Cage, ToolError};
 use nocturn_support::document::Document;
 use nocturn_support::folder;
 use nocturn_support::text::suggestion;
+use nocturn_tool::{Cage, Name, ToolError};
 pub use timetable::Timetable;
 
 use crate::Workspace;
-use crate::plugin::Name;
 
 const FILE_NAME: &str = "agent.md";
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::store::try_lock_beside;
+use nocturn_tool::{Code, ToolError};
 
 use super::Agent;
 use crate::Workspace;

@@ -9,13 +9,13 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use nocturn_agent::Message;
+use nocturn_model::Message;
 use nocturn_support::store::{StoreError, private};
+use nocturn_tool::Name;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use super::wakes::Wake;
-use crate::plugin::Name;
 
 const VERSION: u32 = 1;
 

@@ -10,8 +10,10 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use file::{ChatFile, Line};
-use nocturn_agent::{Budget, Code, Message, Offer, Show, ToolError, Toolbox, Transcript, Turn, settle};
+use nocturn_assistant::{Budget, Toolbox, Transcript, Turn, settle};
 use nocturn_gate::{Approver, Caller};
+use nocturn_model::{Message, Offer, Show};
+use nocturn_tool::{Code, ToolError};
 use nocturn_tools::SecretSource;
 use record::Record;
 pub use shelf::Summary;

@@ -1,9 +1,9 @@
 //! The system prompt: `PERSONA.md`, and as much of the lists of skills and memory notes as is worth its tokens.
 
-use nocturn_agent::{ToolError, ToolSet};
 use nocturn_support::document::{decode, read_bounded};
 use nocturn_support::text::clip;
 use nocturn_support::units::Size;
+use nocturn_tool::{ToolError, ToolSet};
 
 use crate::{Context, Workspace};
 

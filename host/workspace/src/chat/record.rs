@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use nocturn_agent::{Code, Message, ToolError, Transcript};
+use nocturn_assistant::Transcript;
+use nocturn_model::Message;
 use nocturn_support::lock;
+use nocturn_tool::{Code, ToolError};
 use nocturn_tools::{Alarm, SecretSource, Secrets};
 
 use super::file::{ChatFile, Line};

@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use nocturn_agent::{Code, Message, ToolError};
+use nocturn_model::Message;
 use nocturn_support::text::{clip, escape_line};
+use nocturn_tool::{Code, Name, ToolError};
 use serde::Serialize;
 
 use super::file::{Header, Line, Reader};
 use crate::Workspace;
-use crate::plugin::Name;
 
 /// A stored chat, in brief.
 #[derive(Debug, Serialize)]

@@ -1,7 +1,8 @@
 //! The wakes that a chat has set. They are in its file, so they outlast the process.
 
 use jiff::Timestamp;
-use nocturn_agent::{Code, Message, ToolError};
+use nocturn_model::Message;
+use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use super::file::Line;

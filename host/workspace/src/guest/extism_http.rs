@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use nocturn_agent::{Code, ToolError, parse_args};
 use nocturn_sandbox::HttpReply;
+use nocturn_tool::{Code, ToolError, parse_args};
 use serde::Deserialize;
 use serde_json::json;
 

@@ -1,7 +1,7 @@
 //! From the sandbox's reasons for giving no result to errors that say what to do.
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_sandbox::{Failure, Guest, Limits};
+use nocturn_tool::{Code, ToolError};
 
 /// `host` is the workspace's limits, which the guest's manifest may have lowered.
 pub(crate) fn explain(failure: Failure, guest: &Guest, host: &Limits) -> ToolError {

@@ -10,8 +10,8 @@ use std::io;
 
 use async_trait::async_trait;
 pub(crate) use failure::explain;
-use nocturn_agent::ToolError;
 use nocturn_sandbox::{Ambient, Failure, Guest, Host, HttpReply, Invocation, Nesting, Stream};
+use nocturn_tool::ToolError;
 pub(crate) use printing::{PluginLog, Printer, ScriptOutput};
 pub use request::Request;
 use serde_json::json;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use nocturn_agent::{Code, ToolError, parse_args};
+use nocturn_tool::{Code, ToolError, parse_args};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

@@ -8,9 +8,9 @@ use std::task::{Context, Poll, Wake, Waker};
 use std::time::Duration;
 
 use futures_util::task::AtomicWaker;
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::lock;
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
 use nocturn_tools::{Intake, Share};
 use tokio::sync::{OwnedRwLockWriteGuard, RwLock};
 

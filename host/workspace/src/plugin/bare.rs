@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use nocturn_agent::ToolError;
 use nocturn_gate::Caller;
 use nocturn_sandbox::{Guest, Invocation, Module};
 use nocturn_support::digest::digest;
 use nocturn_support::document::read_bounded;
+use nocturn_tool::ToolError;
 
 use super::Use;
 use super::reach::{every_base_tool, spell_out};

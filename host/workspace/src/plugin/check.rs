@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::Caller;
 use nocturn_sandbox::{Interface, Invocation};
 use nocturn_support::text::suggestion;
+use nocturn_tool::{Code, ToolError};
 use serde_json::json;
 
 use super::{Language, Manifest, Package, Plugin, Reach, Use};

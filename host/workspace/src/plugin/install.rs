@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Caller, Grant};
 use nocturn_support::folder::{self, Draft};
 use nocturn_support::store::{Store, lock_beside};
+use nocturn_tool::{Code, Name, ToolError};
 
 use super::registry::{PIN, Pin, SKILL};
-use super::{Name, Package, Reach, Use};
+use super::{Package, Reach, Use};
 use crate::Workspace;
 use crate::skill::{Bounds, Found, SkillName};
 

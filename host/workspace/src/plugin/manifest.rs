@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use nocturn_gate::HostPattern;
 use nocturn_support::document::{Document, DocumentError};
+use nocturn_tool::Name;
 use nocturn_tools::{CredentialHeader, SettableHeader};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-use super::names::{LONGEST, Name, Use};
+use super::names::Use;
 use crate::config::LimitSettings;
 
 /// The most hosts, headers or credentials. Each is compared with each, in the host and with no deadline.
@@ -118,8 +119,9 @@ impl Manifest {
         }
         ensure_distinct("tools", self.tools.iter().map(|tool| &tool.name))?;
         ensure_distinct("credentials", self.credentials.iter().map(|credential| &credential.name))?;
-        if let Some(tool) = self.tools.iter().find(|tool| self.full_name(tool).len() > LONGEST) {
-            let message = format!("the full name `{}` is longer than {LONGEST} characters", self.full_name(tool));
+        if let Some(tool) = self.tools.iter().find(|tool| self.full_name(tool).len() > Name::LONGEST) {
+            let message =
+                format!("the full name `{}` is longer than {} characters", self.full_name(tool), Name::LONGEST);
             return Err((tool.name.to_string(), message));
         }
         for Credential { name, host, header, prefix, .. } in &self.credentials {

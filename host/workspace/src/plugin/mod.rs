@@ -17,7 +17,7 @@ pub use cases::Case;
 pub use install::Installation;
 pub use loaded::Plugin;
 pub use manifest::{Credential, Instance, Manifest, ToolSpec};
-pub use names::{Name, Use};
+pub use names::Use;
 pub use package::{Language, Package};
 pub use reach::Reach;
 pub use registry::Registry;

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nocturn_agent::ToolError;
 use nocturn_sandbox::Module;
 use nocturn_support::digest::digest;
 use nocturn_support::document::{Document, decode, read_bounded};
 use nocturn_support::units::Size;
+use nocturn_tool::ToolError;
 use serde::Serialize;
 
 use super::Manifest;
@@ -43,7 +43,8 @@ impl Package {
     pub fn read(folder: &Path) -> Result<Self, ToolError> {
         let package = Self::read_installed(folder)?;
         let name = &package.manifest.name;
-        name.ensure_free().map_err(|message| ToolError::usage(package.document.error_about(name, &message)))?;
+        name.ensure_free("a plugin")
+            .map_err(|message| ToolError::usage(package.document.error_about(name, &message)))?;
         Ok(package)
     }
 

@@ -7,14 +7,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use nocturn_agent::{Code, Tool, ToolError, ToolSource};
 use nocturn_gate::{Caller, Edition};
 use nocturn_support::store::{Format, Stamp, Store};
 use nocturn_support::text::{shell_word, suggestion};
 use nocturn_support::{folder, lock};
+use nocturn_tool::{Code, Name, Tool, ToolError, ToolSource};
 use serde::{Deserialize, Serialize};
 
-use super::{Credential, Name, Package, Plugin, Reach};
+use super::{Credential, Package, Plugin, Reach};
 use crate::Context;
 use crate::skill::SkillName;
 
@@ -113,7 +113,7 @@ impl Registry {
     pub fn owner_of(&self, tool: &str) -> Result<Option<Arc<Plugin>>, ToolError> {
         let (mut newcomer, mut failure) = (None, None);
         // `a_b_c` may be the tool `b_c` of `a`, or `c` of `a_b`.
-        for (at, _) in tool.match_indices('_').take_while(|(at, _)| *at < super::names::LONGEST) {
+        for (at, _) in tool.match_indices('_').take_while(|(at, _)| *at < Name::LONGEST) {
             let (name, rest) = tool.split_at(at);
             let Some(name) = name.parse().ok().filter(|name| self.home(name).exists()) else { continue };
             match self.load(&name) {
@@ -122,7 +122,7 @@ impl Registry {
                 // A linked plugin has gained this tool since it was installed.
                 Ok(loaded) => newcomer = Some(loaded.plugin.clone()),
                 // A stray folder with a reserved name must not break the base tools.
-                Err(_) if name.ensure_free().is_err() && !self.home(&name).join(PIN).exists() => {}
+                Err(_) if name.ensure_free("a plugin").is_err() && !self.home(&name).join(PIN).exists() => {}
                 Err(error) => failure = Some(error),
             }
         }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use nocturn_agent::ToolError;
 use nocturn_gate::HostPattern;
+use nocturn_tool::ToolError;
 use nocturn_tools::base_tool;
 use serde::Serialize;
 

@@ -1,6 +1,6 @@
 //! A run's random bytes, all made from one seed, so that a recording needs to hold only that.
 
-use nocturn_agent::{Code, ToolError};
+use nocturn_tool::{Code, ToolError};
 use sha2::{Digest, Sha256};
 
 /// SHA-256 of the seed and a counter.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use nocturn_agent::{Code, Fault, ToolError};
 use nocturn_sandbox::Level;
+use nocturn_tool::{Code, Fault, ToolError};
 use serde::{Deserialize, Serialize};
 
 use super::payload::Payload;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use nocturn_agent::ToolError;
 use nocturn_support::document::{decode, read_bounded, with_suggestion};
 use nocturn_support::text::clip;
 use nocturn_support::units::Size;
+use nocturn_tool::ToolError;
 use serde::Deserialize;
 
 use super::event::{Event, Line, Outcome};

@@ -23,9 +23,9 @@ use event::Ask;
 pub(crate) use event::Outcome;
 pub use file::Recording;
 pub(crate) use needs::{Needs, is_on_network};
-use nocturn_agent::{Fault, ToolError};
 use nocturn_gate::Caller;
 use nocturn_sandbox::{Ambient, Level};
+use nocturn_tool::{Fault, ToolError};
 use recorder::Recorder;
 use replayer::Replayer;
 

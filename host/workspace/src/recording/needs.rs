@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use nocturn_agent::Code;
 use nocturn_gate::{Endpoint, HostPattern, Kind};
+use nocturn_tool::Code;
 use nocturn_tools::{Definition, base_tool};
 
 use super::Recording;

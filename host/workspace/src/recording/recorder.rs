@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Action, Caller};
 use nocturn_sandbox::{Ambient, Level};
 use nocturn_support::lock;
 use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
 use nocturn_tools::Secrets;
 use serde::Serialize;
 use tempfile::NamedTempFile;

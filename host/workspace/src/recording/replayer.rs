@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::Caller;
 use nocturn_sandbox::Ambient;
 use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_line};
+use nocturn_tool::{Code, ToolError};
 use nocturn_tools::SecretSource;
 
 use super::Recording;

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use nocturn_agent::ToolError;
 use nocturn_support::text::suggestion;
 use nocturn_support::units::Size;
+use nocturn_tool::ToolError;
 use serde::Serialize;
 
 use super::search::{folder_name, is_among_skills, is_main, real_folder, search};

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Caller, Grant};
 use nocturn_support::folder::{self, Draft};
 use nocturn_support::store::lock_beside;
+use nocturn_tool::{Code, ToolError};
 
 use super::Found;
 use crate::Workspace;

@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::folder;
 use nocturn_support::store::Stamp;
 use nocturn_support::text::{clip, escape_line, suggestion};
+use nocturn_tool::{Code, Name, ToolError};
 use nocturn_tools::SkillFolders;
 
 use super::{Bounds, Contents, FILE_NAME, SkillDocument, SkillName};
-use crate::plugin::{Name, Registry};
+use crate::plugin::Registry;
 
 /// A workspace's skills.
 #[derive(Debug)]

@@ -1,8 +1,8 @@
 //! The tool `skill_load`, which is for a model and out of every guest's reach.
 
 use async_trait::async_trait;
-use nocturn_agent::{Effects, Tool, ToolError, parse_args};
 use nocturn_support::text::escape_line;
+use nocturn_tool::{Effects, Tool, ToolError, parse_args};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;

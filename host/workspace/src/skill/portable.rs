@@ -1,9 +1,9 @@
 //! A skill as another program is given it. That program may be strict, so the main file is written anew in the
 //! specification's form, however its author wrote it.
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::document::{Document, decode, read_bounded};
 use nocturn_support::text::{clip, is_unprintable};
+use nocturn_tool::{Code, ToolError};
 use serde_json::{Map, Value};
 
 use super::front_matter::{self, Node};

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Caller, Edition, Principal};
 use nocturn_sandbox::{Guest, Invocation, Module};
 use nocturn_support::document::{decode, read_bounded};
 use nocturn_support::text::{clip, suggestion};
+use nocturn_tool::{Code, ToolError};
 use nocturn_tools::{BASE_TOOLS, Terms};
 
 use super::{FILE_NAME, Skill, SkillName};

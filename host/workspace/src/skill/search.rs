@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use nocturn_agent::ToolError;
+use nocturn_tool::ToolError;
 use walkdir::{DirEntry, WalkDir};
 
 use super::contents::IGNORED;

@@ -11,9 +11,9 @@ use std::sync::{Arc, Mutex};
 
 use cipher::{Key, Sealed};
 pub use master::PASSPHRASE;
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::lock;
 use nocturn_support::store::{Stamp, lock_beside, replace};
+use nocturn_tool::{Code, ToolError};
 use nocturn_tools::{Secret, SecretSource, Secrets};
 pub use ownership::{SecretName, credential_name};
 use zeroize::Zeroizing;

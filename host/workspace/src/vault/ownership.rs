@@ -6,14 +6,14 @@ use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_support::store::lock_beside;
 use nocturn_support::text::suggestion;
+use nocturn_tool::{Code, Name, ToolError};
 use nocturn_tools::{Recipient, Secret, SecretSource};
 
 use super::Vault;
 use crate::Workspace;
-use crate::plugin::{Credential, Name};
+use crate::plugin::Credential;
 
 const LONGEST_NAME: usize = 200;
 const LONGEST_VALUE: usize = 16 << 10;

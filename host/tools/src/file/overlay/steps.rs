@@ -5,8 +5,8 @@ use std::io;
 
 use cap_std::fs::MetadataExt;
 use cap_tempfile::TempFile;
-use nocturn_agent::ToolError;
 use nocturn_gate::RelativePath;
+use nocturn_tool::ToolError;
 
 use super::{Node, Overlay};
 use crate::file::root::failed;

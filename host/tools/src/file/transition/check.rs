@@ -2,8 +2,8 @@
 
 use std::io;
 
-use nocturn_agent::ToolError;
 use nocturn_gate::RelativePath;
+use nocturn_tool::ToolError;
 
 use super::{Pack, State, Step, Transition};
 use crate::Root;

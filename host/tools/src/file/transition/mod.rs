@@ -6,9 +6,9 @@ mod perform;
 use std::io;
 use std::ops::Range;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::RelativePath;
 use nocturn_support::text::escape_line;
+use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use super::stamp::Stamp;

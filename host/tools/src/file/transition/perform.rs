@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 
 use cap_std::fs::{OpenOptions, OpenOptionsExt, Permissions, PermissionsExt};
-use nocturn_agent::ToolError;
 use nocturn_gate::RelativePath;
+use nocturn_tool::ToolError;
 
 use super::{Pack, State, Step, Transition};
 use crate::Root;

@@ -2,10 +2,10 @@
 
 use std::sync::Mutex;
 
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::Principal;
 use nocturn_support::lock;
 use nocturn_support::text::clip;
+use nocturn_tool::{Code, ToolError};
 use nocturn_tools::base_tool;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use nocturn_agent::ToolError;
 use nocturn_support::text::clip;
+use nocturn_tool::ToolError;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 

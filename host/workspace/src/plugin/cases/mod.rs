@@ -13,10 +13,10 @@ use std::sync::Arc;
 
 use canned::{CannedCall, Script};
 use expectation::Expectation;
-use nocturn_agent::{Code, ToolError};
 use nocturn_gate::{Nobody, RelativePath};
 use nocturn_support::document::{Document, decode, read_bounded};
 use nocturn_support::text::escape_line;
+use nocturn_tool::{Code, ToolError};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use tempfile::TempDir;

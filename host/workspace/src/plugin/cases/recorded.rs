@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nocturn_agent::ToolError;
 use nocturn_gate::Nobody;
+use nocturn_tool::ToolError;
 use serde_json::Value;
 
 use super::expectation::difference;

@@ -1,9 +1,10 @@
 //! A language model, as the turn loop sees one.
 
 use async_trait::async_trait;
+use nocturn_tool::ToolError;
 use serde_json::Value;
 
-use crate::{Message, Reply, ToolError};
+use crate::{Message, Reply};
 
 /// Something that continues a conversation.
 #[async_trait]

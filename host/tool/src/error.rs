@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use nocturn_support::store::StoreError;
+
 /// The kind of a failure, as a guest sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
@@ -109,6 +111,12 @@ impl fmt::Display for ToolError {
 }
 
 impl std::error::Error for ToolError {}
+
+impl From<StoreError> for ToolError {
+    fn from(error: StoreError) -> Self {
+        Code::Failed.because(error)
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,8 +1,7 @@
 //! Keeping what a model is given within its budget.
 
+use nocturn_model::Message;
 use nocturn_support::units::Size;
-
-use crate::Message;
 
 /// `result`, or its start and its end if it is over `limit`. The end is often where the error is.
 pub(super) fn shortened(result: String, limit: Size) -> String {

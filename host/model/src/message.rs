@@ -65,7 +65,7 @@ impl Message {
     }
 
     /// How many bytes of text it has.
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         match self {
             Self::User { text } | Self::Tool { text, .. } => text.len(),
             Self::Assistant(Reply { text, reasoning, calls }) => {

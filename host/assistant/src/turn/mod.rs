@@ -11,9 +11,9 @@ mod tests;
 use std::num::NonZeroU32;
 
 use async_trait::async_trait;
+use nocturn_model::{Message, Model, Offer, Progress, Prompt, Reply, Show, ToolCall};
 use nocturn_support::units::Size;
-
-use crate::{Code, Message, Model, Offer, Progress, Prompt, Reply, Show, ToolCall, ToolError};
+use nocturn_tool::{Code, ToolError};
 
 /// Where a conversation is kept.
 pub trait Transcript: Send {

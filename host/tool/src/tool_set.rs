@@ -1,4 +1,4 @@
-//! The tools that one caller has, and the one path by which any of them is called.
+//! The tools that one caller has.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub type Cage = Arc<BTreeSet<String>>;
 
 /// A caller's tools. One outside its cage is absent, not forbidden.
 pub struct ToolSet<C> {
-    sources: Vec<Arc<dyn ToolSource<C>>>,
+    sources: Arc<[Arc<dyn ToolSource<C>>]>,
     cage: Option<Cage>,
 }
 
@@ -44,7 +44,7 @@ impl<C> Clone for ToolSet<C> {
 impl<C> ToolSet<C> {
     /// All the tools of these sources. Where two have the same name, the earlier source wins.
     pub fn new(sources: Vec<Arc<dyn ToolSource<C>>>) -> Self {
-        Self { sources, cage: None }
+        Self { sources: sources.into(), cage: None }
     }
 
     /// Those of these tools that are also in `cage`. A set can only ever be narrowed.
@@ -68,7 +68,7 @@ impl<C> ToolSet<C> {
     /// The tool with this name.
     pub fn find(&self, name: &str) -> Result<Arc<dyn Tool<C>>, ToolError> {
         if self.admits(name) {
-            for source in &self.sources {
+            for source in &*self.sources {
                 if let Some(tool) = source.find(name)? {
                     return Ok(tool);
                 }
@@ -84,9 +84,9 @@ impl<C> ToolSet<C> {
         Err(Code::UnknownTool.because(format!("there is no tool `{}`{help}", escape_line(&clip(name, 64)))))
     }
 
-    /// Calls a tool by name.
-    pub async fn call(&self, name: &str, args: &str, context: &C) -> Result<String, ToolError> {
-        self.find(name)?.call(args, context).await
+    /// Its cage, or `None` if it has every tool of its sources.
+    pub fn cage(&self) -> Option<&Cage> {
+        self.cage.as_ref()
     }
 
     /// Whether its cage lets a tool with this name in, if there is one.

@@ -1,6 +1,8 @@
 use std::sync::Mutex;
 use std::task::{Context, Poll, Waker};
 
+use nocturn_tool::Fault;
+
 use super::*;
 
 impl Transcript for Vec<Message> {
@@ -70,7 +72,7 @@ fn results_go_back_in_order_and_a_denial_is_one_of_them() {
 fn the_step_limit_ends_a_turn_with_every_call_answered() {
     let mut transcript = Vec::new();
     let ended = take(&Parrot::default(), &mut transcript, "a", 1);
-    assert!(matches!(ended, Poll::Ready(Err(ToolError { fault: crate::Fault::Limit, .. }))), "{ended:?}");
+    assert!(matches!(ended, Poll::Ready(Err(ToolError { fault: Fault::Limit, .. }))), "{ended:?}");
     assert_eq!(transcript.last(), Some(&Message::Tool { id: "a".into(), text: "A".into() }));
 }
 

@@ -1,0 +1,5 @@
+//! The loop in which a model calls tools.
+
+mod turn;
+
+pub use turn::{Budget, Toolbox, Transcript, Turn, settle};
