@@ -181,7 +181,7 @@ impl Global {
     }
 
     fn open_folder(&self, options: Options) -> Result<Arc<Workspace>, Stop> {
-        let folder = self.workspace.clone().or_else(nocturn_workspace::default_folder);
+        let folder = self.workspace.clone().or_else(nocturn_support::layout::default_folder);
         let folder = folder.ok_or_else(|| Stop::usage("you have no home folder; name a workspace with --workspace"))?;
         let workspace = Workspace::open(&folder, options)?;
         if let Some(recovery) = workspace.recovery() {

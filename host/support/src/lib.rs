@@ -4,6 +4,7 @@
 pub mod digest;
 pub mod document;
 pub mod folder;
+pub mod layout;
 pub mod store;
 pub mod text;
 pub mod units;

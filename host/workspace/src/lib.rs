@@ -8,9 +8,9 @@ mod base;
 pub mod chat;
 mod config;
 mod guest;
-mod layout;
 mod mcp_servers;
 mod models;
+mod mount;
 mod observer;
 pub mod plugin;
 mod preview;
@@ -24,7 +24,6 @@ mod workspace;
 // For the fuzzer.
 #[doc(hidden)]
 pub use guest::Request;
-pub use layout::default_folder;
 pub use observer::{Called, Channel, Observer};
 pub use preview::{Description, Proposal};
 pub use recording::Recording;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use nocturn_assistant::Budget;
 use nocturn_gate::{AuditLog, Caller, Gate, Grant, Grants, Kind, Pattern};
 use nocturn_sandbox::{Limits, Sandbox};
+use nocturn_support::layout;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Code, Tool, ToolError, ToolSet, ToolSource};
 use nocturn_tools::{
@@ -18,11 +19,12 @@ use serde_json::Value;
 use crate::config::Config;
 use crate::mcp_servers::Servers;
 use crate::models::{ModelSettings, Provider, Settings};
+use crate::mount::open_root;
 use crate::plugin::Registry;
 use crate::script::CodeRun;
 use crate::skill::{Library, SkillLoad};
 use crate::vault::Vault;
-use crate::{Context, base, layout};
+use crate::{Context, base};
 
 /// What one process adds to a workspace's own configuration.
 #[derive(Clone, Default)]
@@ -98,9 +100,10 @@ impl Workspace {
                 "workers need a program: call nocturn::run_worker_if_asked() first in main, or name a nocturn binary",
             )
         })?;
-        let folder = layout::create(folder)?;
+        let folder = layout::create(folder)
+            .map_err(|error| ToolError::usage(format!("cannot open the workspace {}: {error}", folder.display())))?;
         let config = Config::read(&folder)?;
-        let files = layout::open_root(&folder, options.mnt.as_deref())?;
+        let files = open_root(&folder, options.mnt.as_deref())?;
         let limits = Limits {
             timeout: options.timeout.or(config.limits.timeout).unwrap_or(Limits::default().timeout),
             memory: options.memory.or(config.limits.memory).unwrap_or(Limits::default().memory),

@@ -22,7 +22,7 @@ impl Bounds {
     /// The real folder `folder`, without the workspace, the master key or the like, should one of them be in it.
     pub(crate) fn sparing(folder: PathBuf, workspace: &Path) -> Self {
         let is_inside = |place: &PathBuf| place.starts_with(&folder) && *place != folder;
-        Self { private: crate::layout::own_places(workspace).filter(is_inside).collect(), folder }
+        Self { private: nocturn_support::layout::own_places(workspace).filter(is_inside).collect(), folder }
     }
 
     /// `path`, from the folder.

@@ -9,11 +9,10 @@ use std::path::Path;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use nocturn_support::document::{decode, read_bounded};
+use nocturn_support::layout;
 use nocturn_support::store::{lock_beside, replace};
 use nocturn_support::units::Size;
 use zeroize::Zeroizing;
-
-use crate::layout;
 
 /// The variable that holds the passphrase.
 pub const PASSPHRASE: &str = "NOCTURN_MASTER_PASSPHRASE";

@@ -6,10 +6,9 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use directories::BaseDirs;
-use nocturn_tool::ToolError;
-use nocturn_tools::Root;
 
-const MNT: &str = "mnt";
+/// The folder in a workspace that the file tools see by default.
+pub const MNT: &str = "mnt";
 
 /// What a workspace may hold besides `mnt/`. Any of them may be a symlink to somewhere else.
 const OWN_FILES: [&str; 15] = [
@@ -35,11 +34,13 @@ pub fn default_folder() -> Option<PathBuf> {
     Some(user_folder(BaseDirs::data_dir)?.join("workspaces/main"))
 }
 
-pub(crate) fn cache_folder() -> Option<PathBuf> {
+/// Where compiled code is kept.
+pub fn cache_folder() -> Option<PathBuf> {
     user_folder(BaseDirs::cache_dir)
 }
 
-pub(crate) fn key_file() -> Option<PathBuf> {
+/// The file that has the master key.
+pub fn key_file() -> Option<PathBuf> {
     Some(user_folder(BaseDirs::config_dir)?.join("master.key"))
 }
 
@@ -48,40 +49,20 @@ fn user_folder(kind: fn(&BaseDirs) -> &Path) -> Option<PathBuf> {
 }
 
 /// Where nocturn really keeps things: the workspace, what that links to, and the user's folders.
-pub(crate) fn own_places(workspace: &Path) -> impl Iterator<Item = PathBuf> {
+pub fn own_places(workspace: &Path) -> impl Iterator<Item = PathBuf> {
     let users = [BaseDirs::data_dir, BaseDirs::config_dir, BaseDirs::cache_dir].into_iter().filter_map(user_folder);
     let places = OWN_FILES.iter().map(|name| workspace.join(name)).chain([workspace.to_owned()]).chain(users);
     places.filter_map(|place| place.canonicalize().ok())
 }
 
 /// Makes a workspace's folder if it is missing, and says where it really is.
-pub(crate) fn create(folder: &Path) -> Result<PathBuf, ToolError> {
-    DirBuilder::new()
-        .recursive(true)
-        .mode(0o700)
-        .create(folder.join(MNT))
-        .and_then(|()| folder.canonicalize())
-        .map_err(|error| ToolError::usage(format!("cannot open the workspace {}: {error}", folder.display())))
-}
-
-/// Opens the root of the file tools: `chosen`, or else the workspace's `mnt/`.
-pub(crate) fn open_root(workspace: &Path, chosen: Option<&Path>) -> Result<Root, ToolError> {
-    let own = workspace.join(MNT);
-    let named = chosen.unwrap_or(&own);
-    let refused =
-        |reason: &str| ToolError::usage(format!("cannot root the file tools at {}: {reason}", named.display()));
-    let failed = |error: io::Error| refused(&error.to_string());
-    let folder = named.canonicalize().map_err(failed)?;
-    if let Some((what, place)) = exposed(workspace, &folder) {
-        return Err(refused(&format!("that would expose {what}, in {}; choose another folder", place.display())));
-    }
-    // The workspace's own root has a name that survives moving the workspace, and its grants with it.
-    let name = if folder == own { MNT } else { folder.to_str().ok_or_else(|| refused("its path is not UTF-8"))? };
-    Root::open_ambient(&folder, name).map_err(failed)
+pub fn create(folder: &Path) -> io::Result<PathBuf> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder.join(MNT))?;
+    folder.canonicalize()
 }
 
 /// What a guest could reach from `root` that it must not, and where that is.
-fn exposed(workspace: &Path, root: &Path) -> Option<(&'static str, PathBuf)> {
+pub fn exposed(workspace: &Path, root: &Path) -> Option<(&'static str, PathBuf)> {
     // Each workspace under the user's data folder may be seen through its own `mnt/`.
     let is_in_mnt = |place: &Path| root.strip_prefix(place).is_ok_and(|rest| rest.iter().any(|part| part == MNT));
     let exposes = |place: &Path| place.starts_with(root) || root.starts_with(place);
