@@ -3,9 +3,8 @@
 use std::io::{self, IsTerminal};
 
 use nocturn_gate::HostPattern;
+use nocturn_secrets::{Credential, Recipient, SHORTEST_SCANNED, SecretName};
 use nocturn_support::text::nearest;
-use nocturn_tools::{Recipient, SHORTEST_SCANNED};
-use nocturn_workspace::vault::SecretName;
 use serde::Serialize;
 
 use super::input::{self, STDIN};
@@ -75,7 +74,7 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         }
         Command::Set { name, .. } => {
             // A wrong passphrase is better found before the value has been typed.
-            workspace.secrets()?;
+            workspace.vault().list()?;
             let value = read_value(&name).await?;
             let length = value.trim().len();
             terminal::say(&match workspace.set_secret(&name, value)? {
@@ -88,7 +87,7 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
                         "Stored {name}. It is sent nowhere until you add its table to nocturn.toml and set it again."
                     )
                 }
-                None => format!("Stored {name}. {}", unclaimed(&name, &workspace.credential_names())),
+                None => format!("Stored {name}. {}", unclaimed(&name, &workspace.plugins().credentials())),
             });
             if length < SHORTEST_SCANNED {
                 terminal::warn("it is too short to be scanned for or redacted");
@@ -97,12 +96,12 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
             }
         }
         Command::List => {
-            let rows: Vec<_> = workspace.secrets()?.into_iter().map(Row::new).collect();
+            let rows: Vec<_> = workspace.vault().list()?.into_iter().map(Row::new).collect();
             Table { headings: ["SECRET", "SENT TO"], row: Row::cells, when_empty: "There are no secrets." }
                 .print(&rows, global.json)?;
         }
         Command::Remove { name } => {
-            workspace.remove_secret(&name)?;
+            workspace.vault().remove(&name)?;
             terminal::say(&format!("Removed {name}."));
         }
     }
@@ -110,10 +109,11 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
 }
 
 /// A plugin whose credential is optional carries on without it, so this may be the only sign of a mistyped name.
-fn unclaimed(name: &str, credentials: &[String]) -> String {
+fn unclaimed(name: &str, credentials: &[Credential]) -> String {
     const PREFIX: &str = "plugin:";
     // With the prefix that they all have, any two names would look alike.
-    let meant = nearest(name.trim_start_matches(PREFIX), credentials.iter().filter_map(|it| it.strip_prefix(PREFIX)));
+    let meant =
+        nearest(name.trim_start_matches(PREFIX), credentials.iter().filter_map(|it| it.secret.strip_prefix(PREFIX)));
     let question = meant.map(|meant| format!(" Did you mean {PREFIX}{meant}?")).unwrap_or_default();
     format!("No installed plugin has that credential, so it is sent nowhere.{question}")
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use nocturn_gate::{Call, Denial, Permit, Target};
+use nocturn_secrets::Vault;
 use nocturn_tool::{Code, ToolError};
 
 use crate::{
-    Alarm, Attachment, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, Root, SecretSource, SettableHeader,
-    Share, SkillFolders,
+    Alarm, Attachment, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, Root, SettableHeader, Share,
+    SkillFolders,
 };
 
 /// What one workspace's tools act on.
@@ -19,7 +20,7 @@ pub struct World {
     /// The memory notes.
     pub memory: Memory,
     /// The stored secrets.
-    pub secrets: Arc<dyn SecretSource>,
+    pub secrets: Arc<Vault>,
     /// The installed skills.
     pub skills: Arc<dyn SkillFolders>,
     /// The way to the user.

@@ -15,7 +15,7 @@ mod net;
 mod notice;
 mod preview;
 mod reminder;
-mod secrets;
+
 mod skill_read;
 mod time_now;
 mod wake;
@@ -31,7 +31,6 @@ pub use net::{Attachment, CredentialHeader, Intake, NameServer, NetSettings, Net
 pub use notice::{Notifier, NotifySettings};
 pub use preview::{Change, Description, Journal};
 pub use reminder::Reminders;
-pub use secrets::{Recipient, SHORTEST_SCANNED, Secret, SecretSource, Secrets};
 pub use skill_read::SkillFolders;
 pub use wake::Alarm;
 pub use whoami::{Identity, Recogniser};

@@ -18,7 +18,7 @@ mod recording;
 mod script;
 mod session;
 pub mod skill;
-pub mod vault;
+
 mod workspace;
 
 // For the fuzzer.

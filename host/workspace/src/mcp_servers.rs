@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures_util::future::join_all;
+use nocturn_secrets::Credential;
 use nocturn_support::text::nearest;
 use nocturn_tool::{Code, Name, Tool, ToolError, ToolSet, ToolSource};
-use nocturn_tools::{Completion, McpServer, McpSettings, McpTool, Recipient};
+use nocturn_tools::{Completion, McpServer, McpSettings, McpTool};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -69,10 +70,9 @@ impl Servers {
         self.0.iter().find(owns).filter(|_| tool.parse::<Name>().is_ok())
     }
 
-    /// Who gets the secret with this name, if it is `mcp:<server>/<credential>` and there is such a credential.
-    pub(crate) fn recipient_of(&self, secret: &str) -> Option<Recipient> {
-        let (server, credential) = secret.strip_prefix("mcp:")?.split_once('/')?;
-        self.0.iter().find(|it| it.name() == server)?.recipient_of(credential)
+    /// The secrets that they are given.
+    pub(crate) fn credentials(&self) -> impl Iterator<Item = Credential> {
+        self.0.iter().flat_map(|server| server.credentials())
     }
 
     /// Adds a hint to the error for an unknown `tool`, if it starts almost as those of a server in `tools` do.

@@ -3,6 +3,7 @@
 //! A key from the vault goes only to the host that it was stored for. One from the environment is scanned for like a
 //! stored secret, so either way it is kept out of what a model is sent, of transcripts and of the log.
 
+use std::fmt;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -10,9 +11,10 @@ use async_trait::async_trait;
 use nocturn_assistant::Budget;
 use nocturn_gate::HostPattern;
 use nocturn_model::{Endpoint, Model, Progress, Prompt, Reply, Show};
+use nocturn_secrets::{Credential, Recipient, Secret, Vault};
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
-use nocturn_tools::{Embedder, Indexing, Network, Recipient, Secret, SecretSource};
+use nocturn_tools::{Embedder, Indexing, Network};
 use serde::Deserialize;
 use url::Url;
 
@@ -52,7 +54,7 @@ impl Settings {
     pub(crate) fn key_from_environment(&self) -> Option<Secret> {
         let variable = self.key_env.as_ref()?;
         let value = std::env::var(variable).ok().filter(|value| !value.trim().is_empty())?;
-        Some(Secret::new(format!("${variable}"), value, None))
+        Some(Secret::new(format!("${variable}"), value, Some(Recipient::Host(self.url.1.clone()))))
     }
 }
 
@@ -81,48 +83,56 @@ pub(crate) struct Provider {
     pub table: &'static str,
     pub settings: Settings,
     pub network: Arc<Network>,
-    pub secrets: Arc<dyn SecretSource>,
+    pub secrets: Arc<Vault>,
     pub report: fn(Indexing<'_>),
 }
 
 impl Provider {
-    /// Who gets the secret with this name, if it is this provider's key.
-    pub(crate) fn recipient_of(&self, secret: &str) -> Option<Recipient> {
-        (secret == self.secret_name()).then(|| Recipient::Host(self.settings.url.1.clone()))
-    }
-
-    fn secret_name(&self) -> String {
-        format!("{}:key", self.table)
+    /// Its key as the vault would have it.
+    pub(crate) fn credential(&self) -> Credential {
+        Credential {
+            secret: format!("{}:key", self.table),
+            recipient: Recipient::Host(self.settings.url.1.clone()),
+            prefix: String::new(),
+            is_optional: true,
+        }
     }
 
     /// Fails as the first request would for want of a key.
     pub(crate) fn endpoint(&self) -> Result<Endpoint, ToolError> {
         let Settings { url: Address(url, host), name, .. } = &self.settings;
-        let unusable = |why: String| ToolError::usage(format!("cannot use [{}]: {why}", self.table));
-        let key = self.key().map_err(unusable)?;
+        let key = self.key()?;
         if key.is_some() && !self.network.is_private_to(url) {
-            return Err(unusable(format!("its key would go to {host} in the clear; use an https URL")));
+            return Err(self.unusable(format!("its key would go to {host} in the clear; use an https URL")));
         }
-        let client = self.network.client_for_settings(url).map_err(|error| unusable(error.to_string()))?;
+        let client = self.network.client_for_settings(url).map_err(|error| self.unusable(error))?;
         Endpoint::new(client, url.clone(), name.clone(), key.as_deref())
     }
 
-    fn key(&self) -> Result<Option<String>, String> {
-        if let Some(variable) = &self.settings.key_env {
+    fn key(&self) -> Result<Option<String>, ToolError> {
+        let stored = self.credential();
+        let Some(variable) = &self.settings.key_env else {
+            let secrets = self.secrets.open().map_err(|error| self.unusable(error))?;
+            let Credential { secret, recipient, .. } = &stored;
+            return secrets.provide(&stored).map_err(|_| {
+                self.unusable(format!(
+                    "its key was not stored for {recipient}; run `nocturn secret set {secret}`, or remove it"
+                ))
+            });
+        };
+        let borrowed = Credential { secret: format!("${variable}"), is_optional: false, ..stored };
+        self.secrets.open()?.provide(&borrowed).map_err(|_| {
             // What does not look like a variable's name may be the key itself, in the wrong place.
             let is_name = variable.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
-            let unset =
-                || format!("{}, which `key_env` names, is not set", if is_name { variable } else { "the variable" });
-            return self.settings.key_from_environment().map(|key| Some(key.value)).ok_or_else(unset);
-        }
-        let (name, secrets) = (self.secret_name(), self.secrets.open().map_err(|error| error.message)?);
-        match secrets.all().iter().find(|secret| secret.name == name) {
-            Some(secret) if secret.recipient() != self.recipient_of(&name) => {
-                let host = &self.settings.url.1;
-                Err(format!("its key was not stored for {host}; run `nocturn secret set {name}`, or remove it"))
-            }
-            found => Ok(found.map(|secret| secret.value.clone())),
-        }
+            self.unusable(format!(
+                "{}, which `key_env` names, is not set",
+                if is_name { variable } else { "the variable" }
+            ))
+        })
+    }
+
+    fn unusable(&self, why: impl fmt::Display) -> ToolError {
+        ToolError::usage(format!("cannot use [{}]: {why}", self.table))
     }
 
     /// A server may quote the key. One that comes in several pieces is missed here, though not in the whole reply.

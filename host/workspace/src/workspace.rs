@@ -7,12 +7,12 @@ use std::sync::Arc;
 use nocturn_assistant::Budget;
 use nocturn_gate::{AuditLog, Caller, Gate, Grant, Grants, Kind, Pattern};
 use nocturn_sandbox::{Limits, Sandbox};
+use nocturn_secrets::{Recipient, SecretName, Vault};
 use nocturn_support::layout;
+use nocturn_support::store::lock_beside;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Code, Tool, ToolError, ToolSet, ToolSource};
-use nocturn_tools::{
-    Indexing, Journal, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, SecretSource, World, base_tool,
-};
+use nocturn_tools::{Indexing, Journal, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, World, base_tool};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -23,7 +23,6 @@ use crate::mount::open_root;
 use crate::plugin::Registry;
 use crate::script::CodeRun;
 use crate::skill::{Library, SkillLoad};
-use crate::vault::Vault;
 use crate::{Context, base};
 
 /// What one process adds to a workspace's own configuration.
@@ -208,6 +207,26 @@ impl Workspace {
     /// Delivers the reminders that are due. A host calls this before it ends, and now and then while it runs.
     pub async fn deliver_reminders(&self) -> Result<(), ToolError> {
         self.world.deliver_reminders().await.map_err(|error| Code::Failed.because(error))
+    }
+
+    /// Its secrets.
+    pub fn vault(&self) -> &Vault {
+        &self.vault
+    }
+
+    /// Stores a secret, and returns who it will be sent to, if a plugin, an MCP server or a model has such a credential.
+    pub fn set_secret(&self, name: &SecretName, value: String) -> Result<Option<Recipient>, ToolError> {
+        // No install can change the credential between looking it up and binding to it.
+        let _lock = lock_beside(self.plugins.folder())?;
+        let providers = self.model.iter().map(|(model, _)| model).chain(self.embeddings.as_deref());
+        let mut credentials = self
+            .plugins
+            .credentials()
+            .into_iter()
+            .chain(self.servers.credentials())
+            .chain(providers.map(Provider::credential));
+        let recipient = credentials.find(|it| it.secret == **name).map(|it| it.recipient);
+        self.vault.set(name, value, recipient.clone()).map(|()| recipient)
     }
 
     /// Its installed plugins.

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use nocturn_support::text::escape_line;
-use nocturn_workspace::plugin::{Credential, Installation};
-use nocturn_workspace::vault::credential_name;
+use nocturn_workspace::plugin::{CredentialSpec, Installation};
 
 use super::describe::Description;
 use super::languages::is_stale;
@@ -32,8 +31,8 @@ pub async fn install(folder: &Path, link: bool, global: &Global) -> Result<(), S
     terminal::confirm(&description, &format!("Install {name}?"), global.yes).await?;
     let dropped = workspace.install(plan)?;
     terminal::say(&format!("Installed {name}.{}", terminal::dropped(&dropped)));
-    let stored = if credentials.is_empty() { Vec::new() } else { workspace.secrets().unwrap_or_default() };
-    for secret in credentials.iter().map(|credential| credential_name(&name, &credential.name)) {
+    let stored = if credentials.is_empty() { Vec::new() } else { workspace.vault().list().unwrap_or_default() };
+    for secret in credentials.iter().map(|credential| credential.of_plugin(&name).secret) {
         if !stored.iter().any(|(name, _)| *name == secret) {
             terminal::say(&format!("To give it its credential, run: nocturn secret set {secret}"));
         }
@@ -53,8 +52,9 @@ fn changes(plan: &Installation) -> String {
     } else {
         "asks for more, so its grants are dropped"
     };
-    let is_kept =
-        |old: &&Credential| plan.reach.credentials.iter().any(|new| (&new.name, &new.host) == (&old.name, &old.host));
+    let is_kept = |old: &&CredentialSpec| {
+        plan.reach.credentials.iter().any(|new| (&new.name, &new.host) == (&old.name, &old.host))
+    };
     let stranded = previous.credentials.iter().filter(|old| !is_kept(old));
     let deleted =
         lines("- deletes", stranded.map(|old| format!("any value stored as {} for {}", old.name, old.host)).collect());

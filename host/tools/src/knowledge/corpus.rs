@@ -1,14 +1,15 @@
 //! Reading the folder into passages.
 
 use nocturn_gate::RelativePath;
+use nocturn_secrets::Secrets;
 use nocturn_support::document::decode;
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
 
 use super::{Indexing, sections};
+use crate::Root;
 use crate::file::{Last, PAGE};
-use crate::{Root, Secrets};
 
 const FOLDER: &str = "knowledge";
 const LARGEST: Size = Size::mib(32);

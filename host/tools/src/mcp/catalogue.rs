@@ -3,6 +3,7 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
+use nocturn_secrets::Secrets;
 use nocturn_support::digest::digest;
 use nocturn_support::text::{clip, escape_line, nearest};
 use nocturn_support::units::Size;
@@ -14,7 +15,6 @@ use super::bounds::{LONGEST_MESSAGE, MOST_VALUES, count_values};
 use super::failed;
 use super::link::Link;
 use super::reply::redact;
-use crate::Secrets;
 
 const MOST_TOOLS: usize = 1000;
 const MOST_PAGES: usize = 1000;

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{env, io};
 
+use nocturn_secrets::Secrets;
 use nocturn_support::lock;
 use nocturn_support::text::{escape_line, shell_word};
 use nocturn_tool::ToolError;
@@ -18,7 +19,6 @@ use tokio::time::timeout;
 use super::credentials::Values;
 use super::failed;
 use super::settings::Program;
-use crate::Secrets;
 
 /// All that a server gets of the host's environment.
 const INHERITED: [&str; 8] = ["HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "TMPDIR", "TZ", "USER"];

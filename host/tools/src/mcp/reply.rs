@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use nocturn_secrets::Secrets;
 use nocturn_tool::{Code, ToolError, parse_args};
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, JsonObject};
 use serde_json::{Value, json};
@@ -10,7 +11,6 @@ use serde_json::{Value, json};
 use super::bounds::{MOST_VALUES, count_values};
 use super::failed;
 use super::link::Link;
-use crate::Secrets;
 
 /// How often a server may say "ask again", and the pause before each time.
 const MOST_ROUNDS: usize = 10;

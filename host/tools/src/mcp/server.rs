@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use nocturn_gate::{McpTarget, Permit, RelativePath};
+use nocturn_secrets::Credential;
 use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_block};
 use nocturn_support::units::Span;
@@ -17,7 +18,7 @@ use super::credentials::Values;
 use super::link::Link;
 use super::settings::Place;
 use super::{Catalogue, McpSettings, reply, shown};
-use crate::{Context, Recipient, World};
+use crate::{Context, World};
 
 /// How long a listing goes by what a server last said, or by its failure.
 const FRESH_FOR: Duration = Duration::from_secs(60);
@@ -52,9 +53,9 @@ impl McpServer {
         &self.name
     }
 
-    /// Who gets its credential with this name, if it has one.
-    pub fn recipient_of(&self, credential: &str) -> Option<Recipient> {
-        self.settings.recipient_of(credential)
+    /// The secrets that it is given.
+    pub fn credentials(&self) -> impl Iterator<Item = Credential> {
+        self.settings.credentials(&self.name).map(|(_, credential)| credential)
     }
 
     /// What it offered when it was last asked, or why that failed.

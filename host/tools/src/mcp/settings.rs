@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use nocturn_gate::{Endpoint, HostPattern};
+use nocturn_secrets::{Credential, Recipient};
 use nocturn_support::text::shell_word;
 use reqwest::header::HeaderValue;
 use serde::de::value::SeqAccessDeserializer;
@@ -12,7 +13,7 @@ use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use url::Url;
 
-use crate::{CredentialHeader, Recipient, SettableHeader};
+use crate::{CredentialHeader, SettableHeader};
 
 /// How to reach one server.
 #[derive(Clone, Debug, Deserialize)]
@@ -21,7 +22,7 @@ pub struct McpSettings {
     pub(super) place: Place,
     /// Environment variables for a program, and headers for a URL.
     pub(super) values: BTreeMap<String, String>,
-    pub(super) credentials: Vec<Credential>,
+    credentials: Vec<CredentialSettings>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,24 +39,32 @@ pub(super) struct Program {
     pub folder: PathBuf,
 }
 
-/// Where one of the vault's secrets goes.
+/// One of a server's `credentials`.
 #[derive(Clone, Debug)]
-pub(super) struct Credential {
+struct CredentialSettings {
     /// Its name in the vault, after `mcp:<server>/`.
-    pub name: String,
+    name: String,
     /// The variable or header that carries it.
-    pub carrier: String,
-    pub prefix: String,
-    pub is_optional: bool,
+    carrier: String,
+    prefix: String,
+    is_optional: bool,
 }
 
 impl McpSettings {
-    /// Who gets the credential with this name, if there is one.
-    pub(super) fn recipient_of(&self, credential: &str) -> Option<Recipient> {
-        self.credentials.iter().any(|it| it.name == credential).then(|| self.recipient())
+    /// The credentials of the server with this name, each after the variable or header that carries it.
+    pub(super) fn credentials(&self, server: &str) -> impl Iterator<Item = (&str, Credential)> {
+        self.credentials.iter().map(move |it| {
+            let credential = Credential {
+                secret: format!("mcp:{server}/{}", it.name),
+                recipient: self.recipient(),
+                prefix: it.prefix.clone(),
+                is_optional: it.is_optional,
+            };
+            (it.carrier.as_str(), credential)
+        })
     }
 
-    pub(super) fn recipient(&self) -> Recipient {
+    fn recipient(&self) -> Recipient {
         match &self.place {
             Place::Url { host, .. } => Recipient::Host(host.clone()),
             // The program alone would say nothing, where it is `npx` or `docker`.
@@ -151,7 +160,7 @@ impl Place {
 }
 
 impl WrittenCredential {
-    fn check(self, place: &Place) -> Result<Credential, String> {
+    fn check(self, place: &Place) -> Result<CredentialSettings, String> {
         let Self { name, env, header, prefix, optional } = self;
         if !(1..=64).contains(&name.len()) || !name.chars().all(super::catalogue::is_plain) {
             return Err(format!("`{name}` is not a credential's name; use 1 to 64 ASCII letters, digits, - and _"));
@@ -162,7 +171,7 @@ impl WrittenCredential {
             _ => return Err(format!("the credential `{name}` needs `env` for a command, or `header` for a URL")),
         };
         place.ensure_carries(&carrier, &prefix)?;
-        Ok(Credential { name, carrier, prefix, is_optional: optional })
+        Ok(CredentialSettings { name, carrier, prefix, is_optional: optional })
     }
 }
 

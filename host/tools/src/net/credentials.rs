@@ -2,26 +2,20 @@
 
 use std::net::IpAddr;
 
-use nocturn_gate::{Endpoint, HostPattern};
+use nocturn_gate::Endpoint;
+use nocturn_secrets::{Credential, Recipient, Secrets};
 use nocturn_tool::{Code, ToolError};
 use reqwest::header::{HeaderMap, HeaderValue};
 
 use super::CredentialHeader;
-use crate::Secrets;
 
-/// Where one of the vault's secrets goes in a caller's requests.
+/// A credential, and the header that carries it in a caller's requests.
 #[derive(Debug)]
 pub struct Attachment {
-    /// The secret's name.
-    pub secret: String,
-    /// The host that gets it.
-    pub host: HostPattern,
-    /// The header that carries it.
+    /// Which secret, and for which host.
+    pub credential: Credential,
+    /// The header.
     pub header: CredentialHeader,
-    /// What goes in front of it.
-    pub prefix: String,
-    /// Whether a request goes ahead without it when it is not set.
-    pub is_optional: bool,
 }
 
 /// Whether nobody but its host can read a request: it is encrypted, or it never leaves this machine.
@@ -36,19 +30,20 @@ pub(super) fn headers(
     endpoint: &Endpoint,
 ) -> Result<HeaderMap, ToolError> {
     let mut headers = HeaderMap::new();
-    for Attachment { secret: name, host, header, prefix, is_optional } in
-        attachments.iter().filter(|it| it.host.contains(endpoint))
-    {
-        let unusable =
-            |why| Code::Failed.because(format!("the credential for {endpoint} {why}; run `nocturn secret set {name}`"));
-        let Some(secret) = secrets.all().iter().find(|it| it.name == *name && it.host.as_ref() == Some(host)) else {
-            if *is_optional {
-                continue;
-            }
-            return Err(unusable("is not set"));
+    for Attachment { credential, header } in attachments {
+        if !matches!(&credential.recipient, Recipient::Host(host) if host.contains(endpoint)) {
+            continue;
+        }
+        let unusable = |why| {
+            Code::Failed
+                .because(format!("the credential for {endpoint} {why}; run `nocturn secret set {}`", credential.secret))
         };
-        let mut value = HeaderValue::try_from(format!("{prefix}{}", secret.value))
-            .map_err(|_| unusable("has a control character"))?;
+        let value = match secrets.provide(credential) {
+            Ok(Some(value)) => value,
+            _ if credential.is_optional => continue,
+            _ => return Err(unusable("is not set")),
+        };
+        let mut value = HeaderValue::try_from(value).map_err(|_| unusable("has a control character"))?;
         value.set_sensitive(true);
         headers.insert(header.0.clone(), value);
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::error::Error;
 
 use nocturn_gate::{Access, Endpoint, NetTarget};
+use nocturn_secrets::Secrets;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
@@ -18,7 +19,7 @@ use super::headers::{Headers, incoming};
 use super::root_cause;
 use super::route::Route;
 use crate::content::{Encoding, base64};
-use crate::{Context, Secrets, Share};
+use crate::{Context, Share};
 
 const MOST_REDIRECTS: usize = 10;
 const LARGEST_BODY: Size = Size::mib(16);

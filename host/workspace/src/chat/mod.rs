@@ -14,7 +14,6 @@ use nocturn_assistant::{Budget, Toolbox, Transcript, Turn, settle};
 use nocturn_gate::{Approver, Caller};
 use nocturn_model::{Message, Offer, Show};
 use nocturn_tool::{Code, ToolError};
-use nocturn_tools::SecretSource;
 use record::Record;
 pub use shelf::Summary;
 pub use wakes::Wake;

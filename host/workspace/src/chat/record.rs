@@ -7,13 +7,13 @@ use std::time::Duration;
 use jiff::Timestamp;
 use nocturn_assistant::Transcript;
 use nocturn_model::Message;
+use nocturn_secrets::{Secrets, Vault};
 use nocturn_support::lock;
 use nocturn_tool::{Code, ToolError};
-use nocturn_tools::{Alarm, SecretSource, Secrets};
+use nocturn_tools::Alarm;
 
 use super::file::{ChatFile, Line};
 use super::wakes::{Wake, Wakes};
-use crate::vault::Vault;
 
 pub(super) struct Record {
     messages: Vec<Message>,

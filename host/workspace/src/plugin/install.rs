@@ -12,6 +12,7 @@ use nocturn_tool::{Code, Name, ToolError};
 use super::registry::{PIN, Pin, SKILL};
 use super::{Package, Reach, Use};
 use crate::Workspace;
+use crate::plugin::CredentialSpec;
 use crate::skill::{Bounds, Found, SkillName};
 
 /// An install that has been checked, and waits for the user's consent.
@@ -92,7 +93,11 @@ impl Workspace {
         }
         // Secrets and grants go once the draft is whole, so that a full disk costs none, and before the plugin comes, so
         // that a crash in between leaves less permitted and never more.
-        self.vault.rebind(&name, &self.plugins.credentials_of(&name), &pin.reach.credentials)?;
+        let held = self.plugins.credentials_of(&name);
+        if held != pin.reach.credentials {
+            let claims = |all: &[CredentialSpec]| Vec::from_iter(all.iter().map(|it| it.of_plugin(&name)));
+            self.vault.rebind(&CredentialSpec::prefix_of(&name), &claims(&held), &claims(&pin.reach.credentials))?;
+        }
         let dropped = self.forget_plugin(&name, keeps_grants, skill.as_ref())?;
         if is_in_place {
             pin_in(&home)?;
@@ -109,7 +114,7 @@ impl Workspace {
         let name = self.plugins.existing(name)?;
         // A vault that cannot be opened need not keep a plugin that never had a credential.
         self.vault
-            .forget(&name)
+            .remove_under(&CredentialSpec::prefix_of(&name))
             .or_else(|error| if self.plugins.credentials_of(&name).is_empty() { Ok(()) } else { Err(error) })?;
         let (dropped, home) = (self.forget_plugin(&name, false, None)?, self.plugins.home(&name));
         folder::remove(&home).map_err(failed("remove", &home))?;

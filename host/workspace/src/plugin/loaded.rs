@@ -11,10 +11,9 @@ use nocturn_tool::{Code, Effects, Tool, ToolError};
 use nocturn_tools::{Attachment, Terms, base_tool};
 use serde_json::{Value, json};
 
-use super::{Credential, Instance, Language, Manifest, Package, Reach, ToolSpec};
+use super::{CredentialSpec, Instance, Language, Manifest, Package, Reach, ToolSpec};
 use crate::guest::{self, PluginLog};
 use crate::session::Role;
-use crate::vault::credential_name;
 use crate::{Context, Session, Workspace};
 
 /// A plugin, installed or not.
@@ -138,14 +137,8 @@ impl Plugin {
     /// The secrets that go with its requests. One that is not installed has none, whatever it calls itself.
     fn attachments(&self) -> Vec<Attachment> {
         let Caller::Plugin(plugin) = &self.caller else { return Vec::new() };
-        let attach = |Credential { name, host, header, prefix, optional }| Attachment {
-            secret: credential_name(plugin, &name),
-            host,
-            header,
-            prefix,
-            is_optional: optional,
-        };
-        self.reach.credentials.iter().cloned().map(attach).collect()
+        let attach = |it: &CredentialSpec| Attachment { credential: it.of_plugin(plugin), header: it.header.clone() };
+        self.reach.credentials.iter().map(attach).collect()
     }
 
     /// The QuickJS guest's input for this plugin, without the brace that closes it.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use nocturn_gate::HostPattern;
+use nocturn_secrets::{Credential, Recipient};
 use nocturn_support::document::{Document, DocumentError};
 use nocturn_tool::Name;
 use nocturn_tools::{CredentialHeader, SettableHeader};
@@ -48,7 +49,7 @@ pub struct Manifest {
     pub tools: Vec<ToolSpec>,
     /// The secrets that the host attaches to its requests.
     #[serde(default)]
-    pub credentials: Vec<Credential>,
+    pub credentials: Vec<CredentialSpec>,
 }
 
 /// How long a plugin's instance lives.
@@ -79,7 +80,7 @@ pub struct ToolSpec {
 /// A secret that goes in a header of the plugin's requests to one host.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Credential {
+pub struct CredentialSpec {
     /// Its name in the vault, after `plugin:<plugin>/`.
     pub name: Name,
     /// Where it may go.
@@ -92,6 +93,23 @@ pub struct Credential {
     /// Whether requests go ahead without it when it is not set.
     #[serde(default)]
     pub optional: bool,
+}
+
+impl CredentialSpec {
+    /// What the names of all of a plugin's secrets start with.
+    pub fn prefix_of(plugin: &str) -> String {
+        format!("plugin:{plugin}/")
+    }
+
+    /// The claim that it makes on the vault, when it is `plugin`'s.
+    pub fn of_plugin(&self, plugin: &str) -> Credential {
+        Credential {
+            secret: Self::prefix_of(plugin) + &self.name,
+            recipient: Recipient::Host(self.host.clone()),
+            prefix: self.prefix.clone(),
+            is_optional: self.optional,
+        }
+    }
 }
 
 impl Manifest {
@@ -124,7 +142,7 @@ impl Manifest {
                 format!("the full name `{}` is longer than {} characters", self.full_name(tool), Name::LONGEST);
             return Err((tool.name.to_string(), message));
         }
-        for Credential { name, host, header, prefix, .. } in &self.credentials {
+        for CredentialSpec { name, host, header, prefix, .. } in &self.credentials {
             let complaint = if host.is_wildcard() {
                 "must be for one host, not a wildcard"
             } else if self.hosts.as_ref().is_some_and(|hosts| !hosts.iter().any(|ceiling| ceiling.includes(host))) {

@@ -16,7 +16,7 @@ pub use bare::BareModule;
 pub use cases::Case;
 pub use install::Installation;
 pub use loaded::Plugin;
-pub use manifest::{Credential, Instance, Manifest, ToolSpec};
+pub use manifest::{CredentialSpec, Instance, Manifest, ToolSpec};
 pub use names::Use;
 pub use package::{Language, Package};
 pub use reach::Reach;

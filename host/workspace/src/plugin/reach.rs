@@ -6,7 +6,7 @@ use nocturn_gate::HostPattern;
 use nocturn_tools::{BASE_TOOLS, SettableHeader};
 use serde::{Deserialize, Serialize};
 
-use super::{Credential, Manifest, Use};
+use super::{CredentialSpec, Manifest, Use};
 
 /// A plugin's permissions.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub struct Reach {
     /// The request headers that it may set.
     pub headers: Vec<SettableHeader>,
     /// The secrets that go with its requests.
-    pub credentials: Vec<Credential>,
+    pub credentials: Vec<CredentialSpec>,
 }
 
 impl Reach {

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use nocturn_gate::{Caller, Edition};
+use nocturn_secrets::Credential;
 use nocturn_support::store::{Format, Stamp, Store};
 use nocturn_support::text::{shell_word, suggestion};
 use nocturn_support::{folder, lock};
 use nocturn_tool::{Code, Name, Tool, ToolError, ToolSource};
 use serde::{Deserialize, Serialize};
 
-use super::{Credential, Package, Plugin, Reach};
+use super::{CredentialSpec, Package, Plugin, Reach};
 use crate::Context;
 use crate::skill::SkillName;
 
@@ -94,8 +95,16 @@ impl Registry {
     }
 
     /// The credentials that a plugin was installed with.
-    pub(crate) fn credentials_of(&self, name: &Name) -> Vec<Credential> {
+    pub(crate) fn credentials_of(&self, name: &Name) -> Vec<CredentialSpec> {
         self.pin(name).ok().flatten().map(|pin| pin.reach.credentials).unwrap_or_default()
+    }
+
+    /// The secrets that the installed plugins ask for.
+    pub fn credentials(&self) -> Vec<Credential> {
+        let plugins = self.names().into_iter().filter_map(|name| name.parse::<Name>().ok());
+        plugins
+            .flat_map(|plugin| self.credentials_of(&plugin).into_iter().map(move |it| it.of_plugin(&plugin)))
+            .collect()
     }
 
     /// A plugin's folder, unless it is known to hold only copies that an install made.

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use nocturn_tools::Secrets;
+use nocturn_secrets::Secrets;
 use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -56,7 +56,7 @@ impl<'de> Deserialize<'de> for Payload {
 
 /// Cuts the stored secrets out of `text`, and tells whether there were any.
 pub(super) fn redact(text: &mut String, secrets: &Secrets) -> bool {
-    if secrets.all().is_empty() {
+    if secrets.is_empty() {
         return false;
     }
     // The scanner undoes one layer of escapes, and a JSON file inside a JSON string has two.
@@ -128,7 +128,7 @@ fn pieces(mut rest: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
-    use nocturn_tools::Secret;
+    use nocturn_secrets::Secret;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
     use serde_json::json;

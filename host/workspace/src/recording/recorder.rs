@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use nocturn_gate::{Action, Caller};
 use nocturn_sandbox::{Ambient, Level};
+use nocturn_secrets::Secrets;
 use nocturn_support::lock;
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
-use nocturn_tools::Secrets;
 use serde::Serialize;
 use tempfile::NamedTempFile;
 

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use nocturn_gate::Caller;
 use nocturn_sandbox::Ambient;
+use nocturn_secrets::Vault;
 use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Code, ToolError};
-use nocturn_tools::SecretSource;
 
 use super::Recording;
 use super::entropy::Entropy;
@@ -27,7 +27,7 @@ const SHOWN: (usize, usize) = (400, 200);
 pub(crate) struct Replayer {
     recording: Arc<Recording>,
     observer: Arc<dyn Observer>,
-    secrets: Arc<dyn SecretSource>,
+    secrets: Arc<Vault>,
     state: Mutex<State>,
 }
 

@@ -11,8 +11,8 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::Stdio;
 
+use nocturn_secrets::PASSPHRASE;
 use nocturn_workspace::plugin::Package;
-use nocturn_workspace::vault::PASSPHRASE;
 use tokio::process::Command;
 
 use crate::exit::Stop;

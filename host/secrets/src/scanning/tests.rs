@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::Secret;
 
 fn secrets(values: &[&str]) -> Secrets {
     let secret = |value: &&str| Secret::new("key".to_owned(), value.to_string(), None);

@@ -28,7 +28,7 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
-    pub(super) fn new<'a>(values: impl Iterator<Item = &'a str>) -> Result<Self, BuildError> {
+    pub fn new<'a>(values: impl Iterator<Item = &'a str>) -> Result<Self, BuildError> {
         // A server drops the spaces around a header's value, and may echo the rest.
         let numbered = values.map(str::trim).enumerate().filter(|(_, value)| value.len() >= SHORTEST_SCANNED);
         let (owners, forms): (_, Vec<_>) =

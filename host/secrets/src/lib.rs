@@ -1,0 +1,13 @@
+//! Stored secrets: values that only the host attaches, that may not leave, and that are cut out of whatever comes back.
+//!
+//! This is the only code that touches the vault. A value gets out through [`Secrets::provide`] alone.
+
+mod credential;
+mod scanning;
+mod secret;
+mod vault;
+
+pub use credential::{Credential, Withheld};
+pub use scanning::{SHORTEST_SCANNED, Secrets};
+pub use secret::{Recipient, Secret, SecretName};
+pub use vault::{PASSPHRASE, Vault};
