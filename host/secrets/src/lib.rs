@@ -10,4 +10,4 @@ mod vault;
 pub use credential::{Credential, Withheld};
 pub use scanning::{SHORTEST_SCANNED, Secrets};
 pub use secret::{Recipient, Secret, SecretName};
-pub use vault::{PASSPHRASE, Vault};
+pub use vault::Vault;

@@ -5,6 +5,7 @@ pub mod digest;
 pub mod document;
 pub mod folder;
 pub mod layout;
+pub mod process;
 pub mod store;
 pub mod text;
 pub mod units;

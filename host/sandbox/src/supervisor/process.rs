@@ -7,13 +7,14 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 
 use futures_util::StreamExt;
+use nocturn_support::process::{Command, Inherit};
 use nocturn_support::units::Size;
 use rustix::process::Signal;
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::net::UnixStream;
-use tokio::process::{Child, Command};
+use tokio::process::Child;
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 
 use super::pipe::Channel;
@@ -33,10 +34,9 @@ pub(crate) struct Worker {
 impl Worker {
     pub(super) fn spawn(program: &Path) -> io::Result<Self> {
         let ((channel, stdin, stdout), (output, stderr)) = (Channel::new()?, socket_pair()?);
-        let process = Command::new(program)
+        let process = Command::new(program, Inherit::Nothing)
             .arg0("nocturn")
             .args(WORKER_ARGUMENTS)
-            .env_clear()
             .env("EXTISM_ENABLE_WASI_OUTPUT", "1")
             // Or glibc hands each large buffer back to the kernel, and the next message faults its pages in again.
             .env("GLIBC_TUNABLES", "glibc.malloc.mmap_threshold=4194304:glibc.malloc.trim_threshold=8388608")
@@ -44,7 +44,6 @@ impl Worker {
             .stdin(stdin)
             .stdout(stdout)
             .stderr(stderr)
-            .kill_on_drop(true)
             .spawn()?;
         Ok(Self { process, channel: frames(channel), output })
     }

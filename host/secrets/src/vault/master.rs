@@ -10,12 +10,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use nocturn_support::document::{decode, read_bounded};
 use nocturn_support::layout;
+use nocturn_support::process::PASSPHRASE;
 use nocturn_support::store::{lock_beside, replace};
 use nocturn_support::units::Size;
 use zeroize::Zeroizing;
-
-/// The variable that holds the passphrase.
-pub const PASSPHRASE: &str = "NOCTURN_MASTER_PASSPHRASE";
 
 const KEY_LENGTH: usize = 32;
 

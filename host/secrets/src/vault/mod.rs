@@ -10,7 +10,6 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use cipher::{Key, Sealed};
-pub use master::PASSPHRASE;
 use nocturn_support::lock;
 use nocturn_support::store::{Stamp, lock_beside, replace};
 use nocturn_support::text::suggestion;

@@ -8,20 +8,18 @@ use std::{env, io};
 
 use nocturn_secrets::Secrets;
 use nocturn_support::lock;
+use nocturn_support::process::{Command, Inherit};
 use nocturn_support::text::{escape_line, shell_word};
 use nocturn_tool::ToolError;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::AsyncReadExt;
-use tokio::process::{self, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::process::{self, ChildStderr, ChildStdin, ChildStdout};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use super::credentials::Values;
 use super::failed;
 use super::settings::Program;
-
-/// All that a server gets of the host's environment.
-const INHERITED: [&str; 8] = ["HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "TMPDIR", "TZ", "USER"];
 
 /// Counts the hosts above a process, so that a workspace which names itself as a server does not start them for ever.
 const DEPTH: &str = "NOCTURN_MCP_DEPTH";
@@ -56,9 +54,10 @@ impl Child {
         if !folder.is_dir() {
             return Err(failed(format!("cannot run in {}, which is not a folder", folder.display())));
         }
-        let mut command = Command::new(if name.contains('/') { folder.join(name) } else { Path::new(name).into() });
-        command.args(arguments).current_dir(folder).env_clear();
-        command.envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))));
+        let mut command =
+            Command::new(if name.contains('/') { folder.join(name) } else { Path::new(name).into() }, Inherit::Basics);
+        command.args(arguments).current_dir(folder);
+
         command.envs(&values.all).env(DEPTH, (depth + 1).to_string());
         Self::spawn(command, last_words).map_err(|error| {
             let is_one_word = error.kind() == io::ErrorKind::NotFound && name.contains(' ');
@@ -68,11 +67,11 @@ impl Child {
     }
 
     fn spawn(mut command: Command, last_words: &LastWords) -> io::Result<(Self, ChildStdout, ChildStdin)> {
-        let mut watchdog = Command::new("/bin/sh");
-        watchdog.args(["-c", WATCHDOG]).env_clear().current_dir("/").process_group(0).kill_on_drop(true);
+        let mut watchdog = Command::new("/bin/sh", Inherit::Nothing);
+        watchdog.args(["-c", WATCHDOG]).current_dir("/").process_group(0);
         let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         let group = group_of(&watchdog).ok_or(io::ErrorKind::NotFound)?;
-        command.process_group(group.as_raw_nonzero().get()).kill_on_drop(true);
+        command.process_group(group.as_raw_nonzero().get());
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let pipes = process.stdout.take().zip(process.stdin.take()).zip(process.stderr.take());
         let ((stdout, stdin), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;

@@ -2,10 +2,10 @@
 
 use std::process::Stdio;
 
+use nocturn_support::process::{Command, Inherit};
 use nocturn_support::text::{escape_block, escape_line};
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
-use tokio::process::Command;
 
 use super::Notice;
 
@@ -50,9 +50,9 @@ impl CommandLine {
             MESSAGE => operand(&message),
             _ => word.clone(),
         });
-        let mut command = Command::new(&self.program);
+        let mut command = Command::new(&self.program, Inherit::AllButSecrets);
         command.args(arguments).env("NOCTURN_TITLE", &*title).env("NOCTURN_MESSAGE", &*message);
-        command.env_remove("NOCTURN_MASTER_PASSPHRASE").stdin(Stdio::piped()).stdout(Stdio::null()).kill_on_drop(true);
+        command.stdin(Stdio::piped()).stdout(Stdio::null());
         let mut child = command.spawn().map_err(|error| format!("cannot be started: {error}"))?;
         if let Some(mut stdin) = child.stdin.take() {
             // A program that takes the message as an argument need not read it here too.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use tokio::process::Command;
+use nocturn_support::process::{Command, Inherit};
 
 use super::{Template, toolchain};
 use crate::exit::Stop;
@@ -36,7 +36,9 @@ pub const REMEDY: &str = "install Go 1.24 or later from https://go.dev/dl, or wi
 const UNFINISHED: &str = "plugin.wasm.new";
 
 pub async fn build(folder: &Path) -> Result<(), Stop> {
-    let version = toolchain(go().args(["env", "GOVERSION"]), folder, REMEDY).await?;
+    let mut version = go();
+    version.args(["env", "GOVERSION"]);
+    let version = toolchain(&mut version, folder, REMEDY).await?;
     let version = String::from_utf8_lossy(&version);
     if is_too_old(&version) {
         return Err(Stop::failed(format!("{} is too old to build a plugin; {REMEDY}", version.trim())));
@@ -49,7 +51,7 @@ pub async fn build(folder: &Path) -> Result<(), Stop> {
 }
 
 fn go() -> Command {
-    let mut command = Command::new("go");
+    let mut command = Command::new("go", Inherit::AllButSecrets);
     // A `go.work` further up would refuse to build a module that it does not list.
     command.env("GOWORK", "off");
     command

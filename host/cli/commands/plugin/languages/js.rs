@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 
-use tokio::process::Command;
+use nocturn_support::process::{Command, Inherit};
 
 use super::{Template, toolchain};
 use crate::exit::Stop;
@@ -54,7 +54,7 @@ async fn esbuild(entry: &str, folder: &Path) -> Result<Vec<u8>, Stop> {
     let installed = real.ancestors().map(|parent| parent.join("node_modules/.bin"));
     let path = env::join_paths(installed.chain(env::split_paths(&inherited)))
         .map_err(|error| Stop::failed(format!("cannot look for esbuild from {}: {error}", real.display())))?;
-    let mut command = Command::new("esbuild");
+    let mut command = Command::new("esbuild", Inherit::AllButSecrets);
     command.env("PATH", path).args([entry, "--bundle", "--format=esm", "--target=es2023", "--charset=utf8"]);
     // The guest is neither Node nor a browser, so a package's portable build is the one that works.
     command.args(["--platform=neutral", "--main-fields=module,main", "--log-level=warning"]);

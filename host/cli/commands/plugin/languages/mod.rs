@@ -11,9 +11,8 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::Stdio;
 
-use nocturn_secrets::PASSPHRASE;
+use nocturn_support::process::Command;
 use nocturn_workspace::plugin::Package;
-use tokio::process::Command;
 
 use crate::exit::Stop;
 
@@ -88,9 +87,8 @@ async fn toolchain(command: &mut Command, folder: &Path, remedy: &str) -> Result
         }
         _ => Stop::failed(format!("cannot start {program}: {error}")),
     };
-    // A build script is no more entitled to the vault than the plugin is.
-    command.env_remove(PASSPHRASE);
-    let child = command.current_dir(folder).stdin(Stdio::null()).stdout(Stdio::piped()).kill_on_drop(true).spawn();
+
+    let child = command.current_dir(folder).stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
     let output = child.map_err(unstarted)?.wait_with_output().await?;
     if output.status.success() {
         Ok(output.stdout)

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use nocturn_support::process::{Command, Inherit};
 use nocturn_support::store::StoreError;
 use serde::Deserialize;
-use tokio::process::Command;
 
 use super::{Template, toolchain};
 use crate::exit::Stop;
@@ -42,7 +42,7 @@ struct Artifact {
 
 pub async fn build(folder: &Path) -> Result<(), Stop> {
     ensure_target(folder).await?;
-    let mut cargo = Command::new("cargo");
+    let mut cargo = Command::new("cargo", Inherit::AllButSecrets);
     cargo.args(["build", "--release", "--lib", "--target", TARGET, "--message-format", "json-render-diagnostics"]);
     let messages = toolchain(&mut cargo, folder, REMEDY).await?;
     let module = find_module(&messages, &folder.join("Cargo.toml").canonicalize()?).ok_or_else(|| {
@@ -59,8 +59,9 @@ pub async fn build(folder: &Path) -> Result<(), Stop> {
 
 /// Without the target, cargo would bury the cause under an error for each dependency.
 async fn ensure_target(folder: &Path) -> Result<(), Stop> {
-    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
-    let libraries = toolchain(rustc.args(["--print", "target-libdir", "--target", TARGET]), folder, REMEDY).await?;
+    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()), Inherit::AllButSecrets);
+    rustc.args(["--print", "target-libdir", "--target", TARGET]);
+    let libraries = toolchain(&mut rustc, folder, REMEDY).await?;
     if Path::new(String::from_utf8_lossy(&libraries).trim_end()).is_dir() {
         Ok(())
     } else {

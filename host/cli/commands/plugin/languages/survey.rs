@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
+use nocturn_support::process::{Command, Inherit};
 use serde::Serialize;
-use tokio::process::Command;
 
 use super::{go, rust};
 
@@ -46,9 +46,9 @@ pub async fn toolchains() -> [Toolchain; 5] {
 
 /// The first line that a program prints, if it succeeds.
 async fn ask(program: &str, args: &[&str]) -> Option<String> {
-    let mut command = Command::new(program);
+    let mut command = Command::new(program, Inherit::AllButSecrets);
     // Not the current folder, where a stranger's `rust-toolchain.toml` or `go.mod` could choose what runs.
-    command.args(args).current_dir("/").stdin(Stdio::null()).kill_on_drop(true);
+    command.args(args).current_dir("/").stdin(Stdio::null());
     let output = tokio::time::timeout(PATIENCE, command.output()).await.ok()?.ok()?;
     let line = String::from_utf8_lossy(&output.stdout).lines().next()?.to_owned();
     output.status.success().then_some(line)
