@@ -1,7 +1,6 @@
-//! What the gate rules on, and the proof that it said yes.
+//! What the gate rules on.
 
 use std::fmt;
-use std::ops::Deref;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -158,7 +157,7 @@ impl fmt::Display for Action {
     }
 }
 
-/// What a tool hands to the gate, and gets back inside a [`Permit`].
+/// What a tool hands to the gate, and gets back inside a [`Permit`](crate::Permit).
 pub trait Target {
     /// The action that reaching it amounts to.
     fn action(&self) -> Action;
@@ -167,34 +166,6 @@ pub trait Target {
 impl Target for NetTarget {
     fn action(&self) -> Action {
         Action::Net(self.clone())
-    }
-}
-
-impl Target for FileTarget {
-    fn action(&self) -> Action {
-        Action::File(self.clone())
-    }
-}
-
-impl AsRef<RelativePath> for FileTarget {
-    fn as_ref(&self) -> &RelativePath {
-        &self.path
-    }
-}
-
-/// A memory note that a tool wants to change.
-#[derive(Debug)]
-pub struct MemoryTarget(pub RelativePath);
-
-impl Target for MemoryTarget {
-    fn action(&self) -> Action {
-        Action::Memory(self.0.clone())
-    }
-}
-
-impl AsRef<RelativePath> for MemoryTarget {
-    fn as_ref(&self) -> &RelativePath {
-        &self.0
     }
 }
 
@@ -221,18 +192,5 @@ pub struct Reminding;
 impl Target for Reminding {
     fn action(&self) -> Action {
         Action::Remind
-    }
-}
-
-/// Proof that the gate allowed `T`. Code with an effect takes one and reads its target from it, so it can neither
-/// skip the check nor act on something other than what was checked.
-#[derive(Debug)]
-pub struct Permit<T>(pub(crate) T);
-
-impl<T> Deref for Permit<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
     }
 }

@@ -13,11 +13,10 @@ mod gate;
 mod grants;
 mod path;
 mod pattern;
+mod permit;
 mod policy;
 
-pub use action::{
-    Access, Action, FileTarget, Kind, McpTarget, MemoryTarget, NetTarget, Notifying, Permit, Reminding, Target,
-};
+pub use action::{Access, Action, FileTarget, Kind, McpTarget, NetTarget, Notifying, Reminding, Target};
 pub use approver::{Answer, Approver, Nobody, Question, Recall, Review, Scope};
 pub use audit::{AuditLog, Entry, Verdict};
 pub use caller::Caller;
@@ -27,4 +26,5 @@ pub use gate::{Batch, Call, Deferred, Denial, Gate, LogFull, Principal, Run};
 pub use grants::{Grant, Grants};
 pub use path::RelativePath;
 pub use pattern::{HostPattern, PathPattern, Pattern};
+pub use permit::{Checked, MoveTarget, Permit, Read, ReadTarget, RootId, Subtree, Write, WriteTarget};
 pub use policy::Policy;

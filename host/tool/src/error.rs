@@ -46,7 +46,7 @@ impl Code {
             Self::TooLarge => Fault::Limit,
             Self::NotFound | Self::Failed => Fault::Failure,
         };
-        ToolError { code: self, fault, message: message.to_string() }
+        ToolError { code: self, fault, cause: None, message: message.to_string() }
     }
 }
 
@@ -63,6 +63,31 @@ pub enum Fault {
     Limit,
 }
 
+/// A kind of `failed` that a layer above tells apart, so that none has to read a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A file was expected, and the path is a folder's.
+    IsFolder,
+    /// A part of the path is not a folder.
+    NotAFolder,
+    /// A folder that would be removed or replaced has something in it.
+    NotEmpty,
+    /// A script ended itself with this status, which is not 0.
+    Exit(u8),
+}
+
+impl fmt::Display for Cause {
+    /// The end of its message. Recordings and test cases hold these words, so they cannot change.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::IsFolder => f.write_str("it is a folder"),
+            Self::NotAFolder => f.write_str("a part of the path is not a folder"),
+            Self::NotEmpty => f.write_str("the folder is not empty"),
+            Self::Exit(status) => write!(f, "the script exited with status {status}"),
+        }
+    }
+}
+
 /// A failed call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ToolError {
@@ -70,6 +95,8 @@ pub struct ToolError {
     pub code: Code,
     /// What a person is told.
     pub fault: Fault,
+    /// What exactly went wrong, where some layer acts on that.
+    pub cause: Option<Cause>,
     /// What failed, why, and what to do. It may hold a guest's text.
     pub message: String,
 }
@@ -83,6 +110,13 @@ impl ToolError {
     /// A module, a manifest or a setting is wrong.
     pub fn usage(message: impl fmt::Display) -> Self {
         Self { fault: Fault::Usage, ..Code::Failed.because(message) }
+    }
+
+    /// A failure as a recording or a test case stores it. Those formats have no field for its cause.
+    pub fn stored(code: Code, message: &str) -> Self {
+        let causes = [Cause::IsFolder, Cause::NotAFolder, Cause::NotEmpty];
+        let cause = causes.into_iter().find(|cause| code == Code::Failed && message.ends_with(&format!(": {cause}")));
+        Self { cause, ..code.because(message) }
     }
 
     /// Reads the error that a guest ended with. One in the ABI's form keeps its code.

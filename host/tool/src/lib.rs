@@ -11,7 +11,7 @@ mod tool_set;
 pub mod typescript;
 
 pub use effects::Effects;
-pub use error::{Code, Fault, ToolError};
+pub use error::{Cause, Code, Fault, ToolError};
 pub use name::Name;
 pub use tool::{Tool, parse_args};
 pub use tool_set::{Cage, ToolSet, ToolSource};

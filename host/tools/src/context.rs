@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use nocturn_gate::{Call, Denial, Permit, Target};
+use nocturn_fs::{Reader, Root};
+use nocturn_gate::Call;
 use nocturn_secrets::Vault;
-use nocturn_tool::{Code, ToolError};
 
 use crate::{
-    Alarm, Attachment, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, Root, SettableHeader, Share,
-    SkillFolders,
+    Alarm, Attachment, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, SettableHeader, Share, SkillFolders,
 };
 
 /// What one workspace's tools act on.
@@ -61,15 +60,13 @@ pub struct Terms {
 }
 
 impl Context {
-    pub(crate) async fn permit<T: Target>(&self, target: T) -> Result<Permit<T>, ToolError> {
-        self.call.check(target).await.map_err(denied)
+    /// The way to look into `root`.
+    pub(crate) fn reader(&self, root: &Root) -> Reader {
+        Reader::new(root, self.call.permit_reading(root.id()))
     }
 
-    pub(crate) fn ensure_not_denied(&self, target: &impl Target) -> Result<(), ToolError> {
-        self.call.check_not_denied(target).map_err(denied)
+    /// The way to look into the root of the file tools.
+    pub(crate) fn files(&self) -> Reader {
+        self.reader(&self.world.files)
     }
-}
-
-fn denied(denial: Denial) -> ToolError {
-    Code::Denied.because(denial)
 }

@@ -23,7 +23,6 @@ mod whoami;
 
 pub use context::{Context, Terms, World};
 pub use definition::{Definition, schema_of};
-pub use file::Root;
 pub use knowledge::{Embedder, Indexing, Knowledge};
 pub use mcp::{Catalogue, Completion, McpServer, McpSettings, McpTool};
 pub use memory::Memory;

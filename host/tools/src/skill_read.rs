@@ -1,13 +1,15 @@
 use std::path::PathBuf;
 
+use nocturn_fs::Root;
+use nocturn_gate::RootId;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::Context;
 use crate::content::Encoding;
 use crate::definition::BaseTool;
 use crate::file::FileRead;
-use crate::{Context, Root};
 
 /// Whatever knows where skills are.
 pub trait SkillFolders: Send + Sync {
@@ -46,8 +48,8 @@ impl BaseTool for SkillRead {
             return Err(Code::NotFound.because(format!("this script can read only its own skill, {own}")));
         }
         let (name, folder) = found?;
-        let root = Root::open_ambient(&folder, &name)
+        let root = Root::open_ambient(&folder, RootId::named(&format!("skill:{name}")))
             .map_err(|error| Code::Failed.because(format!("cannot open the skill {name}: {error}")))?;
-        FileRead { path, offset, length, encoding }.under(&root).await
+        FileRead { path, offset, length, encoding }.under(&context.reader(&root)).await
     }
 }

@@ -3,9 +3,10 @@
 use std::io;
 use std::path::Path;
 
+use nocturn_fs::Root;
+use nocturn_gate::RootId;
 use nocturn_support::layout::{MNT, exposed};
 use nocturn_tool::ToolError;
-use nocturn_tools::Root;
 
 /// Opens the root of the file tools: `chosen`, or else the workspace's `mnt/`.
 pub(crate) fn open_root(workspace: &Path, chosen: Option<&Path>) -> Result<Root, ToolError> {
@@ -20,5 +21,5 @@ pub(crate) fn open_root(workspace: &Path, chosen: Option<&Path>) -> Result<Root,
     }
     // The workspace's own root has a name that survives moving the workspace, and its grants with it.
     let name = if folder == own { MNT } else { folder.to_str().ok_or_else(|| refused("its path is not UTF-8"))? };
-    Root::open_ambient(&folder, name).map_err(failed)
+    Root::open_ambient(&folder, RootId::named(name)).map_err(failed)
 }

@@ -145,7 +145,7 @@ impl Workspace {
         let host_only: Arc<dyn ToolSource<Context>> =
             Arc::new(vec![Arc::new(CodeRun) as Arc<dyn Tool<Context>>, Arc::new(SkillLoad)]);
         let mut workspace = Self {
-            journal: Journal::new(&folder),
+            journal: Journal::new(&folder, gate.clone()),
             recovery: None,
             folder,
             gate,
@@ -201,7 +201,7 @@ impl Workspace {
 
     /// The name that grants have for the root of the file tools.
     pub fn root_name(&self) -> &str {
-        self.world.files.name()
+        self.world.files.id().name()
     }
 
     /// Delivers the reminders that are due. A host calls this before it ends, and now and then while it runs.

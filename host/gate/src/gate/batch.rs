@@ -9,7 +9,7 @@ use nocturn_support::lock;
 use super::denial::Reason;
 use super::{Call, Denial, Principal, Ruling};
 use crate::policy::Stance;
-use crate::{Access, Action, Answer, Caller, Kind, NetTarget, Permit, Review};
+use crate::{Access, Action, Answer, Caller, Gate, Kind, NetTarget, Permit, RelativePath, Review, RootId};
 
 /// About how long a ruling's line in the log is, without its target.
 const LINE: usize = 200;
@@ -54,6 +54,26 @@ impl Batch {
     pub fn callers(&self) -> Vec<Caller> {
         let mut seen = HashSet::new();
         self.0.iter().map(|owed| &owed.principal.caller).filter(|caller| seen.insert(*caller)).cloned().collect()
+    }
+}
+
+impl Permit<Batch> {
+    /// Whether each of `paths` under `root` is one that it permits changing, or a folder on the way to one.
+    pub fn covers<'a>(&self, root: &RootId, mut paths: impl Iterator<Item = &'a RelativePath>) -> bool {
+        let permitted = self.0.0.iter().filter_map(|deferred| {
+            deferred.action.path().filter(|path| root.change((*path).clone()) == deferred.action)
+        });
+        let permitted: HashSet<_> = permitted.flat_map(|path| path.folders().chain([path.as_str()])).collect();
+        paths.all(|path| permitted.contains(path.as_str()))
+    }
+}
+
+impl Gate {
+    /// Permits taking back a change that a crash cut short. Its rulings are in the log from before the crash.
+    pub fn permit_recovery(&self, actions: Vec<Action>) -> Permit<Batch> {
+        let principal = Arc::new(Principal::from(Caller::Direct));
+        let own = |action| Owed { principal: principal.clone(), tool: String::new(), action };
+        Permit(Batch(actions.into_iter().map(own).collect()))
     }
 }
 

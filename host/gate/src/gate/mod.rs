@@ -21,8 +21,8 @@ use tokio::sync::RwLock;
 
 use crate::policy::Stance;
 use crate::{
-    Action, Answer, Approver, AuditLog, Caller, Edition, Entry, Grant, Grants, HostPattern, Permit, Policy, Question,
-    Recall, Target, Verdict,
+    Action, Answer, Approver, AuditLog, Caller, Edition, Entry, Grant, Grants, HostPattern, MoveTarget, Permit, Policy,
+    Question, ReadTarget, Recall, RelativePath, RootId, Target, Verdict, WriteTarget,
 };
 
 /// How much one run may add to the audit log. It is a quarter of what is kept, so no run can push out all that came before.
@@ -106,6 +106,11 @@ impl Run {
         }
     }
 
+    /// Permits looking into `root`. No rule covers reading, so this is neither refused nor logged.
+    pub fn permit_reading(&self, root: &RootId) -> Permit<ReadTarget> {
+        Permit(ReadTarget { root: root.clone() })
+    }
+
     /// Shows `watcher` each action that is allowed from now on. A run keeps only its first watcher.
     pub fn watch_allowed(&self, watcher: impl Fn(&Action) + Send + Sync + 'static) {
         self.watcher.get_or_init(|| Box::new(watcher));
@@ -162,6 +167,30 @@ impl Call {
             None => self.ask(&action).await,
         };
         self.pronounce(&action, ruling).map(|()| Permit(target))
+    }
+
+    /// Rules on both ends of everything that a move carries.
+    pub async fn check_move(&self, target: MoveTarget) -> Result<Permit<MoveTarget>, Denial> {
+        let MoveTarget { root, from, to, subtree } = &target;
+        let ends = |path: &RelativePath| {
+            [path.clone(), path.moved(from, to).unwrap_or_default()]
+                .map(|path| WriteTarget { root: root.clone(), path })
+        };
+        // Nobody is asked about the first file if a deny rule would stop the last.
+        for end in subtree.folders.iter().chain(&subtree.leaves).flat_map(ends) {
+            self.check_not_denied(&end)?;
+        }
+        for [source, destination] in subtree.leaves.iter().map(ends) {
+            self.check(destination).await?;
+            self.check(source).await?;
+            tokio::task::consume_budget().await;
+        }
+        Ok(Permit(target))
+    }
+
+    /// Permits looking into `root`, as [`Run::permit_reading`] does.
+    pub fn permit_reading(&self, root: &RootId) -> Permit<ReadTarget> {
+        self.run.permit_reading(root)
     }
 
     /// Applies only the deny rules to `target`: something that an action touches on its way, but needs no leave for.

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use super::*;
-use crate::{Access, Endpoint, FileTarget, NetTarget, RelativePath, Scope};
+use crate::{Access, Endpoint, NetTarget, RelativePath, RootId, Scope, WriteTarget};
 
 /// Gives these answers in order, and then has nobody to ask.
 struct Answers(Mutex<VecDeque<Answer>>);
@@ -27,8 +27,8 @@ fn call(gate: &Arc<Gate>, principal: impl Into<Principal>, answers: &[Answer]) -
     run.call(&Arc::new(principal.into()), "a_tool", None)
 }
 
-fn file(path: &str) -> FileTarget {
-    FileTarget { root: "mnt".into(), path: RelativePath::exact(path).unwrap() }
+fn file(path: &str) -> WriteTarget {
+    WriteTarget { root: RootId::named("mnt"), path: RelativePath::exact(path).unwrap() }
 }
 
 fn host(url: &str) -> NetTarget {
@@ -58,7 +58,7 @@ async fn a_grant_holds_for_one_caller_under_one_root_and_never_against_a_deny() 
     granted.check(file("out/a")).await.unwrap();
     granted.check(file("out/deep/b")).await.unwrap();
     granted.check(file("out/KEY")).await.unwrap_err();
-    granted.check(FileTarget { root: "/elsewhere".into(), ..file("out/a") }).await.unwrap_err();
+    granted.check(WriteTarget { root: RootId::named("/elsewhere"), ..file("out/a") }).await.unwrap_err();
     call(&gate, Caller::Plugin("p".into()), &[]).check(file("out/a")).await.unwrap_err();
 }
 

@@ -1,8 +1,8 @@
+use nocturn_fs::Last;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::resolve::Last;
 use super::stat::Stat;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
@@ -35,10 +35,11 @@ impl BaseTool for FileList {
     type Output = Json<Vec<Entry>>;
 
     async fn run(self, context: &Context) -> Result<Self::Output, ToolError> {
-        let list = context.world.files.run(move |root, _| {
-            let folder = root.resolve(self.path.as_deref().unwrap_or_default(), Last::Follow)?;
+        let files = context.files();
+        let list = files.run(move |reader, _| {
+            let folder = reader.resolve(self.path.as_deref().unwrap_or_default(), Last::Follow)?;
             let mut entries = Vec::new();
-            for entry in root.entries(&folder)? {
+            for entry in reader.entries(&folder)? {
                 if entries.len() == MOST_ENTRIES {
                     let advice =
                         format!("the folder has more than {MOST_ENTRIES} entries; use file_search with a pattern");
@@ -46,7 +47,7 @@ impl BaseTool for FileList {
                 }
                 let (path, kind) = entry?;
                 // A symlink that dangles or leads out of the root is listed, with nothing about what it points at.
-                let Stat { is_dir, size, .. } = root.metadata_behind(&path, kind).into();
+                let Stat { is_dir, size, .. } = reader.metadata_following(&path, kind).into();
                 // A folder whose name is not UTF-8 cannot be looked at again.
                 let is_dir = is_dir || kind.is_dir();
                 entries.push(Entry { name: path.parts().last().unwrap_or_default().to_owned(), is_dir, size });

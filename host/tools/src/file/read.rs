@@ -1,12 +1,12 @@
+use nocturn_fs::{Last, Reader};
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::resolve::Last;
+use crate::Context;
 use crate::content::{Encoding, base64};
 use crate::definition::BaseTool;
-use crate::{Context, Root};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -28,15 +28,15 @@ impl BaseTool for FileRead {
     type Output = String;
 
     async fn run(self, context: &Context) -> Result<String, ToolError> {
-        self.under(&context.world.files).await
+        self.under(&context.files()).await
     }
 }
 
 impl FileRead {
-    pub(crate) async fn under(self, root: &Root) -> Result<String, ToolError> {
-        let read = root.run(move |root, _| {
-            let (path, offset) = (root.resolve(&self.path, Last::Follow)?, self.offset.unwrap_or(0));
-            let bytes = root.read(&path, offset, self.length)?;
+    pub(crate) async fn under(self, reader: &Reader) -> Result<String, ToolError> {
+        let read = reader.run(move |reader, _| {
+            let (path, offset) = (reader.resolve(&self.path, Last::Follow)?, self.offset.unwrap_or(0));
+            let bytes = reader.read(&path, offset, self.length)?;
             match self.encoding.unwrap_or_default() {
                 Encoding::Base64 => Ok(base64(&bytes)),
                 Encoding::Utf8 => String::from_utf8(bytes).map_err(|error| {

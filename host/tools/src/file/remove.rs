@@ -1,9 +1,9 @@
+use nocturn_fs::Last;
 use nocturn_gate::Kind;
 use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::resolve::Last;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -31,11 +31,11 @@ impl BaseTool for FileRemove {
     type Output = Json<Removed>;
 
     async fn run(self, context: &Context) -> Result<Json<Removed>, ToolError> {
-        let files = &context.world.files;
-        let path = files.run(move |root, _| root.resolve_entry(&self.path, Last::Keep)).await?;
+        let files = context.files();
+        let path = files.run(move |reader, _| reader.resolve_entry(&self.path, Last::Keep)).await?;
         let removed = Removed { path: path.to_string(), removed: true };
-        let permit = context.permit(files.target(path)).await?;
-        files.run(move |root, _| root.remove(&permit)).await?;
+        let permit = context.call.check(files.root().target(path)).await?;
+        files.run(move |reader, _| reader.root().remove(&permit)).await?;
         Ok(Json(removed))
     }
 }

@@ -1,9 +1,8 @@
+use nocturn_fs::{Last, Metadata};
 use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::resolve::Last;
-use super::root::Facts;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -26,8 +25,8 @@ pub(crate) struct Stat {
     pub size: u64,
 }
 
-impl From<Option<Facts>> for Stat {
-    fn from(found: Option<Facts>) -> Self {
+impl From<Option<Metadata>> for Stat {
+    fn from(found: Option<Metadata>) -> Self {
         Self {
             exists: found.is_some(),
             is_dir: found.is_some_and(|it| it.kind.is_dir()),
@@ -43,7 +42,8 @@ impl BaseTool for FileStat {
     type Output = Json<Stat>;
 
     async fn run(self, context: &Context) -> Result<Json<Stat>, ToolError> {
-        let found = context.world.files.run(move |root, _| root.metadata(&root.resolve(&self.path, Last::Follow)?));
+        let files = context.files();
+        let found = files.run(move |reader, _| reader.metadata(&reader.resolve(&self.path, Last::Follow)?));
         Ok(Json(found.await?.into()))
     }
 }

@@ -1,9 +1,9 @@
+use nocturn_fs::Last;
 use nocturn_gate::Kind;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::resolve::Last;
 use crate::Context;
 use crate::content::{Encoding, decode};
 use crate::definition::{BaseTool, Json};
@@ -42,11 +42,15 @@ impl BaseTool for FileWrite {
         if self.path.ends_with('/') {
             return Err(Code::InvalidArgs.because("the path ends in /, so it names a folder and not a file"));
         }
-        let (files, content) = (&context.world.files, decode(self.content, self.encoding)?);
-        let path = files.run(move |root, _| root.resolve_entry(&self.path, Last::Follow)).await?;
-        let permit = context.permit(files.target(path)).await?;
-        let write = files.run(move |root, _| {
-            if self.append == Some(true) { root.append(&permit, &content) } else { root.replace(&permit, &content) }?;
+        let (files, content) = (context.files(), decode(self.content, self.encoding)?);
+        let path = files.run(move |reader, _| reader.resolve_entry(&self.path, Last::Follow)).await?;
+        let permit = context.call.check(files.root().target(path)).await?;
+        let write = files.run(move |reader, _| {
+            if self.append == Some(true) {
+                reader.root().append(&permit, &content)
+            } else {
+                reader.root().replace(&permit, &content)
+            }?;
             Ok(Json(Written { path: permit.path.to_string(), bytes_written: content.len() as u64 }))
         });
         write.await

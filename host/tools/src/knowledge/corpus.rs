@@ -1,5 +1,6 @@
 //! Reading the folder into passages.
 
+use nocturn_fs::{Last, PAGE, Reader};
 use nocturn_gate::RelativePath;
 use nocturn_secrets::Secrets;
 use nocturn_support::document::decode;
@@ -8,8 +9,6 @@ use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
 
 use super::{Indexing, sections};
-use crate::Root;
-use crate::file::{Last, PAGE};
 
 const FOLDER: &str = "knowledge";
 const LARGEST: Size = Size::mib(32);
@@ -30,7 +29,7 @@ impl Section {
 }
 
 /// Every passage, without the secrets that it had: it is about to be sent to the embedding endpoint.
-pub(super) fn read(root: &Root, secrets: &Secrets, report: fn(Indexing<'_>)) -> Result<Vec<Section>, ToolError> {
+pub(super) fn read(root: &Reader, secrets: &Secrets, report: fn(Indexing<'_>)) -> Result<Vec<Section>, ToolError> {
     let folder = root.resolve(FOLDER, Last::Follow)?;
     if root.metadata(&folder)?.is_none() {
         report(Indexing::Warning(&format!("there is nothing to search: the root of the file tools has no {FOLDER}/")));
@@ -63,7 +62,7 @@ pub(super) fn read(root: &Root, secrets: &Secrets, report: fn(Indexing<'_>)) -> 
     Ok(all)
 }
 
-fn text_of(root: &Root, path: &RelativePath, length: u64) -> Result<String, ToolError> {
+fn text_of(root: &Reader, path: &RelativePath, length: u64) -> Result<String, ToolError> {
     let pages = (0..length.max(1)).step_by(PAGE.0 as usize).map(|offset| root.read(path, offset, Some(PAGE.0)));
     let text = decode(pages.collect::<Result<Vec<_>, _>>()?.concat());
     let not_text = |_| Code::Failed.because(format!("{} is not UTF-8 text", escape_line(path.as_str())));

@@ -50,7 +50,7 @@ impl BaseTool for KnowledgeSearch {
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, ToolError> {
-        let World { knowledge, files, secrets, .. } = &*context.world;
+        let World { knowledge, secrets, .. } = &*context.world;
         let knowledge = knowledge.as_ref().ok_or_else(|| Code::UnknownTool.because("there is no [embeddings]"))?;
         if self.query.trim().is_empty() || Size::of(self.query.len()) > LONGEST_QUERY {
             return Err(Code::InvalidArgs.because(format!("a query must have some text, and at most {LONGEST_QUERY}")));
@@ -61,7 +61,7 @@ impl BaseTool for KnowledgeSearch {
         let read = move |root: &_, _: &dyn Fn() -> bool| {
             Ok(corpus::read(root, &secrets, report)?.into_iter().map(with_digest).collect::<Vec<_>>())
         };
-        let sections = files.run(read).await?;
+        let sections = context.files().run(read).await?;
         let mut ranked: Vec<_> = knowledge.scores(&self.query, &sections).await?.into_iter().zip(sections).collect();
         ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
         let best = ranked.into_iter().take(self.limit.unwrap_or(5).min(20) as usize);

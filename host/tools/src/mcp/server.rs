@@ -102,7 +102,7 @@ impl McpServer {
             Some(complete) => shown::lines(&completed(complete, &Value::Null)?),
         };
         let target = self.target(tool, shown).ok_or_else(|| Code::UnknownTool.because("that is not a tool's name"))?;
-        let permit = context.permit(target).await?;
+        let permit = context.call.check(target).await?;
         self.send(&permit, |schema| completion.map_or(Ok(arguments), |it| completed(it, schema)), context).await
     }
 
@@ -117,7 +117,7 @@ impl McpServer {
         let (link, catalogue) = self.reach(Some(name), world).await.map_err(blame)?;
         let tool = catalogue.get(&self.name, name).map_err(blame)?;
         // A deny rule may be written with the server's own spelling.
-        self.target(&tool.original, Vec::new()).map_or(Ok(()), |original| context.ensure_not_denied(&original))?;
+        self.target(&tool.original, Vec::new()).map_or(Ok(()), |original| context.call.check_not_denied(&original))?;
         let result = reply::exchange(&link, &tool.original, arguments(&tool.parameters)?).await.map_err(blame)?;
         reply::render(&format!("{}_{name}", self.name), result, &*world.secrets.open()?)
     }

@@ -6,18 +6,15 @@ mod catalogue;
 mod read;
 mod write;
 
-use std::fs;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use nocturn_fs::{Pack, Root, Transition};
+use nocturn_gate::RootId;
 use nocturn_tool::{Code, ToolError};
 pub(crate) use read::MemoryRead;
 pub(crate) use write::MemoryWrite;
 
-use crate::Root;
-use crate::file::{Pack, Transition};
-
-const ROOT: &str = "memory";
 const OPENING: &str = "---\nsummary: ";
 const CLOSING: &str = "\n---\n";
 
@@ -42,12 +39,11 @@ impl Memory {
 
     pub(crate) fn take_transition(&self, pack: &mut Pack) -> Result<Transition, ToolError> {
         let root = self.previewed.as_ref().and_then(OnceLock::get);
-        root.map_or_else(|| Ok(Transition::under(ROOT)), |root| root.take_transition(pack))
+        root.map_or_else(|| Ok(Transition::under(&RootId::Memory)), |root| root.take_transition(pack))
     }
 
     fn open(&self) -> Result<Root, ToolError> {
-        let root = fs::create_dir_all(&self.folder)
-            .and_then(|()| Root::open_ambient(&self.folder, ROOT))
+        let root = Root::create_ambient(&self.folder, RootId::Memory)
             .map_err(|error| Code::Failed.because(format!("cannot open the memory folder: {error}")))?;
         Ok(match &self.previewed {
             Some(previewed) => previewed.get_or_init(|| root.overlaid()).clone(),

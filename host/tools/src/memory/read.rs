@@ -1,3 +1,4 @@
+use nocturn_fs::Last;
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
@@ -6,7 +7,6 @@ use serde::Deserialize;
 use super::without_summary;
 use crate::Context;
 use crate::definition::BaseTool;
-use crate::file::Last;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -22,12 +22,12 @@ impl BaseTool for MemoryRead {
     type Output = String;
 
     async fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (memory, secrets) = (context.world.memory.open()?, context.world.secrets.open()?);
-        let read = memory.run(move |root, _| {
-            let path = root.resolve(&self.path, Last::Follow)?;
+        let (memory, secrets) = (context.reader(&context.world.memory.open()?), context.world.secrets.open()?);
+        let read = memory.run(move |notes, _| {
+            let path = notes.resolve(&self.path, Last::Follow)?;
             let not_text =
                 |_| Code::Failed.because(format!("the note {} is not UTF-8 text", escape_line(path.as_str())));
-            let stored = String::from_utf8(root.read(&path, 0, None)?).map_err(not_text)?;
+            let stored = String::from_utf8(notes.read(&path, 0, None)?).map_err(not_text)?;
             Ok(secrets.redact_text(without_summary(&stored).unwrap_or(&stored)).into_owned())
         });
         read.await

@@ -1,4 +1,5 @@
-use nocturn_gate::{Kind, MemoryTarget};
+use nocturn_fs::{Last, PAGE};
+use nocturn_gate::Kind;
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
@@ -7,7 +8,7 @@ use serde::Deserialize;
 use super::join;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
-use crate::file::{Last, PAGE, Written};
+use crate::file::Written;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -32,14 +33,14 @@ impl BaseTool for MemoryWrite {
         if Size::of(stored.len()) > PAGE {
             return Err(Code::TooLarge.because(format!("a note with its summary may have at most {PAGE}")));
         }
-        let memory = context.world.memory.open()?;
-        let path = memory.run(move |root, _| root.resolve_entry(&self.path, Last::Follow)).await?;
+        let memory = context.reader(&context.world.memory.open()?);
+        let path = memory.run(move |notes, _| notes.resolve_entry(&self.path, Last::Follow)).await?;
         if !path.as_str().to_lowercase().ends_with(".md") {
             return Err(Code::InvalidArgs.because("a note's path must end in .md"));
         }
         let written = Written { path: path.to_string(), bytes_written: self.content.len() as u64 };
-        let permit = context.permit(MemoryTarget(path)).await?;
-        memory.run(move |root, _| root.replace(&permit, stored.as_bytes())).await?;
+        let permit = context.call.check(memory.root().target(path)).await?;
+        memory.run(move |notes, _| notes.root().replace(&permit, stored.as_bytes())).await?;
         Ok(Json(written))
     }
 }

@@ -73,7 +73,7 @@ impl BaseTool for DnsResolve {
                 return Err(Code::InvalidArgs.because("an address has only PTR records; pass that `type`"));
             }
         };
-        let (permit, network) = (context.permit(target).await?, &context.world.network);
+        let (permit, network) = (context.call.check(target).await?, &context.world.network);
         let of = |kind| network.records(&permit, kind);
         let records = match wanted {
             Wanted::A => of(RecordType::A).await,

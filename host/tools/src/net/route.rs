@@ -17,14 +17,14 @@ pub(super) struct Route {
 impl Route {
     /// Rules on the name, then looks it up, then rules on where it leads.
     pub(super) async fn to(target: NetTarget, context: &Context) -> Result<Self, ToolError> {
-        let mut permit = context.permit(target.clone()).await?;
+        let mut permit = context.call.check(target.clone()).await?;
         // After the ruling, so that one answer also settles the requests that have to wait here.
         if let Some(share) = context.share.as_ref().filter(|share| share.open().now_or_never().is_none()) {
             let was_covered = context.call.is_covered(&target);
             share.open().await;
             // Its grant has been revoked meanwhile, or has expired.
             if was_covered && !context.call.is_covered(&target) {
-                permit = context.permit(target).await?;
+                permit = context.call.check(target).await?;
             }
         }
         let name = match &permit.endpoint.host {
@@ -37,11 +37,11 @@ impl Route {
             found => found?,
         };
         let at = |address: &IpAddr| NetTarget { endpoint: permit.endpoint.at(*address), access: permit.access };
-        found.iter().try_for_each(|address| context.ensure_not_denied(&at(address)))?;
+        found.iter().try_for_each(|address| context.call.check_not_denied(&at(address)))?;
         let addresses = match choose(name, found, |address| context.call.is_covered(&at(address))) {
             Choice::Free(addresses) => addresses,
             Choice::Ruled(address) => {
-                context.permit(at(&address)).await?;
+                context.call.check(at(&address)).await?;
                 vec![address]
             }
         };

@@ -32,7 +32,7 @@ impl BaseTool for Notify {
 
     async fn run(self, context: &Context) -> Result<Json<Sent>, ToolError> {
         let notice = Notice::new(self.message, self.title)?;
-        send(&context.permit(Notifying).await?, &notice, &context.world).await?;
+        send(&context.call.check(Notifying).await?, &notice, &context.world).await?;
         Ok(Json(Sent { sent: true }))
     }
 }

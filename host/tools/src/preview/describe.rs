@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use nocturn_fs::{Pack, State, Step, Transition};
 use nocturn_gate::RelativePath;
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
@@ -10,7 +11,6 @@ use serde::Serialize;
 
 use super::diff::hunks;
 use super::{Change, Plan};
-use crate::file::{Pack, State, Step, Transition};
 use crate::notice::Notice;
 
 /// The longest file, and the most text in all, that is shown line by line.
@@ -63,7 +63,7 @@ impl Change {
 
 impl Writer<'_> {
     fn transition(&mut self, transition: &Transition, noun: &'static str) {
-        let origins = transition.steps.iter().filter_map(|step| Some((stopover(&step.before)?, &step.path)));
+        let origins = transition.steps.iter().filter_map(|step| Some((via(&step.before)?, &step.path)));
         let origins: HashMap<_, _> = origins.collect();
         let folder = if noun == "file" { "folder" } else { "memory folder" };
         for Step { path, before, after } in &transition.steps {
@@ -85,7 +85,7 @@ impl Writer<'_> {
                 (State::Link { target }, _) => {
                     self.heading("remove", "link", &format!("{name} -> {}", escape_line(target)))
                 }
-                (State::Absent | State::Carried { .. }, _) => {}
+                (State::Absent | State::Renamed { .. }, _) => {}
             }
             match after {
                 State::File { mode, content } => {
@@ -95,8 +95,8 @@ impl Writer<'_> {
                 }
                 State::Folder { .. } => self.heading("create", folder, &name),
                 State::Link { target } => self.heading("create", "link", &format!("{name} -> {}", escape_line(target))),
-                State::Carried { stopover, .. } => {
-                    let origin = origins.get(stopover).map(|path| escape_line(path.as_str())).unwrap_or_default();
+                State::Renamed { via, .. } => {
+                    let origin = origins.get(via).map(|path| escape_line(path.as_str())).unwrap_or_default();
                     self.heading("move", noun, &format!("{origin} -> {name}"));
                 }
                 State::Absent => {}
@@ -165,8 +165,8 @@ fn as_text(bytes: &[u8]) -> Option<&str> {
     str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
 }
 
-fn stopover(state: &State) -> Option<&RelativePath> {
-    if let State::Carried { stopover, .. } = state { Some(stopover) } else { None }
+fn via(state: &State) -> Option<&RelativePath> {
+    if let State::Renamed { via, .. } = state { Some(via) } else { None }
 }
 
 fn mode_change(old: Option<u32>, new: Option<u32>) -> String {

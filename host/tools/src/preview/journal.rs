@@ -8,16 +8,16 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use nocturn_gate::{Action, Batch, Permit};
+use nocturn_fs::{Pack, changed_meanwhile};
+use nocturn_gate::{Action, Batch, Gate, Permit};
 use nocturn_support::store::{StoreError, lock_beside, private, try_lock_beside};
-use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Plan};
-use crate::file::{Pack, Transition, changed_meanwhile};
-use crate::{Reminders, Root};
+use crate::Reminders;
 
 const VERSION: u32 = 1;
 
@@ -28,8 +28,8 @@ struct Header<P> {
 }
 
 /// One workspace's record of the change that was applied last.
-#[derive(Debug)]
 pub struct Journal {
+    gate: Arc<Gate>,
     workspace: PathBuf,
     folder: PathBuf,
     pending: PathBuf,
@@ -38,13 +38,19 @@ pub struct Journal {
 
 impl Journal {
     /// The journal of the workspace in this folder, which is not touched yet.
-    pub fn new(workspace: &Path) -> Self {
+    pub fn new(workspace: &Path, gate: Arc<Gate>) -> Self {
         let folder = workspace.join("undo");
-        Self { workspace: workspace.to_owned(), pending: folder.join("pending"), last: folder.join("last"), folder }
+        Self {
+            gate,
+            workspace: workspace.to_owned(),
+            pending: folder.join("pending"),
+            last: folder.join("last"),
+            folder,
+        }
     }
 
     /// Applies all of `change` but its notifications.
-    pub fn apply(&self, change: &mut Change, reminders: &Reminders, _: &Permit<Batch>) -> Result<(), ToolError> {
+    pub fn apply(&self, change: &mut Change, reminders: &Reminders, permit: &Permit<Batch>) -> Result<(), ToolError> {
         if !change.can_be_undone() {
             return Ok(());
         }
@@ -53,10 +59,11 @@ impl Journal {
         self.ensure_unchanged(change, "since the preview").map_err(nothing)?;
         reminders.forget_delivered(&mut change.plan.reminders).map_err(unusable).map_err(nothing)?;
         self.write(change).map_err(StoreError::io("write", &self.pending)).map_err(unusable).map_err(nothing)?;
-        let applied = self.perform_whole(change, reminders).and_then(|()| self.rename(&self.pending, &self.last));
+        let applied =
+            self.perform_whole(change, reminders, permit).and_then(|()| self.rename(&self.pending, &self.last));
         let Err(error) = applied else { return Ok(()) };
         change.plan.reverse();
-        match self.perform(change, reminders).and_then(|_| self.discard()) {
+        match self.perform(change, reminders, permit).and_then(|_| self.discard()) {
             Ok(()) => Err(nothing(error)),
             Err(_) => Err(explained("only a part was applied, which the next command will try to take back", error)),
         }
@@ -76,11 +83,11 @@ impl Journal {
         let mut change = read(&self.last).map_err(unusable)?.ok_or_else(none)?;
         change.plan.reverse();
         self.ensure_unchanged(&change, "since it was applied").map_err(nothing)?;
-        rule(change.plan.actions()).map_err(nothing)?;
+        let permit = &rule(change.plan.actions()).map_err(nothing)?;
         self.rename(&self.last, &self.pending).map_err(nothing)?;
-        let Err(error) = self.perform_whole(&change, reminders) else { return self.discard().map(|()| change) };
+        let Err(error) = self.perform_whole(&change, reminders, permit) else { return self.discard().map(|()| change) };
         change.plan.reverse();
-        match self.perform(&change, reminders).and_then(|_| self.rename(&self.pending, &self.last)) {
+        match self.perform(&change, reminders, permit).and_then(|_| self.rename(&self.pending, &self.last)) {
             Ok(()) => Err(nothing(error)),
             Err(_) => Err(explained("only a part was undone, and the next command will try the rest", error)),
         }
@@ -106,7 +113,8 @@ impl Journal {
         let stuck = |error| explained("a change that was cut short cannot be taken back", error);
         let Some(mut change) = read(&self.pending).map_err(unusable).map_err(stuck)? else { return Ok(None) };
         change.plan.reverse();
-        let left = self.perform(&change, reminders).map_err(|error| {
+        let permit = &self.gate.permit_recovery(change.plan.actions());
+        let left = self.perform(&change, reminders, permit).map_err(|error| {
             let advice = format!("{error}; to leave the files as they are, remove {}", self.pending.display());
             stuck(Code::Failed.because(advice))
         })?;
@@ -117,36 +125,29 @@ impl Journal {
 
     fn ensure_unchanged(&self, change: &Change, when: &str) -> Result<(), ToolError> {
         change.plan.transitions().try_for_each(|transition| {
-            let paths = transition.conflicts(&self.root_of(transition)?, &change.pack)?;
+            let paths = transition.conflicts(&self.workspace, &change.pack)?;
             if paths.is_empty() { Ok(()) } else { Err(changed_meanwhile(&transition.root, &paths, when)) }
         })
     }
 
-    fn perform_whole(&self, change: &Change, reminders: &Reminders) -> Result<(), ToolError> {
-        self.perform(change, reminders)?.map_or(Ok(()), Err)
+    fn perform_whole(&self, change: &Change, reminders: &Reminders, permit: &Permit<Batch>) -> Result<(), ToolError> {
+        self.perform(change, reminders, permit)?.map_or(Ok(()), Err)
     }
 
     /// Does all that it can. The inner error names what someone else has changed, and so was left alone.
-    fn perform(&self, change: &Change, reminders: &Reminders) -> Result<Option<ToolError>, ToolError> {
+    fn perform(
+        &self,
+        change: &Change,
+        reminders: &Reminders,
+        permit: &Permit<Batch>,
+    ) -> Result<Option<ToolError>, ToolError> {
         let mut left = None;
         for transition in change.plan.transitions() {
-            let paths = transition.perform(&self.root_of(transition)?, &change.pack)?;
+            let paths = transition.perform(&self.workspace, &change.pack, permit)?;
             left = left.or((!paths.is_empty()).then(|| changed_meanwhile(&transition.root, &paths, "meanwhile")));
         }
         reminders.exchange(&change.plan.reminders).map_err(unusable)?;
         Ok(left)
-    }
-
-    fn root_of(&self, Transition { root, .. }: &Transition) -> Result<Root, ToolError> {
-        let folder = self.workspace.join(root);
-        let open = || {
-            // A `--mnt` folder is named by where it really was. The change was shown and ruled on for no other place.
-            if Path::new(root).is_absolute() && folder.canonicalize()? != folder {
-                return Err(io::Error::other("a symlink now leads from there to another folder"));
-            }
-            Root::open_ambient(&folder, root)
-        };
-        open().map_err(|error| Code::Failed.because(format!("cannot open {}: {error}", escape_line(root))))
     }
 
     fn write(&self, change: &Change) -> io::Result<()> {

@@ -7,16 +7,14 @@ mod describe;
 mod diff;
 mod journal;
 
-use std::collections::HashSet;
-
 pub use describe::Description;
 pub use journal::Journal;
-use nocturn_gate::{Action, Batch, FileTarget, Permit, RelativePath};
+use nocturn_fs::{Pack, Transition};
+use nocturn_gate::{Action, Batch, Permit, RelativePath};
 use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use crate::World;
-use crate::file::{Pack, Transition};
 use crate::notice::Notice;
 use crate::reminder::Exchange;
 
@@ -108,14 +106,7 @@ impl Plan {
         self.reminders.reverse();
     }
 
-    /// An action for each path. As for the tools, a folder with a change inside needs none of its own.
     fn actions(&self) -> Vec<Action> {
-        let leaves = |transition: &Transition| {
-            let paths = || transition.steps.iter().map(|step| &step.path);
-            let folders: HashSet<_> = paths().filter_map(|path| path.folders().next()).collect();
-            paths().filter(|path| !folders.contains(path.as_str())).cloned().collect::<Vec<_>>()
-        };
-        let file = |path| Action::File(FileTarget { root: self.files.root.as_str().into(), path });
-        leaves(&self.files).into_iter().map(file).chain(leaves(&self.memory).into_iter().map(Action::Memory)).collect()
+        self.transitions().flat_map(Transition::actions).collect()
     }
 }

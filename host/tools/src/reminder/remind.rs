@@ -44,7 +44,7 @@ impl BaseTool for Remind {
     async fn run(self, context: &Context) -> Result<Json<Scheduled>, ToolError> {
         let notice = Notice::new(self.message, self.title)?;
         moment(&self.when)?;
-        let permit = context.permit(Reminding).await?;
+        let permit = context.call.check(Reminding).await?;
         // Worked out again, because a delay counts from the user's answer.
         let (id, due) = (format!("{:012x}", uuid::Uuid::new_v4().as_u64_pair().0 >> 16), moment(&self.when)?);
         let reminder = Stored { id, due, notice, retry: None };

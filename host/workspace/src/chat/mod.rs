@@ -118,7 +118,7 @@ impl Chat {
             session.caller = Caller::Agent(agent.name.to_string());
             session = session.caged(Some(agent.cage(workspace)?));
         }
-        let system = workspace.system_prompt(&session.direct(&workspace.all_tools).tools)?;
+        let system = workspace.system_prompt(&session.direct(&workspace.all_tools).tools, &session.run)?;
         let secrets = workspace.vault.open()?;
         settle(&mut self.record)?;
         match cue {

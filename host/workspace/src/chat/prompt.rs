@@ -1,5 +1,6 @@
 //! The system prompt: `PERSONA.md`, and as much of the lists of skills and memory notes as is worth its tokens.
 
+use nocturn_gate::RootId;
 use nocturn_support::document::{decode, read_bounded};
 use nocturn_support::text::clip;
 use nocturn_support::units::Size;
@@ -19,7 +20,7 @@ const LONGEST_ENTRY: usize = 300;
 
 impl Workspace {
     /// A catalogue is left out if `tools` has no way to open what it lists.
-    pub(super) fn system_prompt(&self, tools: &ToolSet<Context>) -> Result<String, ToolError> {
+    pub(super) fn system_prompt(&self, tools: &ToolSet<Context>, run: &nocturn_gate::Run) -> Result<String, ToolError> {
         let mut prompt = self.persona()?;
         if tools.find("skill_load").is_ok() {
             let describe = |name: String| {
@@ -30,7 +31,10 @@ impl Workspace {
             prompt += &catalogue(heading, self.skills.names().into_iter().map(describe));
         }
         if tools.find("memory_read").is_ok() {
-            prompt += &catalogue("Memory notes, which memory_read reads:", self.world.memory.catalogue()?);
+            prompt += &catalogue(
+                "Memory notes, which memory_read reads:",
+                self.world.memory.catalogue(run.permit_reading(&RootId::Memory))?,
+            );
         }
         Ok(prompt)
     }

@@ -195,7 +195,7 @@ impl From<Event> for Line {
         };
         match outcome {
             Ok(result) => Self { result: Some(Payload(result)), ..line },
-            Err(ToolError { code, fault, message }) => {
+            Err(ToolError { code, fault, message, .. }) => {
                 let fault = (fault != code.because("").fault).then_some(FaultName(fault));
                 Self { error: Some(Failure { code, message, fault }), ..line }
             }
@@ -212,7 +212,7 @@ impl TryFrom<Line> for Event {
         let outcome = match (result, error) {
             (Some(Payload(result)), None) => Ok(Ok(result)),
             (None, Some(Failure { code, message, fault })) => {
-                let usual = code.because(message);
+                let usual = ToolError::stored(code, &message);
                 Ok(Err(ToolError { fault: fault.map_or(usual.fault, |FaultName(fault)| fault), ..usual }))
             }
             _ => Err("this line needs either `result` or `error`"),

@@ -70,7 +70,7 @@ pub(super) fn failure(text: &str) -> Result<ToolError, String> {
     let (name, message) = text.split_once(": ").unwrap_or((text, "as the case says"));
     let code = Code::ALL.into_iter().find(|code| code.as_str() == name);
     let codes = || Code::ALL.map(Code::as_str).join(", ");
-    code.map(|code| code.because(message))
+    code.map(|code| ToolError::stored(code, message))
         .ok_or_else(|| format!("`{name}` is not an error code; the codes are {}", codes()))
 }
 

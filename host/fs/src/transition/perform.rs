@@ -3,61 +3,71 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use cap_std::fs::{OpenOptions, OpenOptionsExt, Permissions, PermissionsExt};
-use nocturn_gate::RelativePath;
-use nocturn_tool::ToolError;
+use nocturn_gate::{Batch, Permit, RelativePath};
+use nocturn_tool::{Code, ToolError};
 
 use super::{Pack, State, Step, Transition};
-use crate::Root;
-use crate::file::change::Missing;
-use crate::file::root::failed;
-use crate::file::stamp::leads_nowhere;
+use crate::disk::{Disk, Missing, leads_nowhere};
+use crate::error::failed;
 
 impl Transition {
     /// Brings every path to its `after`, and returns those that it left alone because someone else had changed them.
-    pub(crate) fn perform(&self, root: &Root, pack: &Pack) -> Result<Vec<RelativePath>, ToolError> {
+    pub fn perform(
+        &self,
+        workspace: &Path,
+        pack: &Pack,
+        permit: &Permit<Batch>,
+    ) -> Result<Vec<RelativePath>, ToolError> {
+        let disk = &self.open_disk(workspace)?;
+        if !permit.covers(&disk.id, self.paths()) {
+            return Err(Code::Denied.because("the change goes beyond what was permitted"));
+        }
         let folders: BTreeSet<_> = self.steps.iter().filter_map(|step| Some(step.path.split()?.0)).collect();
         let drafts: Vec<_> = folders.iter().filter_map(|folder| folder.join(&self.draft)).collect();
         for draft in &drafts {
             // There is one only after a crash or a full disk.
-            let _ = root.in_folder_of(draft, Missing::Fail, |folder, name| folder.remove_file(name));
+            let _ = disk.in_folder_of(draft, Missing::Fail, |folder, name| folder.remove_file(name));
         }
         for step in self.steps.iter().rev() {
-            clear(step, root, pack).map_err(failed("remove", &step.path))?;
+            clear(step, disk, pack).map_err(failed("remove", &step.path))?;
         }
         let mut left = Vec::new();
         for step in &self.steps {
-            match self.place(step, root, pack) {
+            match self.place(step, disk, pack) {
                 Ok(true) => {}
                 Err(error) if !leads_nowhere(&error) => return Err(failed("write", &step.path)(error)),
-                Ok(false) | Err(_) => left.extend([step.path.clone()].into_iter().chain(waiting(&step.after, root))),
+                Ok(false) | Err(_) => {
+                    left.extend([step.path.clone()].into_iter().chain(temporary_path(&step.after, disk)))
+                }
             }
         }
         for draft in &drafts {
             // So that the journal cannot get ahead of the files. Some of these folders are gone by now.
-            let _ = root.in_folder_of(draft, Missing::Fail, |folder, _| folder.open(".")?.sync_all());
+            let _ = disk.in_folder_of(draft, Missing::Fail, |folder, _| folder.open(".")?.sync_all());
         }
         Ok(left)
     }
 
     /// Says whether the path is now as it should be.
-    fn place(&self, Step { path, before, after }: &Step, root: &Root, pack: &Pack) -> io::Result<bool> {
-        let is_there = root.holds(path, after, pack)?;
+    fn place(&self, Step { path, before, after }: &Step, disk: &Disk, pack: &Pack) -> io::Result<bool> {
+        let is_there = disk.holds(path, after, pack)?;
         if is_there && !after.is_folder() {
             // A file that is both there and on its way has two hard links, one of which was to replace the other.
-            if let Some(spare) = waiting(after, root) {
-                root.in_folder_of(&spare, Missing::Fail, |folder, name| folder.remove_file(name))?;
+            if let Some(spare) = temporary_path(after, disk) {
+                disk.in_folder_of(&spare, Missing::Fail, |folder, name| folder.remove_file(name))?;
             }
             return Ok(true);
         }
         let is_replaceable =
-            || Ok::<_, io::Error>(is_leaf(before) && is_leaf(after) && root.holds(path, before, pack)?);
-        if !is_there && root.stamp(path)?.is_some() && !is_replaceable()? {
+            || Ok::<_, io::Error>(is_leaf(before) && is_leaf(after) && disk.holds(path, before, pack)?);
+        if !is_there && disk.stamp(path)?.is_some() && !is_replaceable()? {
             return Ok(false);
         }
         let draft = &self.draft;
-        root.in_folder_of(path, Missing::Fail, |folder, name| match after {
+        disk.in_folder_of(path, Missing::Fail, |folder, name| match after {
             State::Absent => Ok(()),
             State::Folder { mode } => {
                 if !is_there {
@@ -81,8 +91,8 @@ impl Transition {
                 folder.symlink_contents(target, draft)?;
                 folder.rename(draft, folder, name)
             }
-            State::Carried { stopover, .. } => {
-                root.in_folder_of(stopover, Missing::Fail, |from, old_name| from.rename(old_name, folder, name))
+            State::Renamed { via, .. } => {
+                disk.in_folder_of(via, Missing::Fail, |from, old_name| from.rename(old_name, folder, name))
             }
         })?;
         Ok(true)
@@ -90,19 +100,19 @@ impl Transition {
 }
 
 /// Takes away what is at the path, unless its successor can replace it in one go.
-fn clear(Step { path, before, after }: &Step, root: &Root, pack: &Pack) -> io::Result<()> {
+fn clear(Step { path, before, after }: &Step, disk: &Disk, pack: &Pack) -> io::Result<()> {
     let is_in_the_way = match before {
         State::Absent => false,
-        State::Carried { .. } => true,
+        State::Renamed { .. } => true,
         State::Folder { .. } => !after.is_folder(),
         State::File { .. } | State::Link { .. } => !is_leaf(after),
     };
-    if !is_in_the_way || !root.holds(path, before, pack)? {
+    if !is_in_the_way || !disk.holds(path, before, pack)? {
         return Ok(());
     }
-    root.in_folder_of(path, Missing::Fail, |folder, name| match before {
-        State::Carried { stopover, .. } => {
-            root.in_folder_of(stopover, Missing::Fail, |to, new_name| folder.rename(name, to, new_name))
+    disk.in_folder_of(path, Missing::Fail, |folder, name| match before {
+        State::Renamed { via, .. } => {
+            disk.in_folder_of(via, Missing::Fail, |to, new_name| folder.rename(name, to, new_name))
         }
         State::Folder { .. } => match folder.remove_dir(name) {
             Err(error) if error.kind() == ErrorKind::DirectoryNotEmpty => Ok(()),
@@ -116,8 +126,8 @@ fn is_leaf(state: &State) -> bool {
     !matches!(state, State::Absent | State::Folder { .. })
 }
 
-/// The stopover of a file that is being carried, if it is there now.
-fn waiting(state: &State, root: &Root) -> Option<RelativePath> {
-    let State::Carried { stopover, .. } = state else { return None };
-    root.stamp(stopover).ok()?.map(|_| stopover.clone())
+/// The temporary name of a file that is being renamed, if it is there now.
+fn temporary_path(state: &State, disk: &Disk) -> Option<RelativePath> {
+    let State::Renamed { via, .. } = state else { return None };
+    disk.stamp(via).ok()?.map(|_| via.clone())
 }

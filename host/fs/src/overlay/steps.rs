@@ -1,4 +1,4 @@
-//! From an overlay to the steps that would make the disk look like it.
+//! From an overlay to the steps that would make the disk metadata_at like it.
 
 use std::collections::HashMap;
 use std::io;
@@ -9,16 +9,16 @@ use nocturn_gate::RelativePath;
 use nocturn_tool::ToolError;
 
 use super::{Node, Overlay};
-use crate::file::root::failed;
-use crate::file::stamp::{Shape, Stamp};
-use crate::file::transition::{Pack, State, Step, Transition, changed_meanwhile};
+use crate::disk::{Shape, Stamp};
+use crate::error::failed;
+use crate::transition::{Pack, State, Step, Transition, changed_meanwhile};
 
 impl Overlay {
     /// Empties the overlay. The content of its files, and of those that they replace, goes to `pack`.
-    pub(in crate::file) fn take_transition(&mut self, pack: &mut Pack) -> Result<Transition, ToolError> {
+    pub(super) fn take_transition(&mut self, pack: &mut Pack) -> Result<Transition, ToolError> {
         let overlay = std::mem::replace(self, Self::over(self.disk.clone()));
-        let mut transition = Transition::under(overlay.disk.name());
-        let carried = overlay.carried(&transition);
+        let mut transition = Transition::under(&overlay.disk.id);
+        let renamed = overlay.renamed(&transition);
         let (Self { disk, changed, found, .. }, mut stale) = (overlay, Vec::new());
         let mut usual_mode = None;
         for (path, node) in changed {
@@ -27,8 +27,8 @@ impl Overlay {
                 stale.push(path);
                 continue;
             }
-            let before = match (carried.get(&path), stamp) {
-                (Some(carried), _) => carried.clone(),
+            let before = match (renamed.get(&path), stamp) {
+                (Some(renamed), _) => renamed.clone(),
                 (None, None) => State::Absent,
                 (None, Some(Stamp { shape: Shape::Folder, mode, .. })) => State::Folder { mode: Some(mode) },
                 (None, Some(Stamp { shape: Shape::Link, .. })) => {
@@ -49,7 +49,7 @@ impl Overlay {
                     });
                     State::File { mode, content: content.map_err(unreadable)? }
                 }
-                Some(Node::Moved(origin)) => carried.get(&origin).cloned().unwrap_or(State::Absent),
+                Some(Node::Moved(origin)) => renamed.get(&origin).cloned().unwrap_or(State::Absent),
             };
             // Something that was removed and made again may differ in nothing but its mode, so that has to be known.
             let mut usual = || match usual_mode {
@@ -67,23 +67,23 @@ impl Overlay {
                 transition.steps.push(Step { path, before, after });
             }
         }
-        if stale.is_empty() { Ok(transition) } else { Err(changed_meanwhile(disk.name(), &stale, "during the run")) }
+        if stale.is_empty() { Ok(transition) } else { Err(changed_meanwhile(disk.id.name(), &stale, "during the run")) }
     }
 
     /// What is to be renamed, by the path that it has on the disk.
-    fn carried(&self, transition: &Transition) -> HashMap<RelativePath, State> {
+    fn renamed(&self, transition: &Transition) -> HashMap<RelativePath, State> {
         let origins = self.changed.values().filter_map(|node| match node {
             Some(Node::Moved(origin)) => Some(origin),
             _ => None,
         });
-        let carry = |(number, origin): (usize, &RelativePath)| {
+        let rename = |(number, origin): (usize, &RelativePath)| {
             // The nearest folder that stays is on the same file system, and there both before and after.
             let stays = origin.folders().find(|folder| !self.changed.contains_key(*folder));
             let folder = stays.and_then(RelativePath::exact).unwrap_or_default();
-            let stopover = folder.join(&format!("{}-{number}", transition.draft))?;
-            Some((origin.clone(), State::Carried { stamp: (*self.found.get(origin)?)?, stopover }))
+            let via = folder.join(&format!("{}-{number}", transition.draft))?;
+            Some((origin.clone(), State::Renamed { stamp: (*self.found.get(origin)?)?, via }))
         };
-        origins.enumerate().filter_map(carry).collect()
+        origins.enumerate().filter_map(rename).collect()
     }
 }
 

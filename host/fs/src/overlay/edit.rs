@@ -3,24 +3,24 @@
 use std::io::{self, ErrorKind};
 
 use cap_std::fs::MetadataExt;
-use nocturn_gate::RelativePath;
+use nocturn_gate::{RelativePath, Subtree};
 use nocturn_support::units::Size;
 use rustix::fs::{Access, AtFlags, accessat};
 use rustix::io::Errno;
 
 use super::{Node, Overlay, Source};
-use crate::file::r#move::Contents;
-use crate::file::root::{Facts, ensure_regular_kind};
-use crate::file::stamp::{Shape, Stamp};
+use crate::Metadata;
+use crate::disk::{Shape, Stamp};
+use crate::file_system::ensure_regular;
 
 const MOST_PATHS: usize = 50_000;
 const MOST_NAMES: Size = Size::mib(8);
 const MOST_CONTENT: Size = Size::mib(256);
 
 impl Overlay {
-    pub(in crate::file) fn replace(&mut self, path: &RelativePath, content: &[u8]) -> io::Result<()> {
+    pub(super) fn replace(&mut self, path: &RelativePath, content: &[u8]) -> io::Result<()> {
         let folders = self.missing_folders(path)?;
-        let old = self.existing(path)?.map(|old| ensure_regular_kind(old.kind)).transpose()?;
+        let old = self.existing(path)?.map(|old| ensure_regular(old.kind)).transpose()?;
         let mode = if old.is_some() { self.mode(path)? } else { None };
         let total = self.content_without(path)? + content.len() as u64;
         self.make_room(&folders, [path], total)?;
@@ -28,9 +28,9 @@ impl Overlay {
         Ok(())
     }
 
-    pub(in crate::file) fn append(&mut self, path: &RelativePath, more: &[u8]) -> io::Result<()> {
+    pub(super) fn append(&mut self, path: &RelativePath, more: &[u8]) -> io::Result<()> {
         let Some(old) = self.existing(path)? else { return self.replace(path, more) };
-        ensure_regular_kind(old.kind)?;
+        ensure_regular(old.kind)?;
         let total = self.content_without(path)?.saturating_add(old.length).saturating_add(more.len() as u64);
         ensure_fits(total)?;
         if let Some(Some(Node::File { content, .. })) = self.changed.get_mut(path) {
@@ -46,8 +46,8 @@ impl Overlay {
         self.replace(path, &content)
     }
 
-    pub(in crate::file) fn remove(&mut self, path: &RelativePath) -> io::Result<()> {
-        let old = self.look(path)?;
+    pub(super) fn remove(&mut self, path: &RelativePath) -> io::Result<()> {
+        let old = self.metadata_at(path)?;
         self.ensure_writable(&folder_of(path)?)?;
         if old.kind.is_dir() {
             self.ensure_empty(path)?;
@@ -58,19 +58,14 @@ impl Overlay {
         Ok(())
     }
 
-    /// `contents` is all that is at `from`.
-    pub(in crate::file) fn rename(
-        &mut self,
-        from: &RelativePath,
-        to: &RelativePath,
-        contents: &Contents,
-    ) -> io::Result<()> {
-        let is_folder = self.look(from)?.kind.is_dir();
+    /// `subtree` is all that is at `from`.
+    pub(super) fn rename(&mut self, from: &RelativePath, to: &RelativePath, subtree: &Subtree) -> io::Result<()> {
+        let is_folder = self.metadata_at(from)?.kind.is_dir();
         if from == to || self.are_hard_links(from, to) {
             return Ok(());
         }
         let folders = self.missing_folders(to)?;
-        contents.folders.iter().chain([&folder_of(from)?]).try_for_each(|folder| self.ensure_writable(folder))?;
+        subtree.folders.iter().chain([&folder_of(from)?]).try_for_each(|folder| self.ensure_writable(folder))?;
         match self.existing(to)?.map(|old| old.kind.is_dir()) {
             Some(true) if is_folder || from.moved(to, to).is_some() => self.ensure_empty(to)?,
             Some(true) => return Err(ErrorKind::IsADirectory.into()),
@@ -78,7 +73,7 @@ impl Overlay {
             Some(false) | None => {}
         }
         let mut moves = Vec::new();
-        for path in contents.folders.iter().chain(&contents.leaves) {
+        for path in subtree.folders.iter().chain(&subtree.leaves) {
             let on_disk = self.real(path)?.map(|(real, stamp)| match stamp.shape {
                 Shape::Folder => Node::Folder { mode: Some(stamp.mode) },
                 _ => Node::Moved(real),
@@ -105,8 +100,8 @@ impl Overlay {
         identity(one).is_some_and(|file| identity(other) == Some(file))
     }
 
-    fn existing(&self, path: &RelativePath) -> io::Result<Option<Facts>> {
-        match self.look(path) {
+    fn existing(&self, path: &RelativePath) -> io::Result<Option<Metadata>> {
+        match self.metadata_at(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             found => found.map(Some),
         }
@@ -154,7 +149,7 @@ impl Overlay {
     }
 
     fn ensure_empty(&self, folder: &RelativePath) -> io::Result<()> {
-        self.list(folder)?.next().map_or(Ok(()), |_| Err(ErrorKind::DirectoryNotEmpty.into()))
+        self.entries_at(folder)?.next().map_or(Ok(()), |_| Err(ErrorKind::DirectoryNotEmpty.into()))
     }
 
     /// The content that is held once what is at `path` has been dropped. A real file is then kept, for undo.

@@ -8,23 +8,21 @@ use nocturn_gate::RelativePath;
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
-use super::Root;
-use super::change::Missing;
-use super::root::ensure_regular;
+use super::{Disk, Missing, length_of_regular};
 
 /// Enough about a file to tell it from any other, and from itself after an edit. A rename leaves it the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Stamp {
-    pub(super) shape: Shape,
-    pub(super) mode: u32,
+pub struct Stamp {
+    pub(crate) shape: Shape,
+    pub(crate) mode: u32,
     inode: u64,
-    pub(super) length: u64,
+    pub(crate) length: u64,
     modified: (i64, i64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     File,
     Folder,
     Link,
@@ -53,9 +51,9 @@ impl From<Metadata> for Stamp {
     }
 }
 
-impl Root {
+impl Disk {
     /// `None` if nothing is there.
-    pub(super) fn stamp(&self, path: &RelativePath) -> io::Result<Option<Stamp>> {
+    pub(crate) fn stamp(&self, path: &RelativePath) -> io::Result<Option<Stamp>> {
         match self.in_folder_of(path, Missing::Fail, |folder, name| folder.symlink_metadata(name)) {
             Err(error) if leads_nowhere(&error) => Ok(None),
             found => Ok(Some(found?.into())),
@@ -63,24 +61,24 @@ impl Root {
     }
 
     /// Adds a regular file's content to `bytes`. `length` is what its stamp says, and no more is read.
-    pub(super) fn load(&self, path: &RelativePath, length: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
+    pub(crate) fn load(&self, path: &RelativePath, length: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
         self.in_folder_of(path, Missing::Fail, |folder, name| {
             let file =
                 folder.open_with(name, OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true))?;
-            ensure_regular(&file.metadata()?)?;
+            length_of_regular(&file)?;
             file.take(length).read_to_end(bytes).map(drop)
         })
     }
 
     /// What a symlink points at.
-    pub(super) fn link_text(&self, path: &RelativePath) -> io::Result<String> {
+    pub(crate) fn link_text(&self, path: &RelativePath) -> io::Result<String> {
         let target = self.in_folder_of(path, Missing::Fail, |folder, name| folder.read_link_contents(name))?;
         target.into_os_string().into_string().map_err(|_| io::Error::other("it leads to a name that is not UTF-8"))
     }
 }
 
 /// Whether a part of the path was missing, or was a file or a symlink instead of a folder.
-pub(super) fn leads_nowhere(error: &io::Error) -> bool {
+pub(crate) fn leads_nowhere(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
         || Errno::from_io_error(error) == Some(Errno::LOOP)
 }

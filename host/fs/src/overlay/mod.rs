@@ -8,17 +8,20 @@ mod steps;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{self, Cursor, ErrorKind};
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use cap_std::fs::FileType;
-use nocturn_gate::RelativePath;
+use nocturn_gate::{Checked, MoveTarget, Read, RelativePath, Write};
+use nocturn_support::lock;
+use nocturn_tool::ToolError;
 
-use super::Root;
-use super::root::{Entries, Facts, page};
-use super::stamp::Stamp;
+use crate::disk::{Disk, Stamp};
+use crate::file_system::page;
+use crate::{Entries, FileSystem, Metadata, Pack, Transition};
 
 #[derive(Debug)]
-pub(super) struct Overlay {
-    disk: Root,
+pub(crate) struct Overlay {
+    disk: Disk,
     /// Each path that has been changed, with `None` if it is gone. Moving a folder changes every path in it.
     changed: BTreeMap<RelativePath, Option<Node>>,
     /// Those of them that are not gone, by folder.
@@ -45,7 +48,7 @@ enum Node {
     Moved(RelativePath),
 }
 
-/// Where to look for what a path has now.
+/// Where to metadata_at for what a path has now.
 enum Source<'a> {
     Disk(&'a RelativePath),
     Folder,
@@ -53,7 +56,7 @@ enum Source<'a> {
 }
 
 impl Overlay {
-    pub(super) fn over(disk: Root) -> Self {
+    pub(crate) fn over(disk: Disk) -> Self {
         let (changed, children, found) = Default::default();
         Self { disk, changed, children, found, names: 0, content: 0 }
     }
@@ -75,45 +78,45 @@ impl Overlay {
         if is_gone { Err(ErrorKind::NotFound.into()) } else { Ok(Source::Disk(path)) }
     }
 
-    pub(super) fn look(&self, path: &RelativePath) -> io::Result<Facts> {
+    fn metadata_at(&self, path: &RelativePath) -> io::Result<Metadata> {
         match self.source(path)? {
-            Source::Disk(path) => self.disk.look(path),
-            Source::Folder => Ok(Facts { kind: FileType::dir(), length: 0 }),
-            Source::File(content) => Ok(Facts { kind: FileType::file(), length: content.len() as u64 }),
+            Source::Disk(path) => self.disk.metadata_at(path),
+            Source::Folder => Ok(Metadata { kind: FileType::dir(), length: 0 }),
+            Source::File(content) => Ok(Metadata { kind: FileType::file(), length: content.len() as u64 }),
         }
     }
 
-    pub(super) fn link(&self, path: &RelativePath) -> Option<PathBuf> {
-        if let Source::Disk(path) = self.source(path).ok()? { self.disk.link(path) } else { None }
+    fn link_at(&self, path: &RelativePath) -> Option<PathBuf> {
+        if let Source::Disk(path) = self.source(path).ok()? { self.disk.link_at(path) } else { None }
     }
 
-    pub(super) fn page(&mut self, path: &RelativePath, offset: u64, length: Option<u64>) -> io::Result<Vec<u8>> {
+    fn page_at(&mut self, path: &RelativePath, offset: u64, length: Option<u64>) -> io::Result<Vec<u8>> {
         let real = match self.source(path)? {
             Source::Disk(path) => path.clone(),
             Source::Folder => return Err(ErrorKind::IsADirectory.into()),
             Source::File(content) => return page(Cursor::new(content), content.len() as u64, offset, length),
         };
         // What the run writes later may rest on this, and must not replace an edit that it has not seen.
-        if self.disk.look(&real)?.kind.is_file() {
+        if self.disk.metadata_at(&real)?.kind.is_file() {
             self.first_found(&real)?;
         }
-        self.disk.page(&real, offset, length)
+        self.disk.page_at(&real, offset, length)
     }
 
-    pub(super) fn list(&self, folder: &RelativePath) -> io::Result<Entries> {
+    fn entries_at(&self, folder: &RelativePath) -> io::Result<Entries> {
         let mut entries = Vec::new();
         match self.source(folder)? {
             Source::Disk(real) => {
                 let is_changed = |entry: &io::Result<(RelativePath, FileType)>| {
                     entry.as_ref().is_ok_and(|(path, _)| self.changed.contains_key(path))
                 };
-                entries.extend(self.disk.list(real)?.filter(|entry| !is_changed(entry)));
+                entries.extend(self.disk.entries_at(real)?.filter(|entry| !is_changed(entry)));
             }
             Source::Folder => {}
             Source::File(_) => return Err(ErrorKind::NotADirectory.into()),
         }
         let children = self.children.get(folder).into_iter().flatten();
-        entries.extend(children.map(|path| Ok((path.clone(), self.look(path)?.kind))));
+        entries.extend(children.map(|path| Ok((path.clone(), self.metadata_at(path)?.kind))));
         Ok(Box::new(entries.into_iter()))
     }
 
@@ -124,5 +127,43 @@ impl Overlay {
         let stamp = self.disk.stamp(path)?;
         self.found.insert(path.clone(), stamp);
         Ok(stamp)
+    }
+}
+
+impl FileSystem for Mutex<Overlay> {
+    fn metadata(&self, path: Checked<'_, Read>) -> io::Result<Metadata> {
+        lock(self).metadata_at(&path)
+    }
+
+    fn read_link(&self, path: Checked<'_, Read>) -> Option<PathBuf> {
+        lock(self).link_at(&path)
+    }
+
+    fn read(&self, path: Checked<'_, Read>, offset: u64, length: Option<u64>) -> io::Result<Vec<u8>> {
+        lock(self).page_at(&path, offset, length)
+    }
+
+    fn list(&self, folder: Checked<'_, Read>) -> io::Result<Entries> {
+        lock(self).entries_at(&folder)
+    }
+
+    fn replace(&self, path: Checked<'_, Write>, content: &[u8]) -> io::Result<()> {
+        lock(self).replace(&path, content)
+    }
+
+    fn append(&self, path: Checked<'_, Write>, content: &[u8]) -> io::Result<()> {
+        lock(self).append(&path, content)
+    }
+
+    fn remove(&self, path: Checked<'_, Write>) -> io::Result<()> {
+        lock(self).remove(&path)
+    }
+
+    fn rename(&self, target: Checked<'_, Write, MoveTarget>) -> io::Result<()> {
+        lock(self).rename(&target.from, &target.to, &target.subtree)
+    }
+
+    fn take_transition(&self, pack: &mut Pack) -> Result<Transition, ToolError> {
+        lock(self).take_transition(pack)
     }
 }

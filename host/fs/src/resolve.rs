@@ -6,7 +6,7 @@ use nocturn_gate::RelativePath;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Code, ToolError};
 
-use super::Root;
+use crate::Reader;
 
 const LONGEST_PATH: usize = 4096;
 const LONGEST_NAME: usize = 255;
@@ -14,16 +14,16 @@ const MOST_SYMLINKS: usize = 40;
 
 /// What to do with a symlink that is the last part of a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Last {
+pub enum Last {
     /// Mean what it points at, as reading and writing do.
     Follow,
     /// Mean the link itself, as removing and moving do.
     Keep,
 }
 
-impl Root {
+impl Reader {
     /// Resolves `.`, `..` and symlinks as the kernel would. Parts that do not exist yet are taken as written.
-    pub(crate) fn resolve(&self, written: &str, last: Last) -> Result<RelativePath, ToolError> {
+    pub fn resolve(&self, written: &str, last: Last) -> Result<RelativePath, ToolError> {
         let invalid =
             |why: &str| Code::InvalidArgs.because(format!("the path `{}` {why}", escape_line(&clip(written, 200))));
         if written.len() > LONGEST_PATH {
@@ -45,7 +45,7 @@ impl Root {
                 return Err(invalid("is too long"));
             }
             let follows = last == Last::Follow || !pending.is_empty();
-            let Some(link) = follows.then(|| self.link(&next)).flatten() else {
+            let Some(link) = follows.then(|| self.read_link(&next)).flatten() else {
                 path = next;
                 continue;
             };
@@ -55,7 +55,7 @@ impl Root {
             }
             let mut target = link.as_path();
             if target.is_absolute() {
-                let inside = target.strip_prefix::<&Path>(&self.location);
+                let inside = target.strip_prefix::<&Path>(&self.root().disk.location);
                 target = inside.map_err(|_| invalid("leaves the root, through a symlink"))?;
                 path = RelativePath::default();
             }
@@ -66,7 +66,7 @@ impl Root {
     }
 
     /// Resolves the path of something that is to be changed, which the root itself cannot be.
-    pub(crate) fn resolve_entry(&self, written: &str, last: Last) -> Result<RelativePath, ToolError> {
+    pub fn resolve_entry(&self, written: &str, last: Last) -> Result<RelativePath, ToolError> {
         let path = self.resolve(written, last)?;
         if path.is_root() {
             return Err(Code::InvalidArgs.because("the path names the root, which cannot be changed"));
@@ -84,13 +84,15 @@ mod tests {
     use std::fs;
     use std::os::unix::fs::symlink;
 
+    use nocturn_gate::RootId;
     use proptest::prelude::*;
     use proptest::test_runner::{RngSeed, TestRunner};
 
     use super::*;
+    use crate::Root;
 
     /// A root, one level down in a scratch folder, with symlinks that stay in, lead out, loop and dangle.
-    fn tangled_root() -> (tempfile::TempDir, Root) {
+    fn tangled_root() -> (tempfile::TempDir, Reader) {
         let scratch = tempfile::tempdir().unwrap();
         let inside = scratch.path().canonicalize().unwrap().join("root");
         fs::create_dir_all(inside.join("a/b")).unwrap();
@@ -99,11 +101,12 @@ mod tests {
         for (link, target) in links.into_iter().chain([("abs", absolute.to_str().unwrap()), ("a/far", "/")]) {
             symlink(target, inside.join(link)).unwrap();
         }
-        let root = Root::open_ambient(&inside, "mnt").unwrap();
-        (scratch, root)
+        let root = Root::open_ambient(&inside, RootId::named("mnt")).unwrap();
+        let permit = crate::tests::call(scratch.path()).permit_reading(root.id());
+        (scratch, Reader::new(&root, permit))
     }
 
-    fn check(parts: &str, property: impl Fn(&Root, &str) -> Result<(), TestCaseError>) {
+    fn check(parts: &str, property: impl Fn(&Reader, &str) -> Result<(), TestCaseError>) {
         let (_scratch, root) = tangled_root();
         let config = ProptestConfig {
             rng_seed: RngSeed::Fixed(1),
@@ -120,9 +123,9 @@ mod tests {
     fn a_path_that_exists_resolves_to_where_the_kernel_goes_or_is_refused() {
         check(PARTS, |root, written| {
             if let (Ok(real), Ok(resolved)) =
-                (root.location.join(written).canonicalize(), root.resolve(written, Last::Follow))
+                (root.root().disk.location.join(written).canonicalize(), root.resolve(written, Last::Follow))
             {
-                prop_assert_eq!(root.location.join(resolved.as_str()), real);
+                prop_assert_eq!(root.root().disk.location.join(resolved.as_str()), real);
             }
             Ok(())
         });
@@ -140,7 +143,9 @@ mod tests {
     fn a_resolved_path_has_no_symlink_left_and_resolves_to_itself() {
         check(PARTS, |root, written| {
             if let Ok(resolved) = root.resolve(written, Last::Follow) {
-                prop_assert!(root.location.join(resolved.as_str()).ancestors().all(|part| !part.is_symlink()));
+                prop_assert!(
+                    root.root().disk.location.join(resolved.as_str()).ancestors().all(|part| !part.is_symlink())
+                );
                 prop_assert_eq!(root.resolve(resolved.as_str(), Last::Follow), Ok(resolved));
             }
             Ok(())

@@ -3,21 +3,24 @@
 mod check;
 mod perform;
 
+use std::collections::HashSet;
 use std::io;
 use std::ops::Range;
+use std::path::Path;
 
-use nocturn_gate::RelativePath;
+use nocturn_gate::{Action, RelativePath, RootId};
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
-use super::stamp::Stamp;
+use crate::disk::{Disk, Stamp};
 
 /// How many paths a message names.
 const MOST_NAMED: usize = 10;
 
+/// A change under one root. The undo journal stores it in this form.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Transition {
+pub struct Transition {
     /// The root's name, which is also the way to it from the workspace.
     pub root: String,
     /// The name that a file has while it is written. It is fixed, so that what a crash leaves can be found.
@@ -26,17 +29,22 @@ pub(crate) struct Transition {
     pub steps: Vec<Step>,
 }
 
+/// What happens to one path.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Step {
+pub struct Step {
+    /// The path.
     pub path: RelativePath,
+    /// What is there first.
     pub before: State,
+    /// What is there in the end.
     pub after: State,
 }
 
-/// A mode of `None` is whatever a new file or folder gets.
+/// What is at a path. A mode of `None` is whatever a new file or folder gets.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum State {
+#[expect(missing_docs, reason = "the names say it")]
+pub enum State {
     Absent,
     Folder {
         mode: Option<u32>,
@@ -49,16 +57,18 @@ pub(crate) enum State {
         target: String,
     },
     /// Something that is renamed and never copied: the `before` of one step, and the `after` of another. It goes by way
-    /// of `stopover`, so that files can trade places.
-    Carried {
+    /// of `via`, so that files can trade places.
+    #[serde(rename = "carried")]
+    Renamed {
         stamp: Stamp,
-        stopover: RelativePath,
+        #[serde(rename = "stopover")]
+        via: RelativePath,
     },
 }
 
 /// The content of every file in a change, end to end.
 #[derive(Debug, Default)]
-pub(crate) struct Pack(pub Vec<u8>);
+pub struct Pack(pub Vec<u8>);
 
 impl Pack {
     pub(super) fn add(&mut self, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<Range<usize>> {
@@ -67,13 +77,14 @@ impl Pack {
     }
 
     /// A pack that is read from the disk is first checked by [`Transition::fits`].
-    pub(crate) fn get(&self, range: &Range<usize>) -> &[u8] {
+    pub fn get(&self, range: &Range<usize>) -> &[u8] {
         self.0.get(range.clone()).unwrap_or_default()
     }
 }
 
 impl State {
-    pub(crate) fn is_folder(&self) -> bool {
+    /// Whether it is a folder.
+    pub fn is_folder(&self) -> bool {
         matches!(self, Self::Folder { .. })
     }
 
@@ -88,28 +99,54 @@ impl State {
 }
 
 impl Transition {
-    pub(crate) fn under(root: &str) -> Self {
+    /// A transition under `root` that has no steps.
+    pub fn under(root: &RootId) -> Self {
         let draft = format!(".nocturn-{:016x}", uuid::Uuid::new_v4().as_u64_pair().1);
-        Self { root: root.to_owned(), draft, steps: Vec::new() }
+        Self { root: root.name().to_owned(), draft, steps: Vec::new() }
     }
 
-    pub(crate) fn reverse(&mut self) {
+    /// Turns it into the transition that takes it back.
+    pub fn reverse(&mut self) {
         self.steps.iter_mut().for_each(|step| std::mem::swap(&mut step.before, &mut step.after));
     }
 
-    pub(crate) fn step(&self, path: &str) -> Option<&Step> {
+    /// The step that changes `path`.
+    pub fn step(&self, path: &str) -> Option<&Step> {
         self.steps.get(self.steps.binary_search_by(|step| step.path.as_str().cmp(path)).ok()?)
     }
 
+    /// An action for each path. As for the tools, a folder with a change inside needs none of its own.
+    pub fn actions(&self) -> Vec<Action> {
+        let root = RootId::named(&self.root);
+        let folders: HashSet<_> = self.paths().filter_map(|path| path.folders().next()).collect();
+        self.paths().filter(|path| !folders.contains(path.as_str())).map(|path| root.change(path.clone())).collect()
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &RelativePath> {
+        self.steps.iter().map(|step| &step.path)
+    }
+
+    fn open_disk(&self, workspace: &Path) -> Result<Disk, ToolError> {
+        let folder = workspace.join(&self.root);
+        let open = || {
+            // A `--mnt` folder is named by where it really was. The change was shown and ruled on for no other place.
+            if Path::new(&self.root).is_absolute() && folder.canonicalize()? != folder {
+                return Err(io::Error::other("a symlink now leads from there to another folder"));
+            }
+            Disk::open_ambient(&folder, RootId::named(&self.root))
+        };
+        open().map_err(|error| Code::Failed.because(format!("cannot open {}: {error}", escape_line(&self.root))))
+    }
+
     /// Whether `pack` has all the content that the steps refer to.
-    pub(crate) fn fits(&self, pack: &Pack) -> bool {
+    pub fn fits(&self, pack: &Pack) -> bool {
         let mut states = self.steps.iter().flat_map(|step| [&step.before, &step.after]);
         states.all(|state| !matches!(state, State::File { content, .. } if pack.0.get(content.clone()).is_none()))
     }
 }
 
 /// Names the paths under `root` that are not what they were.
-pub(crate) fn changed_meanwhile(root: &str, paths: &[RelativePath], when: &str) -> ToolError {
+pub fn changed_meanwhile(root: &str, paths: &[RelativePath], when: &str) -> ToolError {
     let named: Vec<_> = paths.iter().take(MOST_NAMED).map(|path| escape_line(path.as_str())).collect();
     let more = if paths.len() > MOST_NAMED { format!(" and {} more", paths.len() - MOST_NAMED) } else { String::new() };
     Code::Failed.because(format!("{}{more} under {} changed {when}", named.join(", "), escape_line(root)))

@@ -1,0 +1,101 @@
+//! Walks of a folder and all that is below it.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use nocturn_gate::{PathPattern, RelativePath, Subtree};
+use nocturn_tool::{Code, ToolError};
+
+use crate::Reader;
+use crate::error::failed;
+
+const MOST_ENTRIES: usize = 100_000;
+const MOST_MATCHES: usize = 10_000;
+/// Each entry of a move costs two rulings and two lines of the log.
+const MOST_MOVED: usize = 10_000;
+
+impl Reader {
+    /// The files under `folder` that have one of these extensions, in any letter case, sorted. Hidden files and folders
+    /// are passed over, and so are symlinks to folders.
+    pub fn documents(&self, folder: &RelativePath, extensions: &[&str]) -> Result<Vec<RelativePath>, ToolError> {
+        let (mut folders, mut found, mut seen) = (vec![folder.clone()], Vec::new(), 0);
+        while let Some(next) = folders.pop() {
+            for entry in self.entries(&next)? {
+                let (path, kind) = entry?;
+                seen += 1;
+                if seen > MOST_ENTRIES {
+                    return Err(Code::TooLarge.because(format!("{folder} has more than {MOST_ENTRIES} entries")));
+                }
+                let extension = Path::new(path.as_str()).extension().unwrap_or_default();
+                if path.split().is_none_or(|(_, name)| name.starts_with('.')) {
+                    continue;
+                } else if kind.is_dir() {
+                    folders.push(path);
+                } else if extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted)) {
+                    found.push(path);
+                }
+            }
+        }
+        found.sort_by(|a, b| a.as_str().cmp(b.as_str()));
+        Ok(found)
+    }
+
+    /// The paths of the files under `start` that match `pattern` from there, sorted. It stops once it is not wanted.
+    pub fn search(
+        &self,
+        start: &RelativePath,
+        pattern: &PathPattern,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Result<Vec<String>, ToolError> {
+        let (mut folders, mut found) = (vec![start.clone()], Vec::new());
+        while let Some(folder) = folders.pop().filter(|_| is_wanted()) {
+            for entry in self.entries(&folder)? {
+                let (path, kind) = entry?;
+                let below = path.moved(start, &RelativePath::default()).unwrap_or_default();
+                // A symlink to a folder is not entered: it could only repeat files, perhaps without end.
+                let is_file =
+                    || kind.is_file() || self.metadata_following(&path, kind).is_some_and(|it| it.kind.is_file());
+                if kind.is_dir() {
+                    folders.extend(could_hold_a_match(&below, pattern).then_some(path));
+                } else if pattern.contains(&below) && is_file() {
+                    found.push(path.to_string());
+                }
+                if found.len() > MOST_MATCHES {
+                    return Err(
+                        Code::TooLarge.because(format!("more than {MOST_MATCHES} files match; narrow the search"))
+                    );
+                }
+            }
+        }
+        found.sort_unstable();
+        Ok(found)
+    }
+
+    /// Everything that moving `top` would carry.
+    pub fn subtree(&self, top: &RelativePath) -> Result<Subtree, ToolError> {
+        let metadata = self.metadata(top)?.ok_or_else(|| failed("move", top)(ErrorKind::NotFound.into()))?;
+        let (mut subtree, mut pending) = (Subtree::default(), vec![(top.clone(), metadata.kind)]);
+        while let Some((path, kind)) = pending.pop() {
+            let before = pending.len();
+            if kind.is_dir() {
+                for entry in self.entries(&path)?.take(MOST_MOVED + 1) {
+                    pending.push(entry?);
+                }
+            }
+            if pending.len() > before { &mut subtree.folders } else { &mut subtree.leaves }.push(path);
+            if subtree.folders.len() + subtree.leaves.len() + pending.len() > MOST_MOVED + 1 {
+                return Err(
+                    Code::TooLarge.because(format!("the folder has more than {MOST_MOVED} entries; move it in parts"))
+                );
+            }
+        }
+        subtree.leaves.sort_unstable();
+        Ok(subtree)
+    }
+}
+
+fn could_hold_a_match(folder: &RelativePath, pattern: &PathPattern) -> bool {
+    let fixed = pattern.anchor().split('/').filter(|part| !part.is_empty());
+    folder.parts().zip(fixed).all(|(part, fixed)| part == fixed)
+        && pattern.depth().is_none_or(|depth| folder.parts().count() < depth)
+}

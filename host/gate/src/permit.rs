@@ -1,0 +1,151 @@
+//! The proof that the gate said yes. Only this crate can make a [`Permit`], or the [`Checked`] path that a file system
+//! takes. `tests/permits.rs` holds the compiler to that.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use crate::{Action, FileTarget, RelativePath, Target};
+
+/// Proof that the gate allowed `T`. Code with an effect takes one and reads its target from it, so it can neither
+/// skip the check nor act on something other than what was checked.
+#[derive(Debug)]
+pub struct Permit<T>(pub(crate) T);
+
+impl<T> Deref for Permit<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// Which folder a path starts from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum RootId {
+    /// A folder of files, by the name that grants and the audit log have for it.
+    Files(Arc<str>),
+    /// The memory notes.
+    Memory,
+}
+
+impl RootId {
+    const MEMORY: &str = "memory";
+
+    /// The root that has this [name](Self::name).
+    pub fn named(name: &str) -> Self {
+        if name == Self::MEMORY { Self::Memory } else { Self::Files(name.into()) }
+    }
+
+    /// Its name, which for a root that can be changed is also the way to it from the workspace.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Files(name) => name,
+            Self::Memory => Self::MEMORY,
+        }
+    }
+
+    /// The action of changing `path` under it.
+    pub fn change(&self, path: RelativePath) -> Action {
+        match self {
+            Self::Files(root) => Action::File(FileTarget { root: root.clone(), path }),
+            Self::Memory => Action::Memory(path),
+        }
+    }
+
+    fn ensure_is(&self, root: &Self) -> io::Result<()> {
+        if self == root { Ok(()) } else { Err(io::Error::other("its permit is for another root")) }
+    }
+}
+
+impl fmt::Display for RootId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A root that a caller wants to look into.
+#[derive(Debug)]
+pub struct ReadTarget {
+    /// The root.
+    pub root: RootId,
+}
+
+/// A path that a caller wants to write or remove.
+#[derive(Clone, Debug)]
+pub struct WriteTarget {
+    /// The root that it is under.
+    pub root: RootId,
+    /// The path that really changes, after symlinks.
+    pub path: RelativePath,
+}
+
+impl Target for WriteTarget {
+    fn action(&self) -> Action {
+        self.root.change(self.path.clone())
+    }
+}
+
+/// A file or a folder that a caller wants to move.
+#[derive(Debug)]
+pub struct MoveTarget {
+    /// The root that both ends are under.
+    pub root: RootId,
+    /// Where it is.
+    pub from: RelativePath,
+    /// Where it would be.
+    pub to: RelativePath,
+    /// All that is at `from`.
+    pub subtree: Subtree,
+}
+
+/// A path, and everything below it.
+#[derive(Debug, Default)]
+pub struct Subtree {
+    /// The folders that have something in them.
+    pub folders: Vec<RelativePath>,
+    /// Files, symlinks and empty folders, sorted.
+    pub leaves: Vec<RelativePath>,
+}
+
+/// The access of a path that may be looked at.
+#[derive(Debug)]
+pub enum Read {}
+
+/// The access of a path that may be changed.
+#[derive(Debug)]
+pub enum Write {}
+
+/// A path, or a move, that a permit covers with the access `A` under the root that is about to act on it.
+#[derive(Debug)]
+pub struct Checked<'a, A, T = RelativePath>(&'a T, PhantomData<A>);
+
+impl<A, T> Deref for Checked<'_, A, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl Permit<ReadTarget> {
+    /// `path`, if this permit is for `root`.
+    pub fn checked<'a>(&self, root: &RootId, path: &'a RelativePath) -> io::Result<Checked<'a, Read>> {
+        self.root.ensure_is(root).map(|()| Checked(path, PhantomData))
+    }
+}
+
+impl Permit<WriteTarget> {
+    /// Its path, if this permit is for `root`.
+    pub fn checked(&self, root: &RootId) -> io::Result<Checked<'_, Write>> {
+        self.root.ensure_is(root).map(|()| Checked(&self.path, PhantomData))
+    }
+}
+
+impl Permit<MoveTarget> {
+    /// Its move, if this permit is for `root`.
+    pub fn checked(&self, root: &RootId) -> io::Result<Checked<'_, Write, MoveTarget>> {
+        self.root.ensure_is(root).map(|()| Checked(&self.0, PhantomData))
+    }
+}
