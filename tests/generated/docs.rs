@@ -20,7 +20,7 @@ fn the_tools_page_is_current() {
     };
     let records: String = model::records().iter().map(record).collect();
     assert_current(
-        "docs/tools.md",
+        "docs/reference/tools.md",
         &format!("<!-- {NOTICE} -->\n\n# Tools\n\n{INTRODUCTION}{tools}\n## Results\n{records}"),
     );
 }

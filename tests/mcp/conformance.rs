@@ -5,7 +5,7 @@ use crate::support::{Nocturn, Scratch, Served, assert_has, repository};
 
 /// What the manual lists as not applying to `version`.
 fn excused(version: &str) -> Vec<String> {
-    let manual = std::fs::read_to_string(repository("docs/mcp.md")).unwrap();
+    let manual = std::fs::read_to_string(repository("docs/reference/mcp-server.md")).unwrap();
     let rows = manual.split_once("## Conformance").unwrap().1.lines().map(|row| row.split(" | ").collect::<Vec<_>>());
     let rows = rows.filter(|cells| cells.get(1).is_some_and(|cell| ["both", version].contains(cell)));
     rows.flat_map(|cells| cells[0].split('`').skip(1).step_by(2)).map(str::to_owned).collect()
