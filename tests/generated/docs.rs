@@ -4,12 +4,20 @@ use super::model::{self, Field, Tool, Type};
 use super::{NOTICE, assert_current};
 
 const INTRODUCTION: &str = "\
-Each tool takes a JSON object and returns a string, which is JSON where a type is shown. `?` marks what is optional. Paths
-start from the root: the workspace's `mnt/`, or `--mnt`. See also the [limits](cli.md#limits) and the
-[error codes](abi.md#results-and-failures).
+Use this page to look up the arguments and the result of a base tool. You can call each one from the command line, or
+with `nocturn.call` in a [script](javascript.md#tools):
 
-Two more are out of every guest's reach. `code_run` takes `source`, runs it as [JavaScript](javascript.md), and returns what it
-printed. `skill_load` takes `name`, and returns that [skill](skills.md)'s instructions and the list of its files.
+```sh
+nocturn call file_stat --arg path=inbox.md --mnt examples/notes
+```
+
+Each tool takes a JSON object and returns a string, which is JSON wherever a type is shown. A `?` marks what is optional.
+Paths start from the root, which is the folder that `--mnt` names or else the workspace's `mnt/`. See also the
+[limits](limits.md) and the [error codes](abi.md#results-and-failures).
+
+There are two more tools, which no guest can call. `code_run` takes `source`, runs it as [JavaScript](javascript.md), and
+returns what it printed. `skill_load` takes `name`, and returns that [skill](skills.md)'s instructions and the list of its
+files.
 ";
 
 #[test]
