@@ -24,6 +24,7 @@ mod layers;
 mod library;
 mod lookups;
 mod manifests;
+mod manual;
 mod mcp;
 mod mcp_servers;
 mod memory;
