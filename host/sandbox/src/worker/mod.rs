@@ -14,6 +14,7 @@ mod quickjs;
 mod rewrite;
 mod shape;
 mod wall;
+mod wasi;
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -124,7 +125,7 @@ fn load_module(code: &[u8], terms: &Terms, cache: Option<PathBuf>) -> Result<Loa
     let budget = engine::Budget::of(&shape, terms.memory)?;
     channel::send(&Report::Compiling { uses_cache: cache.is_some() });
     let runner: Box<dyn Runner> = if interface.pointer_abi {
-        Box::new(pointer_abi::Command::load(&wasm, &interface, budget, cache)?)
+        Box::new(pointer_abi::Command::load(&wasm, &interface, budget, terms, cache)?)
     } else {
         Box::new(extism_abi::Reactor::load(&wasm, &shape, &interface, budget, terms, cache)?)
     };

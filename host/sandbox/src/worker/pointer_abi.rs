@@ -1,18 +1,15 @@
 //! Runs a WASI command that was written without Extism, on wasmtime directly: Extism's host functions cannot see a
 //! guest's own memory, and it gives a guest no stdin.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, RwLock};
 
-use wasi_common::pipe::{ReadPipe, WritePipe};
-use wasi_common::sync::WasiCtxBuilder;
-use wasi_common::{I32Exit, WasiCtx};
-use wasmtime::{Cache, Caller, Engine, Extern, InstancePre, Linker, Module, Store, format_err};
+use wasmtime::{Cache, Caller, Engine, Extern, InstancePre, Module, format_err};
 
-use super::engine::{Allowance, Budget, PAGE};
-use super::imports::{NOCTURN, WASI};
+use super::engine::{Budget, PAGE};
+use super::imports::NOCTURN;
+use super::wasi::{self, Output, Stdio};
 use super::{Runner, channel, invalid_module};
+use crate::protocol::Terms;
 use crate::{Failure, Interface, Invocation};
 
 pub(super) struct Command {
@@ -20,9 +17,10 @@ pub(super) struct Command {
     memory: u64,
 }
 
-struct State {
-    wasi: WasiCtx,
-    allowance: Allowance,
+type State = wasi::State<Abi>;
+
+#[derive(Default)]
+struct Abi {
     /// Whether the host is waiting for the guest's `malloc`.
     is_placing: bool,
 }
@@ -32,16 +30,13 @@ impl Command {
         wasm: &[u8],
         interface: &Interface,
         budget: Budget,
+        terms: &Terms,
         cache: Option<PathBuf>,
     ) -> Result<Self, Failure> {
         let link = || {
             let cache = cache.map(|config| Cache::from_file(Some(&config))).transpose()?;
             let engine = Engine::new(budget.engine_config().cache(cache))?;
-            let mut linker = Linker::new(&engine);
-            wasi_common::sync::add_to_linker(&mut linker, |state: &mut State| &mut state.wasi)?;
-            // WASI's own takes a status above 125 for a crash, which would lose the message of an `exit(-1)`.
-            let exit = |status: i32| -> wasmtime::Result<()> { Err(I32Exit(status).into()) };
-            linker.allow_shadowing(true).func_wrap(WASI, "proc_exit", exit)?;
+            let mut linker = wasi::linker(&engine, terms)?;
             for name in &interface.imports {
                 let function = name.clone();
                 linker.func_wrap(NOCTURN, name, move |guest: Caller<'_, State>, address: u32, length: u32| {
@@ -64,24 +59,17 @@ impl Runner for Command {
             }
             None => invocation.input.clone(),
         };
-        let stdout = Arc::new(RwLock::new(Output::default()));
-        let wasi = WasiCtxBuilder::new()
-            .stdin(Box::new(ReadPipe::from(stdin)))
-            .stdout(Box::new(WritePipe::from_shared(stdout.clone())))
-            .inherit_stderr()
-            .build();
-        let state = State { wasi, allowance: Allowance(self.memory), is_placing: false };
-        let mut store = Store::new(self.linked.module().engine(), state);
-        store.limiter(|state| &mut state.allowance);
+        let stdout = Output::default();
+        let mut store = wasi::store(self.linked.module().engine(), Stdio::Captured(stdin, stdout.clone()), self.memory);
         let ran = self.linked.instantiate(&mut store).and_then(|instance| {
             let start = instance.get_typed_func::<(), ()>(&mut store, "_start")?;
             start.call(&mut store, ())
         });
-        let output = stdout.write().map(|mut output| std::mem::take(&mut output.0)).unwrap_or_default();
+        let output = stdout.take();
         let Err(error) = ran else { return Ok(output) };
-        match (error.downcast_ref::<I32Exit>(), String::from_utf8_lossy(&output).trim()) {
-            (Some(I32Exit(0)), _) => Ok(output),
-            (Some(I32Exit(status)), "") => Err(Failure::Reported(format!("exited with status {status}"))),
+        match (wasi::exit_status(&error), String::from_utf8_lossy(&output).trim()) {
+            (Some(0), _) => Ok(output),
+            (Some(status), "") => Err(Failure::Reported(format!("exited with status {status}"))),
             (Some(_), message) => Err(Failure::Reported(message.to_owned())),
             (None, _) => Err(Failure::Crashed(error.root_cause().to_string())),
         }
@@ -91,7 +79,7 @@ impl Runner for Command {
 /// Copies the request out, and places the response through the guest's `malloc`. Neither address is trusted.
 fn call_host(mut guest: Caller<'_, State>, function: &str, address: usize, length: usize) -> wasmtime::Result<u64> {
     // Each nested call would hold one more response, outside the guest's memory limit.
-    wasmtime::ensure!(!guest.data().is_placing, "its `malloc` called the host");
+    wasmtime::ensure!(!guest.data().abi.is_placing, "its `malloc` called the host");
     let memory = guest.get_export("memory").and_then(Extern::into_memory);
     let memory = memory.ok_or_else(|| format_err!("it exports no `memory`"))?;
     let request = memory.data(&guest).get(address..).and_then(|rest| rest.get(..length));
@@ -107,28 +95,11 @@ fn call_host(mut guest: Caller<'_, State>, function: &str, address: usize, lengt
     if size == 0 {
         return Ok(0);
     }
-    guest.data_mut().is_placing = true;
+    guest.data_mut().abi.is_placing = true;
     let placed = malloc.call(&mut guest, size)?;
-    guest.data_mut().is_placing = false;
+    guest.data_mut().abi.is_placing = false;
     if placed == 0 || memory.write(&mut guest, placed as usize, response.as_bytes()).is_err() {
         wasmtime::bail!("its `malloc` returned {placed}, where {size} bytes do not fit");
     }
     Ok(u64::from(placed) << 32 | u64::from(size))
-}
-
-/// The command's stdout, which is its result.
-#[derive(Default)]
-struct Output(Vec<u8>);
-
-impl Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !channel::fits(self.0.len() + bytes.len()) {
-            channel::abandon(Failure::Output);
-        }
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

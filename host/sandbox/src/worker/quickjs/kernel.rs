@@ -70,8 +70,8 @@ impl Kernel {
 impl State {
     /// Empties the kernel, and puts a call's input in it.
     pub(super) fn set_input(&mut self, input: &[u8]) {
-        self.kernel.reset();
-        self.kernel.input = self.allocate(input.len(), input);
+        self.abi.reset();
+        self.abi.input = self.allocate(input.len(), input);
     }
 
     /// A new block of `length` bytes, which start as `content` and go on as zeros.
@@ -79,7 +79,7 @@ impl State {
         if length == 0 {
             return 0..0;
         }
-        let Kernel { bytes, blocks, charged, .. } = &mut self.kernel;
+        let Kernel { bytes, blocks, charged, .. } = &mut self.abi;
         let start = bytes.len() + GAP;
         let end = start.saturating_add(length);
         self.allowance.spend(end.saturating_sub(*charged) as u64);
@@ -98,7 +98,7 @@ pub(super) fn add_to_linker(linker: &mut Linker<State>) -> Result<()> {
     macro_rules! link {
         ($($name:literal: |$kernel:ident $(, $parameter:ident: $type:ty)*| $body:expr;)*) => {$(
             linker.func_wrap(EXTISM, $name, |mut guest: Caller<'_, State> $(, $parameter: $type)*| {
-                let $kernel = &mut guest.data_mut().kernel;
+                let $kernel = &mut guest.data_mut().abi;
                 $body
             })?;
         )*};
@@ -122,7 +122,7 @@ pub(super) fn add_to_linker(linker: &mut Linker<State>) -> Result<()> {
         guest.data_mut().allocate(length as usize, &[]).start as u64
     })?;
     linker.func_wrap(NOCTURN, "call", |mut guest: Caller<'_, State>, handle: u64| {
-        let response = channel::call_for_extism("call", guest.data().kernel.message(handle));
+        let response = channel::call_for_extism("call", guest.data().abi.message(handle));
         if response.len() >= LARGE {
             return place(&mut guest, response.as_bytes()).map(|()| 0);
         }

@@ -3,20 +3,17 @@
 //! It starts every script, so it is worth a path of its own. The `extism` crate cannot take code that is already compiled,
 //! links everything again for each instance, and has every loop check for an interruption that a worker never needs.
 
-mod ambient;
 mod compiled;
 mod kernel;
 
 use std::path::PathBuf;
 
 use kernel::Kernel;
-use wasi_common::WasiCtx;
-use wasi_common::sync::WasiCtxBuilder;
-use wasmtime::{Engine, Instance, InstancePre, Linker, Store};
+use wasmtime::{Engine, Instance, InstancePre, Store};
 
-use super::engine::{self, Allowance};
 use super::imports::NOCTURN;
-use super::{Loaded, Runner, channel};
+use super::wasi::{self, Stdio};
+use super::{Loaded, Runner, channel, engine};
 use crate::protocol::{Report, Terms};
 use crate::{Failure, Interface, Invocation};
 
@@ -28,11 +25,7 @@ pub(super) struct QuickJs {
     ready: Option<(Store<State>, Instance)>,
 }
 
-struct State {
-    wasi: WasiCtx,
-    kernel: Kernel,
-    allowance: Allowance,
-}
+type State = wasi::State<Kernel>;
 
 impl QuickJs {
     /// `cache` is a folder for its compiled code.
@@ -40,12 +33,8 @@ impl QuickJs {
         channel::send(&Report::Compiling { uses_cache: cache.is_some() });
         let link = || {
             let engine = Engine::new(&engine::for_quickjs())?;
-            let mut linker = Linker::new(&engine);
-            wasi_common::sync::add_to_linker(&mut linker, |state: &mut State| &mut state.wasi)?;
+            let mut linker = wasi::linker(&engine, terms)?;
             kernel::add_to_linker(&mut linker)?;
-            if terms.asks_ambient {
-                ambient::add_to_linker(&mut linker)?;
-            }
             linker.instantiate_pre(&compiled::module(&engine, cache.as_deref())?)
         };
         let linked = link().map_err(broken)?;
@@ -60,10 +49,7 @@ impl QuickJs {
 
     /// This runs none of the guest: its memory is a snapshot, and it has no start function.
     fn instantiate(&self) -> wasmtime::Result<(Store<State>, Instance)> {
-        let wasi = WasiCtxBuilder::new().inherit_stdout().inherit_stderr().build();
-        let state = State { wasi, kernel: Kernel::default(), allowance: Allowance(self.memory) };
-        let mut store = Store::new(self.linked.module().engine(), state);
-        store.limiter(|state| &mut state.allowance);
+        let mut store = wasi::store(self.linked.module().engine(), Stdio::Streamed, self.memory);
         let instance = self.linked.instantiate(&mut store)?;
         Ok((store, instance))
     }
@@ -76,7 +62,7 @@ impl Runner for QuickJs {
         let export = instance.get_typed_func::<(), i32>(&mut *store, &invocation.export).map_err(broken)?;
         store.data_mut().set_input(&invocation.input);
         let status = export.call(&mut *store, ()).map_err(|trap| Failure::Crashed(trap.root_cause().to_string()))?;
-        let (output, error) = store.data().kernel.results();
+        let (output, error) = store.data().abi.results();
         match status {
             0 if channel::fits(output.len()) => Ok(output.to_vec()),
             0 => Err(Failure::Output),
