@@ -1,7 +1,7 @@
 //! What to run: a module, and the terms that it runs on.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use nocturn_support::digest::digest;
@@ -29,8 +29,7 @@ impl Module {
 
     /// QuickJS, whose exports are described in `js-guest/README.md`.
     pub fn quickjs() -> Self {
-        static DIGEST: LazyLock<String> = LazyLock::new(|| digest(&[include_bytes!("../quickjs/sources.sha256")]));
-        Self { code: None, digest: DIGEST.clone() }
+        Self { code: None, digest: env!("QUICKJS_DIGEST").to_owned() }
     }
 
     /// Whether it is [`Self::quickjs`].
