@@ -41,11 +41,11 @@ impl Clock {
     /// Returns once the clock has run for `duration`.
     pub async fn sleep(&self, duration: Duration) {
         // Keeps a clock that was paused just short of the end from being polled without rest.
-        const SHORTEST_NAP: Duration = Duration::from_millis(10);
+        const MIN_SLEEP: Duration = Duration::from_millis(10);
         let now = || lock(&self.0).now();
         let end = now().saturating_add(duration);
         while let Some(left) = end.checked_sub(now()) {
-            tokio::time::sleep(left.max(SHORTEST_NAP)).await;
+            tokio::time::sleep(left.max(MIN_SLEEP)).await;
         }
     }
 }

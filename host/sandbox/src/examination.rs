@@ -1,4 +1,4 @@
-//! What a worker finds when it tries its own walls.
+//! What a worker finds when it tests its own confinement.
 
 use std::path::PathBuf;
 
@@ -56,7 +56,7 @@ pub struct Probe {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
-    /// It parses and compiles a stranger's module.
+    /// It parses and compiles an untrusted module.
     Compiling,
     /// It runs the guest.
     Running,

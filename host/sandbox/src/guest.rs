@@ -1,4 +1,4 @@
-//! What to run: a module, and the terms that it runs on.
+//! What to run: a module, and the settings that it runs with.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -53,7 +53,7 @@ impl Default for Limits {
     }
 }
 
-/// A module and its terms.
+/// A module and its settings.
 #[derive(Debug)]
 pub struct Guest {
     /// What to call it in a message.

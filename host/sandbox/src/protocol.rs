@@ -33,11 +33,11 @@ pub(crate) const WORKER_ARGUMENTS: [&str; 2] = ["__nocturn_worker", env!("CARGO_
 pub(crate) struct Load {
     /// `None` is the built-in QuickJS guest.
     pub code: Option<ByteBuf>,
-    pub terms: Terms,
+    pub settings: InstanceSettings,
     /// Schemas to try out, each after the name of its tool.
     pub schemas: Vec<(String, String)>,
     pub cache: Option<CacheEntry>,
-    /// If present, the worker tries its walls on these, and reports on that instead of serving calls.
+    /// If present, the worker tests its confinement on these, and reports on that instead of serving calls.
     pub targets: Option<Targets>,
 }
 
@@ -52,7 +52,7 @@ pub(crate) struct CacheEntry {
 
 /// Everything besides its code that shapes an instance.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Terms {
+pub(crate) struct InstanceSettings {
     pub functions: BTreeSet<String>,
     pub config: BTreeMap<String, String>,
     pub memory: u64,
@@ -75,7 +75,7 @@ pub struct Invocation {
 
 /// What a declared tool's arguments must look like.
 ///
-/// A stranger's schema is a program of sorts, which can recurse for ever or take exponential time. So it is applied in
+/// An untrusted schema is a program of sorts, which can recurse for ever or take exponential time. So it is applied in
 /// the worker, under the call's deadline, before any of the guest's own code runs.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Declared {
@@ -92,7 +92,7 @@ pub enum Report {
     Compiling { uses_cache: bool },
     /// The module is loaded.
     Ready(Interface),
-    /// The module is loaded, and the walls have been tried.
+    /// The module is loaded, and the confinement has been tested.
     Examined(Examination),
     /// The guest called a `nocturn` function. The reply is a [`CallReply`].
     Call { function: String, request: Option<ByteBuf> },
@@ -202,7 +202,7 @@ pub enum Failure {
 
 impl Failure {
     /// Whether the worker, and an instance that it keeps, are as sound as after a success.
-    pub(crate) fn is_orderly(&self) -> bool {
+    pub(crate) fn leaves_worker_usable(&self) -> bool {
         matches!(self, Self::Arguments(_) | Self::Reported(_))
     }
 }

@@ -18,7 +18,7 @@ use crate::protocol::CacheEntry;
 const MAX_SIZE: Size = Size::mib(1024);
 
 /// The file whose presence says that an entry is filled, and whose time says when it was last used.
-const MARK: &str = "used";
+const LAST_USED_FILE: &str = "used";
 
 #[derive(Debug)]
 pub(super) struct Cache {
@@ -35,7 +35,7 @@ impl Entry {
     }
 
     pub(super) fn is_filled(&self) -> bool {
-        self.0.join(MARK).exists()
+        self.0.join(LAST_USED_FILE).exists()
     }
 }
 
@@ -74,7 +74,7 @@ impl Cache {
     pub(super) fn note_use(&self, entry: &Entry) {
         let is_new = !entry.is_filled();
         // A failure here costs a compile or some disk space, which is no reason to fail a call.
-        let _ = File::create(entry.0.join(MARK)).and_then(|mark| mark.set_modified(SystemTime::now()));
+        let _ = File::create(entry.0.join(LAST_USED_FILE)).and_then(|file| file.set_modified(SystemTime::now()));
         if is_new {
             let _ = self.trim();
         }
@@ -84,7 +84,7 @@ impl Cache {
         let mut entries = Vec::new();
         for entry in fs::read_dir(&self.folder)? {
             let path = entry?.path();
-            let used = fs::metadata(path.join(MARK)).or_else(|_| fs::metadata(&path))?.modified()?;
+            let used = fs::metadata(path.join(LAST_USED_FILE)).or_else(|_| fs::metadata(&path))?.modified()?;
             entries.push((used, path));
         }
         entries.sort();

@@ -14,7 +14,7 @@ use cache::Cache;
 use nocturn_support::units::Span;
 use pool::{Key, Pool};
 pub(crate) use process::Worker;
-use process::out_of_turn;
+use process::protocol_violation;
 pub use process::{frames, receive};
 use serde_bytes::ByteBuf;
 use tokio::sync::Semaphore;
@@ -97,7 +97,7 @@ impl Sandbox {
     ) -> Result<Vec<u8>, Failure> {
         // The slot is taken second, so that it is never held by a call that is only queueing for the instance.
         let mut kept = match &guest.kept {
-            Some(home) => Some(home.lock().await),
+            Some(instance) => Some(instance.lock().await),
             None => None,
         };
         let _slot = match nesting {
@@ -107,7 +107,7 @@ impl Sandbox {
         };
         let key = Key::of(guest);
         let warm = match &mut kept {
-            Some(home) => home.take().and_then(Worker::if_alive),
+            Some(instance) => instance.take().and_then(Worker::if_running),
             None => self.idle.take(&key),
         };
         let mut worker = match warm {
@@ -122,9 +122,9 @@ impl Sandbox {
             () = clock.sleep(guest.limits.timeout.0) => Err(Failure::Timeout(guest.limits.timeout)),
             result = worker.invoke(invocation, host) => result,
         };
-        if result.as_ref().err().is_none_or(Failure::is_orderly) {
+        if result.as_ref().err().is_none_or(Failure::leaves_worker_usable) {
             match &mut kept {
-                Some(home) => **home = Some(worker),
+                Some(instance) => **instance = Some(worker),
                 None => self.idle.put(key, worker),
             }
         }
@@ -143,8 +143,8 @@ impl Sandbox {
         Ok(self.start(guest, schemas, compiling).await?.1)
     }
 
-    /// Has a worker load a module as if it were a stranger's, and try its walls. `vault` is a file that must be out of
-    /// its reach.
+    /// Has a worker load a module as if it were untrusted, and test its confinement. `vault` is a file that must be
+    /// out of its reach.
     pub async fn examine(&self, vault: PathBuf) -> Result<Examination, Failure> {
         let guest = |module| Guest::new(String::new(), "doctor".to_owned(), module, Limits::default());
         let (own, shared) = (guest(Module::new(*br#"(module (func (export "run")))"#)), guest(Module::quickjs()));
@@ -152,7 +152,7 @@ impl Sandbox {
         let targets = Targets { vault, own_cache, shared_cache, host: std::process::id().cast_signed() };
         match self.load(&own, Vec::new(), Some(targets), &|_| ()).await? {
             (_, Report::Examined(examination)) => Ok(examination),
-            _ => Err(out_of_turn()),
+            _ => Err(protocol_violation()),
         }
     }
 
@@ -174,7 +174,7 @@ impl Sandbox {
     ) -> Result<(Worker, Interface), Failure> {
         match self.load(guest, schemas, None, compiling).await? {
             (worker, Report::Ready(interface)) => Ok((worker, interface)),
-            _ => Err(out_of_turn()),
+            _ => Err(protocol_violation()),
         }
     }
 
@@ -191,7 +191,7 @@ impl Sandbox {
         let mut entry = self.entry(guest);
         let load = Load {
             code: guest.module.code.as_deref().map(ByteBuf::from),
-            terms: Key::of(guest).terms,
+            settings: Key::of(guest).settings,
             schemas,
             cache: entry.as_ref().map(cache::Entry::paths),
             targets,

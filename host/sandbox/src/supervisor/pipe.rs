@@ -12,8 +12,8 @@ use tokio::task::coop;
 use crate::spin::Spinner;
 
 /// What a pipe holds as it comes, and the most that Linux lets a user make it hold.
-const NARROW: i32 = 64 << 10;
-const WIDE: i32 = 1 << 20;
+const DEFAULT_CAPACITY: i32 = 64 << 10;
+const LARGE_CAPACITY: i32 = 1 << 20;
 
 /// A channel whose first read after a frame has been sent [spins](crate::spin).
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub(super) struct Channel {
     /// A copy of the worker's end. With it a write never raises SIGPIPE, which an application may not be ignoring.
     _reader: OwnedFd,
     from_worker: Receiver,
-    is_wide: bool,
+    is_enlarged: bool,
     expects_answer: bool,
     spinner: Spinner,
 }
@@ -33,27 +33,31 @@ impl Channel {
         let ((to_worker, stdin), (stdout, from_worker)) = (pipe()?, pipe()?);
         let (stdin, stdout) = (stdin.into_blocking_fd()?, stdout.into_blocking_fd()?);
         let (_reader, spinner) = (stdin.try_clone()?, Spinner::new());
-        Ok((Self { to_worker, _reader, from_worker, is_wide: false, expects_answer: false, spinner }, stdin, stdout))
+        Ok((
+            Self { to_worker, _reader, from_worker, is_enlarged: false, expects_answer: false, spinner },
+            stdin,
+            stdout,
+        ))
     }
 
     /// If the worker is gone, this may never return.
     pub(super) async fn send(&mut self, frame: &[u8]) -> io::Result<()> {
         self.expects_answer = true;
-        if frame.len() > NARROW as usize && !std::mem::replace(&mut self.is_wide, true) {
-            resize(&self.to_worker, WIDE);
+        if frame.len() > DEFAULT_CAPACITY as usize && !std::mem::replace(&mut self.is_enlarged, true) {
+            resize(&self.to_worker, LARGE_CAPACITY);
         }
         self.to_worker.write_all(frame).await
     }
 
     /// Call this when a call is over. Linux gives all of a user's pipes 64 MiB, which idle workers must not use up.
-    pub(super) fn narrow(&mut self) {
-        if std::mem::take(&mut self.is_wide) {
-            resize(&self.to_worker, NARROW);
+    pub(super) fn shrink(&mut self) {
+        if std::mem::take(&mut self.is_enlarged) {
+            resize(&self.to_worker, DEFAULT_CAPACITY);
         }
     }
 }
 
-/// In a wide pipe a large frame crosses without the two sides taking turns. A refusal costs only time.
+/// In a larger pipe a large frame crosses without the two sides taking turns. A refusal costs only time.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "std cannot resize a pipe")]
 fn resize(pipe: &Sender, size: i32) {
@@ -76,7 +80,7 @@ impl AsyncRead for Channel {
             let Self { from_worker, expects_answer, spinner, .. } = &mut *self;
             *expects_answer = false;
             let room = buffer.initialize_unfilled_to(buffer.remaining().min(4096));
-            if spinner.sees_answer(&from_worker)
+            if spinner.finds_readable(&from_worker)
                 && let Ok(length) = rustix::io::read(&from_worker, room)
             {
                 buffer.advance(length);

@@ -1,4 +1,4 @@
-//! Idle workers, kept warm for the next call by the same owner on the same terms.
+//! Idle workers, kept warm for the next call by the same owner with the same settings.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -7,7 +7,7 @@ use nocturn_support::lock;
 
 use super::Worker;
 use crate::Guest;
-use crate::protocol::Terms;
+use crate::protocol::InstanceSettings;
 
 const MAX_IDLE: usize = 8;
 
@@ -16,12 +16,12 @@ const MAX_IDLE: usize = 8;
 pub(super) struct Key {
     owner: String,
     module: String,
-    pub terms: Terms,
+    pub settings: InstanceSettings,
 }
 
 impl Key {
     pub(super) fn of(guest: &Guest) -> Self {
-        let terms = Terms {
+        let settings = InstanceSettings {
             functions: guest.functions.clone(),
             config: guest.config.clone(),
             memory: guest.limits.memory.0,
@@ -29,7 +29,7 @@ impl Key {
             verbose: guest.verbose,
             asks_ambient: guest.asks_ambient,
         };
-        Self { owner: guest.owner.clone(), module: guest.module.digest.clone(), terms }
+        Self { owner: guest.owner.clone(), module: guest.module.digest.clone(), settings }
     }
 }
 
@@ -41,7 +41,7 @@ impl Pool {
     pub(super) fn take(&self, key: &Key) -> Option<Worker> {
         let mut idle = lock(&self.0);
         let index = idle.iter().position(|(other, _)| other == key)?;
-        idle.remove(index)?.1.if_alive()
+        idle.remove(index)?.1.if_running()
     }
 
     pub(super) fn put(&self, key: Key, worker: Worker) {

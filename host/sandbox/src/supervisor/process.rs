@@ -50,7 +50,7 @@ impl Worker {
     }
 
     /// This worker, unless something has killed it while it was idle.
-    pub(super) fn if_alive(mut self) -> Option<Self> {
+    pub(super) fn if_running(mut self) -> Option<Self> {
         matches!(self.process.try_wait(), Ok(None)).then_some(self)
     }
 
@@ -65,14 +65,15 @@ impl Worker {
                 None => break,
             }
         }
-        // No guest code has run yet, so what the worker said last is its own.
-        let mut last_words = Vec::new();
-        let _ = (&mut self.output).take(1000).read_to_end(&mut last_words).await;
-        let last_words = String::from_utf8_lossy(&last_words);
-        Err(if last_words.contains("memory allocation") {
+        // No guest code has run yet, so this text is the worker's own. Rust reports a failed allocation only so, and
+        // then aborts.
+        let mut stderr = Vec::new();
+        let _ = (&mut self.output).take(1000).read_to_end(&mut stderr).await;
+        let stderr = String::from_utf8_lossy(&stderr);
+        Err(if stderr.contains("memory allocation") {
             Failure::Compiling(format!("{COMPILE_MEMORY} of memory"))
         } else {
-            Failure::Crashed(format!("{} while loading it. {last_words}", self.cause_of_death().await))
+            Failure::Crashed(format!("{} while loading it. {stderr}", self.exit_reason().await))
         })
     }
 
@@ -101,15 +102,17 @@ impl Worker {
                     self.send(&host.http(&request, &body).await.map_err(Failure::Aborted)?).await?;
                 }
                 Some(Report::Ambient(wanted)) => {
-                    self.send(&ByteBuf::from(host.ambient(wanted).await.ok_or_else(out_of_turn)?)).await?;
+                    self.send(&ByteBuf::from(host.ambient(wanted).await.ok_or_else(protocol_violation)?)).await?;
                 }
                 Some(Report::Done(Ok(output))) if Size::of(output.len()) > MAX_MESSAGE => break Err(Failure::Output),
                 Some(Report::Done(result)) => {
-                    self.channel.get_mut().narrow();
+                    self.channel.get_mut().shrink();
                     break result.map(|output| output.into_vec());
                 }
-                Some(Report::Compiling { .. } | Report::Ready(_) | Report::Examined(_)) => break Err(out_of_turn()),
-                None => break Err(Failure::Crashed(self.cause_of_death().await)),
+                Some(Report::Compiling { .. } | Report::Ready(_) | Report::Examined(_)) => {
+                    break Err(protocol_violation());
+                }
+                None => break Err(Failure::Crashed(self.exit_reason().await)),
             }
         }
     }
@@ -124,7 +127,7 @@ impl Worker {
         }
     }
 
-    async fn cause_of_death(&mut self) -> String {
+    async fn exit_reason(&mut self) -> String {
         match self.process.wait().await {
             Ok(status) if [Signal::SEGV, Signal::BUS].iter().any(|signal| status.signal() == Some(signal.as_raw())) => {
                 "it corrupted the memory that it shares with Extism".to_owned()
@@ -169,13 +172,13 @@ pub fn frames<R: AsyncRead>(channel: R) -> Frames<R> {
 /// The next frame, or `None` if the worker is gone.
 pub async fn receive(channel: &mut Frames<impl AsyncRead + Unpin>) -> Result<Option<Report>, Failure> {
     match channel.next().await {
-        Some(Ok(frame)) => postcard::from_bytes(&frame).map(Some).map_err(|_| out_of_turn()),
+        Some(Ok(frame)) => postcard::from_bytes(&frame).map(Some).map_err(|_| protocol_violation()),
         Some(Err(error)) if error.kind() == io::ErrorKind::InvalidData => Err(Failure::Output),
         Some(Err(_)) | None => Ok(None),
     }
 }
 
-pub(super) fn out_of_turn() -> Failure {
+pub(super) fn protocol_violation() -> Failure {
     Failure::Crashed("its worker broke the protocol".to_owned())
 }
 

@@ -8,7 +8,7 @@ use nocturn_support::text::clip;
 
 use crate::{Failure, Invocation};
 
-const MOST_COMPLAINTS: usize = 5;
+const MOST_VIOLATIONS: usize = 5;
 
 /// The schemas that this worker has compiled, by their text.
 #[derive(Default)]
@@ -24,8 +24,8 @@ impl Schemas {
         let args = invocation.input.get(declared.args.clone()).unwrap_or_default();
         let args = serde_json::from_slice(args)
             .map_err(|error| Failure::Arguments(format!("they are not valid JSON: {error}")))?;
-        let complaints: Vec<_> = validator.iter_errors(&args).take(MOST_COMPLAINTS).map(describe).collect();
-        if complaints.is_empty() { Ok(()) } else { Err(Failure::Arguments(complaints.join("; "))) }
+        let violations: Vec<_> = validator.iter_errors(&args).take(MOST_VIOLATIONS).map(describe).collect();
+        if violations.is_empty() { Ok(()) } else { Err(Failure::Arguments(violations.join("; "))) }
     }
 }
 
@@ -36,10 +36,10 @@ pub(super) fn compile(schema: &str) -> Result<Validator, Failure> {
 }
 
 fn describe(error: jsonschema::ValidationError<'_>) -> String {
-    let complaint = error.masked_with(clip(&error.instance().to_string(), 60).into_owned()).to_string();
-    let complaint = clip(&complaint, 300);
+    let violation = error.masked_with(clip(&error.instance().to_string(), 60).into_owned()).to_string();
+    let violation = clip(&violation, 300);
     match error.instance_path().to_string().strip_prefix('/') {
-        Some(path) => format!("`{}`: {complaint}", clip(path, 100)),
-        None => complaint.into_owned(),
+        Some(path) => format!("`{}`: {violation}", clip(path, 100)),
+        None => violation.into_owned(),
     }
 }

@@ -10,7 +10,7 @@ use nocturn_support::units::Size;
 use serde::de::DeserializeOwned;
 use serde_bytes::ByteBuf;
 
-use super::die;
+use super::exit_with_error;
 use crate::protocol::{CallReply, Report, encode};
 use crate::spin::Spinner;
 use crate::{Failure, MAX_MESSAGE};
@@ -29,8 +29,8 @@ pub(super) fn open() -> io::Result<()> {
 }
 
 pub(super) fn send(report: &Report) {
-    let host = TO_HOST.get().unwrap_or_else(|| die("the channel is not open"));
-    let frame = encode(report).unwrap_or_else(|error| die(&error.to_string()));
+    let host = TO_HOST.get().unwrap_or_else(|| exit_with_error("the channel is not open"));
+    let frame = encode(report).unwrap_or_else(|error| exit_with_error(&error.to_string()));
     let mut rest = frame.as_slice();
     while !rest.is_empty() {
         let written = rustix::io::retry_on_intr(|| rustix::io::write(host, rest));
@@ -39,12 +39,12 @@ pub(super) fn send(report: &Report) {
 }
 
 pub(super) fn receive<T: DeserializeOwned>() -> T {
-    SPINNER.with_borrow_mut(|spinner| spinner.sees_answer(io::stdin()));
+    SPINNER.with_borrow_mut(|spinner| spinner.finds_readable(io::stdin()));
     let (mut host, mut length) = (io::stdin().lock(), [0; 4]);
     host.read_exact(&mut length).unwrap_or_else(|_| std::process::exit(0));
     let mut frame = vec![0; u32::from_be_bytes(length) as usize];
     host.read_exact(&mut frame).unwrap_or_else(|_| std::process::exit(0));
-    postcard::from_bytes(&frame).unwrap_or_else(|error| die(&error.to_string()))
+    postcard::from_bytes(&frame).unwrap_or_else(|error| exit_with_error(&error.to_string()))
 }
 
 /// Passes a guest's call of `nocturn.<function>` to the host. `request` is `None` if it is over the limit.
@@ -63,7 +63,7 @@ pub(super) fn call_for_extism(function: &str, request: Option<Vec<u8>>) -> Strin
 }
 
 /// Ends the call from any depth of the guest's stack, and the worker with it.
-pub(super) fn abandon(failure: Failure) -> ! {
+pub(super) fn fail_and_exit(failure: Failure) -> ! {
     send(&Report::Done(Err(failure)));
     std::process::exit(0)
 }

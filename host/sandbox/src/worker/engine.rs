@@ -3,7 +3,7 @@
 use wasmtime::{Config, InstanceAllocationStrategy, PoolingAllocationConfig, ResourceLimiter};
 
 use super::channel;
-use super::shape::Shape;
+use super::declarations::Declarations;
 use crate::Failure;
 
 pub(super) const PAGE: u64 = 64 << 10;
@@ -34,16 +34,19 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub(super) fn of(shape: &Shape<'_>, limit: u64) -> Result<Self, Failure> {
+    pub(super) fn of(declarations: &Declarations<'_>, limit: u64) -> Result<Self, Failure> {
         let is_plain = |memory: &wasmparser::MemoryType| !memory.memory64 && !memory.shared;
-        if shape.memories.len() > 1 || !shape.memories.iter().all(is_plain) || shape.tables.len() > MOST_TABLES {
+        if declarations.memories.len() > 1
+            || !declarations.memories.iter().all(is_plain)
+            || declarations.tables.len() > MOST_TABLES
+        {
             return Err(Failure::Module(format!(
                 "a guest may have one 32-bit, unshared memory and {MOST_TABLES} tables"
             )));
         }
-        let initial_pages = shape.memories.first().map_or(0, |memory| memory.initial);
-        let tables = shape.tables.len().max(1) as u32;
-        let table_length = shape.tables.iter().max().unwrap_or(&0).saturating_add(TABLE_HEADROOM);
+        let initial_pages = declarations.memories.first().map_or(0, |memory| memory.initial);
+        let tables = declarations.tables.len().max(1) as u32;
+        let table_length = declarations.tables.iter().max().unwrap_or(&0).saturating_add(TABLE_HEADROOM);
         // Tables are charged as if full, because Extism's limiter does not see them grow.
         let table_bytes = table_length.saturating_mul(u64::from(tables) * size_of::<usize>() as u64);
         let spent = [initial_pages.saturating_mul(PAGE), table_bytes, KERNEL];
@@ -58,7 +61,7 @@ impl Budget {
         let mut pool = PoolingAllocationConfig::new();
         pool.total_core_instances(2)
             .max_core_instance_size(64 << 20)
-            // The module's own, its ballast, the kernel's, and the heap for references.
+            // The module's own, its padding, the kernel's, and the heap for references.
             .total_memories(4)
             .max_memories_per_module(2)
             .total_gc_heaps(1)
@@ -92,18 +95,18 @@ fn config(pool: PoolingAllocationConfig) -> Config {
 }
 
 /// The bytes that an instance may still take. Asking for more ends the call.
-pub(super) struct Allowance(pub u64);
+pub(super) struct MemoryLimiter(pub u64);
 
-impl Allowance {
-    pub(super) fn spend(&mut self, bytes: u64) {
-        self.0 = self.0.checked_sub(bytes).unwrap_or_else(|| channel::abandon(Failure::Memory));
+impl MemoryLimiter {
+    pub(super) fn charge(&mut self, bytes: u64) {
+        self.0 = self.0.checked_sub(bytes).unwrap_or_else(|| channel::fail_and_exit(Failure::Memory));
     }
 }
 
-impl ResourceLimiter for Allowance {
+impl ResourceLimiter for MemoryLimiter {
     fn memory_growing(&mut self, current: usize, desired: usize, maximum: Option<usize>) -> wasmtime::Result<bool> {
         let before = self.0;
-        self.spend(desired.saturating_sub(current) as u64);
+        self.charge(desired.saturating_sub(current) as u64);
         let grows = maximum.is_none_or(|maximum| desired <= maximum);
         if !grows {
             self.0 = before;

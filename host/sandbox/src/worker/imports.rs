@@ -1,4 +1,4 @@
-//! The cage at link time: decides which ABI a module speaks, and refuses any import that is not its due.
+//! The cage at link time: decides which ABI a module uses, and refuses any import that it may not have.
 
 use std::collections::BTreeSet;
 
@@ -6,8 +6,8 @@ use nocturn_support::text::{clip, escape_line};
 use wasmparser::ValType::{I32, I64};
 use wasmparser::{Import, TypeRef};
 
+use super::declarations::Declarations;
 use super::rewrite::INITIALISERS;
-use super::shape::Shape;
 use crate::{Failure, Interface};
 
 pub(super) const NOCTURN: &str = "nocturn";
@@ -15,15 +15,16 @@ pub(super) const EXTISM: &str = "extism:host/env";
 pub(super) const WASI: &str = "wasi_snapshot_preview1";
 
 /// Checks every import against `cage`. An unknown member of Extism's or WASI's module is named later, by the linker.
-pub(super) fn check(shape: &Shape<'_>, cage: &BTreeSet<String>) -> Result<Interface, Failure> {
-    let from = |module| shape.imports.iter().filter(move |import| import.module == module);
-    let signature = |import: &Import<'_>| if let TypeRef::Func(ty) = import.ty { shape.signature(ty) } else { None };
+pub(super) fn check(declarations: &Declarations<'_>, cage: &BTreeSet<String>) -> Result<Interface, Failure> {
+    let from = |module| declarations.imports.iter().filter(move |import| import.module == module);
+    let signature =
+        |import: &Import<'_>| if let TypeRef::Func(ty) = import.ty { declarations.signature(ty) } else { None };
     let takes_handle = |import: &Import<'_>| matches!(signature(import), Some(([I64], [I64])));
     let takes_pointer = |import: &Import<'_>| matches!(signature(import), Some(([I32, I32], [I64])));
     let pointer_abi =
-        shape.export("_start").is_some() && from(EXTISM).next().is_none() && from(NOCTURN).all(takes_pointer);
+        declarations.export("_start").is_some() && from(EXTISM).next().is_none() && from(NOCTURN).all(takes_pointer);
 
-    for import in &shape.imports {
+    for import in &declarations.imports {
         let refusal = match import.module {
             _ if signature(import).is_none() => "only functions can be imported",
             NOCTURN if import.name != "call" && !cage.contains(import.name) => {
@@ -39,8 +40,8 @@ pub(super) fn check(shape: &Shape<'_>, cage: &BTreeSet<String>) -> Result<Interf
         return Err(Failure::Module(format!("it imports `{}`, but {refusal}", escape_line(&name))));
     }
 
-    let callable = shape.exports.iter().filter(|export| {
-        matches!(shape.signature_of(export), Some(([], [] | [I32])))
+    let callable = declarations.exports.iter().filter(|export| {
+        matches!(declarations.signature_of(export), Some(([], [] | [I32])))
             && !INITIALISERS.contains(&export.name)
             && (!pointer_abi || export.name == "_start")
     });

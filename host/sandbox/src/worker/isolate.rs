@@ -1,4 +1,4 @@
-//! Cuts a new worker loose from what it inherited, and ties its life to the host's.
+//! Detaches a new worker from what it inherited, and makes it end when the host does.
 
 use std::fs;
 use std::io;
@@ -17,7 +17,7 @@ pub(super) fn detach() -> io::Result<()> {
 }
 
 /// The host never writes to the socket behind stdout, so a read ends only when the host does, however that happens.
-pub(super) fn wait_for_host_to_go() {
+pub(super) fn wait_for_host_exit() {
     let _ = rustix::io::retry_on_intr(|| rustix::io::read(io::stdout(), &mut [0]));
 }
 

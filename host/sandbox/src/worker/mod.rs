@@ -1,10 +1,12 @@
-//! The worker process: loads one module, then serves calls until the host lets go of it.
+//! The worker process: loads one module, then serves calls until the host closes the channel.
 //!
-//! It holds no secret, no grant and no file, and it walls itself in, so a guest that takes it over can still only send
+//! It holds no secret, no grant and no file, and it confines itself, so a guest that takes it over can still only send
 //! frames.
 
 mod arguments;
 mod channel;
+mod confinement;
+mod declarations;
 mod engine;
 mod extism_abi;
 mod imports;
@@ -12,8 +14,6 @@ mod isolate;
 mod pointer_abi;
 mod quickjs;
 mod rewrite;
-mod shape;
-mod wall;
 mod wasi;
 
 use std::borrow::Cow;
@@ -22,12 +22,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use arguments::Schemas;
+use confinement::Confined;
+use declarations::Declarations;
 use nocturn_support::text::clip;
 use serde_bytes::ByteBuf;
-use shape::Shape;
-use wall::Raised;
 
-use crate::protocol::{CacheEntry, Load, Report, Terms, WORKER_ARGUMENTS};
+use crate::protocol::{CacheEntry, InstanceSettings, Load, Report, WORKER_ARGUMENTS};
 use crate::{Examination, Failure, Interface, Invocation, Stage};
 
 /// The most of a guest's error message that is passed on, in characters.
@@ -42,17 +42,17 @@ pub fn run_worker_if_asked() {
     if arguments.next().is_none_or(|first| first != marker) {
         return CAN_BE_WORKER.store(true, Ordering::Relaxed);
     }
-    std::panic::set_hook(Box::new(|panic| die(panic.payload_as_str().unwrap_or("internal error"))));
+    std::panic::set_hook(Box::new(|panic| exit_with_error(panic.payload_as_str().unwrap_or("internal error"))));
     if arguments.next().is_none_or(|wanted| wanted != version) {
-        die(&format!("this worker is nocturn {version}, and its host is another version"));
+        exit_with_error(&format!("this worker is nocturn {version}, and its host is another version"));
     }
-    isolate::detach().and_then(|()| channel::open()).unwrap_or_else(|error| die(&error.to_string()));
+    isolate::detach().and_then(|()| channel::open()).unwrap_or_else(|error| exit_with_error(&error.to_string()));
     let load = channel::receive();
-    let raised = wall::raise(&load).unwrap_or_else(|error| channel::abandon(unconfined(error)));
-    if let Err(error) = std::thread::Builder::new().stack_size(engine::THREAD_STACK).spawn(|| serve(load, raised)) {
-        die(&error.to_string());
+    let confined = confinement::for_loading(&load).unwrap_or_else(|error| channel::fail_and_exit(unconfined(error)));
+    if let Err(error) = std::thread::Builder::new().stack_size(engine::THREAD_STACK).spawn(|| serve(load, confined)) {
+        exit_with_error(&error.to_string());
     }
-    isolate::wait_for_host_to_go();
+    isolate::wait_for_host_exit();
     std::process::exit(0)
 }
 
@@ -68,7 +68,7 @@ pub fn own_program() -> Option<PathBuf> {
     }
 }
 
-fn die(reason: &str) -> ! {
+fn exit_with_error(reason: &str) -> ! {
     let _ = writeln!(io::stderr(), "worker: {reason}");
     std::process::exit(1)
 }
@@ -79,20 +79,20 @@ trait Runner {
     fn call(&mut self, invocation: &Invocation) -> Result<Vec<u8>, Failure>;
 
     /// Gets ready for the next call, while the host is busy with the last result.
-    fn tidy(&mut self) {}
+    fn prepare_next_call(&mut self) {}
 }
 
 type Loaded = (Box<dyn Runner>, Interface);
 
-fn serve(order: Load, Raised { cache, walls }: Raised) {
-    let probe = |stage| order.targets.as_ref().map(|targets| wall::probe::all(stage, targets));
+fn serve(request: Load, Confined { cache, walls }: Confined) {
+    let probe = |stage| request.targets.as_ref().map(|targets| confinement::probe::all(stage, targets));
     let while_compiling = probe(Stage::Compiling);
-    let (mut runner, interface) = load(&order, cache).unwrap_or_else(|failure| channel::abandon(failure));
+    let (mut runner, interface) = load(&request, cache).unwrap_or_else(|failure| channel::fail_and_exit(failure));
     channel::send(&match while_compiling.zip(probe(Stage::Running)) {
         Some((before, after)) => Report::Examined(Examination { walls, probes: [before, after].concat() }),
         None => Report::Ready(interface.clone()),
     });
-    drop(order);
+    drop(request);
     let mut schemas = Schemas::default();
     loop {
         let invocation: Invocation = channel::receive();
@@ -100,34 +100,34 @@ fn serve(order: Load, Raised { cache, walls }: Raised) {
             .and_then(|()| schemas.check(&invocation))
             .and_then(|()| runner.call(&invocation));
         channel::send(&Report::Done(result.map(ByteBuf::from)));
-        runner.tidy();
+        runner.prepare_next_call();
     }
 }
 
-fn load(order: &Load, cache: Option<CacheEntry>) -> Result<Loaded, Failure> {
-    let Load { code, terms, schemas, .. } = order;
+fn load(request: &Load, cache: Option<CacheEntry>) -> Result<Loaded, Failure> {
+    let Load { code, settings, schemas, .. } = request;
     let loaded = match code {
-        Some(code) => load_module(code, terms, cache.map(|entry| entry.config))?,
-        None => quickjs::QuickJs::load(terms, cache.map(|entry| entry.code))?,
+        Some(code) => load_module(code, settings, cache.map(|entry| entry.config))?,
+        None => quickjs::QuickJs::load(settings, cache.map(|entry| entry.code))?,
     };
-    wall::seal(terms.memory).map_err(unconfined)?;
-    // Only now: a schema is a stranger's input, and a JavaScript plugin's worker could write to the entry that all share.
+    confinement::for_running(settings.memory).map_err(unconfined)?;
+    // Only now: a schema is untrusted input, and a JavaScript plugin's worker could write to the entry that all share.
     for (tool, schema) in schemas {
         arguments::compile(schema).map_err(|failure| Failure::Module(format!("for the tool `{tool}`, {failure}")))?;
     }
     Ok(loaded)
 }
 
-fn load_module(code: &[u8], terms: &Terms, cache: Option<PathBuf>) -> Result<Loaded, Failure> {
+fn load_module(code: &[u8], settings: &InstanceSettings, cache: Option<PathBuf>) -> Result<Loaded, Failure> {
     let wasm = to_binary(code)?;
-    let shape = Shape::read(&wasm).map_err(invalid_module)?;
-    let interface = imports::check(&shape, &terms.functions)?;
-    let budget = engine::Budget::of(&shape, terms.memory)?;
+    let declarations = Declarations::read(&wasm).map_err(invalid_module)?;
+    let interface = imports::check(&declarations, &settings.functions)?;
+    let budget = engine::Budget::of(&declarations, settings.memory)?;
     channel::send(&Report::Compiling { uses_cache: cache.is_some() });
     let runner: Box<dyn Runner> = if interface.pointer_abi {
-        Box::new(pointer_abi::Command::load(&wasm, &interface, budget, terms, cache)?)
+        Box::new(pointer_abi::Command::load(&wasm, &interface, budget, settings, cache)?)
     } else {
-        Box::new(extism_abi::Reactor::load(&wasm, &shape, &interface, budget, terms, cache)?)
+        Box::new(extism_abi::Reactor::load(&wasm, &declarations, &interface, budget, settings, cache)?)
     };
     Ok((runner, interface))
 }

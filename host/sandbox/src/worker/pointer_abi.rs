@@ -9,7 +9,7 @@ use super::engine::{Budget, PAGE};
 use super::imports::NOCTURN;
 use super::wasi::{self, Output, Stdio};
 use super::{Runner, channel, invalid_module};
-use crate::protocol::Terms;
+use crate::protocol::InstanceSettings;
 use crate::{Failure, Interface, Invocation};
 
 pub(super) struct Command {
@@ -30,13 +30,13 @@ impl Command {
         wasm: &[u8],
         interface: &Interface,
         budget: Budget,
-        terms: &Terms,
+        settings: &InstanceSettings,
         cache: Option<PathBuf>,
     ) -> Result<Self, Failure> {
         let link = || {
             let cache = cache.map(|config| Cache::from_file(Some(&config))).transpose()?;
             let engine = Engine::new(budget.engine_config().cache(cache))?;
-            let mut linker = wasi::linker(&engine, terms)?;
+            let mut linker = wasi::linker(&engine, settings)?;
             for name in &interface.imports {
                 let function = name.clone();
                 linker.func_wrap(NOCTURN, name, move |guest: Caller<'_, State>, address: u32, length: u32| {

@@ -11,7 +11,7 @@ use wasm_encoder::{
 use wasmparser::ValType::I32;
 use wasmparser::{BinaryReader, ExternalKind, Parser, Payload};
 
-use super::shape::Shape;
+use super::declarations::Declarations;
 
 /// The exports that Extism would call by itself.
 pub(super) const INITIALISERS: [&str; 3] = ["_initialize", "__wasm_call_ctors", "hs_init"];
@@ -24,13 +24,13 @@ pub(super) fn exported_name(name: &str) -> String {
     if name == "_start" || INITIALISERS.contains(&name) { format!("nocturn:{name}") } else { name.to_owned() }
 }
 
-/// The edited module. It uses up `ballast` pages of its growth allowance, in a memory that its own code cannot name.
-pub(super) fn rewrite(wasm: &[u8], shape: &Shape<'_>, ballast: u64) -> wasmtime::Result<Vec<u8>> {
-    if ballast > 0 {
+/// The edited module. It uses up `padding` pages of what it may grow by, in a memory that its own code cannot name.
+pub(super) fn rewrite(wasm: &[u8], declarations: &Declarations<'_>, padding: u64) -> wasmtime::Result<Vec<u8>> {
+    if padding > 0 {
         // Code that names a second memory is invalid now, and would not be afterwards.
         wasmparser::validate(wasm)?;
     }
-    let (new_type, new_function) = (shape.types.len() as u32, shape.functions.len() as u32);
+    let (new_type, new_function) = (declarations.types.len() as u32, declarations.functions.len() as u32);
     let mut module = Module::new();
     for payload in Parser::new(0).parse_all(wasm) {
         let payload = payload?;
@@ -41,10 +41,10 @@ pub(super) fn rewrite(wasm: &[u8], shape: &Shape<'_>, ballast: u64) -> wasmtime:
             Payload::TypeSection(_) => append(&mut module, SectionId::Type, data, &[0x60, 0, 0])?,
             Payload::FunctionSection(_) => append(&mut module, SectionId::Function, data, &encoded(&new_type))?,
             Payload::CodeSectionStart { .. } => {
-                append(&mut module, SectionId::Code, data, &encoded(&initialiser(shape, ballast)))?
+                append(&mut module, SectionId::Code, data, &encoded(&initialiser(declarations, padding)))?
             }
-            Payload::MemorySection(_) => module.section(&memories(shape, ballast)),
-            Payload::ExportSection(_) => module.section(&exports(shape, new_function)),
+            Payload::MemorySection(_) => module.section(&memories(declarations, padding)),
+            Payload::ExportSection(_) => module.section(&exports(declarations, new_function)),
             Payload::StartSection { .. } => continue,
             Payload::CustomSection(section) if section.name() != "name" => continue,
             _ => module.section(&RawSection { id, data }),
@@ -54,24 +54,25 @@ pub(super) fn rewrite(wasm: &[u8], shape: &Shape<'_>, ballast: u64) -> wasmtime:
 }
 
 /// Whether [`INITIALISE`] may have anything to do.
-pub(super) fn needs_initialising(shape: &Shape<'_>, ballast: u64) -> bool {
-    ballast > 0 || shape.start.is_some() || INITIALISERS.iter().any(|name| shape.export(name).is_some())
+pub(super) fn needs_initialising(declarations: &Declarations<'_>, padding: u64) -> bool {
+    padding > 0 || declarations.start.is_some() || INITIALISERS.iter().any(|name| declarations.export(name).is_some())
 }
 
-fn initialiser(shape: &Shape<'_>, ballast: u64) -> Function {
+fn initialiser(declarations: &Declarations<'_>, padding: u64) -> Function {
     let mut function = Function::new([]);
     let mut code = function.instructions();
-    if ballast > 0 {
-        code.i32_const(ballast as i32).memory_grow(1).drop();
+    if padding > 0 {
+        code.i32_const(padding as i32).memory_grow(1).drop();
     }
     // `_initialize` calls the constructors itself, and they must run only once.
-    let plain = |name| shape.export(name).filter(|export| matches!(shape.signature_of(export), Some(([], []))));
+    let plain =
+        |name| declarations.export(name).filter(|export| matches!(declarations.signature_of(export), Some(([], []))));
     let constructor = plain("_initialize").or_else(|| plain("__wasm_call_ctors")).map(|export| export.index);
-    for index in shape.start.into_iter().chain(constructor) {
+    for index in declarations.start.into_iter().chain(constructor) {
         code.call(index);
     }
-    if let Some(haskell) = shape.export("hs_init")
-        && let Some(([I32, I32], results)) = shape.signature_of(haskell)
+    if let Some(haskell) = declarations.export("hs_init")
+        && let Some(([I32, I32], results)) = declarations.signature_of(haskell)
     {
         code.i32_const(0).i32_const(0).call(haskell.index);
         for _ in results {
@@ -82,25 +83,25 @@ fn initialiser(shape: &Shape<'_>, ballast: u64) -> Function {
     function
 }
 
-fn memories(shape: &Shape<'_>, ballast: u64) -> MemorySection {
+fn memories(declarations: &Declarations<'_>, padding: u64) -> MemorySection {
     const MOST_PAGES: u64 = 1 << 16;
     let plain = MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
     let mut section = MemorySection::new();
-    for memory in &shape.memories {
+    for memory in &declarations.memories {
         // Extism's limiter refuses a size equal to the declared maximum, so the maximum gets one page to spare.
         let maximum = memory.maximum.filter(|pages| *pages < MOST_PAGES).map(|pages| pages + 1);
         section.memory(MemoryType { minimum: memory.initial, maximum, ..plain });
     }
-    if ballast > 0 {
+    if padding > 0 {
         section.memory(plain);
     }
     section
 }
 
 /// The linker lets a command export only functions and `memory`, and nothing needs the rest.
-fn exports(shape: &Shape<'_>, initialiser: u32) -> ExportSection {
+fn exports(declarations: &Declarations<'_>, initialiser: u32) -> ExportSection {
     let mut section = ExportSection::new();
-    for export in &shape.exports {
+    for export in &declarations.exports {
         match export.kind {
             ExternalKind::Func => section.export(&exported_name(export.name), ExportKind::Func, export.index),
             ExternalKind::Memory if export.name == "memory" => section.export("memory", ExportKind::Memory, 0),

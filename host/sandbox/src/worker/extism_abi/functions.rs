@@ -47,7 +47,7 @@ fn tool(name: &str) -> Function {
 
 fn log(name: &str, level: Level, threshold: Level) -> Function {
     function(EXTISM, name, 1, None, move |plugin, handles| {
-        let message = take(plugin, handles.first())?.unwrap_or_else(|| channel::abandon(Failure::Output));
+        let message = take(plugin, handles.first())?.unwrap_or_else(|| channel::fail_and_exit(Failure::Output));
         if level >= threshold {
             channel::send(&Report::Log(level, message.into()));
         }
@@ -60,7 +60,7 @@ fn http(last: &LastResponse) -> [Function; 3] {
     let request = function(EXTISM, "http_request", 2, Some(PTR), move |plugin, handles| {
         let parts = take(plugin, handles.first())?.zip(take(plugin, handles.last())?);
         let Some((request, body)) = parts.filter(|(request, body)| channel::fits(request.len() + body.len())) else {
-            channel::abandon(Failure::Output)
+            channel::fail_and_exit(Failure::Output)
         };
         channel::send(&Report::Http { request: request.into(), body: body.into() });
         let mut reply: HttpReply = channel::receive();
@@ -96,7 +96,9 @@ fn function(
 fn read(plugin: &mut CurrentPlugin, handle: Option<&Val>) -> Result<Option<Vec<u8>>, Error> {
     let offset = handle.and_then(Val::i64).unwrap_or_default() as u64;
     let Some(block) = plugin.memory_handle(offset) else {
-        channel::abandon(Failure::Crashed(format!("it passed {offset} to the host, which is not an Extism handle")))
+        channel::fail_and_exit(Failure::Crashed(format!(
+            "it passed {offset} to the host, which is not an Extism handle"
+        )))
     };
     Ok(if channel::fits(block.len()) { Some(plugin.memory_bytes(block)?.to_vec()) } else { None })
 }

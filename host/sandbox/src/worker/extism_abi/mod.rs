@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use extism::{CompiledPlugin, Manifest, Plugin, PluginBuilder, Wasm};
 use nocturn_support::text::clip;
 
+use super::declarations::Declarations;
 use super::engine::Budget;
 use super::rewrite::{INITIALISE, exported_name, needs_initialising, rewrite};
-use super::shape::Shape;
 use super::{Runner, channel, guest_error, invalid_module};
-use crate::protocol::Terms;
+use crate::protocol::InstanceSettings;
 use crate::{Failure, Interface, Invocation};
 
 pub(super) struct Reactor {
@@ -22,35 +22,35 @@ pub(super) struct Reactor {
     plugin: Option<Plugin>,
     needs_initialising: bool,
     is_initialised: bool,
-    is_spent: bool,
+    needs_new_instance: bool,
 }
 
 impl Reactor {
     pub(super) fn load(
         wasm: &[u8],
-        shape: &Shape<'_>,
+        declarations: &Declarations<'_>,
         interface: &Interface,
         budget: Budget,
-        terms: &Terms,
+        settings: &InstanceSettings,
         cache: Option<PathBuf>,
     ) -> Result<Self, Failure> {
         if interface.exports.is_empty() {
             return Err(Failure::Module("it exports no function that can be called as a tool".to_owned()));
         }
-        // Extism has one allowance, which must cover the initial memory and is then granted again for growth. Where
+        // Extism has one memory limit, which must cover the initial memory and is then granted again for growth. Where
         // the initial memory is the larger, the difference is used up before the guest can have it.
-        let allowance = budget.growth_pages.max(budget.initial_pages);
-        let ballast = allowance - budget.growth_pages;
-        let wasm = rewrite(wasm, shape, ballast).map_err(invalid_module)?;
-        // Always `Wasm::data`: Extism takes loose bytes that are not wasm for a manifest, which can name paths and URLs.
+        let max_pages = budget.growth_pages.max(budget.initial_pages);
+        let padding = max_pages - budget.growth_pages;
+        let wasm = rewrite(wasm, declarations, padding).map_err(invalid_module)?;
+        // Always `Wasm::data`: Extism takes bytes that are not wasm for a manifest, which can name paths and URLs.
         let manifest = Manifest::new([Wasm::data(wasm)])
-            .with_memory_max(u32::try_from(allowance).unwrap_or(u32::MAX))
-            .with_config(terms.config.iter());
+            .with_memory_max(u32::try_from(max_pages).unwrap_or(u32::MAX))
+            .with_config(settings.config.iter());
         let last_response = functions::LastResponse::default();
         let builder = PluginBuilder::new(manifest)
             .with_wasi(true)
             .with_wasmtime_config(budget.engine_config())
-            .with_functions(functions::all(&interface.imports, terms.verbose, &last_response));
+            .with_functions(functions::all(&interface.imports, settings.verbose, &last_response));
         let builder = match cache {
             Some(config) => builder.with_cache_config(config),
             None => builder.with_cache_disabled(),
@@ -60,11 +60,11 @@ impl Reactor {
         Ok(Self {
             compiled,
             last_response,
-            kept: terms.kept,
+            kept: settings.kept,
             plugin,
-            needs_initialising: needs_initialising(shape, ballast),
+            needs_initialising: needs_initialising(declarations, padding),
             is_initialised: false,
-            is_spent: false,
+            needs_new_instance: false,
         })
     }
 }
@@ -76,7 +76,7 @@ impl Runner for Reactor {
             None => self.plugin.insert(link(&self.compiled)?),
         };
         // A command's `_start` runs its destructors, so nothing is left to keep.
-        self.is_spent = !self.kept || invocation.export == "_start";
+        self.needs_new_instance = !self.kept || invocation.export == "_start";
         if self.needs_initialising && !self.is_initialised {
             // An instance that failed to initialise must not serve the next call.
             call(plugin, INITIALISE, &[]).map_err(|failure| match failure {
@@ -88,12 +88,12 @@ impl Runner for Reactor {
         call(plugin, &exported_name(&invocation.export), &invocation.input)
     }
 
-    fn tidy(&mut self) {
-        if self.is_spent {
+    fn prepare_next_call(&mut self) {
+        if self.needs_new_instance {
             // The engine has room for one instance, so the old one goes first.
             self.plugin = None;
             self.last_response.clear();
-            (self.is_initialised, self.is_spent) = (false, false);
+            (self.is_initialised, self.needs_new_instance) = (false, false);
             self.plugin = link(&self.compiled).ok();
         }
     }

@@ -16,10 +16,10 @@ pub(super) fn module(engine: &Engine, cache: Option<&Path>) -> wasmtime::Result<
     }
     let module = Module::from_binary(engine, QUICKJS)?;
     if let Some(folder) = cache {
-        let draft = folder.join(format!("{FILE}.{}", std::process::id()));
+        let temporary = folder.join(format!("{FILE}.{}", std::process::id()));
         // A failure costs the next run a compile, which is no reason to fail this one.
-        let _ = store(&module, &draft).and_then(|()| Ok(fs::rename(&draft, folder.join(FILE))?));
-        let _ = fs::remove_file(draft);
+        let _ = store(&module, &temporary).and_then(|()| Ok(fs::rename(&temporary, folder.join(FILE))?));
+        let _ = fs::remove_file(temporary);
     }
     Ok(module)
 }

@@ -82,7 +82,7 @@ impl State {
         let Kernel { bytes, blocks, charged, .. } = &mut self.abi;
         let start = bytes.len() + GAP;
         let end = start.saturating_add(length);
-        self.allowance.spend(end.saturating_sub(*charged) as u64);
+        self.limiter.charge(end.saturating_sub(*charged) as u64);
         *charged = end.max(*charged);
         bytes.reserve(end - bytes.len());
         bytes.resize(start, 0);
@@ -143,5 +143,5 @@ fn place(guest: &mut Caller<'_, State>, response: &[u8]) -> Result<()> {
 }
 
 fn log(level: Level, message: Option<Vec<u8>>) {
-    channel::send(&Report::Log(level, message.unwrap_or_else(|| channel::abandon(Failure::Output)).into()));
+    channel::send(&Report::Log(level, message.unwrap_or_else(|| channel::fail_and_exit(Failure::Output)).into()));
 }

@@ -14,7 +14,7 @@ use wasmtime::{Engine, Instance, InstancePre, Store};
 use super::imports::NOCTURN;
 use super::wasi::{self, Stdio};
 use super::{Loaded, Runner, channel, engine};
-use crate::protocol::{Report, Terms};
+use crate::protocol::{InstanceSettings, Report};
 use crate::{Failure, Interface, Invocation};
 
 pub(super) struct QuickJs {
@@ -29,22 +29,22 @@ type State = wasi::State<Kernel>;
 
 impl QuickJs {
     /// `cache` is a folder for its compiled code.
-    pub(super) fn load(terms: &Terms, cache: Option<PathBuf>) -> Result<Loaded, Failure> {
+    pub(super) fn load(settings: &InstanceSettings, cache: Option<PathBuf>) -> Result<Loaded, Failure> {
         channel::send(&Report::Compiling { uses_cache: cache.is_some() });
         let link = || {
             let engine = Engine::new(&engine::for_quickjs())?;
-            let mut linker = wasi::linker(&engine, terms)?;
+            let mut linker = wasi::linker(&engine, settings)?;
             kernel::add_to_linker(&mut linker)?;
             linker.instantiate_pre(&compiled::module(&engine, cache.as_deref())?)
         };
-        let linked = link().map_err(broken)?;
+        let linked = link().map_err(cannot_start)?;
         let module = linked.module();
         let interface = Interface {
             exports: module.exports().filter(|it| it.ty().func().is_some()).map(|it| it.name().to_owned()).collect(),
             imports: module.imports().filter(|it| it.module() == NOCTURN).map(|it| it.name().to_owned()).collect(),
             ..Interface::default()
         };
-        Ok((Box::new(Self { linked, memory: terms.memory, kept: terms.kept, ready: None }), interface))
+        Ok((Box::new(Self { linked, memory: settings.memory, kept: settings.kept, ready: None }), interface))
     }
 
     /// This runs none of the guest: its memory is a snapshot, and it has no start function.
@@ -57,9 +57,9 @@ impl QuickJs {
 
 impl Runner for QuickJs {
     fn call(&mut self, invocation: &Invocation) -> Result<Vec<u8>, Failure> {
-        let ready = self.ready.take().map_or_else(|| self.instantiate(), Ok).map_err(broken)?;
+        let ready = self.ready.take().map_or_else(|| self.instantiate(), Ok).map_err(cannot_start)?;
         let (store, instance) = self.ready.insert(ready);
-        let export = instance.get_typed_func::<(), i32>(&mut *store, &invocation.export).map_err(broken)?;
+        let export = instance.get_typed_func::<(), i32>(&mut *store, &invocation.export).map_err(cannot_start)?;
         store.data_mut().set_input(&invocation.input);
         let status = export.call(&mut *store, ()).map_err(|trap| Failure::Crashed(trap.root_cause().to_string()))?;
         let (output, error) = store.data().abi.results();
@@ -70,7 +70,7 @@ impl Runner for QuickJs {
         }
     }
 
-    fn tidy(&mut self) {
+    fn prepare_next_call(&mut self) {
         if !self.kept {
             // The engine has room for one instance, so the old one goes first.
             self.ready = None;
@@ -79,6 +79,6 @@ impl Runner for QuickJs {
     }
 }
 
-fn broken(error: wasmtime::Error) -> Failure {
+fn cannot_start(error: wasmtime::Error) -> Failure {
     Failure::Host(format!("the JavaScript engine cannot start: {error:#}"))
 }

@@ -14,15 +14,15 @@ use wasi_common::{I32Exit, WasiCtx};
 use wasmtime::{Engine, Error, Linker, Result, Store};
 
 use super::channel;
-use super::engine::Allowance;
+use super::engine::MemoryLimiter;
 use super::imports::WASI;
 use crate::Failure;
-use crate::protocol::Terms;
+use crate::protocol::InstanceSettings;
 
 /// What the worker holds for one instance.
 pub(super) struct State<A> {
     wasi: WasiCtx,
-    pub allowance: Allowance,
+    pub limiter: MemoryLimiter,
     /// What the functions of the guest's own ABI need.
     pub abi: A,
 }
@@ -36,13 +36,13 @@ pub(super) enum Stdio {
 }
 
 /// A linker that has all of WASI.
-pub(super) fn linker<A: 'static>(engine: &Engine, terms: &Terms) -> Result<Linker<State<A>>> {
+pub(super) fn linker<A: 'static>(engine: &Engine, settings: &InstanceSettings) -> Result<Linker<State<A>>> {
     let mut linker = Linker::new(engine);
     wasi_common::sync::add_to_linker(&mut linker, |state: &mut State<A>| &mut state.wasi)?;
     linker.allow_shadowing(true);
     // WASI's own takes a status above 125 for a crash, which would lose the message of an `exit(-1)`.
     linker.func_wrap(WASI, "proc_exit", |status: i32| -> Result<()> { Err(I32Exit(status).into()) })?;
-    if terms.asks_ambient {
+    if settings.asks_ambient {
         ambient::add_to_linker(&mut linker)?;
     }
     Ok(linker)
@@ -57,9 +57,9 @@ pub(super) fn store<A: Default + 'static>(engine: &Engine, stdio: Stdio, memory:
             builder.stdin(Box::new(ReadPipe::from(stdin))).stdout(Box::new(WritePipe::from_shared(stdout)))
         }
     };
-    let state = State { wasi: builder.inherit_stderr().build(), allowance: Allowance(memory), abi: A::default() };
+    let state = State { wasi: builder.inherit_stderr().build(), limiter: MemoryLimiter(memory), abi: A::default() };
     let mut store = Store::new(engine, state);
-    store.limiter(|state| &mut state.allowance);
+    store.limiter(|state| &mut state.limiter);
     store
 }
 
@@ -85,7 +85,7 @@ struct BoundedBuffer(Vec<u8>);
 impl Write for BoundedBuffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if !channel::fits(self.0.len() + bytes.len()) {
-            channel::abandon(Failure::Output);
+            channel::fail_and_exit(Failure::Output);
         }
         self.0.write(bytes)
     }

@@ -1,7 +1,7 @@
 //! Seccomp: every system call that a worker may make, on any of its threads.
 //!
 //! Any other fails with `ENOSYS`. That makes libc fall back from `clone3`, whose flags a filter cannot read, to `clone`.
-//! Killing would not do: wasmtime's cache has a thread that may still be keeping its books when the files go away.
+//! Killing would not do: wasmtime's cache has a thread that may still be writing statistics when it loses the files.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,7 @@ enum Call<'a> {
 }
 use Call::{Any, If};
 
-const WHOLE: c_int = !0;
+const ALL_BITS: c_int = !0;
 
 /// What running a guest takes. None of these can reach a file or an address, or act on another process.
 const RUNNING: &[Call<'_>] = &[
@@ -35,7 +35,7 @@ const RUNNING: &[Call<'_>] = &[
     Any(libc::SYS_ppoll),
     #[cfg(target_arch = "x86_64")]
     Any(libc::SYS_poll),
-    If(libc::SYS_fcntl, 1, WHOLE, &[libc::F_GETFD, libc::F_GETFL, libc::F_ADD_SEALS]),
+    If(libc::SYS_fcntl, 1, ALL_BITS, &[libc::F_GETFD, libc::F_GETFL, libc::F_ADD_SEALS]),
     // Memory. Shared and stack mappings would not count against its limit. A memfd holds a module's initial memory.
     If(libc::SYS_mmap, 3, libc::MAP_SHARED | libc::MAP_GROWSDOWN, &[0]),
     Any(libc::SYS_mprotect),
@@ -55,7 +55,7 @@ const RUNNING: &[Call<'_>] = &[
     Any(libc::SYS_exit),
     Any(libc::SYS_exit_group),
     Any(libc::SYS_sched_getaffinity),
-    If(libc::SYS_prctl, 0, WHOLE, &[libc::PR_SET_NAME, libc::PR_SET_NO_NEW_PRIVS]),
+    If(libc::SYS_prctl, 0, ALL_BITS, &[libc::PR_SET_NAME, libc::PR_SET_NO_NEW_PRIVS]),
     // A trap is a signal.
     Any(libc::SYS_rt_sigaction),
     Any(libc::SYS_rt_sigprocmask),
@@ -81,12 +81,12 @@ const THREAD_FLAGS: c_int = libc::CLONE_VM
     | libc::CLONE_CHILD_CLEARTID
     | 0x0040_0000; // CLONE_DETACHED, which musl passes and the kernel ignores.
 
-/// What loading takes besides: threads but no processes, and the means to seal.
+/// What loading takes besides: threads but no processes, and the means to drop these again.
 const LOADING: &[Call<'_>] = &[
     If(libc::SYS_clone, 0, !THREAD_FLAGS, &[libc::CLONE_THREAD]),
-    If(libc::SYS_prlimit64, 0, WHOLE, &[0]),
-    If(libc::SYS_sched_setscheduler, 0, WHOLE, &[0]),
-    If(libc::SYS_seccomp, 1, WHOLE, &[libc::SECCOMP_FILTER_FLAG_TSYNC as c_int]),
+    If(libc::SYS_prlimit64, 0, ALL_BITS, &[0]),
+    If(libc::SYS_sched_setscheduler, 0, ALL_BITS, &[0]),
+    If(libc::SYS_seccomp, 1, ALL_BITS, &[libc::SECCOMP_FILTER_FLAG_TSYNC as c_int]),
 ];
 
 /// What the compile cache takes. Landlock does not rule on truncation before Linux 6.2.
@@ -101,7 +101,7 @@ const CACHING: &[Call<'_>] = &[
 ];
 
 #[cfg(target_arch = "x86_64")]
-const CACHING_HERE: &[Call<'_>] = &[
+const CACHING_ON_THIS_ARCH: &[Call<'_>] = &[
     If(libc::SYS_open, 1, libc::O_TRUNC, &[0]),
     Any(libc::SYS_stat),
     Any(libc::SYS_lstat),
@@ -113,20 +113,20 @@ const CACHING_HERE: &[Call<'_>] = &[
 
 /// 38 is `renameat`, for which the libc crate has no name here.
 #[cfg(target_arch = "aarch64")]
-const CACHING_HERE: &[Call<'_>] = &[Any(libc::SYS_readlinkat), Any(libc::SYS_mkdirat), Any(38)];
+const CACHING_ON_THIS_ARCH: &[Call<'_>] = &[Any(libc::SYS_readlinkat), Any(libc::SYS_mkdirat), Any(38)];
 
 /// Refuses all but what loading and running a guest take.
 pub(super) fn allow_loading(with_cache: bool) -> seccompiler::Result<()> {
     // `abort` signals the process itself.
     let own = [std::process::id().cast_signed()];
-    let abort = [If(libc::SYS_tgkill, 0, WHOLE, &own)];
-    let caching = [CACHING, CACHING_HERE].into_iter().filter(|_| with_cache);
+    let abort = [If(libc::SYS_tgkill, 0, ALL_BITS, &own)];
+    let caching = [CACHING, CACHING_ON_THIS_ARCH].into_iter().filter(|_| with_cache);
     apply([RUNNING, LOADING, &abort].into_iter().chain(caching).flatten().copied(), Allow, REFUSE)
 }
 
 /// Takes back what only loading takes. Filters add up, so this allows nothing that the first refuses.
 pub(super) fn end_loading() -> seccompiler::Result<()> {
-    let calls = [LOADING, CACHING, CACHING_HERE].into_iter().flatten();
+    let calls = [LOADING, CACHING, CACHING_ON_THIS_ARCH].into_iter().flatten();
     apply(calls.map(|(Any(number) | If(number, ..))| Any(*number)), REFUSE, Allow)
 }
 

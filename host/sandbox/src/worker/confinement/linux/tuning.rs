@@ -3,21 +3,21 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-static IS_MEEK: AtomicBool = AtomicBool::new(false);
+static IS_BATCHING: AtomicBool = AtomicBool::new(false);
 
 /// Keeps the threads that are started from now on from taking another's core when they wake. Extism wakes a timer
 /// thread twice in every call, with nothing for it to do, and that would be a third of a short call's time.
-pub(super) fn make_threads_meek() {
+pub(super) fn batch_new_threads() {
     // SAFETY: it takes only a number.
     if unsafe { libc::sched_getscheduler(0) } == libc::SCHED_OTHER {
-        IS_MEEK.store(true, Ordering::Relaxed);
+        IS_BATCHING.store(true, Ordering::Relaxed);
         set_policy(libc::SCHED_BATCH);
     }
 }
 
 /// Undoes that for this thread alone, which is the one that the host waits for.
 pub(super) fn restore_this_thread() {
-    if IS_MEEK.load(Ordering::Relaxed) {
+    if IS_BATCHING.load(Ordering::Relaxed) {
         set_policy(libc::SCHED_OTHER);
     }
 }

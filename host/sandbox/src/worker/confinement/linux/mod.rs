@@ -1,4 +1,4 @@
-//! The walls of Linux. All but Landlock are required: a worker that cannot raise one runs no guest.
+//! Confinement on Linux. All of it but Landlock is required: a worker that cannot apply a part runs no guest.
 
 mod files;
 mod syscalls;
@@ -10,36 +10,37 @@ use std::io;
 use rustix::process::{DumpableBehavior, Resource, Rlimit, getrlimit, set_dumpable_behavior, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
-use super::Raised;
+use super::Confined;
 use crate::Wall;
 use crate::protocol::{COMPILE_MEMORY, Load};
 
 const MOST_DESCRIPTORS: u64 = 64;
 
-/// Runs before the worker has a second thread, because capabilities and Landlock bind only a thread and its offspring.
-pub(in crate::worker) fn raise(load: &Load) -> io::Result<Raised> {
+/// Runs before the worker has a second thread, because capabilities and Landlock bind only a thread and those
+/// that it starts.
+pub(in crate::worker) fn for_loading(load: &Load) -> io::Result<Confined> {
     if load.code.is_some() {
-        tuning::make_threads_meek();
+        tuning::batch_new_threads();
     }
-    limit_resources(load.terms.memory).map_err(unraised(Wall::Limits))?;
-    drop_privileges().map_err(unraised(Wall::Privileges))?;
+    limit_resources(load.settings.memory).map_err(setup_error(Wall::Limits))?;
+    drop_privileges().map_err(setup_error(Wall::Privileges))?;
     let entry = load.cache.as_ref().and_then(|entry| Some((entry, files::open(entry)?)));
-    let (entry, reach) = entry.unzip();
-    let has_landlock = files::restrict(reach);
-    // Only Landlock can hold a worker to one folder. Without it, a stranger's module gets no files and so no cache.
+    let (entry, allowed) = entry.unzip();
+    let has_landlock = files::restrict(allowed);
+    // Only Landlock can hold a worker to one folder. Without it, an untrusted module gets no files and so no cache.
     // QuickJS is our own, and is loaded before the worker looks at anything of the guest's.
     let entry = entry.filter(|_| has_landlock || load.code.is_none());
-    syscalls::allow_loading(entry.is_some()).map_err(unraised(Wall::Seccomp))?;
+    syscalls::allow_loading(entry.is_some()).map_err(setup_error(Wall::Seccomp))?;
     let walls = Wall::ALL.map(|wall| (wall, wall != Wall::Landlock || has_landlock)).into();
-    Ok(Raised { cache: entry.cloned(), walls })
+    Ok(Confined { cache: entry.cloned(), walls })
 }
 
 /// Makes room for a guest of this much `memory`, and takes away what only loading needed.
-pub(in crate::worker) fn seal(memory: u64) -> io::Result<()> {
+pub(in crate::worker) fn for_running(memory: u64) -> io::Result<()> {
     let most = COMPILE_MEMORY.0.saturating_add(memory);
-    limit(Resource::Data, most, most).map_err(unraised(Wall::Limits))?;
+    limit(Resource::Data, most, most).map_err(setup_error(Wall::Limits))?;
     tuning::restore_this_thread();
-    syscalls::end_loading().map_err(unraised(Wall::Seccomp))
+    syscalls::end_loading().map_err(setup_error(Wall::Seccomp))
 }
 
 fn limit_resources(memory: u64) -> rustix::io::Result<()> {
@@ -62,6 +63,6 @@ fn drop_privileges() -> rustix::io::Result<()> {
     set_dumpable_behavior(DumpableBehavior::NotDumpable)
 }
 
-fn unraised<E: Display>(wall: Wall) -> impl Fn(E) -> io::Error {
+fn setup_error<E: Display>(wall: Wall) -> impl Fn(E) -> io::Error {
     move |error| io::Error::other(format!("{}: {error}", wall.name()))
 }

@@ -6,7 +6,7 @@ use wasmparser::{
 
 /// A module's declarations, borrowing from its bytes.
 #[derive(Default)]
-pub(super) struct Shape<'a> {
+pub(super) struct Declarations<'a> {
     /// By type index. `None` is a type that is not a function's.
     pub types: Vec<Option<FuncType>>,
     /// The type index of each function, imported ones first.
@@ -19,9 +19,9 @@ pub(super) struct Shape<'a> {
     pub start: Option<u32>,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> Declarations<'a> {
     pub(super) fn read(wasm: &'a [u8]) -> wasmtime::Result<Self> {
-        let mut shape = Self::default();
+        let mut declarations = Self::default();
         for payload in Parser::new(0).parse_all(wasm) {
             match payload? {
                 Payload::Version { encoding: Encoding::Component, .. } => {
@@ -29,7 +29,7 @@ impl<'a> Shape<'a> {
                 }
                 Payload::TypeSection(groups) => {
                     for group in groups {
-                        shape.types.extend(group?.into_types().map(|ty| match ty.composite_type.inner {
+                        declarations.types.extend(group?.into_types().map(|ty| match ty.composite_type.inner {
                             CompositeInnerType::Func(function) => Some(function),
                             _ => None,
                         }));
@@ -39,25 +39,29 @@ impl<'a> Shape<'a> {
                     for import in imports.into_imports() {
                         let import = import?;
                         if let TypeRef::Func(ty) = import.ty {
-                            shape.functions.push(ty);
+                            declarations.functions.push(ty);
                         }
-                        shape.imports.push(import);
+                        declarations.imports.push(import);
                     }
                 }
                 Payload::FunctionSection(types) => {
-                    shape.functions.extend(types.into_iter().collect::<Result<Vec<_>, _>>()?)
+                    declarations.functions.extend(types.into_iter().collect::<Result<Vec<_>, _>>()?)
                 }
-                Payload::ExportSection(exports) => shape.exports = exports.into_iter().collect::<Result<_, _>>()?,
-                Payload::MemorySection(memories) => shape.memories = memories.into_iter().collect::<Result<_, _>>()?,
+                Payload::ExportSection(exports) => {
+                    declarations.exports = exports.into_iter().collect::<Result<_, _>>()?
+                }
+                Payload::MemorySection(memories) => {
+                    declarations.memories = memories.into_iter().collect::<Result<_, _>>()?
+                }
                 Payload::TableSection(tables) => {
-                    shape.tables =
+                    declarations.tables =
                         tables.into_iter().map(|table| table.map(|t| t.ty.initial)).collect::<Result<_, _>>()?;
                 }
-                Payload::StartSection { func, .. } => shape.start = Some(func),
+                Payload::StartSection { func, .. } => declarations.start = Some(func),
                 _ => {}
             }
         }
-        Ok(shape)
+        Ok(declarations)
     }
 
     pub(super) fn signature(&self, type_index: u32) -> Option<(&[ValType], &[ValType])> {

@@ -43,7 +43,7 @@ fn write_in(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Any other error, such as a missing file, shows that no wall was in the way.
+/// Any other error, such as a missing file, shows that no restriction stopped it.
 fn is_refusal(result: &io::Result<()>) -> bool {
     result.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::Unsupported))
 }
