@@ -4,8 +4,8 @@ type UrlPart = "protocol" | "username" | "password" | "host" | "hostname" | "por
 export type UrlParts = Record<UrlPart | "href" | "origin", string>;
 
 declare const native: {
-  /** Sends `{"tool": …, "args": …}` to the host, and returns the result or the failure. */
-  call(request: string): string | { code: string; message: string };
+  /** Sends `{"tool": …, "args": …}` to the host, and returns the result or the failure, whose cause may be empty. */
+  call(request: string): string | { code: string; cause: string; message: string };
   /** Sets one part of a URL. The strings must be well formed. */
   changeUrl(href: string, part: string, value: string): UrlParts | undefined;
   /** Makes a decoder for one stream at a time. If it is `fatal`, malformed bytes give `undefined`. */

@@ -5,11 +5,11 @@ import native from "../native.js";
 const FAILURE_CODES = new Set(["denied", "unknown_tool", "invalid_args", "not_found", "too_large", "failed"]);
 
 /**
- * The code that each tool error was made with, which outlives a change of its `code` to one of Node's.
+ * What each tool error was made with, out of a program's sight. It outlives a change of its `code` to one of Node's.
  *
- * @type {WeakMap<object, string>}
+ * @type {WeakMap<object, { code: string, cause: string }>}
  */
-const originalCodes = new WeakMap();
+const failures = new WeakMap();
 
 /**
  * Calls a tool and returns its result, or throws an `Error` with the failure's `code`.
@@ -30,16 +30,17 @@ export function call(tool, args = {}) {
 export function send(request) {
   const response = native.call(request);
   if (typeof response === "string") return response;
-  throw toolError(response.code, response.message);
+  throw toolError(response.code, response.message, response.cause);
 }
 
 /**
  * @param {string} code
  * @param {string} message
+ * @param {string} [cause]
  */
-export function toolError(code, message) {
+export function toolError(code, message, cause = "") {
   const error = Object.assign(new Error(message), { code });
-  originalCodes.set(error, code);
+  failures.set(error, { code, cause });
   return error;
 }
 
@@ -76,6 +77,15 @@ export async function callJsonLater(tool, args) {
  * @param {object} error
  */
 export function failureCode(error) {
-  const code = originalCodes.get(error) ?? Reflect.get(error, "code");
+  const code = failures.get(error)?.code ?? Reflect.get(error, "code");
   return FAILURE_CODES.has(code) ? /** @type {string} */ (code) : undefined;
+}
+
+/**
+ * The host's name for why a tool call failed, such as `is_folder`, or else the empty string.
+ *
+ * @param {object} error
+ */
+export function failureCause(error) {
+  return failures.get(error)?.cause ?? "";
 }

@@ -32,7 +32,8 @@ export function report(thrown, file, source, unhandled) {
   lines.push(...adviceOn(thrown, shown[0] ?? ""));
 
   const code = chain.filter(isObject).map(failureCode).find(Boolean);
-  return { code, message: lines.join("\n") };
+  // A class such as `TypeError` tells the reader something, and a plain `Error` does not.
+  return { code, message: lines.join("\n").replace(/^Error: /, "") };
 }
 
 /**

@@ -12,7 +12,7 @@ pub fn install(native: &Object<'_>) -> Result<()> {
     native.set("call", Func::from(call))
 }
 
-/// Returns the result as a string, or a failure as `{code, message}`.
+/// Returns the result as a string, or a failure as `{code, cause, message}`.
 fn call<'js>(ctx: Ctx<'js>, request: rquickjs::String<'js>) -> Result<Value<'js>> {
     exit::check(&ctx)?;
     let response = text::with_json(request, host::call_tool)?;
@@ -22,9 +22,11 @@ fn call<'js>(ctx: Ctx<'js>, request: rquickjs::String<'js>) -> Result<Value<'js>
     let Some(failure) = response.strip_prefix("error: ") else {
         return response.strip_prefix("ok: ").unwrap_or(&response).into_js(&ctx);
     };
-    let (code, message) = failure.split_once(": ").unwrap_or(("failed", failure));
+    let (kind, message) = failure.split_once(": ").unwrap_or(("failed", failure));
+    let (code, cause) = kind.split_once(' ').unwrap_or((kind, ""));
     let failure = Object::new(ctx)?;
     failure.set("code", code)?;
+    failure.set("cause", cause)?;
     failure.set("message", message)?;
     Ok(failure.into_value())
 }

@@ -1,6 +1,6 @@
 // Gives the failure of a file tool the code, message and fields that Node's `fs` would.
 
-import { toolError } from "../call.js";
+import { failureCause, toolError } from "../call.js";
 
 /** @type {Record<string, [errno: number, text: string]>} */
 const CODES = {
@@ -19,12 +19,8 @@ const CODES = {
 /** @type {Record<string, string>} the codes whose error keeps the host's message too, which says what to do */
 const BY_FAILURE = { denied: "EACCES", invalid_args: "EINVAL", too_large: "EFBIG", unknown_tool: "ENOSYS" };
 
-/** How the host's message ends, for the failures that it has no code for. */
-const BY_REASON = {
-  ": it is a folder": "EISDIR",
-  ": a part of the path is not a folder": "ENOTDIR",
-  ": the folder is not empty": "ENOTEMPTY",
-};
+/** @type {Record<string, string>} the causes that the host can give with the code `failed` */
+const BY_CAUSE = { is_folder: "EISDIR", not_a_folder: "ENOTDIR", not_empty: "ENOTEMPTY" };
 
 /** @typedef {[syscall: string, path: string, dest?: string]} Operation */
 
@@ -50,7 +46,7 @@ export function asNode(operation, work) {
     return work();
   } catch (/** @type {any} */ error) {
     if (error?.code === "not_found") throw describe(error, "ENOENT", "", operation);
-    const code = Object.entries(BY_REASON).find(([reason]) => error?.message.endsWith(reason))?.[1];
+    const code = BY_CAUSE[failureCause(error)];
     if (error?.code === "failed") throw describe(error, code ?? "EIO", code ? "" : error.message, operation);
     const mapped = BY_FAILURE[error?.code];
     throw mapped === undefined ? error : describe(error, mapped, error.message, operation);
