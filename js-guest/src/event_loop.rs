@@ -12,13 +12,13 @@ use rquickjs::{Ctx, Error, Persistent, Promise, Value, qjs};
 use crate::failure::Stop;
 use crate::{hooks, native};
 
-type Kept = Persistent<Value<'static>>;
+type SavedValue = Persistent<Value<'static>>;
 
 /// Rejected promises that have no handler yet.
 #[derive(Default)]
 struct Unhandled {
     /// For each promise, its place in the order of rejection and its reason.
-    promises: HashMap<Kept, (u64, Kept), BuildHasherDefault<DefaultHasher>>,
+    promises: HashMap<SavedValue, (u64, SavedValue), BuildHasherDefault<DefaultHasher>>,
     rejections: u64,
 }
 
@@ -53,17 +53,17 @@ pub fn run<'js>(
     until: Until,
 ) -> Result<(), Stop<'js>> {
     let ctx = promise.ctx();
-    let (mut queue, mut survived) = (first, false);
+    let (mut queue, mut rejection_emitted) = (first, false);
     loop {
-        if !survived && promise.state() == PromiseState::Rejected {
-            survived = true;
-            promise.result::<Value>().transpose().map(drop).or_else(|error| survive(ctx, error))?;
+        if !rejection_emitted && promise.state() == PromiseState::Rejected {
+            rejection_emitted = true;
+            promise.result::<Value>().transpose().map(drop).or_else(|error| emit_exception(ctx, error))?;
         }
         queue = match step(promise, queue, until) {
             Ok(Some(next)) => next,
             Ok(None) if promise.state() == PromiseState::Pending => return Err(Stop::Stalled(waiting_for)),
             Ok(None) => return Ok(()),
-            Err(Stop::Engine(error)) => survive(ctx, error).map(|()| Queue::Ticks)?,
+            Err(Stop::Engine(error)) => emit_exception(ctx, error).map(|()| Queue::Ticks)?,
             Err(stop) => return Err(stop),
         };
     }
@@ -76,7 +76,7 @@ fn step<'js>(promise: &Promise<'js>, queue: Queue, until: Until) -> Result<Optio
     Ok(match queue {
         Queue::Ticks => hooks::call(ctx, "runTicks", ()).map(|()| Some(Queue::Jobs))?,
         Queue::Jobs if run_job(ctx)? => Some(Queue::Jobs),
-        Queue::Jobs if hooks::call(ctx, "hasTicks", ())? || announce_rejections(ctx)? => Some(Queue::Ticks),
+        Queue::Jobs if hooks::call(ctx, "hasTicks", ())? || emit_rejections(ctx)? => Some(Queue::Ticks),
         Queue::Jobs => Some(Queue::Timers),
         Queue::Timers if until == Until::Resolved && promise.state() != PromiseState::Pending => None,
         Queue::Timers => hooks::call::<bool>(ctx, "runTimer", ())?.then_some(Queue::Ticks),
@@ -84,25 +84,25 @@ fn step<'js>(promise: &Promise<'js>, queue: Queue, until: Until) -> Result<Optio
 }
 
 /// Gives an uncaught exception to the program's listeners, or returns it if there are none.
-fn survive(ctx: &Ctx<'_>, error: Error) -> rquickjs::Result<()> {
+fn emit_exception(ctx: &Ctx<'_>, error: Error) -> rquickjs::Result<()> {
     if !error.is_exception() || native::exit::status().is_some() {
         return Err(error);
     }
     let thrown = ctx.catch();
-    // What a program throws at its top level also rejects the promise of its evaluation, and is heard only once.
-    let kept = Persistent::save(ctx, thrown.clone());
-    UNHANDLED.with_borrow_mut(|unhandled| unhandled.promises.retain(|_, (_, reason)| *reason != kept));
-    if hooks::call(ctx, "announceException", (thrown.clone(),))? { Ok(()) } else { Err(ctx.throw(thrown)) }
+    // What a program throws at its top level also rejects the promise of its evaluation, and is emitted only once.
+    let saved = Persistent::save(ctx, thrown.clone());
+    UNHANDLED.with_borrow_mut(|unhandled| unhandled.promises.retain(|_, (_, reason)| *reason != saved));
+    if hooks::call(ctx, "emitException", (thrown.clone(),))? { Ok(()) } else { Err(ctx.throw(thrown)) }
 }
 
 /// Gives each unhandled rejection to the program's listeners, and returns whether there was one.
-fn announce_rejections<'js>(ctx: &Ctx<'js>) -> Result<bool, Stop<'js>> {
+fn emit_rejections<'js>(ctx: &Ctx<'js>) -> Result<bool, Stop<'js>> {
     let mut rejected: Vec<_> = UNHANDLED.take().promises.into_iter().collect();
     rejected.sort_unstable_by_key(|(_, (order, _))| *order);
     let any = !rejected.is_empty();
     for (promise, (_, reason)) in rejected {
         let reason = reason.restore(ctx)?;
-        if !hooks::call::<bool>(ctx, "announceRejection", (reason.clone(), promise.restore(ctx)?))? {
+        if !hooks::call::<bool>(ctx, "emitRejection", (reason.clone(), promise.restore(ctx)?))? {
             return Err(Stop::Unhandled(reason));
         }
     }

@@ -17,7 +17,7 @@ thread_local! {
 /// Calls the tool that the request names, and sets the output to its result.
 pub fn call_tool<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure> {
     load(plugin, request)?;
-    contain(plugin, || {
+    run_or_recover(plugin, || {
         let (tool, args): (Value, Value) = (request.get("tool")?, request.get("args")?);
         let call: Promise = hooks::call(plugin.ctx(), "callTool", (tool, args))?;
         event_loop::run(&call, "the tool", Queue::Jobs, Until::Resolved)?;
@@ -29,7 +29,7 @@ pub fn call_tool<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<()
 /// Sets the output to the names of the plugin's tools.
 pub fn list_tools<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure> {
     load(plugin, request)?;
-    contain(plugin, || Ok(set_output(hooks::call(plugin.ctx(), "listTools", ())?)?))
+    run_or_recover(plugin, || Ok(set_output(hooks::call(plugin.ctx(), "listTools", ())?)?))
 }
 
 fn load<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure> {
@@ -40,15 +40,15 @@ fn load<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure
         Ok(hooks::call(ctx, "findTools", (plugin.evaluate(Until::Resolved)?,))?)
     };
     if let Some(loaded) = LOADED.with_borrow(Clone::clone) {
-        return loaded.and_then(|()| contain(plugin, || Ok(hooks::call(plugin.ctx(), "forgetCalls", ())?)));
+        return loaded.and_then(|()| run_or_recover(plugin, || Ok(hooks::call(plugin.ctx(), "forgetCalls", ())?)));
     }
-    let loaded = contain(plugin, evaluate);
+    let loaded = run_or_recover(plugin, evaluate);
     LOADED.set(Some(loaded.clone()));
     loaded
 }
 
 /// Runs `work`. If it fails, says why and leaves the instance fit for another call.
-fn contain<'js>(plugin: &Program<'js>, work: impl FnOnce() -> Result<(), Stop<'js>>) -> Result<(), Failure> {
+fn run_or_recover<'js>(plugin: &Program<'js>, work: impl FnOnce() -> Result<(), Stop<'js>>) -> Result<(), Failure> {
     work().map_err(|stop| {
         let failure = match native::exit::status() {
             Some(status) => Failure::new(format!("{} called process.exit({status}) instead of returning", plugin.name)),

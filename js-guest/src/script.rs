@@ -22,13 +22,13 @@ fn run_to_end<'js>(script: &Program<'js>, request: &Object<'js>) -> Result<u8, S
     let ctx = script.ctx();
     hooks::call::<()>(ctx, "startScript", (script.name.as_str(), request.get::<_, Value>("argv")?))?;
     script.evaluate(Until::Idle)?;
-    Ok(hooks::call(ctx, "announceExit", ())?)
+    Ok(hooks::call(ctx, "emitExit", ())?)
 }
 
 fn fail<'js>(script: &Program<'js>, stop: Stop<'js>) -> Failure {
     let failure = Failure::explain(script, stop);
     // The listeners still run, but nothing that they do takes the place of this failure.
-    if hooks::call::<()>(script.ctx(), "announceExit", (1,)).is_err() {
+    if hooks::call::<()>(script.ctx(), "emitExit", (1,)).is_err() {
         script.ctx().catch();
     }
     failure

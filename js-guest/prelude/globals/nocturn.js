@@ -1,4 +1,4 @@
-// `nocturn`: `call`, and the sugar over it. An argument that is `undefined` is left out of the call.
+// `nocturn`: `call`, and the shorthands for it. An argument that is `undefined` is left out of the call.
 
 import { call, callJson, callJsonLater, callLater } from "../internal/call.js";
 import { unavailable } from "../internal/unavailable.js";

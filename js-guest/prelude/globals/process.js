@@ -45,7 +45,7 @@ export const process = {
 
   /** @param {number | string} [code] */
   exit(code) {
-    native.exit(announceExit(code));
+    native.exit(emitExit(code));
   },
 
   /**
@@ -92,7 +92,7 @@ Object.assign(process, { addListener: process.on, removeListener: process.off })
  *
  * @param {number | string} [code]
  */
-export function announceExit(code) {
+export function emitExit(code) {
   const status = integer(code ?? process.exitCode);
   if (code !== undefined) process.exitCode = status;
   if (!isExiting) {

@@ -1,4 +1,4 @@
-// Tool calls, which all of the prelude's sugar goes through, and the errors that they throw.
+// Tool calls, which all of the prelude's APIs go through, and the errors that they throw.
 
 import native from "../native.js";
 

@@ -1,4 +1,4 @@
-// Joins the arguments of `console.log` into a line, filling in `%s` and its kin.
+// Joins the arguments of `console.log` into a line, filling in `%s` and the like.
 
 import { inspect } from "./inspect.js";
 

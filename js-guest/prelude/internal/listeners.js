@@ -44,7 +44,7 @@ export function emit(event, ...args) {
 }
 
 /** @param {unknown} thrown */
-export function announceException(thrown) {
+export function emitException(thrown) {
   return emit("uncaughtException", thrown, "uncaughtException");
 }
 
@@ -52,6 +52,6 @@ export function announceException(thrown) {
  * @param {unknown} reason
  * @param {unknown} promise
  */
-export function announceRejection(reason, promise) {
+export function emitRejection(reason, promise) {
   return emit("unhandledRejection", reason, promise) || emit("uncaughtException", reason, "unhandledRejection");
 }

@@ -40,12 +40,12 @@ export function hasCalls() {
 /**
  * Waits for a call to finish, and returns a function for each that has, which settles it.
  *
- * @param {number} patience in milliseconds
+ * @param {number} timeout in milliseconds
  */
-export function waitForCalls(patience) {
+export function waitForCalls(timeout) {
   startQueued();
   /** @type {number[]} */
-  const tickets = JSON.parse(send(`{"wait":${Math.min(Math.ceil(patience), LONGEST_WAIT)}}`));
+  const tickets = JSON.parse(send(`{"wait":${Math.min(Math.ceil(timeout), LONGEST_WAIT)}}`));
   return tickets.map((ticket) => () => collect(ticket));
 }
 

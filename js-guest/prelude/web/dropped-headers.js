@@ -4,7 +4,7 @@ import { process } from "../globals/process.js";
 import { require } from "../internal/modules.js";
 
 /** One that is sent, and those that scripts set from habit and seldom miss. */
-const UNREMARKABLE = /^(accept(-encoding)?|connection|content-(length|type)|user-agent)$/;
+const HARMLESS_TO_DROP = /^(accept(-encoding)?|connection|content-(length|type)|user-agent)$/;
 /** The usual ones among those that no manifest may list. */
 const CREDENTIAL = /^(authorization|cookie|(x-)?api-key|x-auth-token)$/;
 
@@ -17,7 +17,7 @@ export function warnOfDropped(names) {
   const isScript = "main" in require;
   for (const name of names) {
     const isCredential = CREDENTIAL.test(name);
-    if (warned.has(name) || !(isCredential || (isScript && !UNREMARKABLE.test(name)))) continue;
+    if (warned.has(name) || !(isCredential || (isScript && !HARMLESS_TO_DROP.test(name)))) continue;
     warned.add(name);
     const advice = isCredential
       ? "only the host attaches credentials, from [[credentials]] in a plugin's manifest"

@@ -8,7 +8,7 @@ use rquickjs::function::{Func, This};
 use rquickjs::{Array, Atom, CString, Ctx, Error, Exception, Function, IntoAtom, Object, Result, Value, qjs};
 
 /// Deeper values are left to QuickJS, which knows when the stack runs out.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 pub fn install<'js>(native: &Object<'js>) -> Result<()> {
     let plain_class = class_of(native);
@@ -84,7 +84,7 @@ impl<'js> Writer<'_, 'js> {
     }
 
     fn is_plain(&self, object: &Object<'js>) -> bool {
-        self.ancestors.len() < DEEPEST && (object.is_array() || class_of(object) == self.plain_class)
+        self.ancestors.len() < MAX_DEPTH && (object.is_array() || class_of(object) == self.plain_class)
     }
 
     fn array(&mut self, array: &Array<'js>) -> Result<()> {

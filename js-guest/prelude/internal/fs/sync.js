@@ -8,8 +8,8 @@ import { call, callJson } from "../call.js";
 import { coded, wrongType } from "../checks.js";
 import { join, resolve } from "../path.js";
 import { fromRoot } from "../root.js";
-import { trapEncodingOfText } from "../traps.js";
 import { absent, unavailable } from "../unavailable.js";
+import { refuseEncodingOfText } from "../unsupported-idioms.js";
 import { Dirent, Stats } from "./entries.js";
 import { asNode, fsError } from "./errors.js";
 import { readBytes, readTextOrBytes, write } from "./transfer.js";
@@ -37,7 +37,7 @@ export function readFileSync(file, options) {
     return encoding === null ? bytes : bytes.toString(encoding);
   }
 
-  if (encoding === undefined) trapEncodingOfText();
+  if (encoding === undefined) refuseEncodingOfText();
   const content = asNode(["open", path], () => readTextOrBytes(fromRoot(path)));
   if (typeof content === "string") return content;
   const text = native.decodeUtf8(content);
@@ -95,7 +95,7 @@ export function renameSync(source, destination) {
 /** @param {unknown} file */
 export function existsSync(file) {
   try {
-    return look("access", pathOf(file)).exists;
+    return statWithTool("access", pathOf(file)).exists;
   } catch (/** @type {any} */ error) {
     // Nothing is at a path that is not valid. But a program that may not look is not told that a file is missing.
     if (error.code === "EINVAL" || error.code === "ERR_INVALID_ARG_TYPE") return false;
@@ -106,7 +106,7 @@ export function existsSync(file) {
 /** @param {unknown} file */
 export function accessSync(file) {
   const path = pathOf(file);
-  if (!look("access", path).exists) throw fsError("ENOENT", "access", path);
+  if (!statWithTool("access", path).exists) throw fsError("ENOENT", "access", path);
 }
 
 /**
@@ -115,7 +115,7 @@ export function accessSync(file) {
  */
 export function statSync(file, options) {
   const path = pathOf(file);
-  const found = look("stat", path);
+  const found = statWithTool("stat", path);
   if (found.exists) return new Stats(found);
   if (optionsOf(options).throwIfNoEntry === false) return undefined;
   throw fsError("ENOENT", "stat", path);
@@ -196,7 +196,7 @@ function refuseRecursive(options) {
  * @param {boolean} isFolder which the caller means to remove; `file_remove` would take either
  */
 function remove(syscall, path, isFolder) {
-  const { exists, isDir } = look(syscall, path);
+  const { exists, isDir } = statWithTool(syscall, path);
   if (exists && isDir !== isFolder) throw fsError(isDir ? "EISDIR" : "ENOTDIR", syscall, path);
   asNode([syscall, path], () => call("file_remove", { path: fromRoot(path) }));
 }
@@ -206,7 +206,7 @@ function remove(syscall, path, isFolder) {
  * @param {string} path
  * @returns {{ exists: boolean, isDir: boolean, size: number }}
  */
-function look(syscall, path) {
+function statWithTool(syscall, path) {
   // To the tools, the empty path is the root.
   if (path === "") return { exists: false, isDir: false, size: 0 };
   return asNode([syscall, path], () => callJson("file_stat", { path: fromRoot(path) }));

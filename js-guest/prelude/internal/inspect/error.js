@@ -4,12 +4,12 @@ import { formatFrames, userFrames } from "../stack.js";
 
 /**
  * @param {any} error
- * @param {string | undefined} maker the name of its class
+ * @param {string | undefined} className the name of its class
  * @param {(string | symbol)[]} ownKeys
  * @param {number} indent
  * @returns {[text: string, keys: (string | symbol)[]]}
  */
-export function showError(error, maker, ownKeys, indent) {
+export function showError(error, className, ownKeys, indent) {
   let text = stackOf(error);
   const keys = ownKeys.filter((key) => {
     return !((key === "name" || key === "message" || key === "stack") && text.includes(String(error[key])));
@@ -20,8 +20,8 @@ export function showError(error, maker, ownKeys, indent) {
   // A subclass that sets no name of its own is still told from its parent.
   const name = String(error.name);
   const startsWithName = text.startsWith(name) && /^[:\n]?$/.test(text.charAt(name.length));
-  if (maker !== undefined && name.endsWith("Error") && startsWithName && name !== maker) {
-    text = `${maker.includes(name) ? maker : `${maker} [${name}]`}${text.slice(name.length)}`;
+  if (className !== undefined && name.endsWith("Error") && startsWithName && name !== className) {
+    text = `${className.includes(name) ? className : `${className} [${name}]`}${text.slice(name.length)}`;
   }
   if (!text.includes("\n    at ")) text = `[${text}]`;
   return [text.replaceAll("\n", `\n${" ".repeat(indent)}`), keys];

@@ -37,23 +37,27 @@ const UNBOX = {
 export function shapeOf(object, inspection) {
   const { options } = inspection;
   const kind = native.classOf(object);
-  const maker = makerOf(object);
+  const className = classNameOf(object);
   const ownTag = object[Symbol.toStringTag];
-  const isTagged = typeof ownTag === "string" && ownTag !== "" && ownTag !== maker;
+  const isTagged = typeof ownTag === "string" && ownTag !== "" && ownTag !== className;
   const tag = isTagged && !Object.prototype.propertyIsEnumerable.call(object, Symbol.toStringTag) ? ownTag : undefined;
   const fallback = kind === "Object" && tag === "Module" ? tag : kind;
 
   /** @param {string} size */
   const title = (size = "") => {
-    const made = maker === undefined ? `[${fallback}${size}: null prototype]` : `${maker}${size}`;
-    return tag === undefined || (maker === undefined && tag === fallback) ? made : `${made} [${tag}]`;
+    const made = className === undefined ? `[${fallback}${size}: null prototype]` : `${className}${size}`;
+    return tag === undefined || (className === undefined && tag === fallback) ? made : `${made} [${tag}]`;
   };
   const isList = kind.endsWith("Array");
   const keys = keysOf(object, isList || kind === "String", options.showHidden);
   const heading = title();
   const isPlain = heading === (kind === "Array" ? "Array" : "Object");
   /** @type {Shape} */
-  const shape = { name: maker === undefined ? heading : `[${heading}]`, prefix: isPlain ? "" : `${heading} `, keys };
+  const shape = {
+    name: className === undefined ? heading : `[${heading}]`,
+    prefix: isPlain ? "" : `${heading} `,
+    keys,
+  };
   /** @type {(text: string, style: string) => Shape} */
   const labelled = (text, style) => ({ ...shape, label: keys.length > 0 ? text : inspection.paint(text, style) });
   const subclass = heading === kind ? "" : `${heading} `;
@@ -64,13 +68,13 @@ export function shapeOf(object, inspection) {
   }
   if (typeof object === "function") return labelled(functionLabel(object, kind), "special");
   if (kind === "Error" || object instanceof Error) {
-    const [label, keys] = showError(object, maker, shape.keys, inspection.indent);
+    const [label, keys] = showError(object, className, shape.keys, inspection.indent);
     return { ...shape, label, keys };
   }
   if (Object.hasOwn(UNBOX, kind)) {
     const value = showPrimitive(UNBOX[kind]?.call(object), { ...options, colors: false }, inspection.indent);
     return labelled(
-      `[${kind}${maker === kind ? "" : ` (${maker ?? "null prototype"})`}: ${value}]`,
+      `[${kind}${className === kind ? "" : ` (${className ?? "null prototype"})`}: ${value}]`,
       kind.toLowerCase(),
     );
   }
@@ -116,11 +120,11 @@ export function shapeOf(object, inspection) {
  * @param {object} object
  * @returns {string | undefined}
  */
-function makerOf(object) {
+function classNameOf(object) {
   for (let holder = object; holder !== null; holder = Object.getPrototypeOf(holder)) {
-    const maker = Object.getOwnPropertyDescriptor(holder, "constructor")?.value;
-    if (typeof maker !== "function" || maker.name === "") continue;
-    if (Object.prototype.isPrototypeOf.call(maker.prototype ?? {}, object)) return String(maker.name);
+    const Class = Object.getOwnPropertyDescriptor(holder, "constructor")?.value;
+    if (typeof Class !== "function" || Class.name === "") continue;
+    if (Object.prototype.isPrototypeOf.call(Class.prototype ?? {}, object)) return String(Class.name);
   }
   return Object.getPrototypeOf(object) === null ? undefined : "Object";
 }

@@ -61,7 +61,7 @@ export function formatNumber(value, locales, options = {}) {
     const rounded = scaled(scale);
     const names =
       SCALES[(symbol === "" && choice(options, "compactDisplay", ["short", "long"])) === "long" ? "long" : "short"];
-    text = `${spell(rounded, precision(rounded), options, isCompact)}${names[scale]}`;
+    text = `${formatDigits(rounded, precision(rounded), options, isCompact)}${names[scale]}`;
     isZero = rounded.digits === "";
   }
   const gap = /[A-Z]$/.test(symbol) && /^\d/.test(text) ? "\u00a0" : "";
@@ -134,7 +134,7 @@ function round({ digits, point }, { significant, most }) {
  * @param {Record<string, any>} options
  * @param {boolean} isCompact
  */
-function spell({ digits, point }, { significant, least }, options, isCompact) {
+function formatDigits({ digits, point }, { significant, least }, options, isCompact) {
   const width = digitCount(options, "minimumIntegerDigits", 1, 21) ?? 1;
   const whole = digits.slice(0, Math.max(point, 0)).padEnd(point, "0").padStart(width, "0");
   const fraction = `${"0".repeat(Math.max(-point, 0))}${digits.slice(Math.max(point, 0))}`;

@@ -16,15 +16,15 @@ export function isDeepStrictEqual(first, second) {
     if (Object.is(a, b)) return true;
     if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false;
     if (Object.getPrototypeOf(a) !== Object.getPrototypeOf(b) || kindOf(a) !== kindOf(b)) return false;
-    const partners = open.get(a) ?? new Set();
-    if (partners.has(b)) return true;
-    open.set(a, partners.add(b));
+    const comparedWith = open.get(a) ?? new Set();
+    if (comparedWith.has(b)) return true;
+    open.set(a, comparedWith.add(b));
     const [keys, others] = [keysOf(a), keysOf(b)];
     const same =
       keys.length === others.length &&
       sameContents(a, b, equal) &&
       keys.every((key) => Object.prototype.propertyIsEnumerable.call(b, key) && equal(a[key], b[key]));
-    partners.delete(b);
+    comparedWith.delete(b);
     return same;
   }
   return equal(first, second);
