@@ -134,3 +134,12 @@ fn a_file_of_fifty_megabytes_is_read_and_written_under_a_raised_memory_limit() {
     run(&scratch, "fs.writeFileSync('copy', fs.readFileSync('big'))", &[ALLOW, "--memory=512MiB", "--timeout=300s"]);
     assert!(fs::read(scratch.mnt("copy")).unwrap() == content.as_bytes());
 }
+
+#[test]
+fn the_cause_of_a_failure_is_hidden_from_a_script() {
+    let scratch = Scratch::new();
+    scratch.put("dir/file", "");
+    let code = "try { nocturn.call('file_read', { path: 'dir' }) }
+        catch (error) { print(error.code, Object.keys(error), 'cause' in error, error.message) }";
+    assert_eq!(run(&scratch, code, &[]), "failed [ 'code' ] false cannot read dir: it is a folder\n");
+}
