@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Rebuilds the QuickJS guest that the host embeds, and records which sources it was built from.
+# Rebuilds the QuickJS guest that the host embeds, and records which sources and tools it was built from.
 #
-#   build.sh          write host/sandbox/quickjs/{quickjs.wasm,sources.sha256}
-#   build.sh --lint   check formatting and run Clippy instead
+#   build.sh           write host/sandbox/quickjs/{quickjs.wasm,sources.sha256,tools.txt}
+#   build.sh --check   the same, and fail if that changes the module
+#   build.sh --lint    check formatting and run Clippy instead
 #
 # WASI_CC, WASI_AR and WASI_INCLUDE name the C compiler, the archiver and the headers of a WASI sysroot.
 # The defaults are where Debian puts them.
@@ -82,26 +83,47 @@ build() {
   cp -R prelude "$work/prelude"
   (cd prelude && find . -name '*.js') | cut -c3- | LC_ALL=C sort >"$work/prelude/files.txt"
 
+  "${wizer[@]}" "$compiled" --preload wasi_snapshot_preview1=src/snapshot/no-entropy.wat \
+    --init-func seed_hash_maps -o "$work/seeded.wasm"
+
   # Two runs, so that the heap in the snapshot has never held the prelude's text or the compiler's leftovers.
-  local run=("${wizer[@]}" "$compiled" --allow-wasi --mapdir "/prelude::$work/prelude")
+  local run=("${wizer[@]}" "$work/seeded.wasm" --allow-wasi --mapdir "/prelude::$work/prelude")
   "${run[@]}" --init-func compile_prelude -o /dev/null
   "${run[@]}" --init-func initialize -o "$work/snapshot.wasm"
 
-  # Drops the two functions above, with the code and the WASI imports that only they used.
+  # Drops the functions above, with the code and the WASI imports that only they used.
   wasm-metadce "$work/snapshot.wasm" --graph-file exports.json -o $destination/quickjs.wasm \
     --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext --enable-simd >/dev/null
 
   local sha256=(sha256sum)
   command -v sha256sum >/dev/null || sha256=(shasum -a 256)
   list_sources | LC_ALL=C sort | tr '\n' '\0' | xargs -0 "${sha256[@]}" >$destination/sources.sha256
+  { rustc -vV | grep -E '^(rustc|host)' && "$cc" --version | sed -n 1p && wasm-metadce --version; } >$destination/tools.txt
   echo "wrote host/sandbox/quickjs/quickjs.wasm ($(($(wc -c <$destination/quickjs.wasm))) bytes)" >&2
+}
+
+check() {
+  local committed=$target_dir/committed
+  rm -rf "$committed"
+  mkdir -p "$target_dir"
+  cp -R $destination "$committed"
+  build
+  if diff -r "$committed" $destination >&2; then
+    echo "it is the committed module, byte for byte" >&2
+  elif cmp -s {"$committed",$destination}/sources.sha256 && ! cmp -s {"$committed",$destination}/tools.txt; then
+    echo "warning: the committed module was built with other tools, so its bytes cannot be compared" >&2
+  else
+    echo "error: the committed module is not what its sources build; commit what was just written" >&2
+    exit 1
+  fi
 }
 
 case "$*" in
   "") build ;;
+  --check) check ;;
   --lint) lint ;;
   *)
-    echo "usage: build.sh [--lint]" >&2
+    echo "usage: build.sh [--check|--lint]" >&2
     exit 2
     ;;
 esac

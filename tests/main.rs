@@ -31,6 +31,7 @@ mod notices;
 mod plugins;
 mod policy;
 mod preview;
+mod quickjs_guest;
 mod recordings;
 mod scripts;
 mod secrets;

@@ -1,5 +1,5 @@
-//! The two exports that `build.sh` runs under Wizer and then removes: one compiles the prelude to bytecode, and the
-//! other evaluates that bytecode. The memory that the second leaves is what every instance starts with.
+//! The exports that `build.sh` runs under Wizer and then removes: one fixes a seed, one compiles the prelude to
+//! bytecode, and the last evaluates that bytecode. The memory that it leaves is what every instance starts with.
 //!
 //! They work on a copy of the prelude that `build.sh` maps for them. The finished module cannot open a file.
 
@@ -8,6 +8,13 @@ mod files;
 mod initialize;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Rust draws one seed for all of a thread's hash maps, and rquickjs has one such map. The seed is public once it is in
+/// the snapshot, so it is drawn here, from `no-entropy.wat`, which makes the build reproducible.
+#[unsafe(no_mangle)]
+extern "C" fn seed_hash_maps() {
+    std::hint::black_box(std::hash::RandomState::new());
+}
 
 #[unsafe(no_mangle)]
 extern "C" fn compile_prelude() {
