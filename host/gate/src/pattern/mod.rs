@@ -1,5 +1,6 @@
 //! `KIND:PATTERN`, the language of rules and grants. Each kind of target has its own matcher.
 
+mod glob;
 mod host;
 mod path;
 #[cfg(test)]

@@ -6,12 +6,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
-use globset::GlobBuilder;
 use nocturn_support::text::{clip, is_unprintable};
 use regex_automata::meta::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Reading;
+use super::glob::to_regex;
 use crate::RelativePath;
 
 const SPECIAL: [char; 7] = ['*', '?', '[', ']', '{', '}', '\\'];
@@ -89,7 +89,7 @@ impl PathPattern {
             .any(|(matcher, path)| matcher.as_ref().is_none_or(|matcher| matcher.is_match(path)))
     }
 
-    /// The pattern in globset's syntax, with the special characters in `disarmed` made literal.
+    /// The pattern as a glob, with the special characters in `disarmed` made literal.
     fn glob(&self, disarmed: &str) -> String {
         let part_glob = |part: &Vec<Token>| -> String {
             let runs = part.chunk_by(|a, b| *a == STAR && *b == STAR);
@@ -98,7 +98,7 @@ impl PathPattern {
                 [Token::Literal(c) | Token::Special(c)] if SPECIAL.contains(c) => format!("\\{c}"),
                 [Token::Literal(c) | Token::Special(c)] => c.to_string(),
                 stars if stars.len() == part.len() => "**".to_owned(),
-                // globset crosses folders only where `**` is a whole part, and `**.key` must cross too.
+                // A glob crosses folders only where `**` is a whole part, and `**.key` must cross too.
                 _ => "{*,*/**/*}".to_owned(),
             })
             .collect()
@@ -116,32 +116,9 @@ fn fold(text: &str) -> String {
     text.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
 }
 
-fn parse_glob(glob: &str) -> Result<globset::Glob, globset::Error> {
-    GlobBuilder::new(glob).literal_separator(true).backslash_escape(true).empty_alternates(true).build()
-}
-
 fn compile(globs: &[String]) -> Option<Regex> {
-    let expressions = globs.iter().map(|glob| over_characters(parse_glob(glob).ok()?.regex()));
+    let expressions = globs.iter().map(|glob| to_regex(glob).ok());
     Regex::new_many(&expressions.collect::<Option<Vec<_>>>()?).ok()
-}
-
-/// globset's expressions are over bytes, where neither `?` nor `[é]` matches `é`. This puts the characters back.
-fn over_characters(expression: &str) -> Option<String> {
-    let mut rest = expression.strip_prefix("(?-u)")?.as_bytes();
-    let mut bytes = b"(?s)".to_vec();
-    while !rest.is_empty() {
-        let (piece, after) = rest.split_at_checked(match rest {
-            [b'\\', b'x', ..] => 4,
-            [b'\\', ..] => 2,
-            _ => 1,
-        })?;
-        match piece.strip_prefix(br"\x") {
-            Some(hex) => bytes.push(u8::from_str_radix(str::from_utf8(hex).ok()?, 16).ok()?),
-            None => bytes.extend(piece),
-        }
-        rest = after;
-    }
-    String::from_utf8(bytes).ok()
 }
 
 fn tokens(part: &str) -> Option<Vec<Token>> {
@@ -187,7 +164,7 @@ impl FromStr for PathPattern {
         }
         let pattern = Self::new(parts);
         if specials > 0 {
-            parse_glob(&pattern.glob("")).map_err(|error| invalid(error.kind()))?;
+            to_regex(&pattern.glob("")).map_err(|reason| invalid(&reason))?;
         }
         Ok(pattern)
     }
