@@ -3,7 +3,7 @@
 use nocturn_agent::{Progress, Reply, Show, ToolCall};
 
 use crate::chunk::{Choice, Chunk, Delta, Function, Piece, parse, words};
-use crate::trouble::{Trouble, explanation};
+use crate::error::{RequestError, explanation};
 
 const MOST_CALLS: usize = 128;
 const LONGEST_SIGNATURE: usize = 256 << 10;
@@ -20,10 +20,10 @@ pub(crate) struct Assembly {
 }
 
 impl Assembly {
-    pub(crate) fn add(&mut self, chunk: &[u8], show: Show<'_>) -> Result<(), Trouble> {
-        let Chunk { choices, error, object } = serde_json::from_slice(chunk).map_err(Trouble::garbled)?;
+    pub(crate) fn add(&mut self, chunk: &[u8], show: Show<'_>) -> Result<(), RequestError> {
+        let Chunk { choices, error, object } = serde_json::from_slice(chunk).map_err(RequestError::malformed)?;
         if error.is_some() || object.as_deref() == Some("error") {
-            return Err(Trouble::passing(format!("failed in mid-answer{}", explanation(chunk))));
+            return Err(RequestError::transient(format!("failed in mid-answer{}", explanation(chunk))));
         }
         let Some(choice) = choices.into_iter().flatten().next() else { return Ok(()) };
         let Choice { delta, message, finish_reason } = parse(choice)?;
@@ -42,7 +42,7 @@ impl Assembly {
         tool_calls.into_iter().flatten().try_for_each(|piece| self.add_to_call(parse(piece)?))
     }
 
-    fn add_to_call(&mut self, Piece { index, id, function, extra_content }: Piece<'_>) -> Result<(), Trouble> {
+    fn add_to_call(&mut self, Piece { index, id, function, extra_content }: Piece<'_>) -> Result<(), RequestError> {
         let Function { name, arguments } = function.unwrap_or_default();
         let arguments = arguments.map(|raw| parse(raw).unwrap_or_else(|_| raw.get().to_owned())).unwrap_or_default();
         let signature = extra_content.map(|raw| raw.get().to_owned()).filter(|it| it.len() <= LONGEST_SIGNATURE);
@@ -62,7 +62,7 @@ impl Assembly {
             None => self.calls.push((index, piece)),
         }
         if self.calls.len() > MOST_CALLS {
-            return Err(Trouble::lasting(format!("asked for more than {MOST_CALLS} calls at once")));
+            return Err(RequestError::permanent(format!("asked for more than {MOST_CALLS} calls at once")));
         }
         Ok(())
     }
@@ -72,10 +72,10 @@ impl Assembly {
         self.finish_reason.is_some()
     }
 
-    pub(crate) fn finish(mut self, show: Show<'_>) -> Result<Reply, Trouble> {
+    pub(crate) fn finish(mut self, show: Show<'_>) -> Result<Reply, RequestError> {
         let cause = match self.finish_reason.as_deref() {
-            None if !self.has_begun => return Err(Trouble::passing("gave no reply")),
-            Some("error") => return Err(Trouble::passing("failed in mid-answer")),
+            None if !self.has_begun => return Err(RequestError::transient("gave no reply")),
+            Some("error") => return Err(RequestError::transient("failed in mid-answer")),
             Some("length") => Some("the model's limit on length"),
             Some("content_filter") => Some("the provider's content filter"),
             _ => None,

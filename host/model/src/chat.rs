@@ -5,8 +5,8 @@ use nocturn_agent::{Model, Prompt, Reply, Show, ToolError};
 
 use crate::assembly::Assembly;
 use crate::endpoint::Body;
+use crate::error::RequestError;
 use crate::events::{Events, LARGEST_EVENT};
-use crate::trouble::Trouble;
 use crate::{Endpoint, request};
 
 #[async_trait]
@@ -16,7 +16,7 @@ impl Model for Endpoint {
     }
 }
 
-async fn read(body: Body, show: Show<'_>) -> Result<Reply, Trouble> {
+async fn read(body: Body, show: Show<'_>) -> Result<Reply, RequestError> {
     let mut assembly = Assembly::default();
     if body.is_json() {
         assembly.add(&body.whole(LARGEST_EVENT).await?, show)?;
@@ -29,9 +29,9 @@ async fn read(body: Body, show: Show<'_>) -> Result<Reply, Trouble> {
             Ok(Some(chunk)) => assembly.add(&chunk, show)?,
             // Not every server goes on to `[DONE]`.
             _ if assembly.has_ended() => return assembly.finish(show),
-            Ok(None) if events.is_stream => return Err(Trouble::passing("broke off in mid-answer")),
-            Ok(None) => return Err(Trouble::garbled("it sent neither events nor JSON")),
-            Err(trouble) => return Err(trouble),
+            Ok(None) if events.is_stream => return Err(RequestError::transient("broke off in mid-answer")),
+            Ok(None) => return Err(RequestError::malformed("it sent neither events nor JSON")),
+            Err(error) => return Err(error),
         }
     }
 }

@@ -6,7 +6,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::trouble::Trouble;
+use crate::error::RequestError;
 
 #[derive(Deserialize)]
 pub(crate) struct Chunk<'a> {
@@ -67,12 +67,12 @@ struct Part {
     text: Option<String>,
 }
 
-pub(crate) fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Result<T, Trouble> {
-    serde_json::from_str(raw.get()).map_err(Trouble::garbled)
+pub(crate) fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Result<T, RequestError> {
+    serde_json::from_str(raw.get()).map_err(RequestError::malformed)
 }
 
 /// The words of a delta's content.
-pub(crate) fn words(content: &RawValue) -> Result<String, Trouble> {
+pub(crate) fn words(content: &RawValue) -> Result<String, RequestError> {
     if !content.get().starts_with('[') {
         return parse(content);
     }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::Endpoint;
 use crate::endpoint::{Body, LARGEST_RESPONSE};
-use crate::trouble::Trouble;
+use crate::error::RequestError;
 
 #[derive(Deserialize)]
 struct Embeddings {
@@ -50,11 +50,11 @@ impl Endpoint {
     }
 }
 
-async fn read(body: Body, count: usize) -> Result<Vec<Vec<f32>>, Trouble> {
+async fn read(body: Body, count: usize) -> Result<Vec<Vec<f32>>, RequestError> {
     let Embeddings { mut data } =
-        serde_json::from_slice(&body.whole(LARGEST_RESPONSE).await?).map_err(Trouble::garbled)?;
+        serde_json::from_slice(&body.whole(LARGEST_RESPONSE).await?).map_err(RequestError::malformed)?;
     if data.len() != count {
-        return Err(Trouble::garbled(format!("it gave {} vectors for {count} texts", data.len())));
+        return Err(RequestError::malformed(format!("it gave {} vectors for {count} texts", data.len())));
     }
     data.sort_by_key(|it| it.index);
     Ok(data.into_iter().map(|it| it.embedding).collect())

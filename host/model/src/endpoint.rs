@@ -10,7 +10,7 @@ use reqwest::{Client, Response};
 use serde_json::Value;
 use url::Url;
 
-use crate::trouble::{Outlook, Trouble};
+use crate::error::{ErrorKind, RequestError};
 
 /// The pauses before each further attempt, unless the server names its own.
 const PAUSES: [Duration; 3] = [Duration::from_millis(500), Duration::from_secs(1), Duration::from_secs(2)];
@@ -19,7 +19,7 @@ const PAUSES: [Duration; 3] = [Duration::from_millis(500), Duration::from_secs(1
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// A model on a CPU can read its prompt for minutes before its first word.
-const LONGEST_SILENCE: Span = Span(Duration::from_secs(600));
+const READ_TIMEOUT: Span = Span(Duration::from_secs(600));
 
 /// In a stream, each token comes wrapped in some 200 bytes.
 pub(crate) const LARGEST_RESPONSE: Size = Size::mib(64);
@@ -42,7 +42,7 @@ impl Endpoint {
     }
 
     /// Posts `body` to `path`, as often as it takes for `read` to make sense of a response.
-    pub(crate) async fn post<T, Reading: Future<Output = Result<T, Trouble>>>(
+    pub(crate) async fn post<T, Reading: Future<Output = Result<T, RequestError>>>(
         &self,
         path: &str,
         body: &Value,
@@ -53,15 +53,15 @@ impl Endpoint {
         url.set_path(&format!("{}/{path}", self.url.path().trim_end_matches('/')));
         let mut pauses = PAUSES.into_iter();
         loop {
-            let trouble = match async { read(self.send(&url, body).await?).await }.await {
+            let error = match async { read(self.send(&url, body).await?).await }.await {
                 Ok(value) => return Ok(value),
-                Err(trouble) => trouble,
+                Err(error) => error,
             };
             // Without the query, which may hold a key.
-            let complaint = format!("{}{} {}", url.origin().ascii_serialization(), url.path(), trouble.what);
-            let pause = match (trouble.outlook, pauses.next()) {
-                (Outlook::Passing(named), Some(usual)) => named.unwrap_or(usual),
-                (Outlook::NoRoom, _) => return Err(Code::TooLarge.because(complaint)),
+            let complaint = format!("{}{} {}", url.origin().ascii_serialization(), url.path(), error.what);
+            let pause = match (error.kind, pauses.next()) {
+                (ErrorKind::Transient(named), Some(usual)) => named.unwrap_or(usual),
+                (ErrorKind::InputTooLarge, _) => return Err(Code::TooLarge.because(complaint)),
                 _ => return Err(Code::Failed.because(complaint)),
             };
             if pause > LONGEST_PAUSE {
@@ -72,14 +72,14 @@ impl Endpoint {
         }
     }
 
-    async fn send(&self, url: &Url, body: &Value) -> Result<Body, Trouble> {
+    async fn send(&self, url: &Url, body: &Value) -> Result<Body, RequestError> {
         let headers = self.authorization.iter().map(|value| (AUTHORIZATION, value.clone())).collect();
-        let response = patiently(self.client.post(url.clone()).headers(headers).json(body).send()).await??;
+        let response = with_timeout(self.client.post(url.clone()).headers(headers).json(body).send()).await??;
         let (status, headers, body) = (response.status(), response.headers().clone(), Body { response, length: 0 });
         if status.is_success() {
             return Ok(body);
         }
-        Err(Trouble::refused(status, &headers, &body.whole(Size::mib(1)).await.unwrap_or_default()))
+        Err(RequestError::from_response(status, &headers, &body.whole(Size::mib(1)).await.unwrap_or_default()))
     }
 }
 
@@ -94,12 +94,12 @@ impl Body {
         self.response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"))
     }
 
-    pub(crate) async fn next(&mut self) -> Result<Option<Bytes>, Trouble> {
+    pub(crate) async fn next(&mut self) -> Result<Option<Bytes>, RequestError> {
         self.next_within(LARGEST_RESPONSE).await
     }
 
-    pub(crate) async fn whole(mut self, limit: Size) -> Result<Vec<u8>, Trouble> {
-        patiently(async {
+    pub(crate) async fn whole(mut self, limit: Size) -> Result<Vec<u8>, RequestError> {
+        with_timeout(async {
             let mut all = Vec::new();
             while let Some(piece) = self.next_within(limit).await? {
                 all.extend_from_slice(&piece);
@@ -109,17 +109,17 @@ impl Body {
         .await?
     }
 
-    async fn next_within(&mut self, limit: Size) -> Result<Option<Bytes>, Trouble> {
+    async fn next_within(&mut self, limit: Size) -> Result<Option<Bytes>, RequestError> {
         let piece = self.response.chunk().await?;
         self.length += piece.as_ref().map_or(0, Bytes::len);
         if Size::of(self.length) > limit {
-            return Err(Trouble::lasting(format!("sent more than the limit of {limit}")));
+            return Err(RequestError::permanent(format!("sent more than the limit of {limit}")));
         }
         Ok(piece)
     }
 }
 
-pub(crate) async fn patiently<T>(work: impl Future<Output = T>) -> Result<T, Trouble> {
-    let waited = tokio::time::timeout(LONGEST_SILENCE.0, work).await;
-    waited.map_err(|_| Trouble::lasting(format!("was silent for {LONGEST_SILENCE}")))
+pub(crate) async fn with_timeout<T>(work: impl Future<Output = T>) -> Result<T, RequestError> {
+    let waited = tokio::time::timeout(READ_TIMEOUT.0, work).await;
+    waited.map_err(|_| RequestError::permanent(format!("was silent for {READ_TIMEOUT}")))
 }

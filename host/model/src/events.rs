@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 
 use nocturn_support::units::Size;
 
-use crate::endpoint::{Body, patiently};
-use crate::trouble::Trouble;
+use crate::endpoint::{Body, with_timeout};
+use crate::error::RequestError;
 
 /// Parsed, an event takes several times its own size.
 pub(crate) const LARGEST_EVENT: Size = Size::mib(4);
@@ -28,8 +28,8 @@ impl Events {
     }
 
     /// The data of the next event that is JSON or `[DONE]`. Whatever else keeps a connection alive counts as silence.
-    pub(crate) async fn next(&mut self) -> Result<Option<Vec<u8>>, Trouble> {
-        patiently(async {
+    pub(crate) async fn next(&mut self) -> Result<Option<Vec<u8>>, RequestError> {
+        with_timeout(async {
             while self.ready.is_empty() {
                 let Some(piece) = self.body.next().await? else {
                     self.add(b"\n\n")?;
@@ -44,11 +44,11 @@ impl Events {
         .await?
     }
 
-    fn add(&mut self, bytes: &[u8]) -> Result<(), Trouble> {
+    fn add(&mut self, bytes: &[u8]) -> Result<(), RequestError> {
         for part in bytes.split_inclusive(|byte| *byte == b'\n') {
             self.line.extend_from_slice(part);
             if Size::of(self.line.len() + self.data.len()) > LARGEST_EVENT {
-                return Err(Trouble::lasting(format!("sent an event over the limit of {LARGEST_EVENT}")));
+                return Err(RequestError::permanent(format!("sent an event over the limit of {LARGEST_EVENT}")));
             }
             if part.ends_with(b"\n") {
                 let line = std::mem::take(&mut self.line);

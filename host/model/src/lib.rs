@@ -8,9 +8,9 @@ mod chat;
 mod chunk;
 mod embeddings;
 mod endpoint;
+mod error;
 mod events;
 mod request;
-mod trouble;
 
 pub use endpoint::Endpoint;
 

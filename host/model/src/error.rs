@@ -11,55 +11,55 @@ use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
 
 /// No status is set aside for an input that the model has no room for, so it is known by the words that servers use.
-const NO_ROOM: [&str; 5] = ["context size", "context length", "context window", "too large to process", "too long"];
+const TOO_LARGE: [&str; 5] = ["context size", "context length", "context window", "too large to process", "too long"];
 
 /// How long to give llama.cpp, which says that it is loading its model but not for how long.
 const LOADING: Duration = Duration::from_secs(10);
 
 #[derive(Debug)]
-pub(crate) struct Trouble {
+pub(crate) struct RequestError {
     /// What the server did, as the rest of a sentence that starts with its address.
     pub what: String,
-    pub outlook: Outlook,
+    pub kind: ErrorKind,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Outlook {
+pub(crate) enum ErrorKind {
     /// The same request may do later, after the pause that the server named if it did.
-    Passing(Option<Duration>),
+    Transient(Option<Duration>),
     /// A shorter one may do.
-    NoRoom,
-    Lasting,
+    InputTooLarge,
+    Permanent,
 }
 
-impl Trouble {
-    pub(crate) fn lasting(what: impl Into<String>) -> Self {
-        Self { what: what.into(), outlook: Outlook::Lasting }
+impl RequestError {
+    pub(crate) fn permanent(what: impl Into<String>) -> Self {
+        Self { what: what.into(), kind: ErrorKind::Permanent }
     }
 
-    pub(crate) fn passing(what: impl Into<String>) -> Self {
-        Self { what: what.into(), outlook: Outlook::Passing(None) }
+    pub(crate) fn transient(what: impl Into<String>) -> Self {
+        Self { what: what.into(), kind: ErrorKind::Transient(None) }
     }
 
     /// A response whose status is no success.
-    pub(crate) fn refused(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
+    pub(crate) fn from_response(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
         let words = explanation(body);
         let retry_after = headers.get(RETRY_AFTER).and_then(|value| pause(value.to_str().ok()?, Timestamp::now()));
-        let (outlook, advice) = match status.as_u16() {
-            401 | 403 => (Outlook::Lasting, "; check the API key"),
-            300..=399 | 404 | 405 => (Outlook::Lasting, "; check `url`, which usually ends in /v1, and `name`"),
-            413 => (Outlook::NoRoom, ""),
-            400 | 422 | 500 if NO_ROOM.iter().any(|phrase| words.contains(phrase)) => (Outlook::NoRoom, ""),
-            503 if words.contains("Loading model") => (Outlook::Passing(retry_after.or(Some(LOADING))), ""),
-            408 | 429 | 500 | 502.. => (Outlook::Passing(retry_after), ""),
-            _ => (Outlook::Lasting, ""),
+        let (kind, advice) = match status.as_u16() {
+            401 | 403 => (ErrorKind::Permanent, "; check the API key"),
+            300..=399 | 404 | 405 => (ErrorKind::Permanent, "; check `url`, which usually ends in /v1, and `name`"),
+            413 => (ErrorKind::InputTooLarge, ""),
+            400 | 422 | 500 if TOO_LARGE.iter().any(|phrase| words.contains(phrase)) => (ErrorKind::InputTooLarge, ""),
+            503 if words.contains("Loading model") => (ErrorKind::Transient(retry_after.or(Some(LOADING))), ""),
+            408 | 429 | 500 | 502.. => (ErrorKind::Transient(retry_after), ""),
+            _ => (ErrorKind::Permanent, ""),
         };
-        Self { what: format!("answered {status}{words}{advice}"), outlook }
+        Self { what: format!("answered {status}{words}{advice}"), kind }
     }
 
     /// A response that is not in the dialect.
-    pub(crate) fn garbled(error: impl std::fmt::Display) -> Self {
-        Self::lasting(format!("does not answer as OpenAI's API does: {}", clip(&error.to_string(), 200)))
+    pub(crate) fn malformed(error: impl std::fmt::Display) -> Self {
+        Self::permanent(format!("does not answer as OpenAI's API does: {}", clip(&error.to_string(), 200)))
     }
 }
 
@@ -84,15 +84,15 @@ fn pause(header: &str, now: Timestamp) -> Option<Duration> {
     Some(Duration::from_secs((then.as_second() - now.as_second()).try_into().unwrap_or(0)))
 }
 
-impl From<reqwest::Error> for Trouble {
+impl From<reqwest::Error> for RequestError {
     fn from(error: reqwest::Error) -> Self {
         let error = error.without_url();
         let first: &dyn Error = &error;
         let cause = std::iter::successors(Some(first), |error| (*error).source()).last().unwrap_or(first);
         if error.is_connect() {
-            Self::lasting(format!("cannot be reached: {cause}; check that its server is running"))
+            Self::permanent(format!("cannot be reached: {cause}; check that its server is running"))
         } else {
-            Self::passing(format!("broke off: {cause}"))
+            Self::transient(format!("broke off: {cause}"))
         }
     }
 }
