@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use backon::Retryable;
 use bytes::Bytes;
 use nocturn_agent::{Code, Progress, Show, ToolError};
 use nocturn_support::units::{Size, Span};
@@ -51,25 +52,27 @@ impl Endpoint {
     ) -> Result<T, ToolError> {
         let mut url = self.url.clone();
         url.set_path(&format!("{}/{path}", self.url.path().trim_end_matches('/')));
-        let mut pauses = PAUSES.into_iter();
-        loop {
-            let error = match async { read(self.send(&url, body).await?).await }.await {
-                Ok(value) => return Ok(value),
-                Err(error) => error,
-            };
-            // Without the query, which may hold a key.
-            let complaint = format!("{}{} {}", url.origin().ascii_serialization(), url.path(), error.what);
-            let pause = match (error.kind, pauses.next()) {
-                (ErrorKind::Transient(named), Some(usual)) => named.unwrap_or(usual),
-                (ErrorKind::InputTooLarge, _) => return Err(Code::TooLarge.because(complaint)),
-                _ => return Err(Code::Failed.because(complaint)),
-            };
-            if pause > LONGEST_PAUSE {
-                return Err(Code::Failed.because(format!("{complaint}; it asks you to wait {}", Span(pause))));
-            }
-            show(Progress::Warning(&format!("{complaint}; trying again in {}", Span(pause))));
-            tokio::time::sleep(pause).await;
-        }
+        // Without the query, which may hold a key.
+        let address = format!("{}{}", url.origin().ascii_serialization(), url.path());
+        let mut excessive_pause = None;
+        let attempt = || async { read(self.send(&url, body).await?).await };
+        let result = attempt
+            .retry(PAUSES.into_iter())
+            .adjust(|error, usual| {
+                let ErrorKind::Transient(named) = error.kind else { return None };
+                let pause = usual.map(|usual| named.unwrap_or(usual))?;
+                excessive_pause = (pause > LONGEST_PAUSE).then_some(Span(pause));
+                excessive_pause.is_none().then_some(pause)
+            })
+            .notify(|error, pause| {
+                show(Progress::Warning(&format!("{address} {}; trying again in {}", error.what, Span(pause))));
+            })
+            .await;
+        result.map_err(|RequestError { what, kind }| match (kind, excessive_pause) {
+            (ErrorKind::InputTooLarge, _) => Code::TooLarge.because(format!("{address} {what}")),
+            (_, Some(pause)) => Code::Failed.because(format!("{address} {what}; it asks you to wait {pause}")),
+            (_, None) => Code::Failed.because(format!("{address} {what}")),
+        })
     }
 
     async fn send(&self, url: &Url, body: &Value) -> Result<Body, RequestError> {
