@@ -1,5 +1,6 @@
 //! Files that people write by hand, in TOML or JSON. Every complaint about one points at its line.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,6 +10,8 @@ use std::str::FromStr;
 
 pub use serde;
 use serde::de::{DeserializeOwned, Visitor};
+use serde_json::value::RawValue;
+use toml::de::{DeTable, DeValue};
 
 use crate::text::{clip, escape_line, nearest};
 use crate::units::Size;
@@ -79,7 +82,7 @@ impl Document {
 
     /// Parses it as JSON if its name says so, and otherwise as TOML.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, DocumentError> {
-        if self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        if self.is_json() {
             serde_json::from_str(&self.text).map_err(|error| {
                 let message = error.to_string();
                 let position = format!(" at line {} column {}", error.line(), error.column());
@@ -93,10 +96,15 @@ impl Document {
         }
     }
 
-    /// An error found after parsing. It points at the last line on which the string `value` is written.
-    pub fn error_about(&self, value: &str, message: &str) -> DocumentError {
-        let written = ['"', '\''].iter().filter_map(|quote| self.text.rfind(&format!("{quote}{value}{quote}"))).max();
-        self.error(written.map(|offset| self.line_at(offset)), message)
+    /// An error found after parsing. It has the line of the value at a JSON pointer, such as `/tools/0/name`.
+    pub fn error_at(&self, pointer: &str, message: &str) -> DocumentError {
+        let keys = pointer.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~"));
+        let offset = if self.is_json() { json_offset(&self.text, keys) } else { toml_offset(&self.text, keys) };
+        self.error(offset.map(|offset| self.line_at(offset)), message)
+    }
+
+    fn is_json(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
     }
 
     fn line_at(&self, offset: usize) -> usize {
@@ -113,6 +121,28 @@ impl Document {
             (None, _) => format!("{path}: {message}"),
         })
     }
+}
+
+fn toml_offset(text: &str, mut keys: impl Iterator<Item = String>) -> Option<usize> {
+    let root = DeTable::parse(text).ok()?.into_inner();
+    let first = root.get(keys.next()?.as_str())?;
+    let found = keys.try_fold(first, |value, key| match value.get_ref() {
+        DeValue::Array(items) => items.get(key.parse::<usize>().ok()?),
+        table => table.get(key.as_str()),
+    });
+    Some(found?.span().start)
+}
+
+/// serde_json has no spans, but a raw value is a slice of the text.
+fn json_offset(text: &str, mut keys: impl Iterator<Item = String>) -> Option<usize> {
+    let found = keys.try_fold(text, |value, key| {
+        let inner = match serde_json::from_str::<Vec<&RawValue>>(value) {
+            Ok(items) => *items.get(key.parse::<usize>().ok()?)?,
+            Err(_) => serde_json::from_str::<HashMap<String, &RawValue>>(value).ok()?.remove(&key)?,
+        };
+        Some(inner.get())
+    });
+    Some(found?.as_ptr().addr() - text.as_ptr().addr())
 }
 
 /// Replaces serde's list of every valid name with the one that was probably meant.
@@ -187,6 +217,18 @@ mod tests {
     fn a_bad_value_in_a_list_is_found_on_its_own_line() {
         assert!(complaint("a.toml", "sizes = [\n'1MiB',\n'big',\n]").starts_with("a.toml:3: `big` is not a size"));
         assert!(complaint("a.json", "{\"sizes\": [\n\"1MiB\",\n\"big\"\n]}").starts_with("a.json:3: `big` is not"));
+    }
+
+    #[test]
+    fn an_error_after_parsing_points_at_its_value_wherever_else_the_same_text_is() {
+        for (name, text) in [
+            ("a.toml", "[[list]]\n[[list]]\n'a/b' = 'x'\nother = 'x' # 'x'"),
+            ("a.json", "{\"list\": [{},\n{\n\"a/b\": \"x\",\n\"other\": \"x\"}]}"),
+        ] {
+            let error = |pointer| Document::new(name, text).error_at(pointer, "wrong").to_string();
+            assert!(error("/list/1/a~1b").starts_with(&format!("{name}:3: wrong")));
+            assert_eq!(error("/list/2"), format!("{name}: wrong"));
+        }
     }
 
     #[test]

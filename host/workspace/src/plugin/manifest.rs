@@ -97,7 +97,7 @@ impl Manifest {
     /// Parses and checks a manifest.
     pub fn parse(document: &Document) -> Result<Self, DocumentError> {
         let manifest: Self = document.parse()?;
-        manifest.check().map_err(|(value, message)| document.error_about(&value, &message))?;
+        manifest.check().map_err(|(pointer, message)| document.error_at(&pointer, &message))?;
         Ok(manifest)
     }
 
@@ -106,23 +106,25 @@ impl Manifest {
         format!("{}_{}", self.name, tool.name)
     }
 
-    /// The rules that span fields. An error is the value to point at, and what is wrong with it.
+    /// The rules that span fields. An error is a JSON pointer, and what is wrong with the value there.
     fn check(&self) -> Result<(), (String, String)> {
         if self.tools.is_empty() {
-            return Err((self.name.to_string(), "it declares no tools; add a [[tools]] table".to_owned()));
+            return Err(("/name".to_owned(), "it declares no tools; add a [[tools]] table".to_owned()));
         }
         let hosts = self.hosts.as_ref().map_or(0, Vec::len);
         let lists = [("hosts", hosts), ("headers", self.headers.len()), ("credentials", self.credentials.len())];
         if let Some((list, _)) = lists.iter().find(|(_, length)| *length > MOST_ENTRIES) {
-            return Err(((*list).to_owned(), format!("`{list}` has more than the limit of {MOST_ENTRIES} entries")));
+            return Err((format!("/{list}"), format!("`{list}` has more than the limit of {MOST_ENTRIES} entries")));
         }
         ensure_distinct("tools", self.tools.iter().map(|tool| &tool.name))?;
         ensure_distinct("credentials", self.credentials.iter().map(|credential| &credential.name))?;
-        if let Some(tool) = self.tools.iter().find(|tool| self.full_name(tool).len() > LONGEST) {
+        if let Some((index, tool)) =
+            self.tools.iter().enumerate().find(|(_, tool)| self.full_name(tool).len() > LONGEST)
+        {
             let message = format!("the full name `{}` is longer than {LONGEST} characters", self.full_name(tool));
-            return Err((tool.name.to_string(), message));
+            return Err((format!("/tools/{index}/name"), message));
         }
-        for Credential { name, host, header, prefix, .. } in &self.credentials {
+        for (index, Credential { name, host, header, prefix, .. }) in self.credentials.iter().enumerate() {
             let complaint = if host.is_wildcard() {
                 "must be for one host, not a wildcard"
             } else if self.hosts.as_ref().is_some_and(|hosts| !hosts.iter().any(|ceiling| ceiling.includes(host))) {
@@ -134,16 +136,16 @@ impl Manifest {
             } else {
                 continue;
             };
-            return Err((name.to_string(), format!("the credential `{name}` {complaint}")));
+            return Err((format!("/credentials/{index}/name"), format!("the credential `{name}` {complaint}")));
         }
         Ok(())
     }
 }
 
-fn ensure_distinct<'a>(what: &str, mut names: impl Iterator<Item = &'a Name>) -> Result<(), (String, String)> {
+fn ensure_distinct<'a>(what: &str, names: impl Iterator<Item = &'a Name>) -> Result<(), (String, String)> {
     let mut seen = HashSet::new();
-    match names.find(|name| !seen.insert(*name)) {
-        Some(name) => Err((name.to_string(), format!("two {what} are named `{name}`"))),
+    match names.enumerate().find(|(_, name)| !seen.insert(*name)) {
+        Some((index, name)) => Err((format!("/{what}/{index}/name"), format!("two {what} are named `{name}`"))),
         None => Ok(()),
     }
 }

@@ -43,7 +43,7 @@ impl Package {
     pub fn read(folder: &Path) -> Result<Self, ToolError> {
         let package = Self::read_installed(folder)?;
         let name = &package.manifest.name;
-        name.ensure_free().map_err(|message| ToolError::usage(package.document.error_about(name, &message)))?;
+        name.ensure_free().map_err(|message| ToolError::usage(package.document.error_at("/name", &message)))?;
         Ok(package)
     }
 

@@ -35,12 +35,12 @@ impl CannedCall {
         self.args.values_mut().chain(&mut self.result)
     }
 
-    /// The value to point at and what is wrong with it, if anything is.
-    pub(super) fn complaint(&self) -> Option<(String, String)> {
+    /// A JSON pointer and what is wrong there, if anything is wrong with this as the call at `index`.
+    pub(super) fn complaint(&self, index: usize) -> Option<(String, String)> {
         match (&self.result, &self.error) {
             (Some(_), None) => None,
-            (None, Some(error)) => failure(error).err().map(|message| (error.clone(), message)),
-            _ => Some((self.tool.to_string(), "a call needs either `result` or `error`".to_owned())),
+            (None, Some(error)) => failure(error).err().map(|message| (format!("/calls/{index}/error"), message)),
+            _ => Some((format!("/calls/{index}/tool"), "a call needs either `result` or `error`".to_owned())),
         }
     }
 

@@ -36,7 +36,7 @@ impl Expectation {
         self.files.values_mut().chain(&mut self.result).chain(&mut self.fields)
     }
 
-    /// The value to point at and what is wrong with it, if anything is.
+    /// A JSON pointer and what is wrong there, if anything is.
     pub(super) fn complaint(&self) -> Option<(String, String)> {
         let error = self.error.as_ref()?;
         let is_contradictory = self.result.is_some() || self.fields.is_some();
@@ -47,7 +47,7 @@ impl Expectation {
         } else {
             failure(error).err()?
         };
-        Some((error.clone(), message))
+        Some(("/expect/error".to_owned(), message))
     }
 
     pub(super) fn compare(&self, result: &Result<String, ToolError>, root: &Path) -> Result<Vec<String>, ToolError> {

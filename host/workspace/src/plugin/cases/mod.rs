@@ -90,10 +90,14 @@ impl Case {
         };
         let canned = case.calls.iter_mut().flat_map(CannedCall::values);
         for value in case.args.values_mut().chain(case.files.values_mut()).chain(canned).chain(case.expect.values()) {
-            expand(value, &include).map_err(|(name, reason)| ToolError::usage(document.error_about(&name, &reason)))?;
+            expand(value, &include).map_err(|(name, reason)| {
+                let pointer = document.parse().ok().and_then(|whole| pointer_to_file(&whole, &name));
+                ToolError::usage(document.error_at(&pointer.unwrap_or_default(), &reason))
+            })?;
         }
-        let complaint = case.calls.iter().find_map(CannedCall::complaint).or_else(|| case.expect.complaint());
-        complaint.map_or(Ok(case), |(value, message)| Err(ToolError::usage(document.error_about(&value, &message))))
+        let complaint = case.calls.iter().enumerate().find_map(|(index, call)| call.complaint(index));
+        let complaint = complaint.or_else(|| case.expect.complaint());
+        complaint.map_or(Ok(case), |(pointer, message)| Err(ToolError::usage(document.error_at(&pointer, &message))))
     }
 
     async fn run(
@@ -158,6 +162,19 @@ fn expand(value: &mut Value, include: &impl Fn(&str) -> Result<String, String>) 
         Value::Array(items) => items.iter_mut().try_for_each(|item| expand(item, include)),
         Value::Object(fields) => fields.values_mut().try_for_each(|field| expand(field, include)),
         _ => Ok(()),
+    }
+}
+
+/// A JSON pointer to where `value` first includes the file `name`.
+fn pointer_to_file(value: &Value, name: &str) -> Option<String> {
+    let through = |key: &str, inner| {
+        pointer_to_file(inner, name).map(|rest| format!("/{}{rest}", key.replace('~', "~0").replace('/', "~1")))
+    };
+    match value {
+        _ if value.get(FILE).is_some_and(|file| file == name) => Some(format!("/{FILE}")),
+        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| through(&index.to_string(), item)),
+        Value::Object(fields) => fields.iter().find_map(|(key, field)| through(key, field)),
+        _ => None,
     }
 }
 
