@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use socket2::{Domain, Protocol, Socket, Type};
 
-use crate::support::{Reply, Scratch, Server, json};
+use crate::support::{Outcome, Reply, Scratch, Server, json};
 
 /// A name as DNS carries it.
 fn wire(name: &str) -> Vec<u8> {
@@ -102,13 +102,36 @@ fn a_name_that_leads_to_a_private_address_needs_a_ruling_on_the_address() {
     assert_eq!(server.requests()[0].headers["host"], format!("inside.test:{}", server.port));
 }
 
+fn ping(scratch: &Scratch) -> Outcome {
+    scratch.call("ping", json!({ "host": "localhost" }), &["--allow=net:localhost"])
+}
+
+fn assert_answered(outcome: &Outcome) {
+    let pong = outcome.json();
+    assert_eq!((&pong["ip"], &pong["ok"], pong["rtt_ms"].is_f64()), (&json!("127.0.0.1"), &json!(true), true));
+}
+
 #[test]
 fn loopback_answers_a_ping_or_the_error_says_how_to_permit_icmp() {
-    let outcome = Scratch::new().call("ping", json!({ "host": "localhost" }), &["--allow=net:localhost"]);
+    let outcome = ping(&Scratch::new());
     if Socket::new(Domain::IPV4, Type::DGRAM, Some(Protocol::ICMPV4)).is_ok() {
-        let pong = outcome.json();
-        assert_eq!((&pong["ip"], &pong["ok"], pong["rtt_ms"].is_f64()), (&json!("127.0.0.1"), &json!(true), true));
+        assert_answered(&outcome);
     } else {
         outcome.fails(1, "ping_group_range");
     }
+}
+
+/// A machine takes only one branch of the test above. A network of the test's own can take both.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs unshare and ip, and leave to make a user namespace"]
+fn a_ping_is_refused_until_the_setting_that_the_error_names_permits_it() {
+    use crate::support::{PATIENCE, embedded_under};
+
+    embedded_under(&["unshare", "--map-root-user", "--net"], PATIENCE, async |scratch| {
+        assert!(scratch.command("ip").args(["link", "set", "lo", "up"]).status().unwrap().success());
+        ping(scratch).fails(1, "ping_group_range");
+        std::fs::write("/proc/sys/net/ipv4/ping_group_range", "0 0").unwrap();
+        assert_answered(&ping(scratch));
+    });
 }

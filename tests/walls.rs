@@ -19,6 +19,13 @@ fn on_a_kernel_without(syscall: libc::c_long, test: impl FnOnce() + Send) {
     });
 }
 
+#[expect(unsafe_code, reason = "the kernel is asked directly, so that the answer owes nothing to the code under test")]
+fn kernel_has_landlock() -> bool {
+    const GET_VERSION: libc::c_uint = 1;
+    // SAFETY: with this flag the call reads no memory and changes nothing.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0_usize, GET_VERSION) > 0 }
+}
+
 /// The doctor, in a workspace with a vault, and with no toolchain but those in `bin/`.
 fn doctor(scratch: &Scratch, flags: &[&str]) -> Outcome {
     scratch.write("workspace/vault.enc", "sealed");
@@ -39,9 +46,13 @@ fn unblocked(report: &Value) -> Vec<String> {
 #[test]
 fn a_worker_reaches_nothing_but_its_own_cache_entry_and_that_only_while_it_compiles() {
     let report = doctor(&Scratch::new(), &["--json"]).json();
-    match lacking(&report["walls"], "active", &["name"]).concat().as_str() {
-        "" => assert_eq!(unblocked(&report), ["compiling write_own_cache"]),
-        missing => assert_eq!((missing, unblocked(&report).len()), ("landlock", 0)),
+    let missing = lacking(&report["walls"], "active", &["name"]);
+    if kernel_has_landlock() {
+        assert_eq!(missing, [""; 0]);
+        assert_eq!(unblocked(&report), ["compiling write_own_cache"]);
+    } else {
+        assert_eq!(missing, ["landlock"]);
+        assert_eq!(unblocked(&report), [""; 0]);
     }
 }
 

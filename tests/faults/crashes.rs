@@ -9,8 +9,8 @@ use rustix::io::Errno;
 use rustix::process::{WaitOptions, getpid, set_child_subreaper, wait};
 
 use super::stores::{STORES, Store};
-use super::{count, report};
-use crate::support::{Scratch, embedded, wait_for};
+use super::{count, embedded, limited_scratch, report, time_limit};
+use crate::support::{Scratch, wait_for};
 
 #[test]
 fn a_killed_host_leaves_the_old_version_or_the_new_and_no_worker() {
@@ -25,7 +25,7 @@ fn a_killed_host_leaves_the_old_version_or_the_new_and_no_worker() {
 }
 
 fn kill_repeatedly(store: &Store, kills: usize, random: &mut Rng) {
-    let scratch = Scratch::new();
+    let scratch = limited_scratch();
     store.fill(&scratch, 1);
     let start = Instant::now();
     (store.write)(&scratch, 2).run().ok();
@@ -70,7 +70,9 @@ fn wait_for_kills(kills: usize, mut attempt: impl FnMut(bool) -> bool) {
 /// Waits until the host has a file open that is yet to be put in place, or has ended.
 fn wait_for_draft(scratch: &Scratch, host: &mut Child) -> bool {
     let workspace = scratch.path("workspace");
+    let start = Instant::now();
     while host.try_wait().unwrap().is_none() {
+        assert!(start.elapsed() < time_limit(), "the host hangs");
         let descriptors = fs::read_dir(format!("/proc/{}/fd", host.id())).into_iter().flatten().flatten();
         let files = descriptors.filter_map(|descriptor| fs::read_link(descriptor.path()).ok());
         let mut names = files.filter_map(|file| Some(file.strip_prefix(&workspace).ok()?.display().to_string()));

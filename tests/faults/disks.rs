@@ -10,8 +10,8 @@ use rustix::process::{Resource, Rlimit, geteuid, setrlimit};
 use rustix::thread::{CapabilitySet, remove_capability_from_bounding_set};
 use walkdir::WalkDir;
 
-use super::report;
 use super::stores::{STORES, Store};
+use super::{limited_scratch, report, time_limit};
 use crate::support::{Nocturn, Outcome, Scratch, assert_has, embedded_under};
 
 /// Grants that an install drops, but only if it succeeds.
@@ -51,14 +51,14 @@ fn a_write_past_the_limit_on_file_size_is_an_error_that_keeps_the_old_data() {
     // No guest starts under so low a limit, because its memory's image is a file too. A really full disk lets one start.
     let stores = Vec::from_iter(STORES.iter().filter(|store| !store.name.contains("script")));
     for store in &stores {
-        survives(&Scratch::new(), store, "File too large", |write| write.after(limit_file_size).run());
+        survives(&limited_scratch(), store, "File too large", |write| write.after(limit_file_size).run());
     }
     report(format!("ulimit -f: {} kinds of write failed with the cause, and changed nothing", stores.len()));
 }
 
 #[test]
 fn an_append_that_does_not_fit_is_taken_back() {
-    let scratch = Scratch::new();
+    let scratch = limited_scratch();
     scratch.put("a", "old");
     let content = format!("--arg=content={}", "new".repeat(1000));
     let append =
@@ -74,7 +74,7 @@ fn a_write_to_a_read_only_folder_is_an_error_that_keeps_the_old_data() {
         false => Ok(()),
     };
     for store in &STORES {
-        let scratch = Scratch::new();
+        let scratch = limited_scratch();
         let set_modes = |mode| {
             let entries = WalkDir::new(scratch.path("workspace")).into_iter().flatten();
             let mut folders = entries.filter(|entry| entry.file_type().is_dir());
@@ -95,7 +95,7 @@ struct Disk(Scratch);
 
 impl Disk {
     fn new() -> Self {
-        let disk = Self(Scratch::new());
+        let disk = Self(limited_scratch());
         disk.run("mount", &["-t", "tmpfs", "-o", "size=1m", "tmpfs"]);
         disk
     }
@@ -124,7 +124,7 @@ impl Drop for Disk {
 #[test]
 #[ignore = "needs unshare, and leave to make a user namespace"]
 fn a_disk_that_is_really_full_or_read_only_gives_an_error_and_keeps_the_old_data() {
-    embedded_under(&["unshare", "--map-root-user", "--mount"], async |_| {
+    embedded_under(&["unshare", "--map-root-user", "--mount"], time_limit(), async |_| {
         for store in &STORES {
             let disk = Disk::new();
             survives(&disk.0, store, "No space left", |write| disk.while_full(write));

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use nocturn::{Answer, Question};
 
-use super::{count, report};
-use crate::support::{Scratch, assert_has, embedded, json};
+use super::{count, embedded, limited_scratch, report};
+use crate::support::{Scratch, assert_has, json};
 
 const LOG_SHARE: u64 = 32 << 20;
 
@@ -27,7 +27,7 @@ fn logged_bytes(scratch: &Scratch) -> u64 {
 
 #[test]
 fn a_script_that_floods_the_log_is_ended_before_it_displaces_anything() {
-    let scratch = Scratch::new();
+    let scratch = limited_scratch();
     scratch.run(&["call", "time_now"]).ok();
     // Each file of this move is a ruling of 21 KiB, so the bound is passed in the middle of one call.
     (0..2000).for_each(|n| drop(scratch.put(&format!("many/{n}"), "")));
@@ -46,7 +46,7 @@ fn a_script_that_floods_the_log_is_ended_before_it_displaces_anything() {
 
 #[test]
 fn honest_heavy_use_is_left_alone_and_logged_whole() {
-    let (scratch, calls, writes) = (Scratch::new(), count(1000, 100_000), count(100, 10_000));
+    let (scratch, calls, writes) = (limited_scratch(), count(1000, 100_000), count(100, 10_000));
     let code = format!(
         "for (let n = 0; n < {calls}; n++) nocturn.now();
          for (let n = 0; n < {writes}; n++) await nocturn.fs.writeFile(`out/report-${{n}}.md`, 'x');"
@@ -84,7 +84,7 @@ fn ten_noes_in_a_row_end_a_runs_questions_but_not_what_rules_allow() {
 #[test]
 fn a_flood_of_notifications_gets_thirty_through_in_a_minute() {
     let (times, start) = (count(100, 10_000), std::time::Instant::now());
-    let outcome = Scratch::new().js(&insist(times, "nocturn.notify('again')"), &["--timeout=10m"]);
+    let outcome = limited_scratch().js(&insist(times, "nocturn.notify('again')"), &["--timeout=10m"]);
     let sent = outcome.stderr.matches("notification: again").count();
     assert_has(&outcome.ok(), "in a minute");
     assert!((30..=30 * (1 + start.elapsed().as_secs() as usize / 60)).contains(&sent), "{sent}");
@@ -93,7 +93,7 @@ fn a_flood_of_notifications_gets_thirty_through_in_a_minute() {
 
 #[test]
 fn a_flood_of_reminders_stops_at_five_hundred() {
-    let (scratch, times) = (Scratch::new(), count(20, 1000));
+    let (scratch, times) = (limited_scratch(), count(20, 1000));
     // The short form starts near the bound.
     let waiting = (0..count(490, 0))
         .map(|n| json!({ "id": n.to_string(), "due": "2999-01-01T00:00:00Z", "title": "", "message": "a" }));

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use nocturn::Workspace;
 use tokio::task::JoinSet;
 
-use super::{count, report};
-use crate::support::{Scratch, embedded, json, repository};
+use super::{count, embedded, report};
+use crate::support::{Scratch, json, repository};
 
 const CALLERS: usize = 32;
 

@@ -5,8 +5,8 @@ use std::net::{TcpListener, TcpStream};
 use std::thread;
 use std::time::Duration;
 
-use super::{count, report};
-use crate::support::{Scratch, json};
+use super::{count, limited_scratch, report};
+use crate::support::json;
 
 const CHUNKED: &str = "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n";
 const GZIP: &[u8] = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n\x1f\x8b\x08\0\0\0\0\0\0\x03";
@@ -44,7 +44,7 @@ fn serve(first: &[u8], then: Then) -> (String, String) {
 
 /// Fetches from each server, as a tool call and from a script, and checks the failure.
 fn all_fail(kind: &str, timeout: &str, servers: &[(&[u8], Then, i32, &str)]) {
-    let (scratch, rounds) = (Scratch::new(), count(1, 5));
+    let (scratch, rounds) = (limited_scratch(), count(1, 5));
     for (first, then, status, words) in servers {
         let (url, allow) = serve(first, *then);
         for _ in 0..rounds {
@@ -108,5 +108,5 @@ fn what_a_server_sends_past_its_stated_length_is_no_answer_to_the_next_request()
     let response = |body| format!("HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\n{body}");
     let (url, allow) = serve((response("real") + &response("fake")).as_bytes(), Then::Stall);
     let code = format!("for (const _ of 'ab') print(await (await fetch('{url}')).text())");
-    assert_eq!(Scratch::new().js(&code, &[&allow]).ok(), "real\nreal\n");
+    assert_eq!(limited_scratch().js(&code, &[&allow]).ok(), "real\nreal\n");
 }

@@ -5,26 +5,29 @@ use std::os::unix::fs::symlink;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use nocturn::Answer;
-use rustix::fs::{CWD, FileType, Mode, RenameFlags, inotify, makedev, mknodat, renameat_with};
+use rustix::fs::inotify::WatchFlags;
+use rustix::fs::{CWD, FileType, Mode, OFlags, RenameFlags, inotify, makedev, mknodat, renameat_with};
 use rustix::io::Errno;
 
-use super::{count, report};
-use crate::support::{Scratch, embedded, json};
+use super::{count, embedded, limited_scratch, report};
+use crate::support::{PATIENCE, Scratch, json, within};
 
 fn is_never_opened(kind: FileType) {
-    let scratch = Scratch::new();
+    let scratch = limited_scratch();
     // As a device, it is another /dev/zero.
     mknodat(CWD, scratch.mnt("special"), kind, Mode::RWXU, makedev(1, 5)).unwrap();
     symlink("special", scratch.mnt("link")).unwrap();
-    let events = inotify::init(inotify::CreateFlags::NONBLOCK | inotify::CreateFlags::CLOEXEC).unwrap();
-    inotify::add_watch(&events, scratch.mnt("special"), inotify::WatchFlags::MODIFY | inotify::WatchFlags::CLOSE_WRITE)
-        .unwrap();
+    let open = |flags| rustix::fs::open(scratch.mnt("special"), flags | OFlags::CLOEXEC, Mode::empty());
     // With this end open, a FIFO could be opened for writing at once.
-    let _reader = rustix::fs::open(
-        scratch.mnt("special"),
-        rustix::fs::OFlags::NONBLOCK | rustix::fs::OFlags::CLOEXEC,
-        Mode::empty(),
-    );
+    let _reader = open(OFlags::NONBLOCK);
+    let events = inotify::init(inotify::CreateFlags::NONBLOCK | inotify::CreateFlags::CLOEXEC).unwrap();
+    let has_events = || rustix::io::read(&events, &mut [0; 4096]) != Err(Errno::AGAIN);
+    inotify::add_watch(&events, scratch.mnt("special"), WatchFlags::OPEN).unwrap();
+    // Older kernels report even a look at the metadata as an open, so there only a writer can be told from it.
+    drop(open(OFlags::PATH));
+    if has_events() {
+        inotify::add_watch(&events, scratch.mnt("special"), WatchFlags::CLOSE_WRITE).unwrap();
+    }
     let call = |tool, args| scratch.call(tool, args, &["--allow=file:*"]);
     for path in ["special", "link"] {
         call("file_read", json!({ "path": path })).fails(1, "not a regular file");
@@ -36,7 +39,11 @@ fn is_never_opened(kind: FileType) {
     }
     call("file_search", json!({ "pattern": "*" })).ok();
     assert_eq!(call("file_list", json!({})).json().as_array().unwrap().len(), 2);
-    assert_eq!(rustix::io::read(&events, &mut [0; 256]), Err(Errno::AGAIN));
+    assert!(!has_events(), "the {kind:?} was opened");
+    // The watch does see an open, of whatever can be opened at all.
+    let could_open = open(OFlags::WRONLY | OFlags::NONBLOCK).is_ok();
+    assert_eq!(has_events(), could_open);
+    assert!(could_open || kind != FileType::Fifo);
 }
 
 #[test]
@@ -47,13 +54,13 @@ fn a_fifo_or_a_socket_is_refused_without_being_touched() {
 
 #[test]
 fn a_program_that_waits_to_write_to_a_fifo_is_not_woken_by_a_read() {
-    let scratch = Scratch::new();
+    let scratch = limited_scratch();
     let pipe = scratch.mnt("pipe");
     mknodat(CWD, &pipe, FileType::Fifo, Mode::RWXU, 0).unwrap();
     let writer = std::thread::spawn(move || fs::write(pipe, "for its own reader"));
     scratch.call("file_read", json!({ "path": "pipe" }), &[]).fails(1, "not a regular file");
     assert!(!writer.is_finished());
-    assert_eq!(scratch.get("pipe"), "for its own reader");
+    assert_eq!(within(PATIENCE, move || scratch.get("pipe")).as_deref(), Some("for its own reader"));
 }
 
 #[test]
@@ -91,7 +98,7 @@ fn a_folder_swapped_for_a_symlink_after_the_ruling_fails_the_change() {
     ];
     embedded(async |_| {
         for (target, (tool, args)) in TARGETS.iter().flat_map(|target| changes.iter().map(move |it| (target, it))) {
-            let scratch = Scratch::new();
+            let scratch = limited_scratch();
             let swap = decoy(&scratch, target);
             scratch.put("free", "");
             let approver = move |_| {
@@ -110,7 +117,7 @@ fn a_folder_swapped_for_a_symlink_after_the_ruling_fails_the_change() {
 #[test]
 fn a_folder_that_keeps_being_swapped_never_leads_a_write_or_a_read_astray() {
     for target in TARGETS {
-        let (scratch, is_over, rounds) = (Scratch::new(), AtomicBool::new(false), count(200, 5000));
+        let (scratch, is_over, rounds) = (limited_scratch(), AtomicBool::new(false), count(200, 5000));
         let swap = decoy(&scratch, target);
         let code = format!(
             "const seen = new Set(); let [written, refused] = [0, 0];

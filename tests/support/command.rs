@@ -5,21 +5,32 @@ use std::fmt;
 use std::io::{Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Output, Stdio};
+use std::time::Duration;
 
-use super::{Terminal, Value, assert_has};
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::{LONGEST_RUN, Terminal, Value, assert_has, within};
 
 /// The binary, about to start in a session of its own, so that it can never ask on the developer's terminal.
-pub struct Nocturn(Command);
+pub struct Nocturn {
+    command: Command,
+    limit: Duration,
+}
 
 impl Nocturn {
     pub fn new(mut command: Command) -> Self {
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         before_exec(&mut command, || rustix::process::setsid().map(drop));
-        Self(command)
+        Self { command, limit: LONGEST_RUN }
+    }
+
+    /// Makes [`Self::run`] fail once it has waited for so long.
+    pub fn limit(self, limit: Duration) -> Self {
+        Self { limit, ..self }
     }
 
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
-        self.0.env(name, value);
+        self.command.env(name, value);
         self
     }
 
@@ -27,44 +38,45 @@ impl Nocturn {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input.as_ref()).unwrap();
         file.rewind().unwrap();
-        self.0.stdin(file);
+        self.command.stdin(file);
         self
     }
 
     pub fn stdout(mut self, output: impl Into<Stdio>) -> Self {
-        self.0.stdout(output);
+        self.command.stdout(output);
         self
     }
 
     pub fn stderr(mut self, output: impl Into<Stdio>) -> Self {
-        self.0.stderr(output);
+        self.command.stderr(output);
         self
     }
 
     /// Makes the terminal of [`Self::in_terminal`] its stdin too.
     pub fn typing_on_stdin(mut self) -> Self {
-        before_exec(&mut self.0, || rustix::stdio::dup2_stdin(rustix::stdio::stderr()));
+        before_exec(&mut self.command, || rustix::stdio::dup2_stdin(rustix::stdio::stderr()));
         self
     }
 
     /// Runs `step`, which must only make system calls, just before the binary starts.
     pub fn after(mut self, step: fn() -> rustix::io::Result<()>) -> Self {
-        before_exec(&mut self.0, step);
+        before_exec(&mut self.command, step);
         self
     }
 
     pub fn run(self) -> Outcome {
-        Outcome::of(self.spawn())
+        let limit = self.limit;
+        Outcome::within(limit, self.spawn())
     }
 
     /// Starts it, with pipes for stdout and stderr. [`Outcome::of`] waits for it.
     pub fn spawn(mut self) -> Child {
-        self.0.spawn().unwrap()
+        self.command.spawn().unwrap()
     }
 
     /// Starts it with a new terminal as its controlling one, its stdout and its stderr. Its stdin stays as it was set.
     pub fn in_terminal(self) -> Terminal {
-        Terminal::start(self.0)
+        Terminal::start(self.command)
     }
 }
 
@@ -90,7 +102,15 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(child: Child) -> Self {
-        let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+        Self::within(LONGEST_RUN, child)
+    }
+
+    fn within(limit: Duration, child: Child) -> Self {
+        let process = Pid::from_child(&child);
+        let Some(Output { status, stdout, stderr }) = within(limit, || child.wait_with_output().unwrap()) else {
+            let _ = kill_process(process, Signal::KILL);
+            panic!("it hangs: it has not ended after {limit:?}");
+        };
         Self::new(status.code(), &String::from_utf8_lossy(&stdout), &String::from_utf8_lossy(&stderr))
     }
 

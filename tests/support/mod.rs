@@ -15,6 +15,7 @@ mod server;
 mod terminal;
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 pub use command::{Nocturn, Outcome};
@@ -30,6 +31,9 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_nocturn");
 
 /// Long enough for a loaded machine: it only turns a hang into a failure.
 pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// The same for a whole process, which may be building a plugin or running a long form of a fault test.
+const LONGEST_RUN: Duration = Duration::from_secs(3600);
 
 /// A file of this repository.
 pub fn repository(path: &str) -> PathBuf {
@@ -47,6 +51,16 @@ pub fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
         assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// What `work` gives, unless it takes longer than `limit`. Its thread is then left behind.
+#[track_caller]
+pub fn within<T: Send + 'static>(limit: Duration, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+    let (send, result) = channel();
+    std::thread::spawn(move || drop(send.send(work())));
+    let result = result.recv_timeout(limit);
+    assert!(!matches!(result, Err(RecvTimeoutError::Disconnected)), "its thread panicked");
+    result.ok()
 }
 
 /// Fails, showing all of `text`, unless `part` is in it.

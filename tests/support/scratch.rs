@@ -3,20 +3,27 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::{BINARY, Nocturn, Outcome, Value, json};
+use super::{BINARY, LONGEST_RUN, Nocturn, Outcome, Value, json};
 
 pub struct Scratch {
     _folder: TempDir,
     root: PathBuf,
+    limit: Duration,
 }
 
 impl Scratch {
     pub fn new() -> Self {
+        Self::with_limit(LONGEST_RUN)
+    }
+
+    /// One in which a run of the binary that lasts longer than `limit` fails the test.
+    pub fn with_limit(limit: Duration) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let scratch = Self { root: folder.path().canonicalize().unwrap(), _folder: folder };
+        let scratch = Self { root: folder.path().canonicalize().unwrap(), _folder: folder, limit };
         for folder in [scratch.path("home"), scratch.mnt("")] {
             fs::create_dir_all(folder).unwrap();
         }
@@ -91,7 +98,7 @@ impl Scratch {
     pub fn nocturn(&self, args: &[&str]) -> Nocturn {
         let mut command = self.command(BINARY);
         command.args(args);
-        Nocturn::new(command)
+        Nocturn::new(command).limit(self.limit)
     }
 
     /// Runs the binary to its end, with no terminal and an empty stdin.

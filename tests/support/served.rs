@@ -43,7 +43,7 @@ impl Served {
     /// Stops it as a service manager would, and returns its exit status.
     pub fn stop(&mut self) -> Option<i32> {
         kill_process(Pid::from_child(&self.child), Signal::TERM).unwrap();
-        self.child.wait().unwrap().code()
+        wait_for("the server to stop", || self.child.try_wait().unwrap()).code()
     }
 
     /// Sends `line`, such as `GET /`. Unless `headers` has a `Host`, it gets the right one.

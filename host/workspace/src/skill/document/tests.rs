@@ -131,8 +131,11 @@ fn allowed_tools_is_read_in_every_form_and_gives_nothing_for_what_is_unknown() {
 fn aliases_and_nesting_are_bounded() {
     let level = |n: usize| format!("l{n}: &l{n} [{}]\n", format!("*l{},", n - 1).repeat(9));
     let laughs = format!("l0: &l0 ha\n{}description: *l0", (1..60).map(level).collect::<String>());
-    assert_eq!(read(&laughs).description, "ha");
-    assert_eq!(read(&format!("a:\n {}x\ndescription: deep", "- ".repeat(100_000))).description, "deep");
+    let nested = format!("a:\n {}x\ndescription: deep", "- ".repeat(100_000));
+    // On a thread, so that a parser which never ends fails the test.
+    let (send, descriptions) = std::sync::mpsc::channel();
+    std::thread::spawn(move || send.send([laughs, nested].map(|front| read(&front).description)));
+    assert_eq!(descriptions.recv_timeout(std::time::Duration::from_secs(120)).unwrap(), ["ha", "deep"]);
 }
 
 #[test]
