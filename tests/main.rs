@@ -32,6 +32,7 @@ mod plugins;
 mod policy;
 mod preview;
 mod recordings;
+mod releases;
 mod scripts;
 mod secrets;
 mod serve;
