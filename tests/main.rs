@@ -10,6 +10,7 @@ mod audit;
 mod cage;
 mod chat;
 mod cli;
+mod entry_points;
 mod examples;
 #[cfg(target_os = "linux")]
 mod faults;
