@@ -121,3 +121,21 @@ fn calls_run_side_by_side_and_each_gets_its_own_result() {
         }
     });
 }
+
+#[test]
+fn a_kept_plugin_keeps_its_state_between_calls_until_its_code_changes() {
+    embedded(async |scratch| {
+        let workspace = scratch.builder().open().unwrap();
+        let counter = |step: u32| format!("() => (globalThis.count = (globalThis.count ?? 0) + {step})");
+        for (name, fields, step, counts) in [
+            ("fresh", "", 1, ["1", "1"]),
+            ("kept", "instance = 'kept'", 1, ["1", "2"]),
+            ("kept", "instance = 'kept'", 5, ["5", "10"]),
+        ] {
+            let plugin = scratch.plugin(name, fields, &counter(step));
+            for count in counts {
+                assert_eq!(workspace.call_plugin(&plugin, "run", "{}").await.unwrap(), count, "{name}");
+            }
+        }
+    });
+}
