@@ -10,6 +10,7 @@ mod audit;
 mod cage;
 mod chat;
 mod cli;
+mod entry_points;
 mod examples;
 #[cfg(target_os = "linux")]
 mod faults;
@@ -34,6 +35,7 @@ mod policy;
 mod preview;
 mod quickjs_guest;
 mod recordings;
+mod releases;
 mod scripts;
 mod secrets;
 mod serve;

@@ -8,11 +8,11 @@ mod chat;
 mod chunk;
 mod embeddings;
 mod endpoint;
+mod error;
 mod events;
 mod message;
 mod model;
 mod request;
-mod trouble;
 
 pub use endpoint::Endpoint;
 pub use message::{Message, Reply, ToolCall};

@@ -136,6 +136,17 @@ impl ToolError {
     pub fn to_guest(&self) -> String {
         format!("error: {}: {}", self.code.as_str(), self.message)
     }
+
+    /// The same with its cause after its code, for the interpreters that nocturn builds itself.
+    pub fn to_interpreter(&self) -> String {
+        let cause = match self.cause {
+            Some(Cause::IsFolder) => " is_folder",
+            Some(Cause::NotAFolder) => " not_a_folder",
+            Some(Cause::NotEmpty) => " not_empty",
+            Some(Cause::Exit(_)) | None => "",
+        };
+        format!("error: {}{cause}: {}", self.code.as_str(), self.message)
+    }
 }
 
 impl fmt::Display for ToolError {

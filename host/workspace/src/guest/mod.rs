@@ -120,7 +120,7 @@ impl Host for Bridge<'_> {
             Ok(request) => self.answer(&request).await,
             Err(error) => self.dispatch(function, Err(error)).await,
         };
-        result.map_err(|error| error.to_guest())
+        result.map_err(|error| if self.guest.module.is_quickjs() { error.to_interpreter() } else { error.to_guest() })
     }
 
     async fn http(&self, request: &[u8], body: &[u8]) -> Result<HttpReply, String> {

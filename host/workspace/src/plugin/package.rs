@@ -44,7 +44,7 @@ impl Package {
         let package = Self::read_installed(folder)?;
         let name = &package.manifest.name;
         name.ensure_free("a plugin")
-            .map_err(|message| ToolError::usage(package.document.error_about(name, &message)))?;
+            .map_err(|message| ToolError::usage(package.document.error_at("/name", &message)))?;
         Ok(package)
     }
 
