@@ -1,10 +1,10 @@
 //! Why one attempt failed, and whether another could do better.
 
-use std::error::Error;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
+use nocturn_net::root_cause;
 use nocturn_support::text::{clip, escape_line};
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
@@ -87,8 +87,7 @@ fn pause(header: &str, now: Timestamp) -> Option<Duration> {
 impl From<reqwest::Error> for RequestError {
     fn from(error: reqwest::Error) -> Self {
         let error = error.without_url();
-        let first: &dyn Error = &error;
-        let cause = std::iter::successors(Some(first), |error| (*error).source()).last().unwrap_or(first);
+        let cause = root_cause(&error);
         if error.is_connect() {
             Self::permanent(format!("cannot be reached: {cause}; check that its server is running"))
         } else {

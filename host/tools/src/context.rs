@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use nocturn_fs::{Reader, Root};
 use nocturn_gate::Call;
+use nocturn_net::{Attachment, Network, RequestSlot, Requester, SettableHeader};
 use nocturn_secrets::Vault;
 
-use crate::{
-    Alarm, Attachment, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, SettableHeader, Share, SkillFolders,
-};
+use crate::{Alarm, Knowledge, Memory, Notifier, Recogniser, Reminders, SkillFolders};
 
 /// What one workspace's tools act on.
 pub struct World {
@@ -43,7 +42,7 @@ pub struct Context {
     /// What its caller's manifest adds or takes away.
     pub terms: Arc<Terms>,
     /// Its part of what a guest's calls may take at once, if it runs beside others.
-    pub share: Option<Arc<Share>>,
+    pub slot: Option<Arc<RequestSlot>>,
     /// The chat that it is a part of.
     pub alarm: Option<Arc<dyn Alarm>>,
 }
@@ -60,6 +59,17 @@ pub struct Terms {
 }
 
 impl Context {
+    /// The way to the network.
+    pub(crate) fn network(&self) -> Requester<'_> {
+        Requester {
+            network: &self.world.network,
+            call: &self.call,
+            vault: &self.world.secrets,
+            attachments: &self.terms.credentials,
+            slot: self.slot.as_deref(),
+        }
+    }
+
     /// The way to look into `root`.
     pub(crate) fn reader(&self, root: &Root) -> Reader {
         Reader::new(root, self.call.permit_reading(root.id()))

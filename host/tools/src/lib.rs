@@ -26,7 +26,6 @@ pub use definition::{Definition, schema_of};
 pub use knowledge::{Embedder, Indexing, Knowledge};
 pub use mcp::{Catalogue, Completion, McpServer, McpSettings, McpTool};
 pub use memory::Memory;
-pub use net::{Attachment, CredentialHeader, Intake, NameServer, NetSettings, Network, SettableHeader, Share};
 pub use notice::{Notifier, NotifySettings};
 pub use preview::{Change, Description, Journal};
 pub use reminder::Reminders;

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use nocturn_gate::Policy;
+use nocturn_net::NetSettings;
 use nocturn_support::document::Document;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::ToolError;
-use nocturn_tools::{NetSettings, NotifySettings};
+use nocturn_tools::NotifySettings;
 use serde::Deserialize;
 
 #[derive(Debug, Default, Deserialize)]

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use nocturn_gate::{Answer, Approver, Caller, Principal, Question, Review, Run};
+use nocturn_net::RequestSlot;
 use nocturn_sandbox::{Clock, Guest, MAX_MESSAGE};
 use nocturn_support::units::Size;
 use nocturn_tool::{Cage, Code, Fault, ToolError, ToolSet};
-use nocturn_tools::{Alarm, Share, Terms};
+use nocturn_tools::{Alarm, Terms};
 use tokio::sync::RwLock;
 
 use crate::preview::Preview;
@@ -35,7 +36,7 @@ pub struct Session {
     /// The chat whose model makes its outermost calls.
     pub(crate) chat: Option<Arc<dyn Alarm>>,
     floor: Option<Arc<RwLock<()>>>,
-    share: Option<Arc<Share>>,
+    share: Option<Arc<RequestSlot>>,
     cage: Option<Cage>,
 }
 
@@ -93,7 +94,7 @@ impl Session {
     }
 
     /// The same session, for a call that takes `share` of the network, and asks a human only while it has a share of `floor`.
-    pub(crate) fn sharing(&self, floor: &Arc<RwLock<()>>, share: &Arc<Share>) -> Self {
+    pub(crate) fn sharing(&self, floor: &Arc<RwLock<()>>, share: &Arc<RequestSlot>) -> Self {
         Self { floor: Some(floor.clone()), share: Some(share.clone()), ..self.clone() }
     }
 
@@ -162,7 +163,7 @@ impl Session {
             world,
             call,
             terms: role.terms.clone(),
-            share: self.share.clone(),
+            slot: self.share.clone(),
             alarm: self.chat.clone(),
         };
         Context { session: self.clone(), authority, is_from_guest: parent.is_some() }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use nocturn_assistant::Budget;
 use nocturn_gate::{AuditLog, Caller, Gate, Grant, Grants, Kind, Pattern};
+use nocturn_net::Network;
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_secrets::{Recipient, SecretName, Vault};
 use nocturn_support::layout;
 use nocturn_support::store::lock_beside;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Code, Tool, ToolError, ToolSet, ToolSource};
-use nocturn_tools::{Indexing, Journal, Knowledge, Memory, Network, Notifier, Recogniser, Reminders, World, base_tool};
+use nocturn_tools::{Indexing, Journal, Knowledge, Memory, Notifier, Recogniser, Reminders, World, base_tool};
 use serde::Serialize;
 use serde_json::Value;
 

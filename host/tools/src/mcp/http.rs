@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use futures_util::stream::BoxStream;
 use futures_util::{Stream, StreamExt};
+use nocturn_net::{Network, root_cause};
 use nocturn_support::text::escape_line;
 use nocturn_tool::ToolError;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
@@ -23,8 +24,6 @@ use url::Url;
 use super::bounds::{self, Guard, LONGEST_MESSAGE};
 use super::credentials::Values;
 use super::failed;
-use crate::Network;
-use crate::net::root_cause;
 
 const SESSION: &str = "mcp-session-id";
 

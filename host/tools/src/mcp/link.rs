@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use nocturn_net::Network;
 use nocturn_secrets::Secrets;
 use nocturn_tool::{Code, ToolError};
 use rmcp::model::{ClientCapabilities, ClientConfig, ErrorCode, ErrorData, Implementation, ProtocolVersion};
@@ -25,7 +26,6 @@ use super::failed;
 use super::http::{self, Http, HttpError};
 use super::settings::{Place, Program};
 use super::stdio::Lines;
-use crate::Network;
 
 /// How long a server has to show that it is not stuck.
 const SIGN_OF_LIFE: Duration = Duration::from_secs(5);

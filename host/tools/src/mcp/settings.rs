@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use nocturn_gate::{Endpoint, HostPattern};
+use nocturn_net::{CredentialHeader, SettableHeader};
 use nocturn_secrets::{Credential, Recipient};
 use nocturn_support::text::shell_word;
 use reqwest::header::HeaderValue;
@@ -12,8 +13,6 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use url::Url;
-
-use crate::{CredentialHeader, SettableHeader};
 
 /// How to reach one server.
 #[derive(Clone, Debug, Deserialize)]

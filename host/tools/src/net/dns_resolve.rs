@@ -1,10 +1,9 @@
-use hickory_resolver::proto::rr::{Name, RData, RecordType};
 use nocturn_gate::{Endpoint, Host, Kind};
+use nocturn_net::{RecordType, bare_host, record_text};
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::route::{bare_host, scanned_host};
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -65,7 +64,7 @@ impl BaseTool for DnsResolve {
     }
 
     async fn run(self, context: &Context) -> Result<Json<Resolved>, ToolError> {
-        let (target, wanted) = (scanned_host(&self.host, context)?, self.r#type.unwrap_or_default());
+        let (target, wanted) = (context.network().scanned_host(&self.host)?, self.r#type.unwrap_or_default());
         let host = match &target.endpoint.host {
             Host::Name(name) => name.clone(),
             Host::Address(address) if wanted == Wanted::Ptr => address.to_string(),
@@ -87,22 +86,7 @@ impl BaseTool for DnsResolve {
             Wanted::Srv => of(RecordType::SRV).await,
         };
         let secrets = context.world.secrets.open()?;
-        let records = records?.iter().map(|record| secrets.redact_text(&as_text(record)).into_owned()).collect();
+        let records = records?.iter().map(|record| secrets.redact_text(&record_text(record)).into_owned()).collect();
         Ok(Json(Resolved { host, r#type: wanted, records }))
-    }
-}
-
-fn as_text(record: &RData) -> String {
-    let host =
-        |name: &Name| if name.is_root() { ".".to_owned() } else { name.to_ascii().trim_end_matches('.').to_owned() };
-    match record {
-        RData::MX(mx) => format!("{} {}", mx.preference, host(&mx.exchange)),
-        RData::SRV(srv) => format!("{} {} {} {}", srv.priority, srv.weight, srv.port, host(&srv.target)),
-        // One record's strings are one text, cut into pieces of 255 bytes.
-        RData::TXT(txt) => String::from_utf8_lossy(&txt.txt_data.concat()).into_owned(),
-        RData::CNAME(name) => host(name),
-        RData::NS(name) => host(name),
-        RData::PTR(name) => host(name),
-        address => address.to_string(),
     }
 }

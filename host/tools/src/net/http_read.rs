@@ -1,11 +1,10 @@
 use nocturn_gate::{Access, Endpoint, Kind};
+use nocturn_net::{Headers, Method, Request, first_hop, outgoing};
 use nocturn_tool::{Effects, ToolError};
-use reqwest::Method;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::exchange::{Request, Response, exchange, first_hop};
-use super::headers::{Headers, outgoing};
+use super::response::{Response, exchange};
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -46,6 +45,6 @@ impl BaseTool for HttpRead {
             Some(ReadMethod::Head) => Method::HEAD,
         };
         let headers = outgoing(self.headers.into_iter().flatten(), &context.terms.headers)?;
-        exchange(context, &self.url, Request { access: Access::Read, method, headers, body: None }).await.map(Json)
+        exchange(context, &self.url, Request { access: Access::Read, method, headers, body: None }).await
     }
 }

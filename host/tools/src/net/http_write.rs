@@ -1,11 +1,10 @@
 use nocturn_gate::{Access, Endpoint, Kind};
+use nocturn_net::{Headers, Method, Request, first_hop, outgoing};
 use nocturn_tool::ToolError;
-use reqwest::Method;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::exchange::{Request, Response, exchange, first_hop};
-use super::headers::{Headers, outgoing};
+use super::response::{Response, exchange};
 use crate::Context;
 use crate::content::{Encoding, decode};
 use crate::definition::{BaseTool, Json};
@@ -60,6 +59,6 @@ impl BaseTool for HttpWrite {
         let content_type = self.content_type.map(|value| ("content-type".to_owned(), value));
         let headers = outgoing(self.headers.into_iter().flatten().chain(content_type), &context.terms.headers)?;
         let body = Some(decode(self.body.unwrap_or_default(), self.encoding)?);
-        exchange(context, &self.url, Request { access: Access::Write, method, headers, body }).await.map(Json)
+        exchange(context, &self.url, Request { access: Access::Write, method, headers, body }).await
     }
 }

@@ -10,14 +10,13 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use command::CommandLine;
+use nocturn_net::Network;
 use nocturn_support::lock;
 use nocturn_support::text::{escape_block, escape_line};
 use nocturn_tool::{Code, ToolError};
 pub(crate) use notify::Notify;
 use serde::{Deserialize, Serialize};
 use url::Url;
-
-use crate::Network;
 
 const LONGEST_MESSAGE: usize = 4096;
 const LONGEST_TITLE: usize = 256;

@@ -1,12 +1,11 @@
 //! `[notify] webhook`: a POST to an address that the user chose. It is often a secret, so no error repeats it.
 
+use nocturn_net::{Network, root_cause};
 use reqwest::header::CONTENT_TYPE;
 use url::Url;
 
 use super::Notice;
-use crate::Network;
 use crate::content::base64;
-use crate::net::root_cause;
 
 pub(super) async fn post(network: &Network, url: &Url, notice: &Notice, json: bool) -> Result<(), String> {
     let request = network.client_for_settings(url).map_err(|error| error.to_string())?.post(url.clone());

@@ -105,7 +105,7 @@ impl Bridge<'_> {
     /// The call's ticket, or nothing if the guest must first collect or cancel another.
     async fn start(&self, tool: String, args: String) -> String {
         self.stop_if_log_is_full().await;
-        let share = self.started.intake.share();
+        let share = self.started.limits.slot();
         let session = self.context.session.sharing(&self.started.floor, &share);
         let (role, parent, size) = (self.role, Some(self.context.authority.call.number()), args.len());
         let call = async move { session.dispatch(role, parent, &tool, Ok(&args)).await };

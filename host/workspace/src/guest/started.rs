@@ -8,16 +8,16 @@ use std::task::{Context, Poll, Wake, Waker};
 use std::time::Duration;
 
 use futures_util::task::AtomicWaker;
+use nocturn_net::{RequestLimits, RequestSlot};
 use nocturn_support::lock;
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
-use nocturn_tools::{Intake, Share};
 use tokio::sync::{OwnedRwLockWriteGuard, RwLock};
 
 /// The tools that only ever wait for somebody else. All others keep the order that they were called in.
 const STARTABLE: [&str; 2] = ["http_read", "http_write"];
 
-/// How many calls may be running or uncollected. The [`Intake`] lets only some of them go out at once.
+/// How many calls may be running or uncollected. The [`RequestLimits`] lets only some of them go out at once.
 const MOST_CALLS: usize = 1024;
 
 /// No further call starts while running calls' requests come to this much.
@@ -29,7 +29,7 @@ pub(super) struct Started<'a> {
     /// A started call needs a share of this to ask a human, and the guest gives it up only in [`Self::wait`]. So it can
     /// neither print over a question nor compute while its clock is stopped for one.
     pub floor: Arc<RwLock<()>>,
-    pub intake: Intake,
+    pub limits: RequestLimits,
     task: Arc<AtomicWaker>,
     state: Mutex<State<'a>>,
 }
@@ -38,7 +38,7 @@ struct State<'a> {
     calls: Vec<Call<'a>>,
     /// The shares of cancelled calls, until the guest next waits. It cancels a batch one by one, and the first must not
     /// make room for the last to go out.
-    cancelled: Vec<Arc<Share>>,
+    cancelled: Vec<Arc<RequestSlot>>,
     last_ticket: u64,
     floor: Option<OwnedRwLockWriteGuard<()>>,
 }
@@ -47,7 +47,7 @@ struct Call<'a> {
     ticket: u64,
     /// The bytes of its request, until it finishes.
     held: usize,
-    share: Arc<Share>,
+    share: Arc<RequestSlot>,
     bell: Arc<Bell>,
     stage: Stage<'a>,
 }
@@ -79,14 +79,14 @@ impl<'a> Started<'a> {
             last_ticket: 0,
             floor: floor.clone().try_write_owned().ok(),
         };
-        Self { floor, intake: Intake::default(), task: Arc::default(), state: Mutex::new(state) }
+        Self { floor, limits: RequestLimits::default(), task: Arc::default(), state: Mutex::new(state) }
     }
 
     /// Starts `call`, whose request is `size` bytes, and returns its ticket. `None` means that there is no room yet.
     pub(super) async fn start(
         &self,
         size: usize,
-        share: Arc<Share>,
+        share: Arc<RequestSlot>,
         call: impl Future<Output = Outcome> + Send + 'a,
     ) -> Option<u64> {
         let ticket = {

@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
 use nocturn_gate::{Caller, Edition, Principal};
+use nocturn_net::Attachment;
 use nocturn_sandbox::{Declared, Guest, Invocation, Limits, Module};
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Code, Effects, Tool, ToolError};
-use nocturn_tools::{Attachment, Terms, base_tool};
+use nocturn_tools::{Terms, base_tool};
 use serde_json::{Value, json};
 
 use super::{CredentialSpec, Instance, Language, Manifest, Package, Reach, ToolSpec};

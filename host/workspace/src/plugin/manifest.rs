@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use nocturn_gate::HostPattern;
+use nocturn_net::{CredentialHeader, SettableHeader};
 use nocturn_secrets::{Credential, Recipient};
 use nocturn_support::document::{Document, DocumentError};
 use nocturn_tool::Name;
-use nocturn_tools::{CredentialHeader, SettableHeader};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};

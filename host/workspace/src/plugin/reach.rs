@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use nocturn_gate::HostPattern;
-use nocturn_tools::{BASE_TOOLS, SettableHeader};
+use nocturn_net::SettableHeader;
+use nocturn_tools::BASE_TOOLS;
 use serde::{Deserialize, Serialize};
 
 use super::{CredentialSpec, Manifest, Use};

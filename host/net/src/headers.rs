@@ -7,7 +7,8 @@ use std::str::FromStr;
 use nocturn_tool::{Code, ToolError};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 
-pub(super) type Headers = BTreeMap<String, String>;
+/// Headers as a guest has them.
+pub type Headers = BTreeMap<String, String>;
 
 const LONGEST_VALUE: usize = 8 << 10;
 
@@ -46,7 +47,7 @@ const FRAMING: [&str; 13] = [
 
 /// A request header that the host may put a credential in.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CredentialHeader(pub(super) HeaderName);
+pub struct CredentialHeader(pub(crate) HeaderName);
 
 impl FromStr for CredentialHeader {
     type Err = String;
@@ -95,7 +96,7 @@ impl fmt::Display for SettableHeader {
 nocturn_support::serde_as_text!(SettableHeader, "a header name");
 
 /// Those of a guest's headers that are sent. Of two with one name, the later wins.
-pub(super) fn outgoing(
+pub fn outgoing(
     asked: impl Iterator<Item = (String, String)>,
     settable: &[SettableHeader],
 ) -> Result<HeaderMap, ToolError> {
@@ -117,7 +118,7 @@ pub(super) fn outgoing(
 }
 
 /// Those of a response's headers that a guest sees, with repeated ones joined.
-pub(super) fn incoming(headers: &HeaderMap) -> Headers {
+pub(crate) fn incoming(headers: &HeaderMap) -> Headers {
     let joined = |name| {
         let values: Vec<_> =
             headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes())).collect();

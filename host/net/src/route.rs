@@ -6,42 +6,50 @@ use futures_util::FutureExt;
 use nocturn_gate::{Access, Endpoint, Host, NetTarget, Permit, is_private};
 use nocturn_tool::{Code, ToolError};
 
-use crate::{Context, Network};
+use crate::{Network, Requester};
 
 /// A permitted host, and the only addresses that a connection to it may use.
-pub(super) struct Route {
-    pub permit: Permit<NetTarget>,
-    pub addresses: Vec<IpAddr>,
+pub(crate) struct Route {
+    permit: Permit<NetTarget>,
+    addresses: Vec<IpAddr>,
 }
 
 impl Route {
+    pub(crate) fn endpoint(&self) -> &Endpoint {
+        &self.permit.endpoint
+    }
+
+    pub(crate) fn addresses(&self) -> &[IpAddr] {
+        &self.addresses
+    }
+
     /// Rules on the name, then looks it up, then rules on where it leads.
-    pub(super) async fn to(target: NetTarget, context: &Context) -> Result<Self, ToolError> {
-        let mut permit = context.call.check(target.clone()).await?;
+    pub(crate) async fn to(target: NetTarget, requester: &Requester<'_>) -> Result<Self, ToolError> {
+        let mut permit = requester.call.check(target.clone()).await?;
         // After the ruling, so that one answer also settles the requests that have to wait here.
-        if let Some(share) = context.share.as_ref().filter(|share| share.open().now_or_never().is_none()) {
-            let was_covered = context.call.is_covered(&target);
-            share.open().await;
+        if let Some(slot) = requester.slot.filter(|slot| slot.open().now_or_never().is_none()) {
+            let was_covered = requester.call.is_covered(&target);
+            slot.open().await;
             // Its grant has been revoked meanwhile, or has expired.
-            if was_covered && !context.call.is_covered(&target) {
-                permit = context.call.check(target).await?;
+            if was_covered && !requester.call.is_covered(&target) {
+                permit = requester.call.check(target).await?;
             }
         }
         let name = match &permit.endpoint.host {
             Host::Address(address) => return Ok(Self { addresses: vec![*address], permit }),
             Host::Name(name) => name,
         };
-        let found = match look_up(&permit, &context.world.network).await {
+        let found = match look_up(&permit, requester.network).await {
             // Behind a proxy, this machine may know no outside names at all.
-            Err(_) if context.world.network.has_proxy() => Vec::new(),
+            Err(_) if requester.network.has_proxy() => Vec::new(),
             found => found?,
         };
         let at = |address: &IpAddr| NetTarget { endpoint: permit.endpoint.at(*address), access: permit.access };
-        found.iter().try_for_each(|address| context.call.check_not_denied(&at(address)))?;
-        let addresses = match choose(name, found, |address| context.call.is_covered(&at(address))) {
+        found.iter().try_for_each(|address| requester.call.check_not_denied(&at(address)))?;
+        let addresses = match choose(name, found, |address| requester.call.is_covered(&at(address))) {
             Choice::Free(addresses) => addresses,
             Choice::Ruled(address) => {
-                context.call.check(at(&address)).await?;
+                requester.call.check(at(&address)).await?;
                 vec![address]
             }
         };
@@ -50,16 +58,18 @@ impl Route {
 }
 
 /// The target of a lookup or a ping, which has no port.
-pub(super) fn bare_host(text: &str) -> Result<NetTarget, ToolError> {
+pub fn bare_host(text: &str) -> Result<NetTarget, ToolError> {
     let host = text.trim().parse().map_err(|reason: String| Code::InvalidArgs.because(reason))?;
     Ok(NetTarget { endpoint: Endpoint { host, port: None, default_port: None }, access: Access::Read })
 }
 
-/// The same, unless it holds a secret. Parsing folds look-alike letters, so the name may spell one that `text` did not.
-pub(super) fn scanned_host(text: &str, context: &Context) -> Result<NetTarget, ToolError> {
-    let target = bare_host(text)?;
-    context.world.secrets.open()?.ensure_absent("the host's name", target.endpoint.to_string().as_bytes())?;
-    Ok(target)
+impl Requester<'_> {
+    /// The [`bare_host`], unless it holds a secret. Parsing folds look-alike letters, so the name may spell one that `text` did not.
+    pub fn scanned_host(&self, text: &str) -> Result<NetTarget, ToolError> {
+        let target = bare_host(text)?;
+        self.vault.open()?.ensure_absent("the host's name", target.endpoint.to_string().as_bytes())?;
+        Ok(target)
+    }
 }
 
 async fn look_up(permit: &Permit<NetTarget>, network: &Network) -> Result<Vec<IpAddr>, ToolError> {

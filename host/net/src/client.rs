@@ -16,9 +16,9 @@ use rustls::{ClientConfig, RootCertStore};
 use serde::Deserialize;
 use url::Url;
 
-use super::NameServer;
-use super::credentials::is_private_channel;
-use super::route::Route;
+use crate::NameServer;
+use crate::credentials::is_private_channel;
+use crate::route::Route;
 
 /// How many clients keep their connections open.
 const MOST_CLIENTS: usize = 16;
@@ -43,8 +43,8 @@ pub struct NetSettings {
 /// One workspace's way to the network. It costs nothing until the first request.
 #[derive(Debug)]
 pub struct Network {
-    pub(super) settings: NetSettings,
-    pub(super) resolver: OnceLock<Result<TokioResolver, String>>,
+    pub(crate) settings: NetSettings,
+    pub(crate) resolver: OnceLock<Result<TokioResolver, String>>,
     tls: OnceLock<Result<ClientConfig, String>>,
     /// Most recently made first.
     clients: Mutex<VecDeque<(Pinned, bool, Client)>>,
@@ -56,16 +56,16 @@ impl Network {
         Self { settings, resolver: OnceLock::new(), tls: OnceLock::new(), clients: Mutex::default() }
     }
 
-    pub(super) fn has_proxy(&self) -> bool {
+    pub(crate) fn has_proxy(&self) -> bool {
         self.settings.proxy.is_some()
     }
 
     /// A client for `url`, which must be at the endpoint that `route` is permitted for.
-    pub(super) fn client(&self, route: &Route, url: &Url) -> Result<Client, AnyError> {
-        if nocturn_gate::Endpoint::of(url)? != route.permit.endpoint {
+    pub(crate) fn client(&self, route: &Route, url: &Url) -> Result<Client, AnyError> {
+        if nocturn_gate::Endpoint::of(url)? != *route.endpoint() {
             return Err("the URL is not the one that was permitted".into());
         }
-        let (pinned, secure) = (Pinned(route.addresses.clone()), self.needs_tls(url));
+        let (pinned, secure) = (Pinned(route.addresses().to_vec()), self.needs_tls(url));
         let mut clients = lock(&self.clients);
         if let Some((.., client)) = clients.iter().find(|known| (&known.0, known.1) == (&pinned, secure)) {
             return Ok(client.clone());
@@ -134,7 +134,7 @@ impl Network {
 }
 
 /// The innermost cause of a failed request, which is the one that says something.
-pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
 }
 

@@ -13,7 +13,7 @@ use hickory_resolver::proto::rr::{Name, RData, RecordType};
 use nocturn_gate::{Host, NetTarget, Permit};
 use nocturn_tool::{Code, ToolError};
 
-use super::Network;
+use crate::Network;
 
 /// How long each of the tries at a question waits.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -41,7 +41,7 @@ nocturn_support::serde_as_text!(NameServer, "a name server's address");
 
 impl Network {
     /// The records of one type for a name, or for an address's reverse name.
-    pub(super) async fn records(&self, permit: &Permit<NetTarget>, kind: RecordType) -> Result<Vec<RData>, ToolError> {
+    pub async fn records(&self, permit: &Permit<NetTarget>, kind: RecordType) -> Result<Vec<RData>, ToolError> {
         let host = &permit.endpoint.host;
         let failed = |error: &dyn fmt::Display| Code::Failed.because(format!("cannot look up {host}: {error}"));
         let name = match host {
@@ -68,7 +68,7 @@ impl Network {
     }
 
     /// A name's A records, then its AAAA records.
-    pub(super) async fn address_records(&self, permit: &Permit<NetTarget>) -> Result<Vec<RData>, ToolError> {
+    pub async fn address_records(&self, permit: &Permit<NetTarget>) -> Result<Vec<RData>, ToolError> {
         let (old, new) = tokio::join!(self.records(permit, RecordType::A), self.records(permit, RecordType::AAAA));
         match (old, new) {
             (Ok(old), Ok(new)) => Ok([old, new].concat()),
@@ -79,7 +79,7 @@ impl Network {
     }
 
     /// The addresses to connect to for a name: from the configured name server, or else as the system has them.
-    pub(super) async fn addresses(&self, permit: &Permit<NetTarget>) -> Result<Vec<IpAddr>, ToolError> {
+    pub(crate) async fn addresses(&self, permit: &Permit<NetTarget>) -> Result<Vec<IpAddr>, ToolError> {
         let host = &permit.endpoint.host;
         let found: Result<Vec<_>, _> = if self.settings.nameserver.is_some() {
             let records = self.address_records(permit).await.map_err(|error| error.message);
@@ -108,4 +108,20 @@ fn resolver(server: Option<NameServer>) -> Result<TokioResolver, NetError> {
     };
     builder.options_mut().timeout = PATIENCE;
     builder.build()
+}
+
+/// A record as a zone file would have it.
+pub fn record_text(record: &RData) -> String {
+    let host =
+        |name: &Name| if name.is_root() { ".".to_owned() } else { name.to_ascii().trim_end_matches('.').to_owned() };
+    match record {
+        RData::MX(mx) => format!("{} {}", mx.preference, host(&mx.exchange)),
+        RData::SRV(srv) => format!("{} {} {} {}", srv.priority, srv.weight, srv.port, host(&srv.target)),
+        // One record's strings are one text, cut into pieces of 255 bytes.
+        RData::TXT(txt) => String::from_utf8_lossy(&txt.txt_data.concat()).into_owned(),
+        RData::CNAME(name) => host(name),
+        RData::NS(name) => host(name),
+        RData::PTR(name) => host(name),
+        address => address.to_string(),
+    }
 }

@@ -7,7 +7,7 @@ use nocturn_secrets::{Credential, Recipient, Secrets};
 use nocturn_tool::{Code, ToolError};
 use reqwest::header::{HeaderMap, HeaderValue};
 
-use super::CredentialHeader;
+use crate::CredentialHeader;
 
 /// A credential, and the header that carries it in a caller's requests.
 #[derive(Debug)]
@@ -19,12 +19,12 @@ pub struct Attachment {
 }
 
 /// Whether nobody but its host can read a request: it is encrypted, or it never leaves this machine.
-pub(super) fn is_private_channel(scheme: &str, addresses: &[IpAddr], has_proxy: bool) -> bool {
+pub(crate) fn is_private_channel(scheme: &str, addresses: &[IpAddr], has_proxy: bool) -> bool {
     scheme == "https" || !has_proxy && addresses.iter().all(IpAddr::is_loopback)
 }
 
 /// The credential headers of a request to `endpoint`.
-pub(super) fn headers(
+pub(crate) fn headers(
     attachments: &[Attachment],
     secrets: &Secrets,
     endpoint: &Endpoint,
