@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use nocturn_approvals::Relay;
-use nocturn_mcp::{Options, Server};
+use nocturn_mcp_server::{Options, Server};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::args::Global;

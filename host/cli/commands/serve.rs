@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clap::ValueHint::FilePath;
 use nocturn_approvals::Relay;
-use nocturn_mcp::{Options, Server};
+use nocturn_mcp_server::{Options, Server};
 use nocturn_serve::{Origin, Role, Settings, Site, StartError, Tokens, Transport};
 use nocturn_workspace::Workspace;
 use tokio::signal::unix::{SignalKind, signal};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use axum::middleware::{from_fn_with_state, map_response};
 use nocturn_approvals::{AttachError, ensure_owner};
-use nocturn_mcp::Server;
+use nocturn_mcp_server::Server;
 use nocturn_support::store::StoreError;
 use nocturn_workspace::Workspace;
 

@@ -14,6 +14,11 @@ pub trait ToolSource<C>: Send + Sync {
 
     /// Every tool that it has.
     fn list(&self) -> Vec<Arc<dyn Tool<C>>>;
+
+    /// What to add to the error for the unknown tool `name`, if one of this source's may have been meant.
+    fn hint(&self, _name: &str, _admits: &dyn Fn(&str) -> bool) -> Option<String> {
+        None
+    }
 }
 
 impl<C> ToolSource<C> for Vec<Arc<dyn Tool<C>>> {
@@ -81,7 +86,8 @@ impl<C> ToolSet<C> {
             Some(_) if names.is_empty() => " in this cage, which is empty".to_owned(),
             Some(_) => format!(" in this cage, which has {}", names.join(", ")),
         };
-        Err(Code::UnknownTool.because(format!("there is no tool `{}`{help}", escape_line(&clip(name, 64)))))
+        let hints: String = self.sources.iter().filter_map(|source| source.hint(name, &|it| self.admits(it))).collect();
+        Err(Code::UnknownTool.because(format!("there is no tool `{}`{help}{hints}", escape_line(&clip(name, 64)))))
     }
 
     /// Its cage, or `None` if it has every tool of its sources.

@@ -9,7 +9,7 @@ mod context;
 mod definition;
 mod file;
 mod knowledge;
-mod mcp;
+
 mod memory;
 mod net;
 mod notice;
@@ -24,7 +24,6 @@ mod whoami;
 pub use context::{Context, Terms, World};
 pub use definition::{Definition, schema_of};
 pub use knowledge::{Embedder, Indexing, Knowledge};
-pub use mcp::{Catalogue, Completion, McpServer, McpSettings, McpTool};
 pub use memory::Memory;
 pub use notice::{Notifier, NotifySettings};
 pub use preview::{Change, Description, Journal};

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use nocturn_gate::Policy;
+use nocturn_mcp_client::ServersSettings;
 use nocturn_net::NetSettings;
 use nocturn_support::document::Document;
 use nocturn_support::units::{Size, Span};
@@ -15,7 +16,7 @@ use serde::Deserialize;
 pub(crate) struct Config {
     pub gate: Policy,
     pub limits: LimitSettings,
-    pub mcp: crate::mcp_servers::Settings,
+    pub mcp: ServersSettings,
     pub model: Option<crate::models::ModelSettings>,
     pub embeddings: Option<crate::models::Settings>,
     pub net: NetSettings,

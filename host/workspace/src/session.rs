@@ -127,9 +127,7 @@ impl Session {
             let result = match stand_in.and_then(|it| it.answer(&role.principal, tool, args)) {
                 Some(answer) => answer?,
                 None => {
-                    let found = role.tools.find(tool).map_err(|error| {
-                        explain_absence(tool, self.workspace.servers.explain_absence(tool, &role.tools, error))
-                    })?;
+                    let found = role.tools.find(tool).map_err(|error| explain_absence(tool, error))?;
                     found.call(args, &context).await?
                 }
             };

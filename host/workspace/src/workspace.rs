@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use nocturn_assistant::Budget;
 use nocturn_gate::{AuditLog, Caller, Gate, Grant, Grants, Kind, Pattern};
+use nocturn_mcp_client::Servers;
 use nocturn_net::Network;
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_secrets::{Recipient, SecretName, Vault};
@@ -18,7 +19,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::config::Config;
-use crate::mcp_servers::Servers;
+use crate::mcp_servers::RemoteTools;
 use crate::models::{ModelSettings, Provider, Settings};
 use crate::mount::open_root;
 use crate::plugin::Registry;
@@ -119,8 +120,9 @@ impl Workspace {
 
         let plugins = Arc::new(Registry::new(folder.join("plugins")));
         let skills = Arc::new(Library::new(folder.join("skills"), plugins.clone()));
-        let servers = Arc::new(Servers::new(config.mcp, &folder));
+
         let (network, report) = (Arc::new(Network::new(config.net)), options.on_indexing.unwrap_or(|_| {}));
+        let servers = Arc::new(Servers::new(config.mcp, &folder, &network, &vault));
         let provider =
             |table, settings| Provider { table, settings, network: network.clone(), secrets: vault.clone(), report };
         let model = model.map(|(settings, budget)| (provider("model", settings), budget));
@@ -142,7 +144,7 @@ impl Workspace {
         let base: Arc<dyn ToolSource<Context>> = Arc::new(base::BaseTools(world.clone()));
         // A base tool comes last, so that one which a later release adds displaces nothing that a user already has.
         let for_scripts: Vec<Arc<dyn ToolSource<Context>>> =
-            vec![Arc::new(options.tools), plugins.clone(), servers.clone(), base.clone()];
+            vec![Arc::new(options.tools), plugins.clone(), Arc::new(RemoteTools(servers.clone())), base.clone()];
         let host_only: Arc<dyn ToolSource<Context>> =
             Arc::new(vec![Arc::new(CodeRun) as Arc<dyn Tool<Context>>, Arc::new(SkillLoad)]);
         let mut workspace = Self {

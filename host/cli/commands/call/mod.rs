@@ -93,9 +93,8 @@ impl Args {
             if pairs.is_empty() {
                 return Ok(session.call(&self.tool, &json).await?);
             }
-            let merge =
-                move |json: &str, schema: &Value| arguments::merge(json, &pairs, schema).map_err(ToolError::usage);
-            return Ok(session.call_completing(&self.tool, &json, Arc::new(merge)).await?);
+            let merge = move |schema: &Value| arguments::merge(&json, &pairs, schema).map_err(ToolError::usage);
+            return Ok(session.call_completing(&self.tool, Arc::new(merge)).await?);
         }
         let plugin = workspace.plugins().owner_of(&self.tool)?;
         let plugin =

@@ -9,7 +9,7 @@ const MOST_ARGUMENTS: usize = 20;
 const LONGEST_NAME: usize = 64;
 
 /// A line for each argument, which says so wherever it leaves something out.
-pub(super) fn lines(arguments: &JsonObject) -> Vec<String> {
+pub(crate) fn lines(arguments: &JsonObject) -> Vec<String> {
     let share = ROOM / arguments.len().clamp(1, MOST_ARGUMENTS);
     let line = |(name, value): (&String, &serde_json::Value)| {
         // In quotes, a name cannot pass for another name and its value.

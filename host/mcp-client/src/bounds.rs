@@ -11,19 +11,19 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tokio::sync::watch;
 
-use super::failed;
+use crate::failed;
 
-pub(super) const LONGEST_MESSAGE: usize = 16 << 20;
+pub(crate) const LONGEST_MESSAGE: usize = 16 << 20;
 
 /// rmcp parses JSON into trees, in which two bytes of text can become hundreds.
-pub(super) const MOST_VALUES: usize = 500_000;
+pub(crate) const MOST_VALUES: usize = 500_000;
 
 /// How many bytes of requests a server may send in a minute. Answers that it does not read would pile up here.
 const REQUEST_BUDGET: usize = 1 << 20;
 const LEAST_REQUEST_COST: usize = 1 << 10;
 
 /// About how many values are in `json`, without parsing it.
-pub(super) fn count_values(json: &str) -> usize {
+pub(crate) fn count_values(json: &str) -> usize {
     let (mut in_string, mut is_escaped) = (false, false);
     let begins_value = |byte: &u8| {
         in_string ^= *byte == b'"' && !is_escaped;
@@ -33,7 +33,7 @@ pub(super) fn count_values(json: &str) -> usize {
     json.bytes().filter(begins_value).count()
 }
 
-pub(super) fn too_long() -> ToolError {
+pub(crate) fn too_long() -> ToolError {
     Code::TooLarge.because(format!("sent a message larger than the limit of {}", Size::of(LONGEST_MESSAGE)))
 }
 
@@ -45,32 +45,32 @@ struct Envelope {
 }
 
 /// Watches one connection.
-pub(super) struct Guard {
+pub(crate) struct Guard {
     end: watch::Sender<Option<ToolError>>,
     /// When this minute began, and what the server's requests have cost in it.
     requests: Mutex<(Instant, usize)>,
 }
 
 impl Guard {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { end: watch::Sender::new(None), requests: Mutex::new((Instant::now(), 0)) }
     }
 
     /// Ends the connection. The first reason is the one that is kept.
-    pub(super) fn end(&self, why: ToolError) {
+    pub(crate) fn end(&self, why: ToolError) {
         self.end.send_modify(|end| *end = end.take().or(Some(why)));
     }
 
-    pub(super) fn reason(&self) -> Option<ToolError> {
+    pub(crate) fn reason(&self) -> Option<ToolError> {
         self.end.borrow().clone()
     }
 
-    pub(super) async fn ended(&self) -> ToolError {
+    pub(crate) async fn ended(&self) -> ToolError {
         first(self.end.subscribe()).await
     }
 
     /// Whether `text` is safe to parse. If it is not, the connection is ended.
-    pub(super) fn admits(&self, text: &str) -> bool {
+    pub(crate) fn admits(&self, text: &str) -> bool {
         self.check(text).map_err(|why| self.end(why)).is_ok()
     }
 
@@ -93,7 +93,7 @@ impl Guard {
 }
 
 /// The message in `text`. An answer that cannot be read becomes an error, so that its caller does not go on waiting.
-pub(super) fn parse(text: &str) -> Option<ServerJsonRpcMessage> {
+pub(crate) fn parse(text: &str) -> Option<ServerJsonRpcMessage> {
     let why = match serde_json::from_str(text) {
         Ok(message) => return Some(message),
         Err(why) => format!("its answer cannot be read: {why}"),
@@ -103,7 +103,7 @@ pub(super) fn parse(text: &str) -> Option<ServerJsonRpcMessage> {
 }
 
 /// Waits for `reason` to be given.
-pub(super) async fn first(mut reason: watch::Receiver<Option<ToolError>>) -> ToolError {
+pub(crate) async fn first(mut reason: watch::Receiver<Option<ToolError>>) -> ToolError {
     let given = reason.wait_for(Option::is_some).await.ok().and_then(|given| given.clone());
     given.unwrap_or_else(|| failed("was lost"))
 }

@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use nocturn_secrets::{Secrets, Withheld};
 use nocturn_tool::ToolError;
 
-use super::{McpSettings, failed};
+use crate::{McpSettings, failed};
 
 /// The variables or headers that a server is given.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Values {
+pub(crate) struct Values {
     pub all: BTreeMap<String, String>,
     pub has_secret: bool,
 }
 
 impl Values {
-    pub(super) fn of(server: &str, settings: &McpSettings, secrets: &Secrets) -> Result<Self, ToolError> {
+    pub(crate) fn of(server: &str, settings: &McpSettings, secrets: &Secrets) -> Result<Self, ToolError> {
         let mut values = Self { all: settings.values.clone(), has_secret: false };
         for (carrier, credential) in settings.credentials(server) {
             let unusable = |why: &str| {

@@ -17,9 +17,9 @@ use tokio::process::{self, ChildStderr, ChildStdin, ChildStdout};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use super::credentials::Values;
-use super::failed;
-use super::settings::Program;
+use crate::credentials::Values;
+use crate::failed;
+use crate::settings::Program;
 
 /// Counts the hosts above a process, so that a workspace which names itself as a server does not start them for ever.
 const DEPTH: &str = "NOCTURN_MCP_DEPTH";
@@ -30,9 +30,9 @@ const DEEPEST: u8 = 3;
 const WATCHDOG: &str = "trap '' HUP INT TERM TTIN TTOU; read -r _; kill -TERM 0; sleep 1; kill -KILL 0";
 
 /// How long a server has for each step of ending.
-pub(super) const GRACE: Duration = Duration::from_millis(500);
+pub(crate) const GRACE: Duration = Duration::from_millis(500);
 
-pub(super) struct Child {
+pub(crate) struct Child {
     process: process::Child,
     /// It is never waited for, so the group's number cannot pass to another process.
     watchdog: process::Child,
@@ -41,7 +41,7 @@ pub(super) struct Child {
 
 impl Child {
     /// Starts `program`, and returns it with its two ends of the protocol.
-    pub(super) fn start(
+    pub(crate) fn start(
         program: &Program,
         values: &Values,
         last_words: &LastWords,
@@ -79,13 +79,13 @@ impl Child {
     }
 
     /// Returns once it has exited, and what it wrote before that has had time to be read.
-    pub(super) async fn exited(&mut self) {
+    pub(crate) async fn exited(&mut self) {
         let _ = self.process.wait().await;
         tokio::time::sleep(GRACE).await;
     }
 
     /// Ends it and all that it started. Its stdin must be closed by now. Returns its status if it ended by itself.
-    pub(super) async fn stop(mut self) -> Option<ExitStatus> {
+    pub(crate) async fn stop(mut self) -> Option<ExitStatus> {
         let own = timeout(GRACE, self.process.wait()).await;
         self.signal(Signal::TERM);
         let _ = timeout(GRACE, self.process.wait()).await;
@@ -113,7 +113,7 @@ fn group_of(leader: &process::Child) -> Option<Pid> {
 
 /// The end of what a server has written besides the protocol.
 #[derive(Clone, Default)]
-pub(super) struct LastWords(Arc<Mutex<Vec<u8>>>);
+pub(crate) struct LastWords(Arc<Mutex<Vec<u8>>>);
 
 impl LastWords {
     /// Far more than is shown, so that a secret is whole when it is looked for.
@@ -121,7 +121,7 @@ impl LastWords {
     const LINES_SHOWN: usize = 20;
     const BYTES_SHOWN: usize = 2000;
 
-    pub(super) fn add(&self, bytes: &[u8]) {
+    pub(crate) fn add(&self, bytes: &[u8]) {
         let mut kept = lock(&self.0);
         kept.extend(tail(bytes, Self::KEPT));
         if kept.len() > 2 * Self::KEPT {
@@ -137,7 +137,7 @@ impl LastWords {
     }
 
     /// The end of an error's message. Its lines are indented, so that none can pass for nocturn's own.
-    pub(super) fn quote(&self, secrets: &Secrets) -> String {
+    pub(crate) fn quote(&self, secrets: &Secrets) -> String {
         let text = String::from_utf8_lossy(tail(&secrets.redact(&lock(&self.0)), Self::BYTES_SHOWN)).into_owned();
         let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
         let quoted = tail(&lines, Self::LINES_SHOWN).iter().map(|line| format!("\n  {}", escape_line(line)));

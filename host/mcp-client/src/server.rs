@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use nocturn_gate::{McpTarget, Permit, RelativePath};
-use nocturn_secrets::Credential;
+use nocturn_gate::{Call, McpTarget, Permit, RelativePath};
+use nocturn_net::Network;
+use nocturn_secrets::{Credential, Vault};
 use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_block};
 use nocturn_support::units::Span;
@@ -14,19 +15,18 @@ use nocturn_tool::{Code, ToolError};
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
-use super::credentials::Values;
-use super::link::Link;
-use super::settings::Place;
-use super::{Catalogue, McpSettings, reply, shown};
-use crate::{Context, World};
+use crate::credentials::Values;
+use crate::link::Link;
+use crate::settings::Place;
+use crate::{Catalogue, McpSettings, reply, shown};
 
 /// How long a listing goes by what a server last said, or by its failure.
 const FRESH_FOR: Duration = Duration::from_secs(60);
 
 const LONGEST_ERROR: usize = 4000;
 
-/// Finishes a call's arguments, given what there is of them and the tool's schema.
-pub type Completion = dyn Fn(&str, &Value) -> Result<String, ToolError> + Send + Sync;
+/// Gives a call's arguments their types, once the tool's schema is known.
+pub type Completion = dyn Fn(&Value) -> Result<String, ToolError> + Send + Sync;
 
 type Listed = Result<Arc<Catalogue>, ToolError>;
 
@@ -34,6 +34,8 @@ type Listed = Result<Arc<Catalogue>, ToolError>;
 pub struct McpServer {
     name: String,
     settings: McpSettings,
+    network: Arc<Network>,
+    vault: Arc<Vault>,
     running: tokio::sync::Mutex<Option<Arc<Link>>>,
     listed: Mutex<Option<(Instant, Listed)>>,
     threads: Mutex<Vec<JoinHandle<()>>>,
@@ -41,11 +43,17 @@ pub struct McpServer {
 
 impl McpServer {
     /// A server that has not been started. Paths in its settings start from `folder`.
-    pub fn new(name: String, mut settings: McpSettings, folder: &Path) -> Self {
+    pub(crate) fn new(
+        name: String,
+        mut settings: McpSettings,
+        folder: &Path,
+        network: Arc<Network>,
+        vault: Arc<Vault>,
+    ) -> Self {
         if let Place::Program(program) = &mut settings.place {
             program.folder = folder.join(&program.folder);
         }
-        Self { name, settings, running: None.into(), listed: None.into(), threads: Mutex::default() }
+        Self { name, settings, network, vault, running: None.into(), listed: None.into(), threads: Mutex::default() }
     }
 
     /// Its name.
@@ -58,21 +66,27 @@ impl McpServer {
         self.settings.credentials(&self.name).map(|(_, credential)| credential)
     }
 
+    /// The full names of the tools that it is known to have.
+    pub fn tool_names(&self) -> Vec<String> {
+        let Some(Ok(catalogue)) = self.listed() else { return Vec::new() };
+        catalogue.tools.keys().map(|tool| format!("{}_{tool}", self.name)).collect()
+    }
+
     /// What it offered when it was last asked, or why that failed.
     pub fn listed(&self) -> Option<Listed> {
         lock(&self.listed).as_ref().map(|(_, listed)| listed.clone())
     }
 
     /// Brings [`Self::listed`] up to date, which starts the server. No guest may cause this.
-    pub async fn list(&self, world: &World, patience: Span) {
+    pub async fn list(&self, patience: Span) {
         if lock(&self.listed).as_ref().is_some_and(|(when, _)| when.elapsed() < FRESH_FOR) {
             return;
         }
-        let reached = tokio::time::timeout(patience.0, self.reach(None, world)).await.unwrap_or_else(|_| {
+        let reached = tokio::time::timeout(patience.0, self.reach(None)).await.unwrap_or_else(|_| {
             Err(ToolError::limit(format!("did not list its tools within {patience}; raise that with --timeout")))
         });
         if let Err(error) = reached {
-            *lock(&self.listed) = Some((Instant::now(), Err(self.blame(error, world))));
+            *lock(&self.listed) = Some((Instant::now(), Err(self.blame(error))));
         }
     }
 
@@ -82,44 +96,43 @@ impl McpServer {
         tool: &str,
         args: &str,
         completion: Option<&Completion>,
-        context: &Context,
+        call: &Call,
     ) -> Result<String, ToolError> {
-        let (world, full_name) = (&context.world, format!("{}_{tool}", self.name));
-        let secrets = world.secrets.open()?;
+        let full_name = format!("{}_{tool}", self.name);
+        let secrets = self.vault.open()?;
         secrets.ensure_absent("the tool's name", tool.as_bytes())?;
         let arguments = reply::arguments(&full_name, args, &secrets)?;
         // Where it takes no start to find out, nobody is asked about a tool that does not exist.
         if self.running.try_lock().is_ok_and(|link| link.as_ref().is_some_and(|link| link.is_open())) && !self.has(tool)
         {
-            let (_, catalogue) = self.reach(Some(tool), world).await.map_err(|error| self.blame(error, world))?;
-            catalogue.get(&self.name, tool).map_err(|error| self.blame(error, world))?;
+            let (_, catalogue) = self.reach(Some(tool)).await.map_err(|error| self.blame(error))?;
+            catalogue.get(&self.name, tool).map_err(|error| self.blame(error))?;
         }
-        let completed =
-            |complete: &Completion, schema: &Value| reply::arguments(&full_name, &complete(args, schema)?, &secrets);
-        // The schema, which only gives them their types, is not known until the server has started.
-        let shown = match completion {
-            None => shown::lines(&arguments),
-            Some(complete) => shown::lines(&completed(complete, &Value::Null)?),
+        let target = self
+            .target(tool, shown::lines(&arguments))
+            .ok_or_else(|| Code::UnknownTool.because("that is not a tool's name"))?;
+        let permit = call.check(target).await?;
+        let complete = |schema: &Value| match completion {
+            Some(complete) => reply::arguments(&full_name, &complete(schema)?, &secrets),
+            None => Ok(arguments),
         };
-        let target = self.target(tool, shown).ok_or_else(|| Code::UnknownTool.because("that is not a tool's name"))?;
-        let permit = context.call.check(target).await?;
-        self.send(&permit, |schema| completion.map_or(Ok(arguments), |it| completed(it, schema)), context).await
+        self.send(&permit, complete, call).await
     }
 
     async fn send(
         &self,
         permit: &Permit<McpTarget>,
         arguments: impl FnOnce(&Value) -> Result<JsonObject, ToolError>,
-        context: &Context,
+        call: &Call,
     ) -> Result<String, ToolError> {
-        let (world, name) = (&context.world, permit.path.parts().last().unwrap_or_default());
-        let blame = |error| self.blame(error, world);
-        let (link, catalogue) = self.reach(Some(name), world).await.map_err(blame)?;
+        let name = permit.path.parts().last().unwrap_or_default();
+        let blame = |error| self.blame(error);
+        let (link, catalogue) = self.reach(Some(name)).await.map_err(blame)?;
         let tool = catalogue.get(&self.name, name).map_err(blame)?;
         // A deny rule may be written with the server's own spelling.
-        self.target(&tool.original, Vec::new()).map_or(Ok(()), |original| context.call.check_not_denied(&original))?;
+        self.target(&tool.original, Vec::new()).map_or(Ok(()), |original| call.check_not_denied(&original))?;
         let result = reply::exchange(&link, &tool.original, arguments(&tool.parameters)?).await.map_err(blame)?;
-        reply::render(&format!("{}_{name}", self.name), result, &*world.secrets.open()?)
+        reply::render(&format!("{}_{name}", self.name), result, &*self.vault.open()?)
     }
 
     fn target(&self, tool: &str, arguments: Vec<String>) -> Option<McpTarget> {
@@ -131,9 +144,9 @@ impl McpServer {
     }
 
     /// A working connection, and its tools. They are read again unless `wanted` is known to be one.
-    async fn reach(&self, wanted: Option<&str>, world: &World) -> Result<(Arc<Link>, Arc<Catalogue>), ToolError> {
+    async fn reach(&self, wanted: Option<&str>) -> Result<(Arc<Link>, Arc<Catalogue>), ToolError> {
         let mut running = self.running.lock().await;
-        let secrets = world.secrets.open()?;
+        let secrets = self.vault.open()?;
         let values = Values::of(&self.name, &self.settings, &secrets);
         if let Some(link) = &*running {
             let is_busy = Arc::strong_count(link) > 1;
@@ -154,7 +167,7 @@ impl McpServer {
                     threads.retain(|thread| !thread.is_finished());
                     threads.push(thread);
                 };
-                Arc::new(Link::open(&self.settings.place, values?, &world.network, secrets.clone(), keep).await?)
+                Arc::new(Link::open(&self.settings.place, values?, &self.network, secrets.clone(), keep).await?)
             }
         };
         let catalogue = Arc::new(Catalogue::fetch(&self.name, &link, &secrets).await?);
@@ -163,8 +176,8 @@ impl McpServer {
     }
 
     /// Makes a sentence of an error from this module. It is redacted first, since half of a secret would not be found.
-    fn blame(&self, mut error: ToolError, world: &World) -> ToolError {
-        world.secrets.censor(&mut error.message);
+    fn blame(&self, mut error: ToolError) -> ToolError {
+        self.vault.censor(&mut error.message);
         error.message = format!("the MCP server {} {}", self.name, escape_block(&clip(&error.message, LONGEST_ERROR)));
         error
     }

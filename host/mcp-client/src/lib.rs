@@ -1,7 +1,7 @@
 //! Other programs' tools, over the Model Context Protocol.
 //!
 //! The user chose each server, but nothing that it sends is trusted: all of it is bounded, and redacted before anyone
-//! sees it. Inside this module an error's message completes the sentence "the MCP server … ".
+//! sees it. Inside this crate an error's message completes the sentence "the MCP server … ".
 
 mod bounds;
 mod catalogue;
@@ -11,6 +11,7 @@ mod http;
 mod link;
 mod reply;
 mod server;
+mod servers;
 mod settings;
 mod shown;
 mod stdio;
@@ -18,6 +19,7 @@ mod stdio;
 pub use catalogue::{Catalogue, McpTool};
 use nocturn_tool::{Code, ToolError};
 pub use server::{Completion, McpServer};
+pub use servers::{Servers, ServersSettings};
 pub use settings::McpSettings;
 
 fn failed(what: impl std::fmt::Display) -> ToolError {

@@ -8,16 +8,16 @@ use nocturn_tool::{Code, ToolError, parse_args};
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, JsonObject};
 use serde_json::{Value, json};
 
-use super::bounds::{MOST_VALUES, count_values};
-use super::failed;
-use super::link::Link;
+use crate::bounds::{MOST_VALUES, count_values};
+use crate::failed;
+use crate::link::Link;
 
 /// How often a server may say "ask again", and the pause before each time.
 const MOST_ROUNDS: usize = 10;
 const PAUSE: Duration = Duration::from_millis(100);
 
 /// Parses the arguments of `tool`, and refuses them if they hold a secret.
-pub(super) fn arguments(tool: &str, args: &str, secrets: &Secrets) -> Result<JsonObject, ToolError> {
+pub(crate) fn arguments(tool: &str, args: &str, secrets: &Secrets) -> Result<JsonObject, ToolError> {
     if count_values(args) > MOST_VALUES {
         return Err(Code::TooLarge.because(format!("the arguments of {tool} have more than {MOST_VALUES} JSON values")));
     }
@@ -41,7 +41,7 @@ fn ensure_absent(value: &Value, scan: &impl Fn(&str) -> Result<(), ToolError>) -
 }
 
 /// Calls the tool that the server knows as `name`. If this is dropped, rmcp tells the server to stop.
-pub(super) async fn exchange(link: &Link, name: &str, arguments: JsonObject) -> Result<CallToolResult, ToolError> {
+pub(crate) async fn exchange(link: &Link, name: &str, arguments: JsonObject) -> Result<CallToolResult, ToolError> {
     let mut request = CallToolRequestParams::new(name.to_owned()).with_arguments(arguments);
     for _ in 0..MOST_ROUNDS {
         match link.ask(link.peer.call_tool_once(request.clone())).await? {
@@ -62,7 +62,7 @@ pub(super) async fn exchange(link: &Link, name: &str, arguments: JsonObject) -> 
 }
 
 /// The result of `tool`: its structured value, or else its text, or all of it as JSON if it has any other kind of part.
-pub(super) fn render(tool: &str, result: CallToolResult, secrets: &Secrets) -> Result<String, ToolError> {
+pub(crate) fn render(tool: &str, result: CallToolResult, secrets: &Secrets) -> Result<String, ToolError> {
     let CallToolResult { content, structured_content, is_error, .. } = result;
     let is_error = is_error == Some(true);
     let texts: Option<Vec<_>> = content.iter().map(|part| Some(part.as_text()?.text.as_str())).collect();
@@ -85,7 +85,7 @@ pub(super) fn render(tool: &str, result: CallToolResult, secrets: &Secrets) -> R
 }
 
 /// Redacts each part of `value` by itself, so that it stays JSON.
-pub(super) fn redact(value: &mut Value, secrets: &Secrets) {
+pub(crate) fn redact(value: &mut Value, secrets: &Secrets) {
     let redacted = |text: &str| if let Cow::Owned(text) = secrets.redact_text(text) { Some(text) } else { None };
     let replacement = match value {
         Value::String(text) => redacted(text),

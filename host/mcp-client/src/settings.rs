@@ -18,20 +18,20 @@ use url::Url;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Written")]
 pub struct McpSettings {
-    pub(super) place: Place,
+    pub(crate) place: Place,
     /// Environment variables for a program, and headers for a URL.
-    pub(super) values: BTreeMap<String, String>,
+    pub(crate) values: BTreeMap<String, String>,
     credentials: Vec<CredentialSettings>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Place {
+pub(crate) enum Place {
     Program(Program),
     Url { url: Url, host: HostPattern },
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Program {
+pub(crate) struct Program {
     pub name: String,
     pub arguments: Vec<String>,
     /// Where it runs, from the workspace's folder.
@@ -51,7 +51,7 @@ struct CredentialSettings {
 
 impl McpSettings {
     /// The credentials of the server with this name, each after the variable or header that carries it.
-    pub(super) fn credentials(&self, server: &str) -> impl Iterator<Item = (&str, Credential)> {
+    pub(crate) fn credentials(&self, server: &str) -> impl Iterator<Item = (&str, Credential)> {
         self.credentials.iter().map(move |it| {
             let credential = Credential {
                 secret: format!("mcp:{server}/{}", it.name),
@@ -142,7 +142,7 @@ impl Place {
     }
 
     /// Refuses a variable or a header that could not be passed on as it is. It never repeats the value.
-    pub(super) fn ensure_carries(&self, name: &str, value: &str) -> Result<(), String> {
+    pub(crate) fn ensure_carries(&self, name: &str, value: &str) -> Result<(), String> {
         let lower = name.to_lowercase();
         let fits = match self {
             Self::Program(_) if name.is_empty() || name.contains(['=', '\0']) => {
@@ -161,7 +161,7 @@ impl Place {
 impl WrittenCredential {
     fn check(self, place: &Place) -> Result<CredentialSettings, String> {
         let Self { name, env, header, prefix, optional } = self;
-        if !(1..=64).contains(&name.len()) || !name.chars().all(super::catalogue::is_plain) {
+        if !(1..=64).contains(&name.len()) || !name.chars().all(crate::catalogue::is_plain) {
             return Err(format!("`{name}` is not a credential's name; use 1 to 64 ASCII letters, digits, - and _"));
         }
         let carrier = match (place, env, header) {

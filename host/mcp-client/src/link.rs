@@ -19,13 +19,13 @@ use rmcp::{Peer, RoleClient, ServiceError};
 use tokio::sync::{oneshot, watch};
 use tokio::time::{sleep, timeout};
 
-use super::bounds::{Guard, first};
-use super::child::{Child, GRACE, LastWords};
-use super::credentials::Values;
-use super::failed;
-use super::http::{self, Http, HttpError};
-use super::settings::{Place, Program};
-use super::stdio::Lines;
+use crate::bounds::{Guard, first};
+use crate::child::{Child, GRACE, LastWords};
+use crate::credentials::Values;
+use crate::failed;
+use crate::http::{self, Http, HttpError};
+use crate::settings::{Place, Program};
+use crate::stdio::Lines;
 
 /// How long a server has to show that it is not stuck.
 const SIGN_OF_LIFE: Duration = Duration::from_secs(5);
@@ -34,7 +34,7 @@ const SIGN_OF_LIFE: Duration = Duration::from_secs(5);
 const LAST_NOTICE: Duration = Duration::from_millis(100);
 
 /// Dropping it ends the connection.
-pub(super) struct Link {
+pub(crate) struct Link {
     pub peer: Peer<RoleClient>,
     /// What the server was given.
     pub values: Values,
@@ -62,7 +62,7 @@ impl Drop for Switch {
 
 impl Link {
     /// Starts a server and greets it. `keep` gets the thread, which must be joined before the host ends.
-    pub(super) async fn open(
+    pub(crate) async fn open(
         place: &Place,
         values: Values,
         network: &Network,
@@ -98,7 +98,7 @@ impl Link {
     }
 
     /// Waits for the answer to a request that was made of [`Self::peer`].
-    pub(super) async fn ask<T>(&self, request: impl Future<Output = Result<T, ServiceError>>) -> Result<T, ToolError> {
+    pub(crate) async fn ask<T>(&self, request: impl Future<Output = Result<T, ServiceError>>) -> Result<T, ToolError> {
         let Shared { guard, unanswered } = &*self.switch.shared;
         unanswered.fetch_add(1, Ordering::Relaxed);
         let answer = tokio::select! {
@@ -120,15 +120,15 @@ impl Link {
         answer
     }
 
-    pub(super) fn is_open(&self) -> bool {
+    pub(crate) fn is_open(&self) -> bool {
         self.switch.shared.guard.reason().is_none() && !self.peer.is_transport_closed()
     }
 
     /// Whether a server that left a request unanswered still answers others. No request may be waiting.
-    pub(super) async fn is_responsive(&self) -> bool {
+    pub(crate) async fn is_responsive(&self) -> bool {
         let unanswered = &self.switch.shared.unanswered;
         if unanswered.load(Ordering::Relaxed) > 0 {
-            let answer = timeout(SIGN_OF_LIFE, self.peer.send_request(super::catalogue::request(None))).await;
+            let answer = timeout(SIGN_OF_LIFE, self.peer.send_request(crate::catalogue::request(None))).await;
             if !matches!(answer, Ok(Ok(_))) {
                 return false;
             }
@@ -138,7 +138,7 @@ impl Link {
     }
 
     /// Ends the connection if it has not ended, and says why it did once the server is gone.
-    pub(super) async fn stop(&self) -> ToolError {
+    pub(crate) async fn stop(&self) -> ToolError {
         self.switch.shared.guard.end(stopped());
         first(self.switch.obituary.clone()).await
     }

@@ -21,21 +21,21 @@ use rmcp::transport::streamable_http_client::{
 use sse_stream::{Sse, SseStream};
 use url::Url;
 
-use super::bounds::{self, Guard, LONGEST_MESSAGE};
-use super::credentials::Values;
-use super::failed;
+use crate::bounds::{self, Guard, LONGEST_MESSAGE};
+use crate::credentials::Values;
+use crate::failed;
 
 const SESSION: &str = "mcp-session-id";
 
 /// How often a broken stream is asked for again.
 const MOST_RESUMPTIONS: usize = 2;
 
-pub(super) type HttpError = StreamableHttpError<reqwest::Error>;
+pub(crate) type HttpError = StreamableHttpError<reqwest::Error>;
 type Headers = HashMap<HeaderName, HeaderValue>;
 type Events = BoxStream<'static, Result<Sse, sse_stream::Error>>;
 
 #[derive(Clone)]
-pub(super) struct Http {
+pub(crate) struct Http {
     client: Client,
     url: Url,
     headers: Headers,
@@ -43,7 +43,7 @@ pub(super) struct Http {
 }
 
 impl Http {
-    pub(super) fn new(url: &Url, values: &Values, network: &Network, guard: Arc<Guard>) -> Result<Self, ToolError> {
+    pub(crate) fn new(url: &Url, values: &Values, network: &Network, guard: Arc<Guard>) -> Result<Self, ToolError> {
         if values.has_secret && !network.is_private_to(url) {
             return Err(failed("has a credential, which goes only over HTTPS or straight to loopback; use https://"));
         }
@@ -58,7 +58,7 @@ impl Http {
         Ok(Self { client, url: url.clone(), headers, guard })
     }
 
-    pub(super) fn transport(&self) -> StreamableHttpClientTransport<Self> {
+    pub(crate) fn transport(&self) -> StreamableHttpClientTransport<Self> {
         let mut backoff = ExponentialBackoff::default();
         backoff.max_times = Some(MOST_RESUMPTIONS);
         let mut config = StreamableHttpClientTransportConfig::with_uri(self.url.as_str());
@@ -183,7 +183,7 @@ impl StreamableHttpClient for Http {
 }
 
 /// Says what went wrong without the URL, which may hold a key.
-pub(super) fn explain(error: HttpError) -> ToolError {
+pub(crate) fn explain(error: HttpError) -> ToolError {
     failed(match error {
         HttpError::UnexpectedServerResponse(what) if what.starts_with("answered") => what.into_owned(),
         HttpError::Client(error) => format!("cannot be reached: {}", escape_line(&root_cause(&error.without_url()))),

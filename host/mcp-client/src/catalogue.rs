@@ -11,10 +11,10 @@ use nocturn_tool::{Code, ToolError};
 use rmcp::model::{ClientRequest, ListToolsRequest, PaginatedRequestParams};
 use serde_json::{Value, json};
 
-use super::bounds::{LONGEST_MESSAGE, MOST_VALUES, count_values};
-use super::failed;
-use super::link::Link;
-use super::reply::redact;
+use crate::bounds::{LONGEST_MESSAGE, MOST_VALUES, count_values};
+use crate::failed;
+use crate::link::Link;
+use crate::reply::redact;
 
 const MOST_TOOLS: usize = 1000;
 const MOST_PAGES: usize = 1000;
@@ -28,7 +28,7 @@ const DIGEST_LENGTH: usize = 8;
 #[derive(Debug)]
 pub struct McpTool {
     /// What the server calls it.
-    pub(super) original: String,
+    pub(crate) original: String,
     /// What the server says that it does.
     pub description: String,
     /// The schema of its arguments. Only the server applies it, since a stranger's schema can take exponential time.
@@ -44,17 +44,17 @@ pub struct Catalogue {
     pub skipped: Vec<String>,
 }
 
-pub(super) fn request(cursor: Option<String>) -> ClientRequest {
+pub(crate) fn request(cursor: Option<String>) -> ClientRequest {
     ListToolsRequest::with_param(PaginatedRequestParams::default().with_cursor(cursor)).into()
 }
 
-pub(super) fn is_plain(c: char) -> bool {
+pub(crate) fn is_plain(c: char) -> bool {
     c.is_ascii_alphanumeric() || "-_".contains(c)
 }
 
 impl Catalogue {
     /// Reads every page. It takes them as plain JSON, because in rmcp one malformed tool fails the whole list.
-    pub(super) async fn fetch(server: &str, link: &Link, secrets: &Secrets) -> Result<Self, ToolError> {
+    pub(crate) async fn fetch(server: &str, link: &Link, secrets: &Secrets) -> Result<Self, ToolError> {
         if link.peer.peer_info().is_some_and(|info| info.capabilities.tools.is_none()) {
             return Err(failed("offers no tools"));
         }
@@ -124,7 +124,7 @@ impl Catalogue {
         self.skipped.push(format!("`{}` is left out: {why}", escape_line(&clip(name, LONGEST_NAME))));
     }
 
-    pub(super) fn get(&self, server: &str, tool: &str) -> Result<&McpTool, ToolError> {
+    pub(crate) fn get(&self, server: &str, tool: &str) -> Result<&McpTool, ToolError> {
         self.tools.get(tool).ok_or_else(|| {
             let names: Vec<_> = self.tools.keys().map(String::as_str).collect();
             let help = match nearest(tool, names.iter().copied()) {

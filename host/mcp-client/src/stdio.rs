@@ -12,10 +12,10 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::Mutex;
 use tokio_util::codec::{AnyDelimiterCodec, AnyDelimiterCodecError, FramedRead};
 
-use super::bounds::{self, Guard, LONGEST_MESSAGE};
-use super::child::LastWords;
+use crate::bounds::{self, Guard, LONGEST_MESSAGE};
+use crate::child::LastWords;
 
-pub(super) struct Lines {
+pub(crate) struct Lines {
     stdout: FramedRead<ChildStdout, AnyDelimiterCodec>,
     stdin: Arc<Mutex<ChildStdin>>,
     guard: Arc<Guard>,
@@ -23,7 +23,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub(super) fn new(stdout: ChildStdout, stdin: ChildStdin, guard: Arc<Guard>, last_words: LastWords) -> Self {
+    pub(crate) fn new(stdout: ChildStdout, stdin: ChildStdin, guard: Arc<Guard>, last_words: LastWords) -> Self {
         let codec = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), LONGEST_MESSAGE);
         Self { stdout: FramedRead::new(stdout, codec), stdin: Arc::new(Mutex::new(stdin)), guard, last_words }
     }
