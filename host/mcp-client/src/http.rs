@@ -127,7 +127,7 @@ impl StreamableHttpClient for Http {
         let (status, new_session) = (response.status(), header(SESSION));
         let is_stream =
             header(CONTENT_TYPE.as_str()).is_some_and(|it| it.to_lowercase().starts_with("text/event-stream"));
-        let refusal = |advice: &str| HttpError::UnexpectedServerResponse(format!("answered {status}{advice}").into());
+        let refusal = |advice: &str| HttpError::Io(io::Error::other(failed(format!("answered {status}{advice}"))));
         let id = match (status, message) {
             (StatusCode::NOT_FOUND, _) if session.is_some() => return Err(HttpError::SessionExpired),
             (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => return Err(refusal("; check its credentials")),
@@ -184,9 +184,11 @@ impl StreamableHttpClient for Http {
 
 /// Says what went wrong without the URL, which may hold a key.
 pub(crate) fn explain(error: HttpError) -> ToolError {
-    failed(match error {
-        HttpError::UnexpectedServerResponse(what) if what.starts_with("answered") => what.into_owned(),
-        HttpError::Client(error) => format!("cannot be reached: {}", escape_line(&root_cause(&error.without_url()))),
-        other => format!("did not answer: {other}"),
-    })
+    match error {
+        HttpError::Io(error) => error.downcast().unwrap_or_else(|error| failed(format!("did not answer: {error}"))),
+        HttpError::Client(error) => {
+            failed(format!("cannot be reached: {}", escape_line(&root_cause(&error.without_url()))))
+        }
+        other => failed(format!("did not answer: {other}")),
+    }
 }
