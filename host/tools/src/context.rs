@@ -5,9 +5,10 @@ use std::sync::Arc;
 use nocturn_fs::{Reader, Root};
 use nocturn_gate::Call;
 use nocturn_net::{Attachment, Network, RequestSlot, Requester, SettableHeader};
+use nocturn_notices::{Notifier, Reminders};
 use nocturn_secrets::Vault;
 
-use crate::{Alarm, Knowledge, Memory, Notifier, Recogniser, Reminders, SkillFolders};
+use crate::{Alarm, Knowledge, Memory, Recogniser, SkillFolders};
 
 /// What one workspace's tools act on.
 pub struct World {

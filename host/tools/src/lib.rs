@@ -12,7 +12,7 @@ mod knowledge;
 
 mod memory;
 mod net;
-mod notice;
+mod notify;
 mod preview;
 mod reminder;
 
@@ -25,9 +25,7 @@ pub use context::{Context, Terms, World};
 pub use definition::{Definition, schema_of};
 pub use knowledge::{Embedder, Indexing, Knowledge};
 pub use memory::Memory;
-pub use notice::{Notifier, NotifySettings};
 pub use preview::{Change, Description, Journal};
-pub use reminder::Reminders;
 pub use skill_read::SkillFolders;
 pub use wake::Alarm;
 pub use whoami::{Identity, Recogniser};
@@ -45,7 +43,7 @@ pub static BASE_TOOLS: &[Definition] = &[
     Definition::of::<net::HttpWrite>(),
     Definition::of::<net::DnsResolve>(),
     Definition::of::<net::Ping>(),
-    Definition::of::<notice::Notify>(),
+    Definition::of::<notify::Notify>(),
     Definition::of::<reminder::Remind>(),
     Definition::of::<reminder::RemindList>(),
     Definition::of::<reminder::RemindCancel>(),

@@ -5,10 +5,10 @@ use std::path::Path;
 use nocturn_gate::Policy;
 use nocturn_mcp_client::ServersSettings;
 use nocturn_net::NetSettings;
+use nocturn_notices::NotifySettings;
 use nocturn_support::document::Document;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::ToolError;
-use nocturn_tools::NotifySettings;
 use serde::Deserialize;
 
 #[derive(Debug, Default, Deserialize)]

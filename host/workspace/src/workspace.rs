@@ -8,13 +8,14 @@ use nocturn_assistant::Budget;
 use nocturn_gate::{AuditLog, Caller, Gate, Grant, Grants, Kind, Pattern};
 use nocturn_mcp_client::Servers;
 use nocturn_net::Network;
+use nocturn_notices::{Notifier, Reminders};
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_secrets::{Recipient, SecretName, Vault};
 use nocturn_support::layout;
 use nocturn_support::store::lock_beside;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Code, Tool, ToolError, ToolSet, ToolSource};
-use nocturn_tools::{Indexing, Journal, Knowledge, Memory, Notifier, Recogniser, Reminders, World, base_tool};
+use nocturn_tools::{Indexing, Journal, Knowledge, Memory, Recogniser, World, base_tool};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -129,11 +130,11 @@ impl Workspace {
         let embeddings = config.embeddings.map(|settings| Arc::new(provider("embeddings", settings)));
         let world = Arc::new(World {
             files,
-            network,
+            network: network.clone(),
             memory: Memory::new(folder.join("memory")),
             secrets: vault.clone(),
             skills: skills.clone(),
-            notifier: Notifier::new(config.notify),
+            notifier: Notifier::new(config.notify, network),
             reminders: Reminders::new(folder.join("reminders.json")),
             recogniser: options.recogniser,
             knowledge: embeddings
@@ -209,7 +210,7 @@ impl Workspace {
 
     /// Delivers the reminders that are due. A host calls this before it ends, and now and then while it runs.
     pub async fn deliver_reminders(&self) -> Result<(), ToolError> {
-        self.world.deliver_reminders().await.map_err(|error| Code::Failed.because(error))
+        Ok(self.world.reminders.deliver(&self.world.notifier).await?)
     }
 
     /// Its secrets.

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use nocturn_fs::{Pack, State, Step, Transition};
 use nocturn_gate::RelativePath;
+use nocturn_notices::Notice;
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
 use serde::Serialize;
 
 use super::diff::hunks;
 use super::{Change, Plan};
-use crate::notice::Notice;
 
 /// The longest file, and the most text in all, that is shown line by line.
 const LONGEST_TEXT: Size = Size::mib(2);

@@ -12,12 +12,12 @@ use std::sync::Arc;
 
 use nocturn_fs::{Pack, changed_meanwhile};
 use nocturn_gate::{Action, Batch, Gate, Permit};
+use nocturn_notices::Reminders;
 use nocturn_support::store::{StoreError, lock_beside, private, try_lock_beside};
 use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Plan};
-use crate::Reminders;
 
 const VERSION: u32 = 1;
 
@@ -80,7 +80,7 @@ impl Journal {
         let none = || {
             Code::NotFound.because("there is nothing to undo; `undo` takes back the last change that --preview applied")
         };
-        let mut change = read(&self.last).map_err(unusable)?.ok_or_else(none)?;
+        let mut change = read(&self.last)?.ok_or_else(none)?;
         change.plan.reverse();
         self.ensure_unchanged(&change, "since it was applied").map_err(nothing)?;
         let permit = &rule(change.plan.actions()).map_err(nothing)?;
@@ -99,12 +99,12 @@ impl Journal {
             return Ok(None);
         }
         // Whoever has the lock is alive, and still at it.
-        let Some(_lock) = try_lock_beside(&self.folder).map_err(unusable)? else { return Ok(None) };
+        let Some(_lock) = try_lock_beside(&self.folder)? else { return Ok(None) };
         self.revert_pending(reminders)
     }
 
     fn lock(&self, reminders: &Reminders) -> Result<File, ToolError> {
-        let lock = lock_beside(&self.folder).map_err(unusable)?;
+        let lock = lock_beside(&self.folder)?;
         // Another process has crashed since this one started. The user has to hear of that before anything builds on it.
         self.revert_pending(reminders)?.map_or(Ok(lock), |words| Err(Code::Failed.because(words)))
     }
@@ -146,7 +146,7 @@ impl Journal {
             let paths = transition.perform(&self.workspace, &change.pack, permit)?;
             left = left.or((!paths.is_empty()).then(|| changed_meanwhile(&transition.root, &paths, "meanwhile")));
         }
-        reminders.exchange(&change.plan.reminders).map_err(unusable)?;
+        reminders.apply(permit, &change.plan.reminders)?;
         Ok(left)
     }
 

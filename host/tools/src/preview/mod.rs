@@ -11,12 +11,11 @@ pub use describe::Description;
 pub use journal::Journal;
 use nocturn_fs::{Pack, Transition};
 use nocturn_gate::{Action, Batch, Permit, RelativePath};
-use nocturn_tool::{Code, ToolError};
+use nocturn_notices::{Notice, ReminderChange};
+use nocturn_tool::ToolError;
 use serde::{Deserialize, Serialize};
 
 use crate::World;
-use crate::notice::Notice;
-use crate::reminder::Exchange;
 
 /// Everything that a previewed run would do.
 #[derive(Debug)]
@@ -31,7 +30,7 @@ pub struct Change {
 struct Plan {
     files: Transition,
     memory: Transition,
-    reminders: Exchange,
+    reminders: ReminderChange,
 }
 
 impl World {
@@ -55,17 +54,13 @@ impl World {
     pub fn take_change(&self) -> Result<Change, ToolError> {
         let mut pack = Pack::default();
         let (files, memory) = (self.files.take_transition(&mut pack)?, self.memory.take_transition(&mut pack)?);
-        let plan = Plan { files, memory, reminders: self.reminders.take_exchange() };
+        let plan = Plan { files, memory, reminders: self.reminders.take_change() };
         Ok(Change { plan, pack, notices: self.notifier.take_queue() })
     }
 
     /// Sends the notifications of a change that has been applied.
-    pub async fn announce(&self, change: &Change, _: &Permit<Batch>) -> Result<(), ToolError> {
-        for notice in &change.notices {
-            self.notifier.take_turn()?;
-            self.notifier.send(notice, "notification", &self.network).await.map_err(|why| Code::Failed.because(why))?;
-        }
-        Ok(())
+    pub async fn announce(&self, change: &Change, permit: &Permit<Batch>) -> Result<(), ToolError> {
+        self.notifier.notify_all(permit, &change.notices).await
     }
 }
 

@@ -2,7 +2,6 @@ use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::unusable;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -29,7 +28,7 @@ impl BaseTool for RemindCancel {
     type Output = Json<Cancelled>;
 
     async fn run(self, context: &Context) -> Result<Json<Cancelled>, ToolError> {
-        let cancelled = context.world.reminders.remove(&self.id).map_err(unusable)?;
+        let cancelled = context.world.reminders.remove(&self.id)?;
         Ok(Json(Cancelled { id: self.id, cancelled }))
     }
 }

@@ -2,7 +2,6 @@ use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Stored, unusable};
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -32,12 +31,12 @@ impl BaseTool for RemindList {
 
     async fn run(self, context: &Context) -> Result<Self::Output, ToolError> {
         let secrets = context.world.secrets.open()?;
-        let describe = |it: Stored| Reminder {
+        let describe = |it: nocturn_notices::Reminder| Reminder {
             fire_at: it.fire_at(),
             id: it.id,
             message: secrets.redact_text(&it.notice.message).into_owned(),
             title: secrets.redact_text(&it.notice.title).into_owned(),
         };
-        Ok(Json(context.world.reminders.waiting().map_err(unusable)?.into_iter().map(describe).collect()))
+        Ok(Json(context.world.reminders.waiting()?.into_iter().map(describe).collect()))
     }
 }

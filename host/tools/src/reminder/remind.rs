@@ -1,17 +1,14 @@
 use jiff::Timestamp;
-use nocturn_gate::{Kind, Permit, Reminding};
+use nocturn_gate::{Kind, Reminding};
+use nocturn_notices::Notice;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_support::units::Span;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Reminders, Stored, unusable};
 use crate::Context;
 use crate::definition::{BaseTool, Json};
-use crate::notice::Notice;
-
-const MOST_PENDING: usize = 500;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -46,26 +43,8 @@ impl BaseTool for Remind {
         moment(&self.when)?;
         let permit = context.call.check(Reminding).await?;
         // Worked out again, because a delay counts from the user's answer.
-        let (id, due) = (format!("{:012x}", uuid::Uuid::new_v4().as_u64_pair().0 >> 16), moment(&self.when)?);
-        let reminder = Stored { id, due, notice, retry: None };
-        let scheduled = Scheduled { id: reminder.id.clone(), fire_at: reminder.fire_at() };
-        context.world.reminders.add(&permit, reminder)?;
-        Ok(Json(scheduled))
-    }
-}
-
-impl Reminders {
-    fn add(&self, _: &Permit<Reminding>, reminder: Stored) -> Result<(), ToolError> {
-        let full = || Code::TooLarge.because(format!("{MOST_PENDING} reminders are already waiting; cancel some"));
-        // Looked at first, so that a loop which keeps trying does not keep rewriting the file.
-        if self.waiting().map_err(unusable)?.len() >= MOST_PENDING {
-            return Err(full());
-        }
-        let added = self.update(|file| {
-            let place = file.reminders.partition_point(|other| other.due <= reminder.due);
-            (file.reminders.len() < MOST_PENDING).then(|| file.reminders.insert(place, reminder))
-        });
-        added.map_err(unusable)?.ok_or_else(full)
+        let reminder = context.world.reminders.add(&permit, moment(&self.when)?, notice)?;
+        Ok(Json(Scheduled { fire_at: reminder.fire_at(), id: reminder.id }))
     }
 }
 

@@ -1,13 +1,14 @@
 //! `[notify] webhook`: a POST to an address that the user chose. It is often a secret, so no error repeats it.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use nocturn_net::{Network, root_cause};
 use reqwest::header::CONTENT_TYPE;
 use url::Url;
 
-use super::Notice;
-use crate::content::base64;
+use crate::Notice;
 
-pub(super) async fn post(network: &Network, url: &Url, notice: &Notice, json: bool) -> Result<(), String> {
+pub(crate) async fn post(network: &Network, url: &Url, notice: &Notice, json: bool) -> Result<(), String> {
     let request = network.client_for_settings(url).map_err(|error| error.to_string())?.post(url.clone());
     let request = if json {
         request.header(CONTENT_TYPE, "application/json").body(serde_json::json!(notice).to_string())
@@ -24,6 +25,6 @@ fn header_text(text: &str) -> String {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !text.contains("=?") {
         text.to_owned()
     } else {
-        format!("=?UTF-8?B?{}?=", base64(text.as_bytes()))
+        format!("=?UTF-8?B?{}?=", STANDARD.encode(text))
     }
 }

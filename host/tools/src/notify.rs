@@ -1,11 +1,11 @@
-use nocturn_gate::{Kind, Notifying, Permit};
-use nocturn_tool::{Code, Effects, ToolError};
+use nocturn_gate::{Kind, Notifying};
+use nocturn_notices::Notice;
+use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Notice;
+use crate::Context;
 use crate::definition::{BaseTool, Json};
-use crate::{Context, World};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -32,12 +32,7 @@ impl BaseTool for Notify {
 
     async fn run(self, context: &Context) -> Result<Json<Sent>, ToolError> {
         let notice = Notice::new(self.message, self.title)?;
-        send(&context.call.check(Notifying).await?, &notice, &context.world).await?;
+        context.world.notifier.notify(&context.call.check(Notifying).await?, &notice).await?;
         Ok(Json(Sent { sent: true }))
     }
-}
-
-async fn send(_: &Permit<Notifying>, notice: &Notice, world: &World) -> Result<(), ToolError> {
-    world.notifier.take_turn()?;
-    world.notifier.send(notice, "notification", &world.network).await.map_err(|reason| Code::Failed.because(reason))
 }

@@ -1,57 +1,23 @@
-//! Telling the user something: on the terminal, or however `[notify]` says. Whichever way it goes, the text stays text.
-
-mod command;
-mod notify;
-mod webhook;
+//! Sending a notice now: to the terminal, or however `[notify]` says.
 
 use std::collections::VecDeque;
-use std::io::{self, Write};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use command::CommandLine;
+use nocturn_gate::{Batch, Notifying, Permit};
 use nocturn_net::Network;
 use nocturn_support::lock;
-use nocturn_support::text::{escape_block, escape_line};
 use nocturn_tool::{Code, ToolError};
-pub(crate) use notify::Notify;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use url::Url;
 
-const LONGEST_MESSAGE: usize = 4096;
-const LONGEST_TITLE: usize = 256;
+use crate::command::CommandLine;
+use crate::{Notice, webhook};
+
 const MOST_IN_A_MINUTE: usize = 30;
 
 /// How long a command or a webhook has.
 const PATIENCE: Duration = Duration::from_secs(10);
-
-/// Something to tell the user.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Notice {
-    pub title: String,
-    pub message: String,
-}
-
-impl Notice {
-    pub(crate) fn new(message: String, title: Option<String>) -> Result<Self, ToolError> {
-        let title = title.unwrap_or_default();
-        if message.trim().is_empty() {
-            return Err(Code::InvalidArgs.because("the message is empty"));
-        }
-        if message.len() > LONGEST_MESSAGE || title.len() > LONGEST_TITLE {
-            return Err(Code::TooLarge
-                .because(format!("a message may have {LONGEST_MESSAGE} bytes, and a title {LONGEST_TITLE}")));
-        }
-        Ok(Self { title, message })
-    }
-
-    /// Writes it to stderr. Its later lines are indented, so that none can pass for nocturn's own.
-    pub(crate) fn print(&self, label: &str) -> io::Result<()> {
-        let title = if self.title.is_empty() { String::new() } else { format!("{}: ", escape_line(&self.title)) };
-        let message = escape_block(self.message.trim_end()).replace('\n', "\n  ");
-        io::stderr().write_all(format!("{label}: {title}{message}\n").as_bytes())
-    }
-}
 
 /// `[notify]` in `nocturn.toml`. With neither a command nor a webhook, notices go to the terminal.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -67,6 +33,7 @@ pub struct NotifySettings {
 #[derive(Debug)]
 pub struct Notifier {
     settings: NotifySettings,
+    network: Arc<Network>,
     /// When guests' notifications of the last minute were sent, oldest first.
     recent: Mutex<VecDeque<Instant>>,
     /// In a preview, where notices wait instead.
@@ -75,21 +42,40 @@ pub struct Notifier {
 
 impl Notifier {
     /// A notifier with these settings.
-    pub fn new(settings: NotifySettings) -> Self {
-        Self { settings, recent: Mutex::default(), queue: None }
+    pub fn new(settings: NotifySettings, network: Arc<Network>) -> Self {
+        Self { settings, network, recent: Mutex::default(), queue: None }
     }
 
     /// A notifier that sends nothing, and keeps it for [`Self::take_queue`].
-    pub(crate) fn queueing(&self) -> Self {
-        Self { queue: Some(Mutex::default()), ..Self::new(self.settings.clone()) }
+    pub fn queueing(&self) -> Self {
+        Self { queue: Some(Mutex::default()), ..Self::new(self.settings.clone(), self.network.clone()) }
     }
 
-    pub(crate) fn take_queue(&self) -> Vec<Notice> {
+    /// Takes the notices that are waiting.
+    pub fn take_queue(&self) -> Vec<Notice> {
         self.queue.as_ref().map(|queue| std::mem::take(&mut *lock(queue))).unwrap_or_default()
     }
 
+    /// Sends a notification.
+    pub async fn notify(&self, _: &Permit<Notifying>, notice: &Notice) -> Result<(), ToolError> {
+        self.send_counted(notice).await
+    }
+
+    /// Sends the notifications that a preview had queued.
+    pub async fn notify_all(&self, _: &Permit<Batch>, notices: &[Notice]) -> Result<(), ToolError> {
+        for notice in notices {
+            self.send_counted(notice).await?;
+        }
+        Ok(())
+    }
+
+    async fn send_counted(&self, notice: &Notice) -> Result<(), ToolError> {
+        self.count()?;
+        self.send(notice, "notification").await.map_err(|reason| Code::Failed.because(reason))
+    }
+
     /// Counts one notification against the bound that keeps a loop from flooding the user.
-    pub(crate) fn take_turn(&self) -> Result<(), ToolError> {
+    fn count(&self) -> Result<(), ToolError> {
         let mut recent = lock(&self.recent);
         // A queue is sent all at once, however long it took to fill.
         recent.retain(|sent| self.queue.is_some() || sent.elapsed() < Duration::from_secs(60));
@@ -103,7 +89,7 @@ impl Notifier {
     }
 
     /// Sends `notice` every way that is configured. `label` says what it is, on a terminal.
-    pub(crate) async fn send(&self, notice: &Notice, label: &str, network: &Network) -> Result<(), String> {
+    pub(crate) async fn send(&self, notice: &Notice, label: &str) -> Result<(), String> {
         if let Some(queue) = &self.queue {
             lock(queue).push(notice.clone());
             return Ok(());
@@ -117,7 +103,7 @@ impl Notifier {
                 command.run(notice).await.map_err(|reason| format!("the [notify] command {reason}"))?;
             }
             if let Some(url) = webhook {
-                webhook::post(network, url, notice, *json)
+                webhook::post(&self.network, url, notice, *json)
                     .await
                     .map_err(|reason| format!("the [notify] webhook failed: {reason}"))?;
             }

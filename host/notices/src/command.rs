@@ -7,7 +7,7 @@ use nocturn_support::text::{escape_block, escape_line};
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 
-use super::Notice;
+use crate::Notice;
 
 const TITLE: &str = "{title}";
 const MESSAGE: &str = "{message}";
@@ -15,7 +15,7 @@ const MESSAGE: &str = "{message}";
 /// A program and its arguments, of which `{title}` and `{message}` stand for a notice's.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub(super) struct CommandLine {
+pub(crate) struct CommandLine {
     program: String,
     arguments: Vec<String>,
 }
@@ -40,7 +40,7 @@ impl TryFrom<Vec<String>> for CommandLine {
 
 impl CommandLine {
     /// An error completes the sentence "the command …".
-    pub(super) async fn run(&self, notice: &Notice) -> Result<(), String> {
+    pub(crate) async fn run(&self, notice: &Notice) -> Result<(), String> {
         let title = if notice.title.is_empty() { "nocturn".into() } else { escape_line(&notice.title) };
         let message = escape_block(&notice.message);
         // With a space in front, text can be neither an option nor the name of a file of options.

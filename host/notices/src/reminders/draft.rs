@@ -1,43 +1,49 @@
-//! A preview's reminders: a copy of the file that is never written, and the exchange that would make the file match it.
+//! A preview's reminders: a copy of the file that is never written, and the change that would make the file match it.
 
 use std::sync::Mutex;
 
+use nocturn_gate::{Batch, Permit};
 use nocturn_support::lock;
 use nocturn_support::store::StoreError;
 use serde::{Deserialize, Serialize};
 
-use super::{Reminders, RemindersFile, Stored};
+use super::{Reminder, Reminders, RemindersFile};
 
 #[derive(Debug)]
 pub(super) struct Draft {
-    original: Vec<Stored>,
+    original: Vec<Reminder>,
     file: RemindersFile,
 }
 
 /// Reminders to put in, and others to take out.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Exchange {
-    pub set: Vec<Stored>,
-    pub cancelled: Vec<Stored>,
+pub struct ReminderChange {
+    /// Those to put in.
+    pub set: Vec<Reminder>,
+    /// Those to take out.
+    pub cancelled: Vec<Reminder>,
 }
 
-impl Exchange {
-    pub(crate) fn is_empty(&self) -> bool {
+impl ReminderChange {
+    /// Whether it changes nothing.
+    pub fn is_empty(&self) -> bool {
         self.set.is_empty() && self.cancelled.is_empty()
     }
 
-    pub(crate) fn reverse(&mut self) {
+    /// Turns it into the change that takes it back.
+    pub fn reverse(&mut self) {
         std::mem::swap(&mut self.set, &mut self.cancelled);
     }
 }
 
 impl Reminders {
     /// The same reminders, with changes kept in a draft.
-    pub(crate) fn drafting(&self) -> Self {
+    pub fn drafting(&self) -> Self {
         Self { draft: Some(Mutex::default()), ..Self::new(self.path.clone()) }
     }
 
-    pub(super) fn waiting(&self) -> Result<Vec<Stored>, StoreError> {
+    /// Every reminder, soonest first.
+    pub fn waiting(&self) -> Result<Vec<Reminder>, StoreError> {
         if self.draft.is_some() { self.update(|file| file.reminders.clone()) } else { Ok(self.store.read()?.reminders) }
     }
 
@@ -51,34 +57,35 @@ impl Reminders {
         Ok(change(&mut draft.file))
     }
 
-    pub(crate) fn take_exchange(&self) -> Exchange {
+    /// Takes the changes in its draft.
+    pub fn take_change(&self) -> ReminderChange {
         let Some(Draft { original, file }) = self.draft.as_ref().and_then(|draft| lock(draft).take()) else {
-            return Exchange::default();
+            return ReminderChange::default();
         };
-        Exchange { set: without(&file.reminders, &original), cancelled: without(&original, &file.reminders) }
+        ReminderChange { set: without(&file.reminders, &original), cancelled: without(&original, &file.reminders) }
     }
 
     /// Leaves out what there is no longer any need to cancel, so that an undo does not bring it back.
-    pub(crate) fn forget_delivered(&self, exchange: &mut Exchange) -> Result<(), StoreError> {
-        if !exchange.cancelled.is_empty() {
-            exchange.cancelled = without(&exchange.cancelled, &without(&exchange.cancelled, &self.waiting()?));
+    pub fn forget_delivered(&self, change: &mut ReminderChange) -> Result<(), StoreError> {
+        if !change.cancelled.is_empty() {
+            change.cancelled = without(&change.cancelled, &without(&change.cancelled, &self.waiting()?));
         }
         Ok(())
     }
 
-    /// Doing this twice is the same as doing it once.
-    pub(crate) fn exchange(&self, exchange: &Exchange) -> Result<(), StoreError> {
-        if exchange.is_empty() {
+    /// Makes the change. Doing this twice is the same as doing it once.
+    pub fn apply(&self, _: &Permit<Batch>, change: &ReminderChange) -> Result<(), StoreError> {
+        if change.is_empty() {
             return Ok(());
         }
         self.update(|file| {
-            let new = without(&exchange.set, &file.reminders);
-            file.reminders = [without(&file.reminders, &exchange.cancelled), new].concat();
+            let new = without(&change.set, &file.reminders);
+            file.reminders = [without(&file.reminders, &change.cancelled), new].concat();
             file.reminders.sort_by_key(|reminder| reminder.due);
         })
     }
 }
 
-fn without(all: &[Stored], others: &[Stored]) -> Vec<Stored> {
+fn without(all: &[Reminder], others: &[Reminder]) -> Vec<Reminder> {
     all.iter().filter(|reminder| others.iter().all(|other| other.id != reminder.id)).cloned().collect()
 }

@@ -1,0 +1,93 @@
+//! Reminders: notices kept in `reminders.json` until they fall due.
+
+mod delivery;
+mod draft;
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use draft::Draft;
+pub use draft::ReminderChange;
+use jiff::Timestamp;
+use nocturn_gate::{Permit, Reminding};
+use nocturn_support::store::{Derived, Format, Store, StoreError};
+use nocturn_tool::{Code, ToolError};
+use serde::{Deserialize, Serialize};
+
+use crate::notice::Notice;
+
+const MOST_PENDING: usize = 500;
+
+/// A reminder that has not been delivered yet.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reminder {
+    /// What it is cancelled by.
+    pub id: String,
+    due: Timestamp,
+    /// What it says.
+    #[serde(flatten)]
+    pub notice: Notice,
+    /// When to try again, after a delivery that failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    retry: Option<Timestamp>,
+}
+
+impl Reminder {
+    fn next_try(&self) -> Timestamp {
+        self.retry.unwrap_or(self.due)
+    }
+
+    /// When it falls due, in UTC.
+    pub fn fire_at(&self) -> String {
+        format!("{:.0}", self.due)
+    }
+}
+
+/// Soonest first.
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct RemindersFile {
+    reminders: Vec<Reminder>,
+}
+
+impl Format for RemindersFile {
+    const VERSION: u32 = 1;
+}
+
+/// A workspace's reminders.
+#[derive(Debug)]
+pub struct Reminders {
+    path: PathBuf,
+    store: Store<RemindersFile>,
+    /// Lets a running host look every moment, and read the file only when it has changed.
+    soonest: Derived<Option<Timestamp>>,
+    /// In a preview, where changes go instead. It is made when a tool first needs it.
+    draft: Option<Mutex<Option<Draft>>>,
+}
+
+impl Reminders {
+    /// The reminders stored at `path`, which is not touched yet.
+    pub fn new(path: PathBuf) -> Self {
+        Self { store: Store::new(path.clone()), path, soonest: Derived::default(), draft: None }
+    }
+
+    /// Sets a reminder.
+    pub fn add(&self, _: &Permit<Reminding>, due: Timestamp, notice: Notice) -> Result<Reminder, ToolError> {
+        let full = || Code::TooLarge.because(format!("{MOST_PENDING} reminders are already waiting; cancel some"));
+        // Looked at first, so that a loop which keeps trying does not keep rewriting the file.
+        if self.waiting()?.len() >= MOST_PENDING {
+            return Err(full());
+        }
+        let id = format!("{:012x}", uuid::Uuid::new_v4().as_u64_pair().0 >> 16);
+        let reminder = Reminder { id, due, notice, retry: None };
+        let added = self.update(|file| {
+            let place = file.reminders.partition_point(|other| other.due <= due);
+            (file.reminders.len() < MOST_PENDING).then(|| file.reminders.insert(place, reminder.clone()))
+        });
+        added?.map(|()| reminder).ok_or_else(full)
+    }
+
+    /// Takes a reminder out, and says whether it was there.
+    pub fn remove(&self, id: &str) -> Result<bool, StoreError> {
+        self.update(|file| file.reminders.extract_if(.., |reminder| reminder.id == id).count() > 0)
+    }
+}
