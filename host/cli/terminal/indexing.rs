@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use indicatif::ProgressBar;
+use nocturn_knowledge::Indexing;
 use nocturn_support::lock;
-use nocturn_tools::Indexing;
 
 use super::{count, say, warn};
 

@@ -57,6 +57,11 @@ impl Drop for Draft {
     }
 }
 
+/// Makes a folder for stored files, if it is missing.
+pub fn create(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)
+}
+
 /// The names of the folders that are installed in `parent`, sorted.
 pub fn names(parent: &Path) -> Vec<String> {
     let entries = fs::read_dir(parent).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());

@@ -75,10 +75,7 @@ impl<T: Format> Store<T> {
 
     /// The current content. It needs no lock, because writers replace the file whole.
     pub fn read(&self) -> Result<T, StoreError> {
-        let bytes = match fs::read(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(T::default()),
-            read => read.map_err(StoreError::io("read", &self.path))?,
-        };
+        let Some(bytes) = read_if_present(&self.path)? else { return Ok(T::default()) };
         let damaged = |reason: &dyn ToString| StoreError::Damaged(self.path.clone(), reason.to_string());
         let text = decode(bytes).map_err(|error| damaged(&error))?;
         let Header { version } = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
@@ -161,20 +158,53 @@ fn lock_file(path: &Path) -> io::Result<File> {
     private().write(true).open(hidden_sibling(path, "lock"))
 }
 
+/// A file's content, or `None` if there is no such file.
+pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, StoreError> {
+    match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).map_err(StoreError::io("read", path)),
+    }
+}
+
+/// Adds to a file after its first `end` bytes, in place of whatever a crash left there, and syncs it.
+pub fn append_at(path: &Path, end: u64, content: &[u8]) -> Result<(), StoreError> {
+    let appended = private().append(true).open(path).and_then(|mut file| {
+        file.set_len(end)?;
+        file.write_all(content)?;
+        file.sync_data()
+    });
+    appended.map_err(StoreError::io("write", path))
+}
+
 /// Replaces a file so that a crash leaves the old content or the new. The caller holds [`lock_beside`].
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    replace_with_parts(path, &[content])
+}
+
+/// The same, for content that is too large to be joined first.
+pub fn replace_with_parts(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
     // The lock makes a fixed name safe, and a fixed name means that crashes cannot pile up drafts.
     let draft = hidden_sibling(path, "new");
     let written = private().write(true).truncate(true).open(&draft).and_then(|mut file| {
-        file.write_all(content)?;
+        parts.iter().try_for_each(|part| file.write_all(part))?;
         file.sync_all()?;
-        fs::rename(&draft, path)
+        rename(&draft, path)
     });
     if written.is_err() {
         let _ = fs::remove_file(&draft);
     }
-    written?;
-    path.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())
+    written
+}
+
+/// Renames a file within its folder, and syncs that.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)?;
+    to.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())
+}
+
+/// Removes a file.
+pub fn remove(path: &Path) -> Result<(), StoreError> {
+    fs::remove_file(path).map_err(StoreError::io("remove", path))
 }
 
 /// Options that create a file which only its owner can read.

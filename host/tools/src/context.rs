@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use nocturn_fs::{Reader, Root};
 use nocturn_gate::Call;
+use nocturn_knowledge::{Knowledge, Memory};
 use nocturn_net::{Attachment, Network, RequestSlot, Requester, SettableHeader};
 use nocturn_notices::{Notifier, Reminders};
 use nocturn_secrets::Vault;
 
-use crate::{Alarm, Knowledge, Memory, Recogniser, SkillFolders};
+use crate::{Alarm, Recogniser, SkillFolders};
 
 /// What one workspace's tools act on.
 pub struct World {

@@ -8,7 +8,7 @@ mod content;
 mod context;
 mod definition;
 mod file;
-mod knowledge;
+mod knowledge_search;
 
 mod memory;
 mod net;
@@ -23,8 +23,6 @@ mod whoami;
 
 pub use context::{Context, Terms, World};
 pub use definition::{Definition, schema_of};
-pub use knowledge::{Embedder, Indexing, Knowledge};
-pub use memory::Memory;
 pub use preview::{Change, Description, Journal};
 pub use skill_read::SkillFolders;
 pub use wake::Alarm;
@@ -52,7 +50,7 @@ pub static BASE_TOOLS: &[Definition] = &[
     Definition::of::<memory::MemoryWrite>(),
     Definition::of::<skill_read::SkillRead>(),
     Definition::of::<wake::Wake>(),
-    Definition::of::<knowledge::KnowledgeSearch>(),
+    Definition::of::<knowledge_search::KnowledgeSearch>(),
     Definition::of::<whoami::Whoami>(),
 ];
 

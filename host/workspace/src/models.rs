@@ -10,12 +10,12 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use nocturn_assistant::Budget;
 use nocturn_gate::HostPattern;
+use nocturn_knowledge::{Embedder, Indexing};
 use nocturn_model::{Endpoint, Model, Progress, Prompt, Reply, Show};
 use nocturn_net::Network;
 use nocturn_secrets::{Credential, Recipient, Secret, Vault};
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
-use nocturn_tools::{Embedder, Indexing};
 use serde::Deserialize;
 use url::Url;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use nocturn_assistant::Budget;
 use nocturn_gate::{AuditLog, Caller, Gate, Grant, Grants, Kind, Pattern};
+use nocturn_knowledge::{Indexing, Knowledge, Memory};
 use nocturn_mcp_client::Servers;
 use nocturn_net::Network;
 use nocturn_notices::{Notifier, Reminders};
@@ -15,7 +16,7 @@ use nocturn_support::layout;
 use nocturn_support::store::lock_beside;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Code, Tool, ToolError, ToolSet, ToolSource};
-use nocturn_tools::{Indexing, Journal, Knowledge, Memory, Recogniser, World, base_tool};
+use nocturn_tools::{Journal, Recogniser, World, base_tool};
 use serde::Serialize;
 use serde_json::Value;
 

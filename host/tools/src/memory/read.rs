@@ -1,10 +1,10 @@
 use nocturn_fs::Last;
+use nocturn_knowledge::without_summary;
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::without_summary;
 use crate::Context;
 use crate::definition::BaseTool;
 

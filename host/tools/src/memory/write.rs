@@ -1,11 +1,11 @@
 use nocturn_fs::{Last, PAGE};
 use nocturn_gate::Kind;
+use nocturn_knowledge::with_summary;
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::join;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 use crate::file::Written;
@@ -29,7 +29,7 @@ impl BaseTool for MemoryWrite {
     type Output = Json<Written>;
 
     async fn run(self, context: &Context) -> Result<Json<Written>, ToolError> {
-        let stored = join(&self.summary.unwrap_or_default(), &self.content);
+        let stored = with_summary(&self.summary.unwrap_or_default(), &self.content);
         if Size::of(stored.len()) > PAGE {
             return Err(Code::TooLarge.because(format!("a note with its summary may have at most {PAGE}")));
         }

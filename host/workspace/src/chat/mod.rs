@@ -133,7 +133,7 @@ impl Chat {
 impl Workspace {
     /// The name of the model that chats use.
     pub fn model_name(&self) -> Result<&str, ToolError> {
-        Ok(nocturn_tools::Embedder::name(self.model()?.0))
+        Ok(nocturn_knowledge::Embedder::name(self.model()?.0))
     }
 
     fn model(&self) -> Result<(&Provider, Budget), ToolError> {

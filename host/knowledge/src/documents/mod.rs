@@ -12,9 +12,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+pub use corpus::Section;
 use index::Index;
 use nocturn_tool::ToolError;
-pub(crate) use search::KnowledgeSearch;
 
 /// Something that turns texts into vectors.
 #[async_trait]

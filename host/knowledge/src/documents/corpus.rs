@@ -15,9 +15,12 @@ const LARGEST: Size = Size::mib(32);
 const MOST_PASSAGES: usize = 100_000;
 
 /// A part of a document.
-pub(super) struct Section {
+pub struct Section {
+    /// Its file, from the root.
     pub file: String,
+    /// The headings that it is under.
     pub heading: String,
+    /// Its text.
     pub text: String,
 }
 

@@ -5,11 +5,9 @@
 //! as `f32`s, all little-endian.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-use nocturn_support::store::{Stamp, StoreError, lock_beside, private, replace};
+use nocturn_support::store::{Stamp, StoreError, append_at, lock_beside, read_if_present, replace};
 use serde::Deserialize;
 
 const HEADER: &[u8] = b"{\"version\":1}\n";
@@ -45,10 +43,7 @@ impl Index {
             return Ok(());
         }
         *self = Self::new(self.path.clone());
-        let bytes = match fs::read(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-            read => read.map_err(StoreError::io("read", &self.path))?,
-        };
+        let Some(bytes) = read_if_present(&self.path)? else { return Ok(()) };
         let damaged = || StoreError::Damaged(self.path.clone(), "it is not an index".to_owned());
         let header = bytes.split_inclusive(|byte| *byte == b'\n').next().unwrap_or_default();
         let Header { version } = serde_json::from_slice(header).map_err(|_| damaged())?;
@@ -73,12 +68,7 @@ impl Index {
         if self.stamp.is_none() {
             return self.rewrite();
         }
-        let append = || {
-            let mut file = private().append(true).open(&self.path)?;
-            file.set_len(self.end)?;
-            file.write_all(&records).and_then(|()| file.sync_data())
-        };
-        append().map_err(StoreError::io("write", &self.path))?;
+        append_at(&self.path, self.end, &records)?;
         (self.stamp, self.end) = (Stamp::of(&self.path).ok(), self.end + records.len() as u64);
         Ok(())
     }
@@ -121,6 +111,8 @@ fn encode<'a>(records: impl Iterator<Item = (&'a String, &'a Vec<f32>)>) -> Vec<
 
 #[cfg(test)]
 mod tests {
+    use nocturn_support::store::private;
+
     use super::*;
 
     fn batch(numbers: std::ops::Range<u16>) -> Vec<(String, Vec<f32>)> {

@@ -1,0 +1,87 @@
+//! Ranking passages against a query.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use nocturn_fs::Reader;
+use nocturn_secrets::Secrets;
+use nocturn_support::digest::digest;
+use nocturn_tool::{Code, ToolError};
+
+use super::corpus::{self, Section};
+use super::{Indexing, Knowledge};
+
+/// How many passages are embedded in one request.
+const BATCH: usize = 32;
+
+impl Knowledge {
+    /// Every passage under `files` with its score, best first.
+    pub async fn search(
+        &self,
+        query: &str,
+        files: &Reader,
+        secrets: Arc<Secrets>,
+    ) -> Result<Vec<(f32, Section)>, ToolError> {
+        secrets.ensure_absent("the query", query.as_bytes())?;
+        let model = self.embedder.name().to_owned();
+        let report = self.report;
+        let with_digest = move |it: Section| (digest(&[model.as_bytes(), it.in_full().as_bytes()]), it);
+        let read = files.run(move |files, _| {
+            Ok(Vec::from_iter(corpus::read(files, &secrets, report)?.into_iter().map(with_digest)))
+        });
+        let sections = read.await?;
+        let scores = self.scores(query, &sections).await?;
+        let mut ranked: Vec<_> = scores.into_iter().zip(sections.into_iter().map(|(_, section)| section)).collect();
+        ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        Ok(ranked)
+    }
+
+    /// How like `query` each section is. Those whose digests the index lacks are embedded first.
+    async fn scores(&self, query: &str, sections: &[(String, Section)]) -> Result<Vec<f32>, ToolError> {
+        if sections.is_empty() {
+            return Ok(Vec::new());
+        }
+        let query = self.unit_vectors(&[query]).await?.concat();
+        let (mut index, mut in_use, mut missing) = (self.index.lock().await, HashSet::new(), Vec::new());
+        index.refresh()?;
+        for entry @ (digest, _) in sections {
+            // A vector of another length is from another model that had the same name.
+            if in_use.insert(digest.as_str()) && index.get(digest).is_none_or(|known| known.len() != query.len()) {
+                missing.push(entry);
+            }
+        }
+        for (number, batch) in missing.chunks(BATCH).enumerate() {
+            (self.report)(Indexing::Embedded { done: number * BATCH, total: missing.len() });
+            let texts: Vec<_> = batch.iter().map(|(_, section)| section.in_full()).collect();
+            let vectors = self.unit_vectors(&texts.iter().map(String::as_str).collect::<Vec<_>>()).await?;
+            if vectors.iter().any(|vector| vector.len() != query.len()) {
+                return Err(Code::Failed.because("the embedding endpoint gave vectors of different lengths"));
+            }
+            index.add(batch.iter().map(|(digest, _)| digest.clone()).zip(vectors).collect())?;
+        }
+        if !missing.is_empty() {
+            (self.report)(Indexing::Embedded { done: missing.len(), total: missing.len() });
+        }
+        index.prune(&in_use)?;
+        let score = |(digest, _): &(String, _)| index.get(digest).map(|vector| dot(vector, &query));
+        let scores = sections.iter().map(score).collect::<Option<_>>();
+        scores.ok_or_else(|| Code::Failed.because("another process has just rewritten the index; search again"))
+    }
+
+    /// Vectors of length one, whose dot product is the cosine between them.
+    async fn unit_vectors(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, ToolError> {
+        let mut vectors = self.embedder.embed(texts).await?;
+        for vector in &mut vectors {
+            let length = dot(vector, vector).sqrt();
+            if vector.is_empty() || !length.is_finite() {
+                return Err(Code::Failed.because("the embedding endpoint gave an empty or infinite vector"));
+            }
+            vector.iter_mut().for_each(|number| *number /= length.max(f32::MIN_POSITIVE));
+        }
+        Ok(vectors)
+    }
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
