@@ -1,21 +1,75 @@
 //! The shape of the repository: which crate may know of which.
 
 use std::fs;
+use std::path::PathBuf;
+
+use walkdir::WalkDir;
 
 use crate::support::repository;
 
-/// Each crate under `host/`, and the only others that it may depend on.
-const LAYERS: &[(&str, &[&str])] = &[
-    ("support", &[]),
-    ("sandbox", &["support"]),
-    ("gate", &["support"]),
-    ("approvals", &["support", "gate"]),
-    ("agent", &["support"]),
-    ("model", &["support", "agent"]),
-    ("tools", &["support", "agent", "gate"]),
-    ("workspace", &["support", "agent", "gate", "model", "sandbox", "tools"]),
-    ("mcp", &["support", "agent", "gate", "sandbox", "workspace"]),
-    ("serve", &["support", "gate", "approvals", "workspace", "mcp"]),
+/// The crates under `host/`, from the ground up. Each may depend only on those before it.
+const LAYERS: &[&str] = &[
+    "support",
+    "tool",
+    "sandbox",
+    "gate",
+    "secrets",
+    "fs",
+    "net",
+    "knowledge",
+    "notices",
+    "mcp-client",
+    "tools",
+    "runtime",
+    "packages",
+    "model",
+    "assistant",
+    "workspace",
+    "approvals",
+    "mcp-server",
+    "serve",
+];
+
+/// Libraries that carry authority, by how their names start, and the only crates that may depend on each.
+const OWNERS: &[(&str, &[&str])] = &[
+    ("extism", &["sandbox"]),
+    ("wasmtime", &["sandbox"]),
+    ("cap-", &["fs"]),
+    ("hickory", &["net"]),
+    ("socket2", &["net"]),
+    ("chacha20", &["secrets"]),
+    // The others only use the clients that `net` makes, which Clippy holds them to.
+    ("reqwest", &["net", "mcp-client", "model", "notices"]),
+];
+
+/// All that is exempt from the bans in `clippy.toml`, by the lint: `methods` is files, and `types` is sockets and
+/// processes.
+const EXEMPT: &[(&str, &[&str])] = &[
+    (
+        "clippy::disallowed_methods",
+        &[
+            "approvals/src/lib.rs",
+            "cli/commands/input.rs",
+            "cli/commands/plugin/mod.rs",
+            "cli/terminal/tty.rs",
+            "fs/src/lib.rs",
+            "packages/src/lib.rs",
+            "sandbox/src/lib.rs",
+            "secrets/src/lib.rs",
+            "serve/src/listener.rs",
+            "support/src/lib.rs",
+        ],
+    ),
+    (
+        "clippy::disallowed_types",
+        &[
+            "approvals/src/lib.rs",
+            "net/src/lib.rs",
+            "sandbox/src/lib.rs",
+            "serve/src/listener.rs",
+            "support/src/process.rs",
+        ],
+    ),
 ];
 
 /// Each crate's folder under `host/`, with one of its dependencies. The root package has an empty name.
@@ -35,17 +89,37 @@ fn dependencies() -> Vec<(String, String)> {
 }
 
 #[test]
-fn a_layer_depends_only_on_those_that_it_may_know_of() {
+fn a_layer_depends_only_on_those_below_it() {
+    let height =
+        |name: &str| LAYERS.iter().position(|layer| *layer == name).unwrap_or_else(|| panic!("{name} is no layer"));
     for (name, dependency) in dependencies().into_iter().filter(|(name, _)| !name.is_empty()) {
-        let (_, allowed) = LAYERS.iter().find(|layer| layer.0 == name).unwrap_or_else(|| panic!("{name} is no layer"));
         let inner = dependency.strip_prefix("nocturn").map(|rest| rest.trim_start_matches('-'));
-        assert!(inner.is_none_or(|inner| allowed.contains(&inner)), "{name} must not depend on {dependency}");
+        assert!(inner.is_none_or(|inner| height(inner) < height(&name)), "{name} must not depend on {dependency}");
     }
 }
 
 #[test]
-fn only_the_sandbox_names_the_runtime() {
-    let mut users = dependencies();
-    users.retain(|(_, dependency)| ["extism", "wasmtime", "wasi"].iter().any(|name| dependency.starts_with(name)));
-    assert!(!users.is_empty() && users.iter().all(|(name, _)| name == "sandbox"), "{users:?}");
+fn a_library_that_carries_authority_is_used_only_by_its_owner() {
+    for (library, owners) in OWNERS {
+        let mut users = dependencies();
+        users.retain(|(_, dependency)| dependency.starts_with(library));
+        assert!(!users.is_empty() && users.iter().all(|(name, _)| owners.contains(&name.as_str())), "{users:?}");
+    }
+}
+
+#[test]
+fn only_the_owners_of_files_sockets_and_processes_are_exempt_from_the_bans() {
+    let host = repository("host");
+    for (lint, expected) in EXEMPT {
+        let files = WalkDir::new(&host).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+        let sources =
+            files.filter(|path| path.extension().is_some_and(|end| end == "rs") && !path.ends_with("tests.rs"));
+        let is_exempt = |path: &PathBuf| {
+            let text = fs::read_to_string(path).unwrap();
+            text.split("mod tests {").next().unwrap().contains(lint)
+        };
+        let exempt: Vec<_> =
+            sources.filter(is_exempt).map(|path| path.strip_prefix(&host).unwrap().display().to_string()).collect();
+        assert_eq!(exempt, *expected, "{lint}");
+    }
 }

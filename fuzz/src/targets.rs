@@ -3,10 +3,10 @@
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
+use nocturn_packages::plugin::{Manifest, Reach};
+use nocturn_packages::skill::{SkillDocument, SkillName};
+use nocturn_runtime::Request;
 use nocturn_support::document::{Document, decode};
-use nocturn_workspace::Request;
-use nocturn_workspace::plugin::{Manifest, Reach};
-use nocturn_workspace::skill::{SkillDocument, SkillName};
 use serde_json::Value;
 
 /// Says whether the input was accepted, and panics if what came of it is wrong.

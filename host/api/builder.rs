@@ -141,7 +141,7 @@ impl Builder {
             }
         }
         let inner = nocturn_workspace::Workspace::open(&self.folder, self.options).map_err(Error)?;
-        Ok(Workspace { inner, approver: self.approver, logs: Arc::new(self.logs) })
+        Ok(Workspace { inner, approver: self.approver, logs: Arc::new(self.logs), local_plugins: Arc::default() })
     }
 }
 

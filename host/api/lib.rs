@@ -34,10 +34,10 @@ use std::sync::Arc;
 pub use approval::{Answer, Question};
 pub use builder::Builder;
 pub use error::Error;
+use nocturn_packages::plugin::LocalPlugins;
+use nocturn_runtime::{Channel, Observer, Session};
 use nocturn_sandbox::Level;
 pub use nocturn_sandbox::run_worker_if_asked;
-use nocturn_workspace::plugin::{Package, Plugin};
-use nocturn_workspace::{Channel, Observer, Session};
 use serde_json::json;
 
 /// An open workspace. Clones share it, and any number of calls may run at once.
@@ -46,6 +46,7 @@ pub struct Workspace {
     inner: Arc<nocturn_workspace::Workspace>,
     approver: Arc<dyn nocturn_gate::Approver>,
     logs: Arc<Logs>,
+    local_plugins: Arc<LocalPlugins>,
 }
 
 impl Workspace {
@@ -65,9 +66,11 @@ impl Workspace {
     }
 
     /// Calls a tool of the plugin in `folder` by its short name, without installing the plugin.
+    ///
+    /// With `instance = "kept"`, its instance lasts from call to call until its files change.
     pub async fn call_plugin(&self, folder: impl AsRef<Path>, tool: &str, args: &str) -> Result<String, Error> {
-        let plugin = Plugin::local(Package::read(folder.as_ref()).map_err(Error)?);
-        self.session().call_plugin(&plugin, tool, args).await.map_err(Error)
+        let plugin = self.local_plugins.get(folder.as_ref()).map_err(Error)?;
+        plugin.call(&self.session(), tool, args).await.map_err(Error)
     }
 
     /// Delivers the reminders that are due, as `[notify]` says or else to stderr. It is cheap enough to call every second.
@@ -76,7 +79,7 @@ impl Workspace {
     }
 
     fn session(&self) -> Session {
-        Session::new(&self.inner, self.approver.clone(), self.logs.clone())
+        Session::new(self.inner.runtime(), self.approver.clone(), self.logs.clone())
     }
 }
 

@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 use async_trait::async_trait;
+use nocturn_runtime::Context;
 use nocturn_tool::{Code, Tool, ToolError, parse_args};
-use nocturn_workspace::Context;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

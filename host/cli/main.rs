@@ -6,9 +6,9 @@ mod commands;
 mod exit;
 mod interrupt;
 mod preview;
+mod recording;
 mod reminders;
 mod schedule;
-mod tape;
 mod terminal;
 
 use std::process::ExitCode;

@@ -1,6 +1,6 @@
 //! `--preview`, for the commands that run something.
 
-use nocturn_workspace::Session;
+use nocturn_runtime::{Preview, Session};
 use serde_json::json;
 
 use crate::args::Global;
@@ -8,39 +8,43 @@ use crate::exit::Stop;
 use crate::terminal::{self, Tty};
 
 #[derive(Debug, clap::Args)]
-pub struct Preview {
+pub struct PreviewFlag {
     /// Simulate changes, show them as one diff, and ask once before applying them
     #[arg(long, conflicts_with = "replay")]
     preview: bool,
 }
 
-impl Preview {
-    /// The session to run in.
-    pub fn begin(&self, session: Session) -> Session {
-        if self.preview { session.previewed() } else { session }
-    }
-
-    /// Settles the changes of a run that has ended with `outcome`.
-    pub async fn end(&self, outcome: Result<(), Stop>, session: &Session, global: &Global) -> Result<(), Stop> {
+impl PreviewFlag {
+    /// Does `work` in `session` or in a preview of it, whose changes are then settled.
+    pub async fn run(
+        &self,
+        session: Session,
+        global: &Global,
+        work: impl AsyncFnOnce(&Session) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        if !self.preview {
+            return work(&session).await;
+        }
+        let preview = Preview::new(session);
+        let outcome = work(&preview.session()).await;
         let say = |text| {
             if !global.json {
                 terminal::say(text);
             }
         };
         match outcome {
-            Ok(()) if self.preview => {}
+            Ok(()) => {}
             // Its usual status of 0 would say that all is done.
-            Err(Stop::ClosedPipe) if self.preview => {
+            Err(Stop::ClosedPipe) => {
                 return Err(Stop::failed("nothing was applied, because the reader of stdout went away"));
             }
             // What it printed may tell of changes, and a script's own exit status comes with no message.
-            Err(stop) if self.preview => {
+            Err(stop) => {
                 say("The run failed, so nothing was applied.");
                 return Err(stop);
             }
-            outcome => return outcome,
         }
-        let Some(proposal) = session.proposal().await? else {
+        let Some(proposal) = preview.proposal().await? else {
             say("Nothing would change.");
             return Ok(());
         };

@@ -7,21 +7,21 @@ use std::sync::Arc;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use nocturn_approvals::Relay;
+use nocturn_assistant::{Agent, Chat, ChatObserver, Frontend, Scheduler, TurnInput};
 use nocturn_model::Progress;
+use nocturn_runtime::{Channel, Observer};
 use nocturn_sandbox::Level;
 use nocturn_tool::{Name, ToolError};
-use nocturn_workspace::agents::{Agent, Timetable};
-use nocturn_workspace::chat::{Audience, Chat, Cue};
-use nocturn_workspace::{Channel, Observer, Workspace};
+use nocturn_workspace::Workspace;
 
 use crate::terminal;
 
 /// It never returns. Dropping it cancels the runs that are under way.
 pub async fn run_agents<T>(workspace: &Arc<Workspace>) -> T {
-    let (mut timetable, mut runs) = (Timetable::new(workspace), FuturesUnordered::new());
+    let (mut scheduler, mut runs) = (Scheduler::new(workspace.assistant().agents()), FuturesUnordered::new());
     let (mut running, mut complaints) = (HashSet::new(), HashSet::new());
     loop {
-        let mut look = std::pin::pin!(timetable.next());
+        let mut look = std::pin::pin!(scheduler.next());
         let found = loop {
             tokio::select! {
                 found = &mut look => break found,
@@ -46,16 +46,16 @@ pub async fn run_agents<T>(workspace: &Arc<Workspace>) -> T {
 }
 
 async fn run(workspace: &Arc<Workspace>, agent: Agent) -> Name {
-    let (name, brief) = (agent.name.clone(), Cue::Said(agent.brief.clone()));
+    let (name, brief) = (agent.name.clone(), TurnInput::Said(agent.brief.clone()));
     let show = |progress: Progress<'_>| {
         if let Progress::Warning(text) = progress {
             terminal::warn(&format!("agent:{name}: {text}"));
         }
     };
-    let audience =
-        Audience { approver: Arc::new(Relay::new(workspace.folder())), observer: Arc::new(Unwatched), show: &show };
-    match Chat::start(workspace, Some(agent)) {
-        Ok(mut chat) => match chat.turn(brief, audience).await {
+    let frontend =
+        Frontend { approver: Arc::new(Relay::new(workspace.folder())), observer: Arc::new(Unwatched), show: &show };
+    match Chat::start(workspace.assistant(), Some(agent)) {
+        Ok(mut chat) => match chat.turn(brief, frontend).await {
             Ok(_) => terminal::say(&format!("agent:{name} has run, as the chat {}.", chat.id())),
             Err(error) if chat.messages().is_empty() => terminal::warn(&error.message),
             Err(error) => terminal::warn(&format!("agent:{name} failed, in the chat {}: {error}", chat.id())),
@@ -77,3 +77,5 @@ impl Observer for Unwatched {
 
     fn compiling(&self, _: &str) {}
 }
+
+impl ChatObserver for Unwatched {}

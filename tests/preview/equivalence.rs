@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use nocturn_gate::Nobody;
+use nocturn_runtime::{Channel, Observer, Preview, Session};
 use nocturn_sandbox::Level;
 use nocturn_tool::ToolError;
-use nocturn_workspace::{Channel, Observer, Options, Session, Workspace};
+use nocturn_workspace::{Options, Workspace};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -88,13 +89,15 @@ fn a_move_onto_a_hard_link_of_the_same_file_is_as_in_a_direct_run() {
 
 async fn compare(seeds: &[(String, Seed)], calls: &[Call]) -> Result<(), TestCaseError> {
     let [(direct, session), (previewed, preview)] = [(); 2].map(|()| planted(seeds));
-    let (first, simulating) = (trees(&previewed), preview.clone().previewed());
+    let first = trees(&previewed);
+    let simulation = Preview::new(preview.clone());
+    let simulating = simulation.session();
     for (tool, args) in calls {
         let results: [Result<_, ToolError>; 2] =
             [simulating.call(tool, &args.to_string()).await, session.call(tool, &args.to_string()).await];
         prop_assert_eq!(&results[0], &results[1], "{} {}", tool, args);
     }
-    let proposal = simulating.proposal().await?;
+    let proposal = simulation.proposal().await?;
     prop_assert_eq!(&trees(&previewed), &first, "it changed something before it was applied");
     let Some(proposal) = proposal else {
         prop_assert_eq!(trees(&direct), first, "it missed a change");
@@ -103,7 +106,7 @@ async fn compare(seeds: &[(String, Seed)], calls: &[Call]) -> Result<(), TestCas
     proposal.apply_if_covered().await?;
     prop_assert_eq!(trees(&previewed), trees(&direct));
     prop_assert_ne!(&trees(&previewed), &first, "it showed a change that is none");
-    preview.undo()?;
+    nocturn_runtime::undo(&preview).await?;
     prop_assert_eq!(trees(&previewed), first);
     Ok(())
 }
@@ -131,7 +134,7 @@ fn planted(seeds: &[(String, Seed)]) -> (Scratch, Session) {
     let allow = ["file:*", "memory:*"].map(|pattern| pattern.parse().unwrap()).into();
     let options = Options { allow, worker: Some(BINARY.into()), ..Options::default() };
     let workspace = Workspace::open(&scratch.path("workspace"), options).unwrap();
-    (scratch, Session::new(&workspace, Arc::new(Nobody), Arc::new(Silent)))
+    (scratch, Session::new(workspace.runtime(), Arc::new(Nobody), Arc::new(Silent)))
 }
 
 /// No guest runs, so there is nothing to observe.

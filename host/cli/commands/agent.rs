@@ -1,8 +1,7 @@
 //! `nocturn agent`
 
 use jiff::Timestamp;
-use nocturn_workspace::agents::Agent;
-use nocturn_workspace::chat::{Chat, Cue};
+use nocturn_assistant::{Agent, Chat, TurnInput};
 use serde::Serialize;
 
 use super::chat::take_turn;
@@ -62,9 +61,10 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     match command {
         Command::List => {
-            let read = workspace.agents().into_iter();
+            let read = workspace.assistant().agents().all().into_iter();
             let read = read.filter_map(|agent| agent.inspect_err(|error| terminal::warn(&error.message)).ok());
-            let check = |agent: &Agent| agent.check_tools(&workspace).unwrap_or_else(|it| terminal::warn(&it.message));
+            let check =
+                |agent: &Agent| agent.check_tools(workspace.tools()).unwrap_or_else(|it| terminal::warn(&it.message));
             let read = read.inspect(check);
             let headings = ["AGENT", "SCHEDULE", "NEXT", "TOOLS", "DESCRIPTION"];
             let table =
@@ -72,9 +72,9 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
             Ok(table.print(&read.map(Row::new).collect::<Vec<_>>(), global.json)?)
         }
         Command::Run { name } => {
-            let agent = workspace.agent(&name)?;
-            let brief = Cue::Said(agent.brief.clone());
-            take_turn(&mut Chat::start(&workspace, Some(agent))?, brief, &workspace, global.json).await
+            let agent = workspace.assistant().agents().get(&name)?;
+            let brief = TurnInput::Said(agent.brief.clone());
+            take_turn(&mut Chat::start(workspace.assistant(), Some(agent))?, brief, &workspace, global.json).await
         }
     }
 }

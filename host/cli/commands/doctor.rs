@@ -33,13 +33,16 @@ struct WallState {
 
 pub async fn run(global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
-    let (examined, toolchains) = tokio::join!(workspace.examine_worker(), toolchains());
+    // Until there is a vault, the folder that would hold it stands in.
+    let vault = Some(workspace.folder().join("vault.enc")).filter(|vault| vault.is_file());
+    let examination = workspace.runtime().sandbox.examine(vault.unwrap_or_else(|| workspace.folder().to_owned()));
+    let (examined, toolchains) = tokio::join!(examination, toolchains());
     let (walls, probes): (_, Vec<_>) = match &examined {
         Ok(Examination { walls, probes }) => (walls.iter().copied().map(describe).collect(), probes.clone()),
         Err(_) => Default::default(),
     };
     let shown = |folder: &Path| folder.display().to_string();
-    let (version, cache) = (env!("CARGO_PKG_VERSION"), workspace.cache_folder().map(shown));
+    let (version, cache) = (env!("CARGO_PKG_VERSION"), workspace.runtime().sandbox.cache_folder().map(shown));
     // A worker has nothing to try if the host could not make its entry.
     let lacks_cache = examined.is_ok() && !probes.iter().any(|probe| probe.attempt == Attempt::WriteOwnCache);
     let report =

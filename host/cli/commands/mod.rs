@@ -30,7 +30,7 @@ async fn dispatch(command: Command, global: &Global) -> Result<(), Stop> {
     match command {
         Command::Run(args) => run::run(args, global).await,
         Command::Call(args) => call::run(args, global).await,
-        Command::Undo => undo::run(global),
+        Command::Undo => undo::run(global).await,
         Command::Tools => tools::run(global).await,
         Command::Plugin(command) => plugin::run(command, global).await,
         Command::Skill(command) => skill::run(command, global).await,

@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use nocturn_workspace::Script;
+use nocturn_runtime::Script;
 
 use super::input::{self, STDIN};
 use crate::args::Global;
 use crate::exit::Stop;
-use crate::preview::Preview;
-use crate::tape::Tape;
+use crate::preview::PreviewFlag;
+use crate::recording::RecordingFlags;
 use crate::terminal::Console;
 
 const EXAMPLES: &str = "\
@@ -29,9 +29,9 @@ pub struct Args {
     #[arg(short, long, value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
     eval: Option<String>,
     #[command(flatten)]
-    preview: Preview,
+    preview: PreviewFlag,
     #[command(flatten)]
-    tape: Tape,
+    recording: RecordingFlags,
     /// The script's arguments, in process.argv
     #[arg(last = true)]
     args: Vec<String>,
@@ -47,7 +47,7 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
         (None, _) => ("[stdin]".to_owned(), input::text(STDIN.as_ref())?),
     };
     let console = Console::new();
-    let session = args.preview.begin(args.tape.load(console.session(&args.tape.open(global)?))?);
-    let status = session.run_script(&Script { name, source, argv: args.args }).await;
-    args.preview.end(console.exit_with(status), &session, global).await
+    let session = args.recording.apply(console.session(&args.recording.open(global)?))?;
+    let script = Script { name, source, argv: args.args };
+    args.preview.run(session, global, async |session| console.exit_with(session.run_script(&script).await)).await
 }

@@ -1,7 +1,7 @@
 //! `nocturn tools`
 
 use nocturn_gate::Kind;
-use nocturn_workspace::{Listing, Workspace};
+use nocturn_workspace::{Listing, Workspace, server_warnings};
 
 use crate::args::Global;
 use crate::exit::Stop;
@@ -9,7 +9,7 @@ use crate::terminal::{self, Table};
 
 pub async fn run(global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
-    let listing = workspace.listing().await;
+    let listing = Listing::all(&workspace).await;
     warn_of_missing(&workspace);
     let row = |tool: &Listing| {
         let gate = tool.gate.map_or("-", Kind::as_str);
@@ -22,5 +22,5 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
 /// Says which plugins cannot load, and what was wrong when the MCP servers were last asked for their tools.
 pub fn warn_of_missing(workspace: &Workspace) {
     let plugins = workspace.plugins().all().into_iter().filter_map(|(_, plugin)| Some(plugin.err()?.message));
-    plugins.chain(workspace.server_warnings()).for_each(|warning| terminal::warn(&warning));
+    plugins.chain(server_warnings(workspace)).for_each(|warning| terminal::warn(&warning));
 }

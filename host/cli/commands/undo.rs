@@ -11,14 +11,14 @@ Examples:
   nocturn run --preview --mnt notes tidy.js
   nocturn undo    # needs no --mnt";
 
-pub fn run(global: &Global) -> Result<(), Stop> {
+pub async fn run(global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     if let Some(Ok(_)) = workspace.recovery() {
         // That is the change which the user had in mind, and not the one before it.
         terminal::say("Nothing more was undone.");
         return Ok(());
     }
-    let done = Console::new().session(&workspace).undo()?;
+    let done = nocturn_runtime::undo(&Console::new().session(&workspace)).await?;
     if global.json {
         writeln!(io::stdout(), "{}", terminal::json_line(&done))?;
     } else {

@@ -3,11 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex};
 
+use nocturn_runtime::{Channel, Observer, Session};
 use nocturn_sandbox::Level;
 use nocturn_support::lock;
 use nocturn_support::text::{escape_block, escape_line};
-use nocturn_tool::ToolError;
-use nocturn_workspace::{Channel, Observer, Session, Workspace};
+use nocturn_tool::{Cause, ToolError};
+use nocturn_workspace::Workspace;
 
 use super::approver::TerminalApprover;
 use super::outbox::{self, Outbox};
@@ -27,15 +28,15 @@ impl Console {
 
     /// A session that prints here, and asks on the terminal if there is one.
     pub fn session(self: &Arc<Self>, workspace: &Arc<Workspace>) -> Session {
-        Session::new(workspace, Arc::new(TerminalApprover::new(workspace)), self.clone())
+        Session::new(workspace.runtime(), Arc::new(TerminalApprover::new(workspace)), self.clone())
     }
 
     /// How the command ends, given how its script did.
-    pub fn exit_with(&self, status: Result<u8, ToolError>) -> Result<(), Stop> {
+    pub fn exit_with(&self, ended: Result<(), ToolError>) -> Result<(), Stop> {
         lock(&self.outbox).take().map_or(Ok(()), Outbox::finish)?;
-        match status? {
-            0 => Ok(()),
-            status => Err(Stop::Status(status)),
+        match ended {
+            Err(ToolError { cause: Some(Cause::Exit(status)), .. }) => Err(Stop::Status(status)),
+            ended => Ok(ended?),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
-use nocturn_workspace::Channel;
+use nocturn_runtime::Channel;
 
 pub struct Outbox {
     queue: Sender<(Channel, String)>,

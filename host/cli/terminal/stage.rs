@@ -5,12 +5,13 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 
 use anstyle::Style;
+use nocturn_assistant::ChatObserver;
 use nocturn_model::Progress;
+use nocturn_runtime::{Call, Channel, Observer};
 use nocturn_sandbox::Level;
 use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_block, escape_line};
 use nocturn_tool::ToolError;
-use nocturn_workspace::{Called, Channel, Observer};
 use tokio::sync::Notify;
 
 use super::style::{BOLD, DIM, ERROR, PLAIN};
@@ -113,30 +114,6 @@ impl State {
 }
 
 impl Observer for Stage {
-    fn call_began(&self, &Called { number, parent, tool }: &Called<'_>, args: &str) {
-        let mut state = lock(&self.state);
-        state.nested = if parent.is_some() { state.nested + 1 } else { 0 };
-        if state.nested <= MOST_NESTED {
-            let depth = parent.and_then(|parent| state.depths.get(&parent)).map_or(0, |depth| depth + 1);
-            state.depths.insert(number, depth);
-            state.line(depth, (if depth == 0 { BOLD } else { PLAIN }, &format!("→ {}", clip(tool, 64))), args);
-        }
-    }
-
-    fn call_ended(&self, call: &Called<'_>, result: Result<&str, &ToolError>) {
-        let mut state = lock(&self.state);
-        let Some(depth) = state.depths.remove(&call.number) else { return };
-        if depth == 0 && state.nested > MOST_NESTED {
-            let more = format!("and {}, which `nocturn log` has", count(state.nested - MOST_NESTED, "more call"));
-            state.line(1, (DIM, "…"), &more);
-        }
-        match result {
-            Ok(text) if depth == 0 => state.line(1, (DIM, "←"), text),
-            Ok(_) => {}
-            Err(error) => state.line(depth + 1, (ERROR, &format!("✗ {}:", error.code.as_str())), &error.message),
-        }
-    }
-
     /// What a model's script prints is its result, so nothing comes here.
     fn print(&self, _: Channel, _: &str) -> io::Result<()> {
         Ok(())
@@ -156,5 +133,31 @@ impl Observer for Stage {
 
     fn compiling_uncached(&self, name: &str) {
         self.console.compiling_uncached(name);
+    }
+}
+
+impl ChatObserver for Stage {
+    fn call_began(&self, number: u64, &Call { parent, tool, .. }: &Call<'_>, args: &str) {
+        let mut state = lock(&self.state);
+        state.nested = if parent.is_some() { state.nested + 1 } else { 0 };
+        if state.nested <= MOST_NESTED {
+            let depth = parent.and_then(|parent| state.depths.get(&parent)).map_or(0, |depth| depth + 1);
+            state.depths.insert(number, depth);
+            state.line(depth, (if depth == 0 { BOLD } else { PLAIN }, &format!("→ {}", clip(tool, 64))), args);
+        }
+    }
+
+    fn call_ended(&self, number: u64, result: &Result<String, ToolError>) {
+        let mut state = lock(&self.state);
+        let Some(depth) = state.depths.remove(&number) else { return };
+        if depth == 0 && state.nested > MOST_NESTED {
+            let more = format!("and {}, which `nocturn log` has", count(state.nested - MOST_NESTED, "more call"));
+            state.line(1, (DIM, "…"), &more);
+        }
+        match result {
+            Ok(text) if depth == 0 => state.line(1, (DIM, "←"), text),
+            Ok(_) => {}
+            Err(error) => state.line(depth + 1, (ERROR, &format!("✗ {}:", error.code.as_str())), &error.message),
+        }
     }
 }

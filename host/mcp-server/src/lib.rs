@@ -1,6 +1,6 @@
 //! A workspace as an MCP server, for clients of 2025-11-25 and earlier and for those of 2026-07-28.
 //!
-//! It is an interface: every call goes to a [`Session`](nocturn_workspace::Session), and the gate's questions are only
+//! It is an interface: every call goes to a [`Session`](nocturn_runtime::Session), and the gate's questions are only
 //! carried to a human and back. No tool here grants, installs or approves.
 
 mod approval;

@@ -7,9 +7,9 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{SyncSender, sync_channel};
 
+use nocturn_runtime::{Channel, Observer};
 use nocturn_sandbox::Level;
 use nocturn_support::text::{clip, escape_line};
-use nocturn_workspace::{Channel, Observer};
 
 const MOST_WAITING: usize = 1000;
 const LONGEST_LINE: usize = 4000;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use nocturn_gate::Approver;
+use nocturn_packages::skill::Library;
 use nocturn_tool::{Code, ToolError};
 use nocturn_workspace::Workspace;
-use nocturn_workspace::skill::Library;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ErrorCode, GetSkillRequestParams, GetSkillResult, Implementation,
     InitializeRequestParams, InitializeResult, ListResourcesResult, ListSkillsResult, ListToolsResult,

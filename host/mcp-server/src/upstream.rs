@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use nocturn_workspace::Workspace;
+use nocturn_workspace::{Workspace, server_warnings};
 use tokio::sync::OnceCell;
 
 use crate::Options;
@@ -29,7 +29,7 @@ impl Upstream {
         let this = self.clone();
         let asking = tokio::spawn(async move {
             this.workspace.list_servers(|start| this.options.may_admit_from(start)).await;
-            for warning in this.workspace.server_warnings() {
+            for warning in server_warnings(&this.workspace) {
                 format!("warning: {warning}").lines().for_each(|line| this.log.post(line));
             }
         });

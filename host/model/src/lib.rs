@@ -12,11 +12,13 @@ mod error;
 mod events;
 mod message;
 mod model;
+mod provider;
 mod request;
 
 pub use endpoint::Endpoint;
 pub use message::{Message, Reply, ToolCall};
 pub use model::{Model, Offer, Progress, Prompt, Show};
+pub use provider::{Provider, ProviderSettings, ProviderUrl};
 
 fn is_json(text: &[u8]) -> bool {
     serde_json::from_slice::<serde::de::IgnoredAny>(text).is_ok()

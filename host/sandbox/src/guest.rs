@@ -53,7 +53,11 @@ impl Default for Limits {
     }
 }
 
-/// A module and its settings.
+/// One instance that serves successive calls, one at a time, until a call crashes or hits a limit. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct KeptInstance(pub(crate) Arc<tokio::sync::Mutex<Option<Worker>>>);
+
+/// A module and its terms. its settings.
 #[derive(Debug)]
 pub struct Guest {
     /// What to call it in a message.
@@ -73,7 +77,7 @@ pub struct Guest {
     /// Whether its clocks and entropy are its [`Host`](crate::Host)'s to give.
     pub(crate) asks_ambient: bool,
     /// Where the one instance that serves every call lives, or `None` for a fresh instance each time.
-    pub(crate) kept: Option<tokio::sync::Mutex<Option<Worker>>>,
+    pub kept: Option<KeptInstance>,
 }
 
 impl Guest {
@@ -92,10 +96,5 @@ impl Guest {
             asks_ambient: self.module.is_quickjs(),
             ..Self::new(self.name.clone(), self.owner.clone(), self.module.clone(), self.limits)
         }
-    }
-
-    /// Makes one instance serve all of this value's calls, one at a time, until a call crashes or hits a limit.
-    pub fn keep_instance(&mut self) {
-        self.kept = Some(Default::default());
     }
 }

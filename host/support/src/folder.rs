@@ -24,6 +24,11 @@ impl Draft {
         Ok(Self { path, destination: destination.to_owned() })
     }
 
+    /// The draft of a single file at `destination`, which the caller writes at [`Self::path`].
+    pub fn of_file(destination: &Path) -> io::Result<Self> {
+        Ok(Self { path: cleared(destination.with_file_name(".new-file"))?, destination: destination.to_owned() })
+    }
+
     /// Where it is for now.
     pub fn path(&self) -> &Path {
         &self.path
@@ -53,13 +58,18 @@ impl Draft {
 impl Drop for Draft {
     fn drop(&mut self) {
         // The next draft clears whatever this leaves.
-        let _ = fs::remove_dir_all(&self.path);
+        let _ = cleared(self.path.clone());
     }
 }
 
 /// Makes a folder for stored files, if it is missing.
 pub fn create(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)
+}
+
+/// What is in `parent`, in no order. One that cannot be read has nothing.
+pub fn entries(parent: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(parent).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// The names of the folders that are installed in `parent`, sorted.
@@ -87,7 +97,7 @@ pub fn remove(folder: &Path) -> io::Result<()> {
 }
 
 fn cleared(path: PathBuf) -> io::Result<PathBuf> {
-    match fs::remove_dir_all(&path) {
+    match if path.is_file() { fs::remove_file(&path) } else { fs::remove_dir_all(&path) } {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
         _ => Ok(path),
     }

@@ -30,6 +30,11 @@ pub trait Tool<C>: Send + Sync {
         Effects::ANY
     }
 
+    /// Whether a call is the run of a guest, whose own calls are what a recording holds.
+    fn launches_guest(&self) -> bool {
+        false
+    }
+
     /// Runs it. `args` is JSON text that nobody has checked.
     ///
     /// It stays text up to here so that each tool parses it once, straight into its own type: a tree of generic values

@@ -9,7 +9,7 @@ use nocturn_net::{Attachment, Network, RequestSlot, Requester, SettableHeader};
 use nocturn_notices::{Notifier, Reminders};
 use nocturn_secrets::Vault;
 
-use crate::{Alarm, Recogniser, SkillFolders};
+use crate::{Recogniser, SkillFolders, WakeScheduler};
 
 /// What one workspace's tools act on.
 pub struct World {
@@ -46,7 +46,7 @@ pub struct Context {
     /// Its part of what a guest's calls may take at once, if it runs beside others.
     pub slot: Option<Arc<RequestSlot>>,
     /// The chat that it is a part of.
-    pub alarm: Option<Arc<dyn Alarm>>,
+    pub wakes: Option<Arc<dyn WakeScheduler>>,
 }
 
 /// What differs from one caller to the next, besides the cage and the gate's answers.

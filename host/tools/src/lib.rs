@@ -13,7 +13,7 @@ mod knowledge_search;
 mod memory;
 mod net;
 mod notify;
-mod preview;
+
 mod reminder;
 
 mod skill_read;
@@ -23,9 +23,8 @@ mod whoami;
 
 pub use context::{Context, Terms, World};
 pub use definition::{Definition, schema_of};
-pub use preview::{Change, Description, Journal};
 pub use skill_read::SkillFolders;
-pub use wake::Alarm;
+pub use wake::WakeScheduler;
 pub use whoami::{Identity, Recogniser};
 
 /// Every tool that a manifest's `uses` can name.

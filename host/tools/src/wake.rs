@@ -11,7 +11,7 @@ use crate::{Context, World};
 const LONGEST_NOTE: Size = Size(4 << 10);
 
 /// A chat's way of resuming itself.
-pub trait Alarm: Send + Sync {
+pub trait WakeScheduler: Send + Sync {
     /// Has the chat take a turn on `note`, after `delay`.
     fn set(&self, delay: Duration, note: String) -> Result<(), ToolError>;
 }
@@ -44,11 +44,11 @@ impl BaseTool for Wake {
     }
 
     async fn run(self, context: &Context) -> Result<Json<Woken>, ToolError> {
-        let alarm = context.alarm.as_ref().ok_or_else(|| Code::UnknownTool.because("there is no chat to wake"))?;
+        let wakes = context.wakes.as_ref().ok_or_else(|| Code::UnknownTool.because("there is no chat to wake"))?;
         if Size::of(self.note.len()) > LONGEST_NOTE {
             return Err(Code::TooLarge.because(format!("the note is longer than the limit of {LONGEST_NOTE}")));
         }
         let seconds = self.seconds.round().clamp(1.0, 3600.0) as u64;
-        alarm.set(Duration::from_secs(seconds), self.note).map(|()| Json(Woken { wake_in_seconds: seconds }))
+        wakes.set(Duration::from_secs(seconds), self.note).map(|()| Json(Woken { wake_in_seconds: seconds }))
     }
 }

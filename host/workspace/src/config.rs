@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use nocturn_assistant::ModelSettings;
 use nocturn_gate::Policy;
 use nocturn_mcp_client::ServersSettings;
+use nocturn_model::ProviderSettings;
 use nocturn_net::NetSettings;
 use nocturn_notices::NotifySettings;
+use nocturn_runtime::LimitSettings;
 use nocturn_support::document::Document;
-use nocturn_support::units::{Size, Span};
 use nocturn_tool::ToolError;
 use serde::Deserialize;
 
@@ -17,20 +19,10 @@ pub(crate) struct Config {
     pub gate: Policy,
     pub limits: LimitSettings,
     pub mcp: ServersSettings,
-    pub model: Option<crate::models::ModelSettings>,
-    pub embeddings: Option<crate::models::Settings>,
+    pub model: Option<ModelSettings>,
+    pub embeddings: Option<ProviderSettings>,
     pub net: NetSettings,
     pub notify: NotifySettings,
-}
-
-/// `[limits]`, here and in a manifest.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LimitSettings {
-    /// The wall-clock time for one call.
-    pub timeout: Option<Span>,
-    /// A guest's memory.
-    pub memory: Option<Size>,
 }
 
 impl Config {

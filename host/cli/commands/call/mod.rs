@@ -7,16 +7,17 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use nocturn_packages::plugin::{BareModule, Package, Plugin, Use};
+use nocturn_runtime::{RemoteTool, Session};
 use nocturn_tool::ToolError;
-use nocturn_workspace::plugin::{BareModule, Package, Plugin, Use};
-use nocturn_workspace::{Session, Workspace};
+use nocturn_workspace::Workspace;
 use serde_json::Value;
 
 use super::input::{self, STDIN};
 use crate::args::{Global, key_value};
 use crate::exit::Stop;
-use crate::preview::Preview;
-use crate::tape::Tape;
+use crate::preview::PreviewFlag;
+use crate::recording::RecordingFlags;
 use crate::terminal::{self, Console};
 
 const EXAMPLES: &str = "\
@@ -50,21 +51,26 @@ pub struct Args {
     #[arg(long, value_name = "TOOL,…", requires = "plugin", value_delimiter = ',')]
     uses: Vec<Use>,
     #[command(flatten)]
-    preview: Preview,
+    preview: PreviewFlag,
     #[command(flatten)]
-    tape: Tape,
+    recording: RecordingFlags,
 }
 
 pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
-    let workspace = args.tape.open(global)?;
-    let session = args.preview.begin(args.tape.load(Console::new().session(&workspace))?);
-    let result = match &args.plugin {
-        None => args.call_installed(&workspace, &session).await?.into_bytes(),
+    let workspace = args.recording.open(global)?;
+    let session = args.recording.apply(Console::new().session(&workspace))?;
+    let work = async |session: &Session| Ok(terminal::result(&call(&args, &workspace, session).await?, global.json)?);
+    args.preview.run(session, global, work).await
+}
+
+async fn call(args: &Args, workspace: &Workspace, session: &Session) -> Result<Vec<u8>, Stop> {
+    Ok(match &args.plugin {
+        None => args.call_installed(workspace, session).await?.into_bytes(),
         Some(folder) if folder.is_dir() => {
             if args.input.is_some() || !args.uses.is_empty() {
                 return Err(Stop::usage("--input and --uses are for a bare module, and this plugin has a manifest"));
             }
-            args.call_plugin(&Plugin::local(Package::read(folder)?), &args.tool, &session).await?.into_bytes()
+            args.call_plugin(&Plugin::local(Package::read(folder)?), &args.tool, session).await?.into_bytes()
         }
         Some(file) if is_part_of_plugin(file) => {
             return Err(Stop::usage(format!(
@@ -75,10 +81,9 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
         Some(file) => {
             let mut module = BareModule::read(file)?;
             (module.uses, module.config) = (args.uses.clone(), args.config.iter().cloned().collect());
-            session.call_module(&module, &args.tool, args.raw_input()?).await?
+            module.call(session, &args.tool, &args.raw_input()?).await?
         }
-    };
-    args.preview.end(terminal::result(&result, global.json).map_err(Stop::from), &session, global).await
+    })
 }
 
 /// Whether `path` is a manifest or a script, which is better refused as such than as an invalid module.
@@ -94,7 +99,16 @@ impl Args {
                 return Ok(session.call(&self.tool, &json).await?);
             }
             let merge = move |schema: &Value| arguments::merge(&json, &pairs, schema).map_err(ToolError::usage);
-            return Ok(session.call_completing(&self.tool, Arc::new(merge)).await?);
+            let server = workspace.servers().owner_of(&self.tool);
+            if let Some(server) = server.filter(|_| matches!(workspace.plugins().owner_of(&self.tool), Ok(None))) {
+                // Until the server has started there is no schema, so this is what is asked about and recorded.
+                let untyped = merge(&Value::Null)?;
+                let tool = RemoteTool::completing(server, self.tool.clone(), Arc::new(merge));
+                return Ok(session.call_tool(Arc::new(tool), &untyped).await?);
+            }
+            // An unknown tool has no schema, and is left for the call to report, and to log.
+            let schema = session.tools().find(&self.tool).map(|tool| tool.parameters()).unwrap_or_default();
+            return Ok(session.call(&self.tool, &merge(&schema)?).await?);
         }
         let plugin = workspace.plugins().owner_of(&self.tool)?;
         let plugin =
@@ -105,7 +119,7 @@ impl Args {
     async fn call_plugin(&self, plugin: &Plugin, tool: &str, session: &Session) -> Result<String, Stop> {
         let parameters = &plugin.tool(tool)?.parameters;
         let args = self.json(|| parameters.clone().into())?;
-        Ok(session.call_plugin(&plugin.with_config(self.config.clone()), tool, &args).await?)
+        Ok(Arc::new(plugin.with_config(self.config.clone())).call(session, tool, &args).await?)
     }
 
     /// The JSON argument, with each `--arg` added.

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use jiff::Timestamp;
+use nocturn_assistant::{Chat, TurnInput, Wake};
 use nocturn_model::Message;
 use nocturn_sandbox::MAX_MESSAGE;
 use nocturn_support::text::{clip, escape_block, escape_line};
 use nocturn_workspace::Workspace;
-use nocturn_workspace::chat::{Chat, Cue, Wake};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::codec::{FramedRead, LinesCodec};
 
@@ -42,7 +42,7 @@ pub async fn hold(chat: &mut Chat, workspace: &Workspace, input: Input, wait: bo
             }
         }
         Input::One(text) => {
-            take_turn(chat, Cue::Said(text), workspace, json).await?;
+            take_turn(chat, TurnInput::Said(text), workspace, json).await?;
             // It is not read unasked, because a pipe that was merely inherited may never end.
             if !stdin().is_terminal() && rustix::io::ioctl_fionread(stdin()).is_ok_and(|unread| unread > 0) {
                 terminal::warn("the model did not get stdin; to send it, pipe your words in with it and pass `-p -`");
@@ -68,24 +68,24 @@ pub async fn hold(chat: &mut Chat, workspace: &Workspace, input: Input, wait: bo
 async fn with_a_pipe(chat: &mut Chat, workspace: &Workspace, json: bool) -> Result<(), Stop> {
     let mut lines = FramedRead::new(tokio::io::stdin(), LinesCodec::new_with_max_length(MAX_MESSAGE.0 as usize));
     loop {
-        let cue = tokio::select! {
+        let turn_input = tokio::select! {
             biased;
             wake = due(chat.next_wake()) => announce(wake),
             line = lines.next() => match line {
                 Some(Ok(line)) if line.trim().is_empty() => continue,
-                Some(Ok(line)) => Cue::Said(line.trim_start_matches('\u{feff}').to_owned()),
+                Some(Ok(line)) => TurnInput::Said(line.trim_start_matches('\u{feff}').to_owned()),
                 Some(Err(error)) => return Err(Stop::usage(format!("cannot read stdin: {error}"))),
                 None => return Ok(()),
             },
         };
-        take_turn(chat, cue, workspace, json).await?;
+        take_turn(chat, turn_input, workspace, json).await?;
     }
 }
 
 /// Here a turn that fails or is cancelled does not end the chat.
 async fn with_a_person(chat: &mut Chat, workspace: &Workspace, json: bool) -> Result<(), Stop> {
     let mut interrupts = interrupt::divert();
-    greet(chat, workspace.model_name()?);
+    greet(chat, workspace.assistant().model_name()?);
     loop {
         terminal::say("");
         let heard = tokio::select! {
@@ -94,16 +94,16 @@ async fn with_a_person(chat: &mut Chat, workspace: &Workspace, json: bool) -> Re
             wake = due(chat.next_wake()) => Err(wake),
             _ = interrupts.recv() => return Err(Stop::Interrupted),
         };
-        let (cue, wake) = match heard {
+        let (turn_input, wake) = match heard {
             Err(wake) => (announce(wake.clone()), Some(wake)),
             Ok(typing) => match typing.line(said_by_user(chat)).await? {
                 Some(line) if line.trim().is_empty() => continue,
-                Some(line) if !matches!(line.trim(), "/exit" | "/quit") => (Cue::Said(line), None),
+                Some(line) if !matches!(line.trim(), "/exit" | "/quit") => (TurnInput::Said(line), None),
                 _ => return Ok(()),
             },
         };
         let ended = tokio::select! {
-            ended = take_turn(chat, cue, workspace, json) => ended,
+            ended = take_turn(chat, turn_input, workspace, json) => ended,
             _ = interrupts.recv() => Err(Stop::Interrupted),
         };
         match ended {
@@ -146,7 +146,7 @@ async fn due(wake: Option<Wake>) -> Wake {
     wake
 }
 
-fn announce(wake: Wake) -> Cue {
+fn announce(wake: Wake) -> TurnInput {
     terminal::labelled(style::BOLD, "wake", &escape_line(&clip(&wake.note, 200)));
-    Cue::Woke(wake)
+    TurnInput::Woke(wake)
 }

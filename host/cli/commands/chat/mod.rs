@@ -6,10 +6,10 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
 use conversation::Input;
+use nocturn_assistant::{Chat, Frontend, Summary, TurnInput};
 use nocturn_model::Progress;
 use nocturn_support::text::escape_line;
 use nocturn_tool::ToolError;
-use nocturn_workspace::chat::{Audience, Chat, Cue, Summary};
 use nocturn_workspace::{Options, Workspace};
 use serde_json::json;
 
@@ -51,9 +51,9 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
         return list(&workspace, global.json);
     }
     let mut chat = match args.resume {
-        Some(id) => Chat::resume(&workspace, &id)?,
-        None if args.latest => Chat::resume(&workspace, &latest(&workspace)?)?,
-        None => Chat::start(&workspace, None)?,
+        Some(id) => Chat::resume(workspace.assistant(), &id)?,
+        None if args.latest => Chat::resume(workspace.assistant(), &latest(&workspace)?)?,
+        None => Chat::start(workspace.assistant(), None)?,
     };
     if chat.root() != workspace.root_name() {
         let (then, now) = (escape_line(chat.root()), escape_line(workspace.root_name()));
@@ -76,12 +76,12 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
 }
 
 /// Takes a turn on this terminal. With `json`, the model's words are one object at the end instead of a stream.
-pub async fn take_turn(chat: &mut Chat, cue: Cue, workspace: &Workspace, json: bool) -> Result<(), Stop> {
+pub async fn take_turn(chat: &mut Chat, turn_input: TurnInput, workspace: &Workspace, json: bool) -> Result<(), Stop> {
     let stage = Arc::new(Stage::new(!json));
     let approver = Arc::new(TerminalApprover::new(workspace));
     let show = |progress: Progress<'_>| stage.show(progress);
     let words = tokio::select! {
-        words = chat.turn(cue, Audience { approver, observer: stage.clone(), show: &show }) => words,
+        words = chat.turn(turn_input, Frontend { approver, observer: stage.clone(), show: &show }) => words,
         () = stage.until_broken() => Ok(String::new()),
     };
     let text = stage.finish().map(|()| words)??;
@@ -92,13 +92,15 @@ pub async fn take_turn(chat: &mut Chat, cue: Cue, workspace: &Workspace, json: b
 }
 
 fn latest(workspace: &Workspace) -> Result<String, ToolError> {
+    let chats = workspace.assistant().chats();
     // One that cannot be read is not passed over, or the wrong chat would be resumed.
-    let own = workspace.chats().find(|chat| chat.as_ref().map_or(true, |chat| chat.agent.is_none()));
+    let own = chats.list().find(|chat| chat.as_ref().map_or(true, |chat| chat.agent.is_none()));
     Ok(own.ok_or_else(|| ToolError::usage("there is no chat to continue"))??.id)
 }
 
 fn list(workspace: &Workspace, json: bool) -> Result<(), Stop> {
-    let chats = workspace.chats().filter_map(|chat| chat.inspect_err(|error| terminal::warn(&error.message)).ok());
+    let chats = workspace.assistant().chats();
+    let chats = chats.list().filter_map(|chat| chat.inspect_err(|error| terminal::warn(&error.message)).ok());
     let row = |Summary { id, updated, agent, title, .. }: &Summary| {
         let agent = agent.as_deref().unwrap_or("-").to_owned();
         [id.clone(), terminal::local_time(*updated), agent, title.clone()]

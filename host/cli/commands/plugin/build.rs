@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use nocturn_workspace::plugin::{Language as Code, Package};
+use nocturn_packages::plugin::{self, Language as Code, Package};
 
 use super::describe::Description;
 use super::languages::Language;
@@ -17,14 +17,14 @@ pub async fn run(folder: &Path, global: &Global) -> Result<(), Stop> {
         language.build(folder).await?;
     }
     let (package, session) = (Package::read(folder)?, Console::new().session(&global.open()?));
-    let unused = session.check_plugin(&package).await?;
+    let unused = plugin::check(&session, &package).await?;
     if !unused.is_empty() {
         return Err(Stop::usage(format!(
             "`uses` lists {}, which the module never imports; take it out",
             unused.join(", ")
         )));
     }
-    if package.language() == Code::JavaScript && !session.check_javascript(&package).await? {
+    if package.language() == Code::JavaScript && !plugin::check_javascript(&session, &package).await? {
         terminal::warn("its tools were not checked against the manifest, because it calls a tool as it is evaluated");
     }
     if global.json {

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use nocturn_gate::{Grant, Kind};
+use nocturn_packages::plugin::{Instance, Language, Package, Plugin, Reach};
+use nocturn_packages::skill::SkillName;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::Name;
 use nocturn_tools::base_tool;
 use nocturn_workspace::Workspace;
-use nocturn_workspace::plugin::{Instance, Language, Package, Plugin, Reach};
-use nocturn_workspace::skill::SkillName;
 use serde::Serialize;
 use serde_json::{Map, Value};
 

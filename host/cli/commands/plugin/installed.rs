@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use nocturn_packages::plugin::{self, CredentialSpec, Installation};
 use nocturn_support::text::escape_line;
-use nocturn_workspace::plugin::{CredentialSpec, Installation};
 
 use super::describe::Description;
 use super::languages::is_stale;
@@ -13,8 +13,8 @@ use crate::terminal::{self, Console, Table};
 
 pub async fn install(folder: &Path, link: bool, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
-    let plan = workspace.plan_install(folder, link)?;
-    Console::new().session(&workspace).check_plugin(&plan.package).await?;
+    let plan = Installation::plan(workspace.installer(), folder, link)?;
+    plugin::check(&Console::new().session(&workspace), &plan.package).await?;
     let name = plan.package.manifest.name.clone();
     let skill = plan.skill.as_ref().map(|skill| skill.document.name.clone());
     let description =
@@ -29,7 +29,7 @@ pub async fn install(folder: &Path, link: bool, global: &Global) -> Result<(), S
     }
     let credentials = plan.reach.credentials.clone();
     terminal::confirm(&description, &format!("Install {name}?"), global.yes).await?;
-    let dropped = workspace.install(plan)?;
+    let dropped = plan.install(workspace.installer())?;
     terminal::say(&format!("Installed {name}.{}", terminal::dropped(&dropped)));
     let stored = if credentials.is_empty() { Vec::new() } else { workspace.vault().list().unwrap_or_default() };
     for secret in credentials.iter().map(|credential| credential.of_plugin(&name).secret) {
@@ -89,6 +89,6 @@ pub async fn remove(name: &str, global: &Global) -> Result<(), Stop> {
     } else {
         terminal::confirm_removal(name, global.yes).await?;
     }
-    terminal::say(&format!("Removed {name}.{}", terminal::dropped(&workspace.remove_plugin(name)?)));
+    terminal::say(&format!("Removed {name}.{}", terminal::dropped(&plugin::remove(workspace.installer(), name)?)));
     Ok(())
 }

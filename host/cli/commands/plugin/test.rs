@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use nocturn_packages::plugin::{Case, Package};
+use nocturn_runtime::{Channel, Observer};
 use nocturn_sandbox::Level;
 use nocturn_support::lock;
 use nocturn_support::text::{escape_block, escape_line};
-use nocturn_workspace::plugin::{Case, Package};
-use nocturn_workspace::{Channel, Observer};
+use nocturn_workspace::Workspace;
 use serde::Serialize;
 
 use super::languages::is_stale;
@@ -38,7 +39,8 @@ pub async fn run(folder: &Path, only: Option<&str>, global: &Global) -> Result<(
             continue;
         }
         let log = Arc::new(Log::default());
-        let ran = Case::check(&path, folder, &package, &global.options(), log.clone()).await;
+        let open = |scratch: &Path| Workspace::open_for_case(scratch, global.options());
+        let ran = Case::check(&path, folder, &package, &open, log.clone()).await;
         let complaints = ran.unwrap_or_else(|error| vec![error.message]);
         let outcome = Outcome { name, passed: complaints.is_empty(), complaints, log: lock(&log.0).clone() };
         if !global.json {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use nocturn_workspace::plugin::{Package, Tightening};
+use nocturn_packages::plugin::{Package, Tightening};
 
 use crate::exit::Stop;
 use crate::terminal::{self, count};

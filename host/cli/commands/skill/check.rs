@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use nocturn_packages::skill::{Skipped, Survey};
 use nocturn_support::text::escape_line;
-use nocturn_workspace::skill::{Skipped, Survey};
 
 use crate::exit::Stop;
 use crate::terminal;

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use indicatif::ProgressBar;
+use nocturn_packages::skill::{self, Found, Outcome, SkillName, Skipped, Survey};
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
 use nocturn_workspace::Workspace;
-use nocturn_workspace::skill::{Found, Outcome, SkillName, Skipped, Survey};
 use serde::Serialize;
 
 use super::on_one_line;
@@ -24,7 +24,7 @@ struct Tally {
 
 pub async fn run(folder: &Path, only: &[String], global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
-    let mut survey = workspace.survey_skills(folder)?;
+    let mut survey = Survey::for_install(workspace.installer(), folder)?;
     if !only.is_empty() {
         survey.pick(only)?;
     }
@@ -34,7 +34,7 @@ pub async fn run(folder: &Path, only: &[String], global: &Global) -> Result<(), 
         let details: String = found.iter().map(|skill| describe(skill, &workspace)).collect();
         terminal::confirm(&details, &question(&found, &workspace), global.yes).await?;
         let bar = ProgressBar::new(found.len() as u64);
-        let dropped = workspace.install_skills(&found, |skill, outcome| {
+        let dropped = skill::install(workspace.installer(), &found, |skill, outcome| {
             tally.add(skill, outcome);
             bar.inc(1);
         });

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use nocturn_packages::skill::{self, Skill, SkillName};
 use nocturn_support::text::{escape_block, escape_line};
-use nocturn_workspace::skill::{Skill, SkillName};
 use serde::Serialize;
 
 use super::on_one_line;
@@ -49,7 +49,7 @@ pub fn list(global: &Global) -> Result<(), Stop> {
 pub fn show(name: &str, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     let skill = workspace.skills().get(name).map_err(Stop::usage)?;
-    let (summary, uses, files) = (Summary::of(&skill), workspace.reach_of(&skill)?.uses, skill.files()?);
+    let (summary, uses, files) = (Summary::of(&skill), workspace.skills().reach_of(&skill)?.uses, skill.files()?);
     let details = Details { summary, uses, files, instructions: skill.document.instructions };
     Ok(writeln!(io::stdout(), "{}", if global.json { terminal::json_line(&details) } else { in_words(details) })?)
 }
@@ -71,6 +71,6 @@ pub async fn remove(name: &str, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     let name = workspace.skills().own(name).map_err(Stop::usage)?;
     terminal::confirm_removal(&name, global.yes).await?;
-    terminal::say(&format!("Removed {name}.{}", terminal::dropped(&workspace.remove_skill(&name)?)));
+    terminal::say(&format!("Removed {name}.{}", terminal::dropped(&skill::remove(workspace.installer(), &name)?)));
     Ok(())
 }

@@ -7,11 +7,12 @@ mod installed;
 use std::path::PathBuf;
 
 use clap::ValueHint::DirPath;
+use nocturn_packages::skill::SkillScript;
 
 use crate::args::Global;
 use crate::exit::Stop;
-use crate::preview::Preview;
-use crate::tape::Tape;
+use crate::preview::PreviewFlag;
+use crate::recording::RecordingFlags;
 use crate::terminal::Console;
 
 pub const EXAMPLES: &str = "\
@@ -52,9 +53,9 @@ pub enum Command {
         /// The script's path in the skill's folder
         script: String,
         #[command(flatten)]
-        preview: Preview,
+        preview: PreviewFlag,
         #[command(flatten)]
-        tape: Tape,
+        recording: RecordingFlags,
         /// The script's arguments
         #[arg(last = true)]
         args: Vec<String>,
@@ -80,11 +81,11 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         Command::Show { name } => installed::show(&name, global),
         Command::Remove { name } => installed::remove(&name, global).await,
         Command::Check { folder } => check::run(&folder, global.json),
-        Command::Run { name, script, preview, tape, args } => {
-            let (workspace, console) = (tape.open(global)?, Console::new());
-            let script = workspace.skill_script(&name, &script)?;
-            let session = preview.begin(tape.load(console.session(&workspace))?);
-            preview.end(console.exit_with(session.run_skill(script, args).await), &session, global).await
+        Command::Run { name, script, preview, recording, args } => {
+            let (workspace, console) = (recording.open(global)?, Console::new());
+            let script = SkillScript::read(workspace.skills(), &name, &script)?;
+            let session = recording.apply(console.session(&workspace))?;
+            preview.run(session, global, async |session| console.exit_with(script.run(session, args).await)).await
         }
     }
 }

@@ -78,10 +78,9 @@ impl Gate {
 }
 
 impl Call {
-    /// The same call, as a part of the preview that `deferred` belongs to. Its tool must be given a simulated world.
-    pub fn deferring(mut self, deferred: Arc<Deferred>) -> Self {
+    /// Makes it a part of the preview that `deferred` belongs to. Its tool must be given a simulated world.
+    pub fn defer_to(&mut self, deferred: Arc<Deferred>) {
         self.deferred = Some(deferred);
-        self
     }
 
     /// What a preview makes of `action`. `None` if it is ruled on as in any run.
@@ -159,7 +158,7 @@ impl Call {
             parent: self.parent,
             principal: owed.principal.clone(),
             tool: owed.tool.clone(),
-            floor: None,
+            question_lock: None,
             deferred: None,
             finished: AtomicBool::new(true),
         }

@@ -100,7 +100,7 @@ impl Run {
             principal: principal.clone(),
             // A guest chooses this name, and it is logged even if there is no such tool.
             tool: clip(tool, 64).into_owned(),
-            floor: None,
+            question_lock: None,
             deferred: None,
             finished: AtomicBool::new(false),
         }
@@ -135,7 +135,7 @@ pub struct Call {
     parent: Option<u64>,
     principal: Arc<Principal>,
     tool: String,
-    floor: Option<Arc<RwLock<()>>>,
+    question_lock: Option<Arc<RwLock<()>>>,
     deferred: Option<Arc<Deferred>>,
     finished: AtomicBool,
 }
@@ -144,10 +144,9 @@ pub struct Call {
 type Ruling = Result<String, Reason>;
 
 impl Call {
-    /// The same call, which asks a human only while it has a share of `floor`. Whoever holds all of it defers that.
-    pub fn sharing(mut self, floor: Option<Arc<RwLock<()>>>) -> Self {
-        self.floor = floor;
-        self
+    /// Has it ask a human only while it holds `lock` for reading. Whoever holds that for writing delays its questions.
+    pub fn ask_under(&mut self, lock: Arc<RwLock<()>>) {
+        self.question_lock = Some(lock);
     }
 
     /// Its number within its run.
@@ -237,10 +236,10 @@ impl Call {
     async fn ask(&self, action: &Action) -> Ruling {
         let question =
             Question { caller: self.principal.caller.clone(), tool: self.tool.clone(), action: action.clone() };
-        // First, so that even an instant answer settles every call that was waiting for the floor.
+        // First, so that even an instant answer settles every call that was waiting for the lock.
         let place = self.run.questions.join(&question);
-        let _share = match &self.floor {
-            Some(floor) => Some(floor.read().await),
+        let _guard = match &self.question_lock {
+            Some(question_lock) => Some(question_lock.read().await),
             None => None,
         };
         let mut turn = place.turn().await;

@@ -6,9 +6,10 @@ mod running;
 use std::sync::Arc;
 use std::time::Duration;
 
-use nocturn_gate::{Answer, Approver};
+use nocturn_gate::{Answer, Approver, Caller};
+use nocturn_runtime::Session;
 use nocturn_tool::ToolError;
-use nocturn_workspace::{Session, Workspace};
+use nocturn_workspace::Workspace;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitResult, InputRequest,
     InputRequiredResult, ProgressNotificationParam,
@@ -90,8 +91,12 @@ impl Calls {
 
     fn start(&self, tool: String, args: Arc<Value>) -> Call {
         let running = Running::start(self.fallback.absence(), |approver| {
-            let session = Session::new(&self.workspace, approver, self.log.clone());
-            let (session, tool, args) = (session.caged(self.options.cage(&self.workspace)), tool.clone(), args.clone());
+            let mut session = Session::new(self.workspace.runtime(), approver, self.log.clone());
+            if let Some(cage) = self.options.cage(&self.workspace) {
+                session = session.caged(Caller::Direct, &cage);
+            }
+            let tool = tool.clone();
+            let args = args.clone();
             let (is_previewed, yes) = (self.options.preview && tool == CODE_RUN, self.options.yes);
             async move {
                 let args = args.to_string();

@@ -1,18 +1,18 @@
 //! `--preview`: a script's changes are simulated, and the human is asked once about all of them.
 
+use nocturn_runtime::{Preview, Session};
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
-use nocturn_workspace::Session;
 
 /// The most that a question shows. It has to fit a client's form, and a line on the way to a desk.
 const ROOM: Size = Size(256 << 10);
 
 /// Makes the call, and adds to its result what became of its changes. With `yes`, rules and grants decide alone.
 pub(super) async fn call(session: Session, tool: &str, args: &str, yes: bool) -> Result<String, ToolError> {
-    let session = session.previewed();
-    let printed = session.call(tool, args).await.map_err(|error| noted(error, "Nothing was applied."))?;
+    let preview = Preview::new(session);
+    let printed = preview.session().call(tool, args).await.map_err(|error| noted(error, "Nothing was applied."))?;
     let settled = async {
-        let Some(proposal) = session.proposal().await? else { return Ok(None) };
+        let Some(proposal) = preview.proposal().await? else { return Ok(None) };
         let summary = proposal.description().summary.clone();
         let applied =
             if yes { proposal.apply_if_covered().await } else { proposal.apply_if_approved(Some(ROOM)).await };

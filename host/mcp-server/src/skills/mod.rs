@@ -5,8 +5,8 @@
 
 mod served;
 
+use nocturn_packages::skill::{Library, Skill, SkillName};
 use nocturn_support::text::clip;
-use nocturn_workspace::skill::{Library, Skill, SkillName};
 use rmcp::ErrorData;
 use rmcp::model::{GetSkillResult, ListResourcesResult, ListSkillsResult, ReadResourceResult};
 use served::{SCHEME, Served};

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use nocturn_packages::skill::Skill;
 use nocturn_support::document::read_bounded;
 use nocturn_support::units::Size;
-use nocturn_workspace::skill::Skill;
 use rmcp::model::{
     self, DIRECTORY_MIME_TYPE, JsonObject, Resource, ResourceContents, SKILL_MD, SkillResource, SkillResources,
 };

@@ -1,8 +1,8 @@
 //! Which skills there are, in few enough words to be in every conversation.
 
+use nocturn_packages::skill::{Library, Skill};
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Effects, ToolError, parse_args};
-use nocturn_workspace::skill::{Library, Skill};
 use rmcp::model;
 use serde::Deserialize;
 use serde_json::json;

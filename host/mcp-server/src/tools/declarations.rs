@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use nocturn_runtime::Context;
 use nocturn_support::text::{clip, escape_line, suggestion};
 use nocturn_tool::typescript::{Style, Writer, comment, key};
 use nocturn_tool::{Code, Effects, Tool, ToolError, parse_args};
-use nocturn_workspace::Context;
 use rmcp::model;
 use serde::Deserialize;
 use serde_json::json;

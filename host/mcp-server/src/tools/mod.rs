@@ -8,8 +8,9 @@ mod declarations;
 
 use std::sync::Arc;
 
+use nocturn_runtime::Context;
 use nocturn_tool::{Effects, Tool, ToolError};
-use nocturn_workspace::{Context, Workspace};
+use nocturn_workspace::Workspace;
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 
@@ -30,7 +31,7 @@ pub(crate) fn list(workspace: &Workspace, options: &Options) -> Vec<model::Tool>
         let (mut description, mut effects) = (tool.description().to_owned(), tool.effects());
         let (more, lookup) = match tool.name() {
             CODE_RUN => {
-                let reachable = admitted(workspace.script_tools().list(), options);
+                let reachable = admitted(workspace.runtime().script_tools.list(), options);
                 effects = Effects::of_all(reachable.iter().map(|tool| tool.effects()));
                 description += if options.preview { PREVIEWED } else { "" };
                 declarations::summary(&reachable)
@@ -59,7 +60,7 @@ pub(crate) type Lookup = fn(&str, &Workspace, &Options) -> Result<String, ToolEr
 pub(crate) fn lookup(name: &str, options: &Options) -> Option<Lookup> {
     match name {
         declarations::TOOL if options.admits(CODE_RUN) => Some(|args, workspace, options| {
-            declarations::fetch(args, &admitted(workspace.script_tools().list(), options))
+            declarations::fetch(args, &admitted(workspace.runtime().script_tools.list(), options))
         }),
         catalogue::TOOL if options.admits(SKILL_LOAD) => {
             Some(|args, workspace, _| catalogue::search(args, workspace.skills()))

@@ -97,7 +97,7 @@ impl Sandbox {
     ) -> Result<Vec<u8>, Failure> {
         // The slot is taken second, so that it is never held by a call that is only queueing for the instance.
         let mut kept = match &guest.kept {
-            Some(instance) => Some(instance.lock().await),
+            Some(instance) => Some(instance.0.lock().await),
             None => None,
         };
         let _slot = match nesting {

@@ -11,8 +11,8 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::Stdio;
 
+use nocturn_packages::plugin::Package;
 use nocturn_support::process::Command;
-use nocturn_workspace::plugin::Package;
 
 use crate::exit::Stop;
 

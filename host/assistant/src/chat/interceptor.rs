@@ -1,0 +1,35 @@
+//! What a chat adds to each call: a way to wake it, and a view of the call that has no secret in it.
+
+use std::sync::Arc;
+
+use nocturn_runtime::{Call, Context, Interceptor, Observer, Outcome};
+use nocturn_tools::WakeScheduler;
+/// Whoever shows a chat to a person, with its calls.
+pub trait ChatObserver: Observer {
+    /// The call with this number is about to be made, with `args`.
+    fn call_began(&self, _number: u64, _: &Call<'_>, _args: &str) {}
+
+    /// It has ended, other than by being cancelled.
+    fn call_ended(&self, _number: u64, _: &Outcome) {}
+}
+
+pub(super) struct InChat {
+    pub wakes: Arc<dyn WakeScheduler>,
+    pub observer: Arc<dyn ChatObserver>,
+}
+
+impl Interceptor for InChat {
+    fn before_call(&self, call: &Call<'_>, Context { authority, .. }: &mut Context) {
+        authority.wakes = Some(self.wakes.clone());
+        let args = authority.world.secrets.if_open().map_or(call.args.into(), |it| it.redact_text(call.args));
+        self.observer.call_began(authority.call.number(), call, &args);
+    }
+
+    fn after_call(&self, call: &Call<'_>, Context { authority, .. }: &Context, outcome: &mut Outcome) {
+        // The model is given no secret. A guest's results stay exact.
+        if let (None, Ok(result)) = (call.parent, &mut *outcome) {
+            authority.world.secrets.censor(result);
+        }
+        self.observer.call_ended(authority.call.number(), outcome);
+    }
+}

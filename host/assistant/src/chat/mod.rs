@@ -1,0 +1,158 @@
+//! A conversation in which a model drives a session's tools. Its calls take the same path as anyone's.
+
+mod file;
+mod interceptor;
+mod prompt;
+mod record;
+mod store;
+mod wakes;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use file::{ChatFile, Line};
+pub use interceptor::ChatObserver;
+use interceptor::InChat;
+use nocturn_gate::{Approver, Caller};
+use nocturn_model::{Message, Offer, Show};
+use nocturn_runtime::Session;
+use nocturn_tool::{Code, ToolError};
+use record::Record;
+pub use store::{Chats, Summary};
+pub use wakes::Wake;
+
+use crate::Assistant;
+use crate::agents::Agent;
+use crate::turn::{Toolbox, Transcript, Turn, settle};
+
+/// A chat that this process has open, and no other can.
+pub struct Chat {
+    assistant: Arc<Assistant>,
+    id: String,
+    agent: Option<Agent>,
+    root: String,
+    record: Record,
+}
+
+/// What a turn responds to.
+pub enum TurnInput {
+    /// The user's words.
+    Said(String),
+    /// The chat's [next wake](Chat::next_wake), which is over with this.
+    Woke(Wake),
+}
+
+/// Who is there for a turn.
+#[derive(Clone)]
+pub struct Frontend<'a> {
+    /// Who answers the gate.
+    pub approver: Arc<dyn Approver>,
+    /// Who sees the calls.
+    pub observer: Arc<dyn ChatObserver>,
+    /// Who sees the model's words.
+    pub show: Show<'a>,
+}
+
+impl Chat {
+    /// A new chat, which is the user's own or else a run of `agent`. It is stored once something is said.
+    pub fn start(assistant: &Arc<Assistant>, agent: Option<Agent>) -> Result<Self, ToolError> {
+        assistant.model()?.0.endpoint()?;
+        let id = format!("{:010x}", getrandom::u64().map_err(|error| Code::Failed.because(error))? >> 24);
+        let file = ChatFile::new(
+            assistant.chats().path(&id),
+            agent.as_ref().map(|agent| agent.name.clone()),
+            assistant.runtime.world.files.id().name(),
+        );
+        Ok(Self::new(assistant, id, agent, file, Vec::new()))
+    }
+
+    /// The stored chat whose id starts with `id`. An agent's goes on as that agent, in the cage that it has now.
+    pub fn resume(assistant: &Arc<Assistant>, id: &str) -> Result<Self, ToolError> {
+        assistant.model()?.0.endpoint()?;
+        let id = assistant.chats().find(id)?;
+        let (file, lines) = ChatFile::open(assistant.chats().path(&id))?;
+        let agent = file.header().agent.as_ref().map(|name| assistant.agents().get(name)).transpose()?;
+        Ok(Self::new(assistant, id, agent, file, lines))
+    }
+
+    fn new(assistant: &Arc<Assistant>, id: String, agent: Option<Agent>, file: ChatFile, lines: Vec<Line>) -> Self {
+        let root = file.header().root.clone();
+        Self {
+            assistant: assistant.clone(),
+            id,
+            agent,
+            root,
+            record: Record::new(file, lines, &assistant.runtime.world.secrets),
+        }
+    }
+
+    /// The agent whose run it is.
+    pub fn agent(&self) -> Option<&Agent> {
+        self.agent.as_ref()
+    }
+
+    /// The name of the root that the file tools had when it began.
+    pub fn root(&self) -> &str {
+        &self.root
+    }
+
+    /// What it is resumed by.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// What has been said, oldest first.
+    pub fn messages(&self) -> &[Message] {
+        self.record.messages()
+    }
+
+    /// The pending wake that falls due first.
+    pub fn next_wake(&self) -> Option<Wake> {
+        self.record.next_wake()
+    }
+
+    /// Whether it could have any tool whose name begins with `start`.
+    pub fn may_use_from(&self, start: &str) -> bool {
+        self.agent.as_ref().is_none_or(|agent| agent.may_use_from(start))
+    }
+
+    /// Takes one turn, as one run in the audit log, and returns the model's last words. Drop it to cancel the turn.
+    pub async fn turn(&mut self, turn_input: TurnInput, frontend: Frontend<'_>) -> Result<String, ToolError> {
+        let (assistant, Frontend { approver, observer, show }) = (&self.assistant, frontend);
+        let (model, budget) = assistant.model()?;
+        let runtime = &assistant.runtime;
+        let in_chat = InChat { wakes: self.record.wake_scheduler(), observer: observer.clone() };
+        let mut session = Session::new(runtime, approver, observer).with(Arc::new(in_chat));
+        assistant.servers.list(|start| self.may_use_from(start), runtime.limits.timeout).await;
+        if let Some(agent) = &self.agent {
+            session = session.caged(Caller::Agent(agent.name.to_string()), &agent.cage(&runtime.all_tools)?);
+        }
+        let system = prompt::system_prompt(assistant, &session)?;
+        let secrets = assistant.runtime.world.secrets.open()?;
+        settle(&mut self.record)?;
+        match turn_input {
+            TurnInput::Said(text) => self.record.add(Message::User { text })?,
+            TurnInput::Woke(wake) => self.record.wake(wake)?,
+        }
+        self.record.redact(&secrets);
+        Turn { model, system: &secrets.redact_text(&system), tools: &session, budget, show }.run(&mut self.record).await
+    }
+}
+
+#[async_trait]
+impl Toolbox for Session {
+    fn offers(&self) -> Vec<Offer> {
+        let tools = self.tools().list().into_iter();
+        tools
+            .map(|it| Offer {
+                name: it.name().into(),
+                description: it.description().into(),
+                parameters: it.parameters(),
+            })
+            .collect()
+    }
+
+    async fn call(&self, name: &str, arguments: &str) -> Result<String, ToolError> {
+        Self::call(self, name, arguments).await
+    }
+}

@@ -1,0 +1,175 @@
+//! A plugin that is ready to be called: its package, who it is to the gate, and its cage.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use async_trait::async_trait;
+use nocturn_gate::{Caller, Edition, Principal};
+use nocturn_net::Attachment;
+use nocturn_runtime::{Context, GuestCode, Launch, Program, Role, Session};
+use nocturn_sandbox::KeptInstance;
+use nocturn_support::text::{clip, escape_line};
+use nocturn_tool::{Code, Effects, Tool, ToolError};
+use nocturn_tools::{Terms, base_tool};
+use serde_json::Value;
+
+use super::{CredentialSpec, Instance, Language, Manifest, Package, Reach, ToolSpec};
+
+/// A plugin, installed or not.
+#[derive(Debug)]
+pub struct Plugin {
+    package: Package,
+    caller: Caller,
+    reach: Reach,
+    edition: Option<Edition>,
+    /// The config that was set on top of its manifest's.
+    overrides: BTreeMap<String, String>,
+    /// Made on the first call, because that hashes the module. A kept instance lives in here.
+    code: OnceLock<GuestCode>,
+}
+
+impl Plugin {
+    /// A plugin that is run from where it is. Its content is its identity, so no installed plugin's grants are its.
+    pub fn local(package: Package) -> Self {
+        let (caller, reach) = (Caller::Local(package.digest()), Reach::of(&package.manifest));
+        Self::new(package, caller, reach, None)
+    }
+
+    pub(super) fn new(package: Package, caller: Caller, reach: Reach, edition: Option<Edition>) -> Self {
+        Self { package, caller, reach, edition, overrides: BTreeMap::new(), code: OnceLock::new() }
+    }
+
+    /// The same plugin with these config values on top of its own, and no instance yet.
+    pub fn with_config(&self, config: impl IntoIterator<Item = (String, String)>) -> Self {
+        let (mut package, mut overrides) = (self.package.clone(), self.overrides.clone());
+        overrides.extend(config);
+        package.manifest.config.extend(overrides.clone());
+        Self { overrides, ..Self::new(package, self.caller.clone(), self.reach.clone(), self.edition.clone()) }
+    }
+
+    /// Its manifest and code.
+    pub fn package(&self) -> &Package {
+        &self.package
+    }
+
+    /// Its manifest.
+    pub fn manifest(&self) -> &Manifest {
+        &self.package.manifest
+    }
+
+    /// Who it is to the gate.
+    pub fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    /// What it can touch.
+    pub fn reach(&self) -> &Reach {
+        &self.reach
+    }
+
+    /// Its tool with this short name.
+    pub fn tool(&self, name: &str) -> Result<&ToolSpec, ToolError> {
+        let Manifest { name: plugin, tools, .. } = self.manifest();
+        tools.iter().find(|tool| *tool.name == *name).ok_or_else(|| {
+            let names: Vec<_> = tools.iter().map(|tool| &*tool.name).collect();
+            let (name, names) = (clip(name, 64), names.join(", "));
+            Code::UnknownTool.because(format!(
+                "{plugin} has no tool `{}`; it has {}",
+                escape_line(&name),
+                clip(&names, 500)
+            ))
+        })
+    }
+
+    /// Its tools, under their full names.
+    pub(super) fn tools(self: &Arc<Self>) -> impl Iterator<Item = Arc<dyn Tool<Context>>> {
+        self.manifest().tools.iter().map(|spec| self.offer(spec))
+    }
+
+    pub(super) fn offer(self: &Arc<Self>, spec: &ToolSpec) -> Arc<dyn Tool<Context>> {
+        Arc::new(PluginTool { name: self.manifest().full_name(spec), plugin: self.clone(), spec: spec.clone() })
+    }
+
+    /// Calls one of its tools by its short name.
+    pub async fn call(self: &Arc<Self>, session: &Session, tool: &str, args: &str) -> Result<String, ToolError> {
+        session.call_tool(self.offer(self.tool(tool)?), args).await
+    }
+
+    pub(super) fn code(&self) -> &GuestCode {
+        self.code.get_or_init(|| {
+            let Manifest { name, config, instance, .. } = self.manifest();
+            let mut code = match self.package.language() {
+                Language::JavaScript => {
+                    GuestCode::javascript(name.to_string(), &String::from_utf8_lossy(&self.package.code))
+                }
+                Language::Wasm => GuestCode::wasm(name.to_string(), self.package.code.clone()),
+            };
+            code.config = config.clone();
+            code.overrides = self.overrides.clone();
+            code.kept = (*instance == Instance::Kept).then(KeptInstance::default);
+            code
+        })
+    }
+
+    /// `program`, which is of its own code, in its cage and under its limits.
+    pub(super) fn launch<'a>(&self, session: &Session, program: Program<'a>) -> Launch<'a> {
+        let Reach { uses, hosts, headers, .. } = &self.reach;
+        let role = Role {
+            principal: Arc::new(Principal {
+                caller: self.caller.clone(),
+                hosts: hosts.clone(),
+                edition: self.edition.clone(),
+            }),
+            tools: session.runtime().base_tools.caged(&Arc::new(uses.clone())),
+            terms: Arc::new(Terms { headers: headers.clone(), credentials: self.attachments(), only_skill: None }),
+        };
+        Launch { role, program, limits: self.manifest().limits }
+    }
+
+    /// The secrets that go with its requests. One that is not installed has none, whatever it calls itself.
+    fn attachments(&self) -> Vec<Attachment> {
+        let Caller::Plugin(plugin) = &self.caller else { return Vec::new() };
+        let attach = |it: &CredentialSpec| Attachment { credential: it.of_plugin(plugin), header: it.header.clone() };
+        self.reach.credentials.iter().map(attach).collect()
+    }
+}
+
+struct PluginTool {
+    name: String,
+    plugin: Arc<Plugin>,
+    spec: ToolSpec,
+}
+
+#[async_trait]
+impl Tool<Context> for PluginTool {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn description(&self) -> &str {
+        &self.spec.description
+    }
+
+    fn parameters(&self) -> Value {
+        self.spec.parameters.clone().into()
+    }
+
+    /// These follow from its cage, and not from anything that it says of itself.
+    fn effects(&self) -> Effects {
+        let of_tool = |name: &String| base_tool(name).map_or(Effects::ANY, |tool| tool.effects);
+        let own_state = (self.plugin.manifest().instance == Instance::Kept).then_some(Effects::REPLACES);
+        Effects::of_all(self.plugin.reach.uses.iter().map(of_tool).chain(own_state))
+    }
+
+    fn launches_guest(&self) -> bool {
+        true
+    }
+
+    async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
+        let Self { name, plugin, spec } = self;
+        let program = Program::Tool { code: plugin.code(), tool: &spec.name, schema: &spec.parameters, args };
+        let output = context.launch(&plugin.launch(context.session(), program)).await?;
+        String::from_utf8(output)
+            .map_err(|_| Code::Failed.because(format!("{name} returned bytes that are not UTF-8 text")))
+    }
+}

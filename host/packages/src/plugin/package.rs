@@ -1,0 +1,121 @@
+//! A plugin's folder, read into memory once, so that what is checked and shown is what runs or is installed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use nocturn_runtime::Script;
+use nocturn_sandbox::Module;
+use nocturn_support::digest::digest;
+use nocturn_support::document::{Document, decode, read_bounded};
+use nocturn_support::units::Size;
+use nocturn_tool::ToolError;
+use serde::Serialize;
+
+use super::Manifest;
+
+const MANIFESTS: [&str; 2] = ["plugin.toml", "plugin.json"];
+const CODE: [&str; 3] = ["plugin.js", "plugin.wasm", "plugin.wat"];
+
+/// What a plugin's code is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    /// Source for the QuickJS guest.
+    JavaScript,
+    /// A module, in either format.
+    Wasm,
+}
+
+/// A manifest and its code.
+#[derive(Clone, Debug)]
+pub struct Package {
+    /// The manifest.
+    pub manifest: Manifest,
+    pub(super) document: Document,
+    pub(super) code_path: PathBuf,
+    /// For JavaScript, UTF-8 without a byte order mark.
+    pub(super) code: Arc<[u8]>,
+}
+
+impl Package {
+    /// Reads the plugin in `folder`, and refuses it if it could not be installed under its name.
+    pub fn read(folder: &Path) -> Result<Self, ToolError> {
+        let package = Self::read_installed(folder)?;
+        let name = &package.manifest.name;
+        name.ensure_free("a plugin")
+            .map_err(|message| ToolError::usage(package.document.error_at("/name", &message)))?;
+        Ok(package)
+    }
+
+    /// Reads only the manifest of the plugin in `folder`.
+    pub fn read_manifest(folder: &Path) -> Result<(Manifest, Document), ToolError> {
+        let document = Document::read(&find_one(folder, &MANIFESTS, "")?).map_err(ToolError::usage)?;
+        Ok((Manifest::parse(&document).map_err(ToolError::usage)?, document))
+    }
+
+    /// Like [`Self::read`], but a name that the host has since taken is still the plugin's.
+    pub(super) fn read_installed(folder: &Path) -> Result<Self, ToolError> {
+        let (manifest, document) = Self::read_manifest(folder)?;
+        let code_path = find_one(folder, &CODE, "; if it has sources, run `nocturn plugin build`")?;
+        let code = match language(&code_path) {
+            Language::JavaScript => read_bounded(&code_path, Script::MAX_SIZE).and_then(decode).map(String::into_bytes),
+            Language::Wasm => read_bounded(&code_path, Module::MAX_SIZE),
+        };
+        let code = code.map_err(|error| ToolError::usage(format!("cannot read {}: {error}", code_path.display())))?;
+        Ok(Self { manifest, document, code_path, code: code.into() })
+    }
+
+    /// What its code is.
+    pub fn language(&self) -> Language {
+        language(&self.code_path)
+    }
+
+    /// The file that has its code.
+    pub fn code_path(&self) -> &Path {
+        &self.code_path
+    }
+
+    /// The size of its code.
+    pub fn size(&self) -> Size {
+        Size::of(self.code.len())
+    }
+
+    /// A name for this manifest with this code.
+    pub fn digest(&self) -> String {
+        digest(&[self.document.text().as_bytes(), &self.code])
+    }
+}
+
+fn language(code: &Path) -> Language {
+    if code.extension().is_some_and(|end| end.eq_ignore_ascii_case("js")) {
+        Language::JavaScript
+    } else {
+        Language::Wasm
+    }
+}
+
+/// The one file in `folder` that has one of `names`, in any letter case.
+fn find_one(folder: &Path, names: &[&str], advice: &str) -> Result<PathBuf, ToolError> {
+    let refused = |reason: String| ToolError::usage(format!("{} is not a plugin: {reason}", folder.display()));
+    if folder.is_file() {
+        return Err(refused("it is a file; name the folder that has the manifest".to_owned()));
+    }
+    let entries = fs::read_dir(folder).map_err(|error| refused(error.to_string()))?.flatten();
+    let mut found: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    found.retain(|name| names.contains(&name.to_lowercase().as_str()));
+    found.sort();
+    let [name] = found.as_slice() else {
+        return Err(refused(match found.len() {
+            0 => format!("it has no {}{advice}", names.join(" or ")),
+            _ => format!("it has both {}; keep one", found.join(" and ")),
+        }));
+    };
+    // A stranger's symlink would put any file of the user's in an error message, or in the plugin's own source.
+    let path = folder.join(name);
+    match path.canonicalize().and_then(|real| Ok(real.starts_with(folder.canonicalize()?))) {
+        Ok(true) => Ok(path),
+        Ok(false) => Err(refused(format!("{name} is a symlink that leads out of the folder"))),
+        Err(error) => Err(refused(format!("cannot read {name}: {error}"))),
+    }
+}

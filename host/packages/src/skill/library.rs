@@ -1,0 +1,176 @@
+//! The skills that a workspace has: those under `skills/`, and behind them those that its plugins bring.
+//!
+//! A skill's name is its folder's, so finding one reads no other.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use nocturn_support::folder;
+use nocturn_support::store::Stamp;
+use nocturn_support::text::{clip, escape_line, suggestion};
+use nocturn_tool::{Code, Name, ToolError};
+use nocturn_tools::{BASE_TOOLS, SkillFolders};
+
+use super::{Bounds, Contents, FILE_NAME, SkillDocument, SkillName};
+use crate::plugin::{Reach, Registry};
+
+/// A workspace's skills.
+#[derive(Debug)]
+pub struct Library {
+    pub(super) folder: PathBuf,
+    plugins: Arc<Registry>,
+}
+
+/// An installed skill.
+#[derive(Debug)]
+pub struct Skill {
+    /// What its main file says. The name is the one that it is installed under.
+    pub document: SkillDocument,
+    /// The plugin that brought it.
+    pub plugin: Option<Name>,
+    /// Where its files are.
+    pub folder: PathBuf,
+}
+
+/// A skill's folder, and the plugin that brought it.
+type Place = (PathBuf, Option<Name>);
+
+impl Library {
+    /// The skills in `folder`, and those that `plugins` bring.
+    pub fn new(folder: PathBuf, plugins: Arc<Registry>) -> Self {
+        Self { folder, plugins }
+    }
+
+    /// Every skill by name, or the reason why it cannot be read.
+    pub fn all(&self) -> Vec<Result<Skill, ToolError>> {
+        self.places().iter().map(|(name, place)| Skill::read(name, place.clone())).collect()
+    }
+
+    /// The names of the skills, sorted. No skill is read.
+    pub fn names(&self) -> Vec<String> {
+        self.places().into_keys().collect()
+    }
+
+    /// Something that differs whenever a skill has been installed, replaced or removed.
+    pub fn stamp(&self) -> [Option<Stamp>; 2] {
+        [&self.folder, self.plugins.folder()].map(|folder| Stamp::of(folder).ok())
+    }
+
+    /// The skill with this name, however that is spelt.
+    pub fn get(&self, name: &str) -> Result<Skill, ToolError> {
+        let (name, place) = self.find(name)?;
+        Skill::read(&name, place)
+    }
+
+    /// Whether the user has installed a skill with this name.
+    pub fn has_own(&self, name: &SkillName) -> bool {
+        self.home(name).symlink_metadata().is_ok()
+    }
+
+    /// The name of the user's own skill that `name` means, whether or not it can be read.
+    pub fn own(&self, name: &str) -> Result<SkillName, ToolError> {
+        match self.find(name)? {
+            (name, (_, None)) => Ok(name),
+            (name, (_, Some(plugin))) => Err(ToolError::usage(format!(
+                "the skill {name} comes and goes with the plugin {plugin}; remove that instead"
+            ))),
+        }
+    }
+
+    /// The tools that a skill's scripts have, not counting their way to its own files.
+    pub fn reach_of(&self, skill: &Skill) -> Result<Reach, ToolError> {
+        let mut reach = match &skill.plugin {
+            // Its credentials stay the plugin's alone.
+            Some(plugin) => Reach { credentials: Vec::new(), ..self.plugins.get(plugin)?.reach().clone() },
+            None => Reach { uses: BASE_TOOLS.iter().map(|tool| tool.name.to_owned()).collect(), ..Reach::default() },
+        };
+        if let Some(allowed) = &skill.document.allowed_tools {
+            reach.uses.retain(|tool| allowed.contains(tool));
+        }
+        Ok(reach)
+    }
+
+    /// Which skill would hide which, if `plugin` brought one with this name.
+    pub(crate) fn clash(&self, name: &SkillName, plugin: &Name) -> Option<String> {
+        if self.has_own(name) {
+            return Some(format!("your own skill {name} hides it"));
+        }
+        let (other, ..) =
+            self.plugins.skills().into_iter().find(|(other, skill, _)| skill == name && other != plugin)?;
+        Some(if *other < **plugin {
+            format!("the plugin {other}'s skill {name} hides it")
+        } else {
+            format!("it hides the plugin {other}'s skill {name}")
+        })
+    }
+
+    pub(super) fn home(&self, name: &SkillName) -> PathBuf {
+        self.folder.join(&**name)
+    }
+
+    fn find(&self, written: &str) -> Result<(SkillName, Place), ToolError> {
+        let written = clip(written, 200);
+        if written.contains(['/', '\\']) {
+            return Err(
+                Code::InvalidArgs.because(format!("`{}` is a path, and not a skill's name", escape_line(&written)))
+            );
+        }
+        let name = SkillName::normalised(&written);
+        let place = if self.has_own(&name) { Some((self.home(&name), None)) } else { self.of_plugins().remove(&*name) };
+        place.map(|place| (name, place)).ok_or_else(|| {
+            let meant = suggestion(&written, self.places().keys().map(String::as_str));
+            Code::NotFound.because(format!("no skill named `{}` is installed{meant}", escape_line(&written)))
+        })
+    }
+
+    fn places(&self) -> BTreeMap<String, Place> {
+        let own = folder::names(&self.folder).into_iter().map(|name| (name.clone(), (self.folder.join(name), None)));
+        self.of_plugins().into_iter().chain(own).collect()
+    }
+
+    /// Of two plugins that bring skills of one name, the first in the alphabet wins.
+    pub(super) fn of_plugins(&self) -> BTreeMap<String, Place> {
+        self.plugins
+            .skills()
+            .into_iter()
+            .rev()
+            .map(|(plugin, name, folder)| (name.to_string(), (folder, Some(plugin))))
+            .collect()
+    }
+}
+
+impl SkillFolders for Library {
+    fn folder(&self, name: &str) -> Result<(String, PathBuf), ToolError> {
+        self.find(name).map(|(name, (folder, _))| (name.to_string(), folder))
+    }
+}
+
+impl Skill {
+    fn read(name: &str, (folder, plugin): Place) -> Result<Self, ToolError> {
+        let read = name.parse().and_then(|name: SkillName| {
+            Ok(SkillDocument { name: name.clone(), ..SkillDocument::read(&folder.join(FILE_NAME), &name)? })
+        });
+        let document = read.map_err(|reason| {
+            let advice = match &plugin {
+                Some(plugin) => format!("install the plugin {plugin} again"),
+                None => "move it out of the workspace, and add it with `nocturn skill install`".to_owned(),
+            };
+            Code::Failed.because(format!("the skill in {} cannot be read: {reason}; {advice}", folder.display()))
+        })?;
+        Ok(Self { document, plugin, folder })
+    }
+
+    /// The paths of its other files.
+    pub fn files(&self) -> Result<Vec<String>, ToolError> {
+        let failed =
+            |reason: String| Code::Failed.because(format!("cannot list the skill {}: {reason}", self.document.name));
+        let folder = self.folder.canonicalize().map_err(|error| failed(error.to_string()))?;
+        let contents = Contents::list(&folder.join(FILE_NAME), &Bounds::new(folder), &|_| false).map_err(failed)?;
+        Ok(contents
+            .paths()
+            .filter(|path| *path != Path::new(FILE_NAME))
+            .map(|path| path.display().to_string())
+            .collect())
+    }
+}

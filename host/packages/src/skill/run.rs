@@ -1,0 +1,108 @@
+//! Running a script that a skill bundles, as the caller `skill:<name>`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use nocturn_gate::{Caller, Edition, Principal};
+use nocturn_runtime::{Channel, GuestCode, Launch, Program, Role, Script, Session};
+use nocturn_sandbox::Module;
+use nocturn_support::document::{decode, read_bounded};
+use nocturn_support::text::{clip, suggestion};
+use nocturn_tool::{Cage, Code, ToolError};
+use nocturn_tools::Terms;
+
+use super::{FILE_NAME, SkillName};
+use crate::plugin::Reach;
+use crate::skill::Library;
+
+const SKILL_READ: &str = "skill_read";
+
+/// One of a skill's files, read and caged.
+pub struct SkillScript {
+    skill: SkillName,
+    /// Its path in the skill.
+    path: String,
+    code: Runnable,
+    cage: Cage,
+    principal: Arc<Principal>,
+    terms: Arc<Terms>,
+}
+
+enum Runnable {
+    JavaScript(String),
+    Wasm(Vec<u8>),
+}
+
+impl SkillScript {
+    /// Reads the script at `path` in the skill `name`.
+    pub fn read(skills: &Library, name: &str, path: &str) -> Result<Self, ToolError> {
+        let skill = skills.get(name).map_err(ToolError::usage)?;
+        let edition = Some(Edition::of(skill.folder.join(FILE_NAME)));
+        let (path, files) = (path.trim_start_matches("./"), skill.files()?);
+        if !files.iter().any(|file| file == path) {
+            let deeper = files.iter().find(|file| Path::new(file).file_name() == Path::new(path).file_name());
+            let meant = suggestion(deeper.map_or(path, String::as_str), files.iter().map(String::as_str));
+            return Err(ToolError::usage(format!(
+                "the skill {} has no file `{}`{meant}",
+                skill.document.name,
+                clip(path, 200)
+            )));
+        }
+        let code = read(&skill.folder.join(path))
+            .map_err(|reason| ToolError::usage(format!("cannot run {path}: {reason}")))?;
+        let (Reach { uses: mut cage, hosts, headers, .. }, skill) = (skills.reach_of(&skill)?, skill.document.name);
+        let only_skill = cage.insert(SKILL_READ.to_owned()).then(|| skill.to_string());
+        Ok(Self {
+            principal: Arc::new(Principal { caller: Caller::Skill(skill.to_string()), hosts, edition }),
+            terms: Arc::new(Terms { headers, only_skill, ..Terms::default() }),
+            cage: Arc::new(cage),
+            path: path.to_owned(),
+            skill,
+            code,
+        })
+    }
+
+    /// Runs it. The observer of `session` gets its output. A module's input is `args` joined by spaces.
+    pub async fn run(self, session: &Session, args: Vec<String>) -> Result<(), ToolError> {
+        let Self { skill, path, code, cage, principal, terms } = self;
+        let name = format!("{skill}:{path}");
+        let role = Role { principal, tools: session.runtime().base_tools.caged(&cage), terms };
+        let output = |channel, text: &str| session.observer().print(channel, text);
+        match code {
+            Runnable::JavaScript(source) => {
+                let script = &Script { name: path, source, argv: args };
+                session.launch(&name, &Launch::new(role, Program::Script { script, output: &output })).await.map(drop)
+            }
+            Runnable::Wasm(module) => {
+                let code = &GuestCode::wasm(path, module);
+                let input = args.join(" ");
+                let launch = Launch::new(role, Program::Main { code, owner: &skill, input: input.as_bytes() });
+                let run = session.perform(&name, |context| async move {
+                    let text = String::from_utf8(context.launch(&launch).await?);
+                    let text = text.map_err(|_| Code::Failed.because("its output is not UTF-8 text"))?;
+                    output(Channel::Stdout, &text).map_err(|error| Code::Failed.because(error))
+                });
+                run.await
+            }
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Runnable, String> {
+    let refused = |what| {
+        format!("it is {what}, which needs an interpreter outside the sandbox; only JavaScript and wasm can run here")
+    };
+    let read =
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "js" | "mjs" | "cjs" => read_bounded(path, Script::MAX_SIZE).and_then(decode).map(Runnable::JavaScript),
+            "wasm" | "wat" => read_bounded(path, Module::MAX_SIZE).map(Runnable::Wasm),
+            "py" => return Err(refused("a Python script")),
+            "sh" | "bash" | "zsh" | "ps1" => return Err(refused("a shell script")),
+            "ts" => return Err("it is TypeScript; compile it to JavaScript first".to_owned()),
+            _ => return Err(
+                "only JavaScript (.js, .mjs, .cjs) and wasm can run in the sandbox; a shell or Python script cannot"
+                    .to_owned(),
+            ),
+        };
+    read.map_err(|error| error.to_string())
+}

@@ -1,0 +1,79 @@
+//! One call, and what its tool is given.
+
+use nocturn_tool::ToolError;
+
+use crate::launch::Background;
+use crate::{Launch, Role, Session};
+/// How a call ends.
+pub type Outcome = Result<String, ToolError>;
+
+/// One use of a tool.
+pub struct Call<'a> {
+    /// Who makes it.
+    pub role: &'a Role,
+    /// The number of the call whose guest makes it.
+    pub parent: Option<u64>,
+    /// The name that was asked for.
+    pub tool: &'a str,
+    /// Its arguments, which nobody has checked. They are empty if it has none that can be read.
+    pub args: &'a str,
+    /// Present if it runs while its guest goes on.
+    pub(crate) background: Option<Background>,
+}
+
+impl<'a> Call<'a> {
+    pub(crate) fn new(role: &'a Role, parent: Option<u64>, tool: &'a str, args: &'a str) -> Self {
+        Self { role, parent, tool, args, background: None }
+    }
+}
+
+/// What a tool is given for one call.
+pub struct Context {
+    /// All that it can act on, and its way to the gate.
+    pub authority: nocturn_tools::Context,
+    pub(crate) session: Session,
+    /// Whether a guest is waiting for the call.
+    pub(crate) is_from_guest: bool,
+}
+
+impl Context {
+    pub(crate) fn new(session: &Session, call: &Call<'_>) -> Self {
+        let mut authority = nocturn_tools::Context {
+            world: session.runtime.world.clone(),
+            call: session.run.call(&call.role.principal, call.tool, call.parent),
+            terms: call.role.terms.clone(),
+            slot: None,
+            wakes: None,
+        };
+        if let Some(Background { question_lock, slot }) = call.background.clone() {
+            authority.call.ask_under(question_lock);
+            authority.slot = Some(slot);
+        }
+        Self { authority, session: session.clone(), is_from_guest: call.parent.is_some() }
+    }
+
+    /// The session that the call is a part of.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Runs a guest inside this call, and returns its output.
+    pub async fn launch(&self, launch: &Launch<'_>) -> Result<Vec<u8>, ToolError> {
+        launch.run(self).await
+    }
+
+    /// Holds a call of `tool`, which launches no guest, to the wall-clock limit.
+    pub(crate) async fn within_limit(&self, tool: &str, call: impl Future<Output = Outcome>) -> Outcome {
+        if self.is_from_guest {
+            // The guest's own deadline ends this too.
+            return call.await;
+        }
+        let limit = self.session.runtime.limits.timeout;
+        tokio::select! {
+            result = call => result,
+            () = self.session.clock.sleep(limit.0) => Err(ToolError::limit(format!(
+                "{tool} ran for longer than its limit of {limit}; raise it with --timeout"
+            ))),
+        }
+    }
+}

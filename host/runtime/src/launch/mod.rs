@@ -1,0 +1,118 @@
+//! Running a guest inside a call. Scripts, plugins, skills' scripts and test cases are all one [`Launch`].
+
+mod background;
+mod bridge;
+mod extism_http;
+mod failure;
+mod plugin_log;
+mod program;
+mod request;
+
+use std::collections::BTreeSet;
+
+pub(crate) use background::Background;
+use bridge::Bridge;
+use failure::explain;
+use nocturn_sandbox::{Guest, Interface, Limits, Module};
+use nocturn_support::document::serde;
+use nocturn_support::units::{Size, Span};
+use nocturn_tool::{Cause, Code, ToolError};
+use plugin_log::PluginLog;
+pub use program::{GuestCode, Program, Script};
+pub use request::Request;
+use serde::Deserialize;
+
+use crate::{Context, Observer, Role, Runtime, Session};
+
+/// `[limits]`, in `nocturn.toml` or in a manifest.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LimitSettings {
+    /// The wall-clock time for one call.
+    pub timeout: Option<Span>,
+    /// A guest's memory.
+    pub memory: Option<Size>,
+}
+
+/// All that there is to say about running one guest.
+pub struct Launch<'a> {
+    /// Who its calls are made for, and its cage.
+    pub role: Role,
+    /// What it does.
+    pub program: Program<'a>,
+    /// Limits below the host's.
+    pub limits: LimitSettings,
+}
+
+impl<'a> Launch<'a> {
+    /// A launch under the host's limits.
+    pub fn new(role: Role, program: Program<'a>) -> Self {
+        Self { role, program, limits: LimitSettings::default() }
+    }
+
+    /// Loads its module without running any of it, and says what that offers and needs.
+    ///
+    /// `schemas`, each after its tool's name, must be usable too.
+    pub async fn inspect(&self, session: &Session, schemas: Vec<(String, String)>) -> Result<Interface, ToolError> {
+        let Runtime { sandbox, limits, .. } = session.runtime();
+        let guest = self.guest(session.runtime());
+        let compiling = |will_cache| note_compiling(session.observer(), &guest, will_cache);
+        sandbox.inspect(&guest, schemas, &compiling).await.map_err(|failure| explain(failure, &guest, limits))
+    }
+
+    pub(crate) async fn run(&self, context: &Context) -> Result<Vec<u8>, ToolError> {
+        let session = &context.session;
+        let exports = match self.program {
+            Program::Main { .. } => self.inspect(session, Vec::new()).await?.exports,
+            _ => BTreeSet::new(),
+        };
+        let invocation = self.program.invocation(&exports)?;
+        let mut guest = self.guest(session.runtime());
+        if context.is_from_guest {
+            return self.check_status(Bridge::new(context, self, &guest, None).run(&invocation).await.result?);
+        }
+        session.interceptors.iter().try_for_each(|it| it.before_run(self))?;
+        let ambient = session.interceptors.iter().find_map(|it| it.ambient_source());
+        if ambient.is_some() {
+            guest = guest.repeatable();
+        }
+        let ended = Bridge::new(context, self, &guest, ambient).run(&invocation).await;
+        self.check_status(session.interceptors.end_run(ended.result, ended.was_stopped)?)
+    }
+
+    fn guest(&self, runtime: &Runtime) -> Guest {
+        let host = runtime.limits;
+        let limits = Limits {
+            timeout: self.limits.timeout.map_or(host.timeout, |own| own.min(host.timeout)),
+            memory: self.limits.memory.map_or(host.memory, |own| own.min(host.memory)),
+        };
+        let owner = self.role.principal.caller.to_string();
+        let Some(code) = self.program.code() else {
+            return Guest::new("the script".to_owned(), owner, Module::quickjs(), limits);
+        };
+        let mut guest = Guest::new(code.name.clone(), owner, code.module.clone(), limits);
+        guest.functions = self.role.tools.cage().map(|cage| (**cage).clone()).unwrap_or_default();
+        guest.config = code.config.clone();
+        guest.kept = code.kept.clone();
+        guest.verbose = runtime.verbose;
+        guest
+    }
+
+    /// A script's output is its exit status.
+    fn check_status(&self, output: Vec<u8>) -> Result<Vec<u8>, ToolError> {
+        let Program::Script { .. } = self.program else { return Ok(output) };
+        match String::from_utf8_lossy(&output).parse() {
+            Ok(0) => Ok(Vec::new()),
+            Ok(status) => {
+                Err(ToolError { cause: Some(Cause::Exit(status)), ..Code::Failed.because(Cause::Exit(status)) })
+            }
+            Err(_) => Err(Code::Failed.because("the script left no exit status")),
+        }
+    }
+}
+
+/// Tells `observer` that there will be a wait for `guest`'s module.
+fn note_compiling(observer: &dyn Observer, guest: &Guest, will_cache: bool) {
+    let name = if guest.module.is_quickjs() { "the JavaScript engine" } else { &guest.name };
+    if will_cache { observer.compiling(name) } else { observer.compiling_uncached(name) }
+}

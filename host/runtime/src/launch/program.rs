@@ -1,0 +1,136 @@
+//! What a guest runs, and the input that the sandbox is given for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::sync::Arc;
+
+use nocturn_sandbox::{Declared, Invocation, KeptInstance, MAX_MESSAGE, Module};
+use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::Channel;
+
+/// A program to run.
+#[derive(Debug, Serialize)]
+pub struct Script {
+    /// Its name in stack traces.
+    pub name: String,
+    /// Its text.
+    pub source: String,
+    /// Its arguments, which follow the program's own name in `process.argv`.
+    pub argv: Vec<String>,
+}
+
+impl Script {
+    /// The longest source that is run.
+    pub const MAX_SIZE: Size = MAX_MESSAGE;
+}
+
+/// A module, or JavaScript for QuickJS, that offers exports or tools.
+#[derive(Debug)]
+pub struct GuestCode {
+    /// What to call it in a message.
+    pub name: String,
+    /// Its Extism config.
+    pub config: BTreeMap<String, String>,
+    /// The part of that which was set on top of a manifest's.
+    pub overrides: BTreeMap<String, String>,
+    /// The one instance that serves every call, or `None` for a fresh one each time.
+    pub kept: Option<KeptInstance>,
+    pub(super) module: Module,
+    /// JavaScript's source, as a JSON string.
+    source: Option<String>,
+}
+
+impl GuestCode {
+    /// A module in either format, with no config. This hashes it.
+    pub fn wasm(name: String, code: impl Into<Arc<[u8]>>) -> Self {
+        Self::new(name, Module::new(code), None)
+    }
+
+    /// A JavaScript plugin, with no config.
+    pub fn javascript(name: String, source: &str) -> Self {
+        Self::new(name, Module::quickjs(), Some(Value::from(source).to_string()))
+    }
+
+    fn new(name: String, module: Module, source: Option<String>) -> Self {
+        Self { name, config: BTreeMap::new(), overrides: BTreeMap::new(), kept: None, module, source }
+    }
+
+    /// The QuickJS guest's input for this plugin, without the brace that closes it.
+    fn javascript_input(&self) -> Option<String> {
+        let source = self.source.as_ref()?;
+        Some(format!(r#"{{"name":"plugin.js","source":{source},"config":{}"#, json!(self.config)))
+    }
+}
+
+/// What a guest is launched to do.
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum Program<'a> {
+    /// Run `script` to its end, and hand what it prints to `output`. A status other than 0 is an error.
+    Script { script: &'a Script, output: &'a (dyn Fn(Channel, &str) -> io::Result<()> + Sync) },
+    /// Call a plugin's `tool`, if `args` fit its `schema`.
+    Tool { code: &'a GuestCode, tool: &'a str, schema: &'a Map<String, Value>, args: &'a str },
+    /// Have a JavaScript plugin give the names of its tools, as a JSON array.
+    ToolNames { code: &'a GuestCode },
+    /// Call a module's `export` on `input`.
+    Export { code: &'a GuestCode, export: &'a str, input: &'a [u8] },
+    /// Call a module's main function on `input`, and show its log as `owner`'s.
+    Main { code: &'a GuestCode, owner: &'a str, input: &'a [u8] },
+}
+
+impl Program<'_> {
+    /// What it runs, unless it is a script.
+    pub(super) fn code(&self) -> Option<&GuestCode> {
+        match self {
+            Self::Script { .. } => None,
+            Self::Tool { code, .. }
+            | Self::ToolNames { code }
+            | Self::Export { code, .. }
+            | Self::Main { code, .. } => Some(code),
+        }
+    }
+
+    /// The call into the guest. `exports` are its module's, which only [`Self::Main`] needs.
+    pub(super) fn invocation(&self, exports: &BTreeSet<String>) -> Result<Invocation, ToolError> {
+        let (export, input) = match *self {
+            Self::Script { script, .. } => {
+                ("run_script", serde_json::to_vec(script).map_err(|error| Code::Failed.because(error))?)
+            }
+            Self::Tool { code, tool, schema, args } => return Ok(tool_invocation(code, tool, schema, args)),
+            Self::ToolNames { code } => {
+                ("list_tools", (code.javascript_input().unwrap_or_default() + "}").into_bytes())
+            }
+            Self::Export { export, input, .. } => (export, input.to_owned()),
+            Self::Main { input, .. } => (main_function(exports), input.to_owned()),
+        };
+        Ok(Invocation { export: export.to_owned(), input, declared: None })
+    }
+}
+
+fn tool_invocation(code: &GuestCode, tool: &str, schema: &Map<String, Value>, args: &str) -> Invocation {
+    let (export, before, after) = match code.javascript_input() {
+        Some(start) => ("call_tool", format!(r#"{start},"tool":"{tool}","args":"#), "}"),
+        None => (tool, String::new(), ""),
+    };
+    // The worker runs nothing unless this range is one JSON value, so `args` cannot add keys of its own.
+    let declared = Declared { schema: json!(schema).to_string(), args: before.len()..before.len() + args.len() };
+    Invocation {
+        export: export.to_owned(),
+        input: [&before, args, after].concat().into_bytes(),
+        declared: Some(declared),
+    }
+}
+
+/// `run`, or else a module's only function, or else `_start`.
+fn main_function(exports: &BTreeSet<String>) -> &str {
+    let functions: Vec<_> = exports.iter().filter(|name| !name.starts_with('_')).collect();
+    match functions.as_slice() {
+        [only] => only,
+        _ if exports.contains("_start") && !exports.contains("run") => "_start",
+        _ => "run",
+    }
+}

@@ -1,0 +1,60 @@
+//! What a guest sends to one of its `nocturn` imports.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use nocturn_tool::{Code, ToolError, parse_args};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::session::too_large;
+
+/// The import through which a guest names a tool in the request.
+const CALL: &str = "call";
+
+/// What a guest asks for.
+#[expect(missing_docs, reason = "docs/reference/abi.md describes each")]
+pub enum Request<'a> {
+    Call { tool: Cow<'a, str>, args: &'a str },
+    Start { tool: Cow<'a, str>, args: &'a str },
+    Wait(Duration),
+    Collect(u64),
+    Cancel(u64),
+}
+
+/// A request to `nocturn.call`. Not an untagged enum, which would parse `args` into a tree.
+#[derive(Deserialize)]
+struct Envelope<'a> {
+    #[serde(borrow)]
+    tool: Option<Cow<'a, str>>,
+    #[serde(borrow)]
+    start: Option<Cow<'a, str>>,
+    #[serde(borrow)]
+    args: Option<&'a RawValue>,
+    wait: Option<u32>,
+    collect: Option<u64>,
+    cancel: Option<u64>,
+}
+
+impl<'a> Request<'a> {
+    /// Reads a request to the import `function`. It is `None` if it was too large to pass on.
+    pub fn read(function: &'a str, request: Option<&'a [u8]>) -> Result<Self, ToolError> {
+        let text = str::from_utf8(request.ok_or_else(|| too_large("request"))?);
+        let text = text.map_err(|_| Code::InvalidArgs.because("the request is not UTF-8 text"))?;
+        if function != CALL {
+            return Ok(Self::Call { tool: function.into(), args: if text.is_empty() { "{}" } else { text } });
+        }
+        let Envelope { tool, start, args, wait, collect, cancel } = parse_args(CALL, text)?;
+        let args = args.map_or("{}", RawValue::get);
+        match (tool, start, wait, collect, cancel) {
+            (Some(tool), None, None, None, None) => Ok(Self::Call { tool, args }),
+            (None, Some(tool), None, None, None) => Ok(Self::Start { tool, args }),
+            (None, None, Some(milliseconds), None, None) => Ok(Self::Wait(Duration::from_millis(milliseconds.into()))),
+            (None, None, None, Some(ticket), None) => Ok(Self::Collect(ticket)),
+            (None, None, None, None, Some(ticket)) => Ok(Self::Cancel(ticket)),
+            _ => Err(Code::InvalidArgs.because(
+                "invalid arguments for call: give exactly one of `tool`, `start`, `wait`, `collect` and `cancel`",
+            )),
+        }
+    }
+}

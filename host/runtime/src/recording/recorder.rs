@@ -1,0 +1,224 @@
+//! Making a recording. It is held in memory until the run ends, where a guest with the file tools can neither see nor change it.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use jiff::Timestamp;
+use nocturn_gate::{Action, Caller};
+use nocturn_sandbox::{Ambient, Level};
+use nocturn_secrets::Secrets;
+use nocturn_support::lock;
+use nocturn_support::units::Size;
+use nocturn_tool::{Code, ToolError};
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+use super::entropy::Entropy;
+use super::event::{Ask, Event, Line, Logged, Readings};
+use super::file::{MOST_RECORDED, START, starts_as_recording};
+use super::header::{FORMAT, Header, Origin, PluginCall, VERSION};
+use super::payload::{Payload, redact};
+use crate::{AmbientSource, Interceptor, Launch, Observer, Outcome, Program, Request, Session};
+
+/// What a reading of a clock may take to write.
+const READING: usize = 16;
+
+/// The interceptor that writes a session's one run to a file when it ends.
+pub struct Recorder {
+    /// As the user gave it.
+    name: PathBuf,
+    /// After symlinks.
+    path: PathBuf,
+    began: Instant,
+    observer: Arc<dyn Observer>,
+    hosts: Arc<Mutex<BTreeSet<Origin>>>,
+    draft: Mutex<Draft>,
+}
+
+struct Draft {
+    header: Header,
+    lines: Vec<u8>,
+    /// Those since the last line.
+    readings: Readings,
+    entropy: Entropy,
+    secrets: Arc<Secrets>,
+}
+
+impl Recorder {
+    /// A recorder for `session`, to the file `name`.
+    ///
+    /// Whatever would keep the recording from being written is found now, before the run has any effect.
+    pub fn new(name: &Path, session: &Session) -> Result<Self, ToolError> {
+        let path = name.canonicalize().unwrap_or_else(|_| name.to_owned());
+        ensure_replaceable(&path)
+            .and_then(|()| temporary_beside(&path))
+            .map_err(|error| ToolError::usage(format!("cannot record to {}: {error}", name.display())))?;
+        let (secrets, seed) = (session.runtime.world.secrets.open()?, Entropy::new_seed()?);
+        let hosts = Arc::new(Mutex::new(BTreeSet::new()));
+        let reached = hosts.clone();
+        session.run.watch_allowed(move |action| {
+            if let Action::Net(target) = action {
+                lock(&reached).insert(Origin(target.endpoint.clone()));
+            }
+        });
+        let entropy = Entropy::from_seed(&seed);
+        let (format, time) = (FORMAT.to_owned(), Timestamp::now());
+        let header =
+            Header { format, version: VERSION, time, seed, plugin: None, hosts: BTreeSet::new(), redacted: false };
+        let draft = Mutex::new(Draft { header, lines: Vec::new(), readings: Readings::default(), entropy, secrets });
+        let observer = session.observer.clone();
+        Ok(Self { name: name.to_owned(), path, began: Instant::now(), observer, hosts, draft })
+    }
+
+    /// Replaces the file in one step.
+    fn save(&self, outcome: &Outcome, was_stopped: bool) -> Result<(), ToolError> {
+        let mut draft = lock(&self.draft);
+        let outcome = draft.redacted(outcome);
+        draft.push(Event::End { was_stopped, outcome });
+        draft.header.hosts = lock(&self.hosts).clone();
+        let write = || {
+            let (mut file, mut first) = (temporary_beside(&self.path)?, Vec::new());
+            write_line(&mut first, &draft.header);
+            [&first, &draft.lines].into_iter().try_for_each(|part| file.as_file_mut().write_all(part))?;
+            file.as_file().sync_all()?;
+            io::Result::Ok(file.persist(&self.path)?)
+        };
+        let name = self.name.display();
+        write().map_err(|error| Code::Failed.because(format!("the run is over, but cannot write {name}: {error}")))?;
+        if draft.header.redacted {
+            self.observer.warn(&format!("a stored secret was cut out of {name}, so a replay sees [redacted] instead"));
+        }
+        Ok(())
+    }
+}
+
+impl Interceptor for Recorder {
+    fn before_run(&self, launch: &Launch<'_>) -> Result<(), ToolError> {
+        if let Program::Tool { code, tool, args, .. } = launch.program {
+            let mut draft = lock(&self.draft);
+            let mut args = Payload::args(args);
+            let mut config = code.overrides.clone();
+            config.values_mut().chain([&mut args.0]).for_each(|text| draft.redact(text));
+            draft.header.plugin = Some(PluginCall { name: code.name.clone(), tool: tool.to_owned(), args, config });
+        }
+        Ok(())
+    }
+
+    fn after_run(&self, result: Result<&[u8], &ToolError>, was_stopped: bool) -> Result<(), ToolError> {
+        super::conclude(result, |outcome| self.save(outcome, was_stopped))
+    }
+
+    fn ambient_source(&self) -> Option<&dyn AmbientSource> {
+        Some(self)
+    }
+
+    fn nested_log(&self, plugin: &str, level: Option<Level>, line: &str) {
+        let (mut draft, mut line) = (lock(&self.draft), line.to_owned());
+        draft.redact(&mut line);
+        // Once there is no room, the call that logged this cannot be recorded either, and that ends the run.
+        if draft.ensure_room().is_ok() {
+            draft.push(Event::Log(Logged { plugin: plugin.to_owned(), level, line }));
+        }
+    }
+
+    fn after_request(&self, by: Option<&Caller>, request: &Request<'_>, outcome: &Outcome) -> Result<(), ToolError> {
+        let mut draft = lock(&self.draft);
+        draft.ensure_room()?;
+        let mut ask = Ask::of(request);
+        ask.texts().into_iter().for_each(|text| draft.redact(text));
+        // Tickets are the host's own numbers, and stay whole even if one happens to spell a secret.
+        let has_tickets = matches!(ask, Ask::Start(..) | Ask::Wait(_)) && outcome.is_ok();
+        let outcome = if has_tickets { outcome.clone() } else { draft.redacted(outcome) };
+        draft.push(Event::Exchange { by: by.map(Caller::to_string), ask, outcome });
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl AmbientSource for Recorder {
+    /// The guest is told each time only as exactly as it is written down.
+    async fn ambient(&self, wanted: Ambient) -> Result<Vec<u8>, ToolError> {
+        if let Ambient::Sleep(duration) = wanted {
+            tokio::time::sleep(duration).await;
+        }
+        let mut draft = lock(&self.draft);
+        draft.ensure_room()?;
+        Ok(match wanted {
+            Ambient::Now => {
+                let milliseconds = Timestamp::now().as_millisecond().try_into().unwrap_or_default();
+                draft.readings.now.push(milliseconds);
+                Ambient::reading(Duration::from_millis(milliseconds))
+            }
+            Ambient::Uptime => {
+                let microseconds = self.began.elapsed().as_micros() as u64;
+                draft.readings.uptime.push(microseconds);
+                Ambient::reading(Duration::from_micros(microseconds))
+            }
+            Ambient::Entropy(length) => draft.entropy.draw(length),
+            Ambient::Sleep(_) => Vec::new(),
+        })
+    }
+}
+
+impl Draft {
+    fn redact(&mut self, text: &mut String) {
+        self.header.redacted |= redact(text, &self.secrets);
+    }
+
+    fn redacted(&mut self, outcome: &Outcome) -> Outcome {
+        let mut outcome = outcome.clone();
+        let (Ok(text) | Err(ToolError { message: text, .. })) = &mut outcome;
+        self.redact(text);
+        outcome
+    }
+
+    fn push(&mut self, event: Event) {
+        let readings = std::mem::take(&mut self.readings);
+        if readings.now.len() + readings.uptime.len() > 0 {
+            write_line(&mut self.lines, &Line::from(Event::Clock(readings)));
+        }
+        write_line(&mut self.lines, &Line::from(event));
+    }
+
+    fn ensure_room(&self) -> Result<(), ToolError> {
+        let unwritten = (self.readings.now.len() + self.readings.uptime.len()) * READING;
+        if Size::of(self.lines.len() + unwritten) <= MOST_RECORDED {
+            return Ok(());
+        }
+        Err(ToolError::limit(format!("the run was stopped: its recording has reached the limit of {MOST_RECORDED}")))
+    }
+}
+
+fn write_line(lines: &mut Vec<u8>, value: &impl Serialize) {
+    // Every key is a string and the writer is memory, so this has no way to fail.
+    let _ = serde_json::to_writer(&mut *lines, value);
+    lines.push(b'\n');
+}
+
+/// `--record script.js`, with the recording's own name forgotten, must not cost anyone their script.
+fn ensure_replaceable(path: &Path) -> io::Result<()> {
+    let mut start = Vec::new();
+    match path.metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        Ok(found) if !found.is_file() => return Err(io::Error::other("it is not a regular file")),
+        _ => File::open(path)?.take(START as u64).read_to_end(&mut start)?,
+    };
+    if start.is_empty() || starts_as_recording(&start) {
+        return Ok(());
+    }
+    Err(io::Error::other("it exists and is not a recording; name another file, or remove that one"))
+}
+
+/// Only its owner can read it, since it holds whatever the run read.
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    // The error would name the temporary file, which means nothing to the user.
+    NamedTempFile::new_in(path.with_file_name(".")).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
+        kind => kind.into(),
+    })
+}

@@ -1,0 +1,175 @@
+//! One thing that somebody asked for, and the one path that each of its calls takes.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use nocturn_gate::{Answer, Approver, Caller, Question, Review, Run};
+use nocturn_sandbox::{Clock, MAX_MESSAGE};
+use nocturn_support::units::Size;
+use nocturn_tool::{Cage, Code, Tool, ToolError, ToolSet};
+
+use crate::interceptor::Chain;
+use crate::tools::CODE_RUN;
+use crate::{Call, Context, Interceptor, Launch, Observer, Outcome, Program, Request, Role, Runtime, Script};
+
+/// One thing that somebody asked for. Its calls share a run in the audit log, a clock and an approver.
+#[derive(Clone)]
+pub struct Session {
+    pub(crate) runtime: Arc<Runtime>,
+    pub(crate) run: Arc<Run>,
+    pub(crate) clock: Clock,
+    pub(crate) observer: Arc<dyn Observer>,
+    pub(crate) interceptors: Chain,
+    /// Who makes its outermost calls.
+    role: Role,
+}
+
+impl Session {
+    /// Starts a session for the caller `direct`. Guests' deadlines stand still while `approver` has a question.
+    pub fn new(runtime: &Arc<Runtime>, approver: Arc<dyn Approver>, observer: Arc<dyn Observer>) -> Self {
+        let clock = Clock::default();
+        Self {
+            runtime: runtime.clone(),
+            run: runtime.gate.begin(Arc::new(Pausing { approver, clock: clock.clone() })),
+            clock,
+            observer,
+            interceptors: Chain::new(),
+            role: Role::new(Caller::Direct, runtime.all_tools.clone()),
+        }
+    }
+
+    /// The same session for `caller`, who has only the tools in `cage`, and so have their scripts.
+    pub fn caged(self, caller: Caller, cage: &Cage) -> Self {
+        Self { role: Role::new(caller, self.role.tools.caged(cage)), ..self }
+    }
+
+    /// The same session, with one more interceptor.
+    pub fn with(self, interceptor: Arc<dyn Interceptor>) -> Self {
+        Self { interceptors: self.interceptors.then(interceptor), ..self }
+    }
+
+    /// What it runs on.
+    pub fn runtime(&self) -> &Runtime {
+        &self.runtime
+    }
+
+    /// Its run at the gate.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// Who it is shown to.
+    pub fn observer(&self) -> &dyn Observer {
+        &*self.observer
+    }
+
+    /// The tools that its caller has.
+    pub fn tools(&self) -> &ToolSet<Context> {
+        &self.role.tools
+    }
+
+    /// Calls one of its caller's tools.
+    pub async fn call(&self, tool: &str, args: &str) -> Outcome {
+        self.call_found(tool, self.role.find(tool), args).await
+    }
+
+    /// Calls a tool that is in no set, such as that of a plugin which is not installed.
+    pub async fn call_tool(&self, tool: Arc<dyn Tool<Context>>, args: &str) -> Outcome {
+        self.call_found(tool.name(), Ok(tool.clone()), args).await
+    }
+
+    /// Runs a script for its caller. The observer gets the output as it comes.
+    pub async fn run_script(&self, script: &Script) -> Result<(), ToolError> {
+        let output = |channel, text: &str| self.observer.print(channel, text);
+        self.launch(CODE_RUN, &Launch::new(self.script_role(), Program::Script { script, output: &output }))
+            .await
+            .map(drop)
+    }
+
+    /// Runs a guest as the whole of a call named `name`.
+    pub async fn launch(&self, name: &str, launch: &Launch<'_>) -> Result<Vec<u8>, ToolError> {
+        self.perform(name, |context| async move { context.launch(launch).await }).await
+    }
+
+    /// Does `work`, which is no tool's, as a call named `name`.
+    pub async fn perform<T, F: Future<Output = Result<T, ToolError>>>(
+        &self,
+        name: &str,
+        work: impl FnOnce(Arc<Context>) -> F,
+    ) -> Result<T, ToolError> {
+        let mut value = None;
+        let keep = |context| async { work(context).await.map(|done| value = Some(done)).map(|()| String::new()) };
+        self.dispatch(Call::new(&self.role, None, name, ""), keep).await?;
+        value.ok_or_else(|| Code::Failed.because(format!("{name} has no result that a tool could stand in for")))
+    }
+
+    /// Its caller, with the tools that a script of theirs has.
+    pub(crate) fn script_role(&self) -> Role {
+        let all = &self.runtime.script_tools;
+        Role { tools: self.role.tools.cage().map_or_else(|| all.clone(), |cage| all.caged(cage)), ..self.role.clone() }
+    }
+
+    async fn call_found(&self, name: &str, found: Result<Arc<dyn Tool<Context>>, ToolError>, args: &str) -> Outcome {
+        let is_whole_run = found.as_ref().is_ok_and(|tool| !tool.launches_guest());
+        let work = |context: Arc<Context>| async move { found?.call(args, &context).await };
+        let dispatch = || self.dispatch(Call::new(&self.role, None, name, args), work);
+        if !is_whole_run {
+            return dispatch().await;
+        }
+        let outcome = self.interceptors.request(None, &Request::Call { tool: name.into(), args }, dispatch).await?;
+        self.interceptors.end_run(outcome, false)
+    }
+
+    /// Makes a call. Every call comes through here, whoever makes it and whatever `work` it stands for.
+    pub(crate) async fn dispatch<F: Future<Output = Outcome>>(
+        &self,
+        call: Call<'_>,
+        work: impl FnOnce(Arc<Context>) -> F,
+    ) -> Outcome {
+        let mut context = Context::new(self, &call);
+        self.interceptors.iter().for_each(|it| it.before_call(&call, &mut context));
+        let context = Arc::new(context);
+        let answer = async {
+            ensure_fits("request", call.args)?;
+            let given = self.interceptors.iter().find_map(|it| it.answer_call(&call));
+            let result = match given {
+                Some(outcome) => outcome?,
+                None => work(context.clone()).await?,
+            };
+            ensure_fits("response", &result).map(|()| result)
+        };
+        let mut outcome = answer.await;
+        self.interceptors.iter().for_each(|it| it.after_call(&call, &context, &mut outcome));
+        outcome
+    }
+}
+
+fn ensure_fits(what: &str, message: &str) -> Result<(), ToolError> {
+    if Size::of(message.len()) > MAX_MESSAGE { Err(too_large(what)) } else { Ok(()) }
+}
+
+pub(crate) fn too_large(what: &str) -> ToolError {
+    Code::TooLarge.because(format!("the {what} is larger than the limit of {MAX_MESSAGE}"))
+}
+
+/// Stops the clock while a human decides.
+struct Pausing {
+    approver: Arc<dyn Approver>,
+    clock: Clock,
+}
+
+#[async_trait]
+impl Approver for Pausing {
+    async fn ask(&self, question: &Question) -> Option<Answer> {
+        let _pause = self.clock.pause();
+        self.approver.ask(question).await
+    }
+
+    async fn review(&self, review: &Review) -> Option<Answer> {
+        self.approver.review(review).await
+    }
+
+    fn absence(&self) -> Option<&'static str> {
+        self.approver.absence()
+    }
+}
