@@ -2,6 +2,8 @@
 //!
 //!     cargo run --example embed
 
+#![allow(clippy::disallowed_methods, reason = "an application has files of its own")]
+
 use std::error::Error;
 use std::fs;
 use std::io::{self, Write};

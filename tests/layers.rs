@@ -42,21 +42,23 @@ const OWNERS: &[(&str, &[&str])] = &[
     ("reqwest", &["net", "mcp-client", "model", "notices"]),
 ];
 
-/// All that is exempt from the bans in `clippy.toml`, by the lint: `methods` is files, and `types` is sockets and
-/// processes.
+/// All that is exempt from the bans in `clippy.toml`.
 const EXEMPT: &[(&str, &[&str])] = &[
     (
         "clippy::disallowed_methods",
         &[
             "approvals/src/lib.rs",
+            "assistant/src/chat/file.rs",
             "cli/commands/input.rs",
             "cli/commands/plugin/mod.rs",
             "cli/terminal/tty.rs",
             "fs/src/lib.rs",
+            "gate/src/audit.rs",
+            "net/src/client.rs",
             "packages/src/lib.rs",
+            "runtime/src/recording/recorder.rs",
             "sandbox/src/lib.rs",
             "secrets/src/lib.rs",
-            "serve/src/listener.rs",
             "support/src/lib.rs",
         ],
     ),
@@ -64,7 +66,7 @@ const EXEMPT: &[(&str, &[&str])] = &[
         "clippy::disallowed_types",
         &[
             "approvals/src/lib.rs",
-            "net/src/lib.rs",
+            "net/src/ping.rs",
             "sandbox/src/lib.rs",
             "serve/src/listener.rs",
             "support/src/process.rs",

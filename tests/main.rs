@@ -1,5 +1,10 @@
 //! End-to-end tests: the real binary, real modules and loopback servers. One module for each topic.
 
+#![expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "tests set up real files, servers and processes"
+)]
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used, reason = "a test fails so")]
 
 mod support;

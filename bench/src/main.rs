@@ -2,6 +2,12 @@
 //!
 //! Nothing is turned off for it: workers are confined, and the gate and the audit log are as in any run.
 
+#![expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "it sets up real files, servers and processes"
+)]
+
 mod bare;
 mod embedded;
 mod lab;

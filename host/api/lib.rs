@@ -27,7 +27,6 @@ mod builder;
 mod error;
 mod tool;
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -35,7 +34,7 @@ pub use approval::{Answer, Question};
 pub use builder::Builder;
 pub use error::Error;
 use nocturn_packages::plugin::LocalPlugins;
-use nocturn_runtime::{Channel, Observer, Session};
+use nocturn_runtime::{Observer, Session};
 use nocturn_sandbox::Level;
 pub use nocturn_sandbox::run_worker_if_asked;
 use serde_json::json;
@@ -95,13 +94,7 @@ type OnLog = dyn Fn(&str, &str) + Send + Sync;
 struct Logs(Box<OnLog>);
 
 impl Observer for Logs {
-    fn print(&self, _: Channel, _: &str) -> io::Result<()> {
-        Ok(())
-    }
-
     fn log(&self, plugin: &str, _: Option<Level>, line: &str) {
         self.0(plugin, line);
     }
-
-    fn compiling(&self, _: &str) {}
 }

@@ -1,7 +1,6 @@
 //! Runs the agents that have a schedule, for as long as `nocturn serve` does. Each run is a stored chat.
 
 use std::collections::HashSet;
-use std::io;
 use std::sync::Arc;
 
 use futures_util::StreamExt;
@@ -9,8 +8,7 @@ use futures_util::stream::FuturesUnordered;
 use nocturn_approvals::Relay;
 use nocturn_assistant::{Agent, Chat, ChatObserver, Frontend, Scheduler, TurnInput};
 use nocturn_model::Progress;
-use nocturn_runtime::{Channel, Observer};
-use nocturn_sandbox::Level;
+use nocturn_runtime::Observer;
 use nocturn_tool::{Name, ToolError};
 use nocturn_workspace::Workspace;
 
@@ -68,14 +66,6 @@ async fn run(workspace: &Arc<Workspace>, agent: Agent) -> Name {
 /// The audit log and the chat have what happened.
 struct Unwatched;
 
-impl Observer for Unwatched {
-    fn print(&self, _: Channel, _: &str) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn log(&self, _: &str, _: Option<Level>, _: &str) {}
-
-    fn compiling(&self, _: &str) {}
-}
+impl Observer for Unwatched {}
 
 impl ChatObserver for Unwatched {}

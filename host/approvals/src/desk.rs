@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::Timestamp;
+use nocturn_support::digest::random_name;
 use serde::Serialize;
 use tokio::net::UnixListener;
 use tokio::sync::{mpsc, oneshot, watch};
@@ -112,7 +113,7 @@ async fn listen(listener: UnixListener, pending: watch::Sender<Vec<Pending>>) {
 /// Keeps one question on the list until it is answered or its asker hangs up.
 async fn hold(mut line: Line, pending: watch::Sender<Vec<Pending>>) -> Option<()> {
     let Asked { process, since, prompt, .. } = line.receive().await.filter(|it: &Asked| it.version == VERSION)?;
-    let (id, (reply, mut replies)) = (uuid::Uuid::new_v4().simple().to_string(), mpsc::channel(1));
+    let (id, (reply, mut replies)) = (random_name(32), mpsc::channel(1));
     pending.send_modify(|pending| pending.push(Pending { id: id.clone(), process, since, prompt, reply }));
     let (choice, taken) = tokio::select! {
         reply = replies.recv() => reply?,

@@ -8,6 +8,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, symlink};
 use std::os::unix::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
+use nocturn_support::digest::random_name;
 use nocturn_support::store::{StoreError, lock_beside};
 use tempfile::TempDir;
 use tokio::net::{UnixListener, UnixStream};
@@ -60,7 +61,7 @@ pub(crate) async fn listen(workspace: &Path) -> Result<(UnixListener, PathBuf), 
             let _ = fs::remove_file(socket);
         }
     }
-    let socket = folder.join(format!("{:016x}.{EXTENSION}", uuid::Uuid::new_v4().as_u64_pair().1));
+    let socket = folder.join(format!("{}.{EXTENSION}", random_name(16)));
     let listener = Address::of(&socket).and_then(|address| UnixListener::bind(&address.path)).map_err(failed)?;
     Ok((listener, socket))
 }

@@ -1,5 +1,7 @@
 //! Reading what the user hands to a command: stdin, or a file that may be a pipe.
 
+#![expect(clippy::disallowed_methods, reason = "the user names these files")]
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;

@@ -1,5 +1,7 @@
 //! The controlling terminal, for questions. Stdin is never used: it may be a script's source, or a stranger's pipe.
 
+#![expect(clippy::disallowed_methods, reason = "it owns the terminal")]
+
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::time::Duration;

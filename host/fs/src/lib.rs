@@ -4,6 +4,8 @@
 //! [`Reader`], and each change takes a permit of its own. An overlay ends as a [`Transition`], which can be performed on
 //! the disk, and reversed.
 
+#![expect(clippy::disallowed_methods, reason = "it owns the user's files")]
+
 mod disk;
 mod error;
 mod file_system;

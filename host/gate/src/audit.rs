@@ -2,6 +2,8 @@
 //!
 //! Each line is one `write` to a file opened for appending, so lines from several processes never interleave.
 
+#![expect(clippy::disallowed_methods, reason = "it owns the log's files")]
+
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::FileExt;
@@ -9,8 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use jiff::Timestamp;
+use nocturn_support::lock;
 use nocturn_support::store::{StoreError, lock_beside, private};
-use nocturn_support::{lock, units::Size};
+use nocturn_support::units::Size;
 use serde::{Deserialize, Serialize};
 
 use crate::{Caller, Kind};

@@ -28,3 +28,7 @@ pub use path::RelativePath;
 pub use pattern::{HostPattern, PathPattern, Pattern};
 pub use permit::{Checked, MoveTarget, Permit, Read, ReadTarget, RootId, Subtree, Write, WriteTarget};
 pub use policy::Policy;
+
+#[cfg(doctest)]
+#[doc = include_str!("forgeries.md")]
+struct Forgeries;

@@ -1,5 +1,5 @@
 //! The proof that the gate said yes. Only this crate can make a [`Permit`], or the [`Checked`] path that a file system
-//! takes. `tests/permits.rs` holds the compiler to that.
+//! takes. `forgeries.md` holds the compiler to that.
 
 use std::marker::PhantomData;
 use std::ops::Deref;

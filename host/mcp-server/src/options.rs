@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nocturn_tool::{Cage, ToolError};
+use nocturn_tool::{Cage, ToolError, matches_name};
 use nocturn_workspace::Workspace;
 
 use crate::tools;
@@ -41,8 +41,7 @@ impl Options {
 
     /// Whether a tool of this name would be offered.
     pub(crate) fn admits(&self, name: &str) -> bool {
-        let covers = |entry: &str| entry.strip_suffix('*').map_or(entry == name, |prefix| name.starts_with(prefix));
-        self.tools.is_none() || self.entries().any(covers)
+        self.tools.is_none() || self.entries().any(|entry| matches_name(entry, name))
     }
 
     /// Whether any tool whose name begins with `start` could be offered.

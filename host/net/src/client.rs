@@ -1,5 +1,7 @@
 //! HTTP clients that can connect only to addresses which the gate has seen, and take nothing from the environment.
 
+#![expect(clippy::disallowed_methods, reason = "it makes every HTTP client")]
+
 use std::collections::VecDeque;
 use std::error::Error;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};

@@ -1,5 +1,7 @@
 //! One ICMP echo.
 
+#![expect(clippy::disallowed_types, reason = "it owns the ICMP socket")]
+
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, SocketAddr};
 use std::time::{Duration, Instant};

@@ -71,7 +71,7 @@ impl Notifier {
 
     async fn send_counted(&self, notice: &Notice) -> Result<(), ToolError> {
         self.count()?;
-        self.send(notice, "notification").await.map_err(|reason| Code::Failed.because(reason))
+        self.send(notice, "notification").await.map_err(ToolError::failed)
     }
 
     /// Counts one notification against the bound that keeps a loop from flooding the user.

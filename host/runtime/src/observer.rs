@@ -16,16 +16,18 @@ pub enum Channel {
 /// Whoever shows a session to a person. All the text that it gets may be a guest's, and none of it is escaped.
 pub trait Observer: Send + Sync {
     /// A script printed something. An error ends the script.
-    fn print(&self, channel: Channel, text: &str) -> io::Result<()>;
+    fn print(&self, _: Channel, _text: &str) -> io::Result<()> {
+        Ok(())
+    }
 
     /// A plugin logged a line, with no level if it only printed it.
-    fn log(&self, plugin: &str, level: Option<Level>, line: &str);
+    fn log(&self, _plugin: &str, _: Option<Level>, _line: &str) {}
 
     /// Something is amiss that does not stop the run.
     fn warn(&self, _text: &str) {}
 
     /// A module is not in the cache, so there will be a wait.
-    fn compiling(&self, name: &str);
+    fn compiling(&self, _name: &str) {}
 
     /// The same, for a module that cannot be cached, so that every start will wait.
     fn compiling_uncached(&self, name: &str) {

@@ -5,6 +5,12 @@
 //! and is the only code in nocturn that names `extism` or `wasmtime`. This crate knows nothing of tools or permissions:
 //! whatever a guest asks for is handed to a [`Host`].
 
+#![expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "it owns the compile cache, and the workers' sockets"
+)]
+
 mod clock;
 mod examination;
 mod guest;

@@ -2,6 +2,8 @@
 //!
 //! This is the only code that touches the vault. A value gets out through [`Secrets::provide`] alone.
 
+#![expect(clippy::disallowed_methods, reason = "it owns the vault and the master key")]
+
 mod credential;
 mod scanning;
 mod secret;

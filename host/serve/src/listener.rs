@@ -1,5 +1,7 @@
 //! Connections, plain or under TLS. What a peer can hold before it has shown a token is bounded in number and in time.
 
+#![expect(clippy::disallowed_types, reason = "it owns the listening socket")]
+
 use std::fmt::Display;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};

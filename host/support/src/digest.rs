@@ -1,4 +1,4 @@
-//! Names for content.
+//! Hexadecimal names: for content, or at random.
 
 use sha2::{Digest, Sha256};
 
@@ -11,6 +11,11 @@ pub fn digest(parts: &[&[u8]]) -> String {
         hasher.update(part);
     }
     format!("{:.32x}", hasher.finalize())
+}
+
+/// A random name of at most 32 hexadecimal digits. The longest cannot be guessed.
+pub fn random_name(digits: usize) -> String {
+    format!("{:.digits$}", digest(&[uuid::Uuid::new_v4().as_bytes()]))
 }
 
 #[cfg(test)]

@@ -83,11 +83,7 @@ impl Document {
     /// Parses it as JSON if its name says so, and otherwise as TOML.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, DocumentError> {
         if self.is_json() {
-            serde_json::from_str(&self.text).map_err(|error| {
-                let message = error.to_string();
-                let position = format!(" at line {} column {}", error.line(), error.column());
-                self.error(Some(error.line()), &with_suggestion(message.trim_end_matches(&position)))
-            })
+            serde_json::from_str(&self.text).map_err(|error| self.error(Some(error.line()), &json_complaint(&error)))
         } else {
             toml::from_str(&self.text).map_err(|error| {
                 let span = error.span().filter(|span| span.end > 0);
@@ -145,8 +141,14 @@ fn json_offset(text: &str, mut keys: impl Iterator<Item = String>) -> Option<usi
     Some(found?.as_ptr().addr() - text.as_ptr().addr())
 }
 
+/// What serde_json has against a text, without the position that it appends.
+pub fn json_complaint(error: &serde_json::Error) -> String {
+    let position = format!(" at line {} column {}", error.line(), error.column());
+    with_suggestion(&clip(error.to_string().trim_end_matches(&position), 500))
+}
+
 /// Replaces serde's list of every valid name with the one that was probably meant.
-pub fn with_suggestion(message: &str) -> String {
+fn with_suggestion(message: &str) -> String {
     let Some((complaint, expected)) = message.split_once(", expected ").filter(|_| message.starts_with("unknown "))
     else {
         return message.to_owned();

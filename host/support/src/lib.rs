@@ -1,6 +1,8 @@
 //! What every layer needs and none owns: files that survive a crash, documents with errors that point at a line, and
 //! text that stays text. Nothing here knows about guests, tools or permissions.
 
+#![expect(clippy::disallowed_methods, reason = "it owns nocturn's stored files")]
+
 pub mod digest;
 pub mod document;
 pub mod folder;

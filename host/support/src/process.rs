@@ -1,5 +1,7 @@
 //! The one way to start a child process. It says what the child inherits, and the child ends when it is dropped.
 
+#![expect(clippy::disallowed_types, reason = "it starts every process")]
+
 use std::ffi::OsStr;
 use std::ops::{Deref, DerefMut};
 

@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use nocturn_support::document::serde;
 use nocturn_support::store::StoreError;
+use serde::{Deserialize, Serialize};
 
 /// The kind of a failure, as a guest sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Code {
     /// The gate refused.
     Denied,
@@ -51,7 +54,8 @@ impl Code {
 }
 
 /// The kind of a failure, as the person who started the call sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Fault {
     /// The guest or the tool failed.
     Failure,
@@ -102,6 +106,16 @@ pub struct ToolError {
 }
 
 impl ToolError {
+    /// A failure with the code `failed`.
+    pub fn failed(message: impl fmt::Display) -> Self {
+        Code::Failed.because(message)
+    }
+
+    /// What a failure led to, in front of its own words.
+    pub fn context(self, outcome: &str) -> Self {
+        Self { message: format!("{outcome}: {self}"), ..self }
+    }
+
     /// A guest was stopped by a limit.
     pub fn limit(message: impl fmt::Display) -> Self {
         Self { fault: Fault::Limit, ..Code::Failed.because(message) }

@@ -14,4 +14,4 @@ pub use effects::Effects;
 pub use error::{Cause, Code, Fault, ToolError};
 pub use name::Name;
 pub use tool::{Tool, parse_args};
-pub use tool_set::{Cage, ToolSet, ToolSource};
+pub use tool_set::{Cage, ToolSet, ToolSource, matches_name};

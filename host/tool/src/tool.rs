@@ -1,8 +1,7 @@
 //! The one interface behind base tools, plugins' tools and an application's own.
 
 use async_trait::async_trait;
-use nocturn_support::document::with_suggestion;
-use nocturn_support::text::clip;
+use nocturn_support::document::json_complaint;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -50,12 +49,10 @@ pub fn parse_args<'a, T: Deserialize<'a>>(tool: &str, args: &'a str) -> Result<T
         return Err(invalid("they must be a JSON object"));
     }
     serde_json::from_str(args).map_err(|error| {
-        let message = error.to_string();
-        let position = format!(" at line {} column {}", error.line(), error.column());
         if error.is_data() {
-            invalid(&with_suggestion(&clip(message.trim_end_matches(&position), 500)))
+            invalid(&json_complaint(&error))
         } else {
-            invalid(&format!("they are not valid JSON: {message}"))
+            invalid(&format!("they are not valid JSON: {error}"))
         }
     })
 }

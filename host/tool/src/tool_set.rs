@@ -34,6 +34,11 @@ impl<C> ToolSource<C> for Vec<Arc<dyn Tool<C>>> {
 /// The names of the tools that a caller may have.
 pub type Cage = Arc<BTreeSet<String>>;
 
+/// Whether `pattern` is `name`, or is the start of it and a `*`.
+pub fn matches_name(pattern: &str, name: &str) -> bool {
+    pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start))
+}
+
 /// A caller's tools. One outside its cage is absent, not forbidden.
 pub struct ToolSet<C> {
     sources: Arc<[Arc<dyn ToolSource<C>>]>,

@@ -3,7 +3,7 @@
 use std::pin::Pin;
 
 use nocturn_gate::{Endpoint, Kind};
-use nocturn_tool::{Code, Effects, ToolError, parse_args};
+use nocturn_tool::{Effects, ToolError, parse_args};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
@@ -61,7 +61,7 @@ impl<T: Serialize + JsonSchema> Output for Json<T> {
     }
 
     fn into_text(self) -> Result<String, ToolError> {
-        serde_json::to_string(&self.0).map_err(|error| Code::Failed.because(error))
+        serde_json::to_string(&self.0).map_err(ToolError::failed)
     }
 }
 

@@ -14,7 +14,7 @@ use nocturn_runtime::Context;
 use nocturn_support::document::Document;
 use nocturn_support::folder;
 use nocturn_support::text::suggestion;
-use nocturn_tool::{Cage, Name, ToolError, ToolSet};
+use nocturn_tool::{Cage, Name, ToolError, ToolSet, matches_name};
 pub use scheduler::Scheduler;
 
 const FILE_NAME: &str = "agent.md";
@@ -74,7 +74,7 @@ impl Agent {
     }
 
     fn admits(&self, name: &str) -> bool {
-        self.tools.iter().any(|entry| entry.strip_suffix('*').map_or(entry == name, |start| name.starts_with(start)))
+        self.tools.iter().any(|entry| matches_name(entry, name))
     }
 }
 

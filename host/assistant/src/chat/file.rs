@@ -3,6 +3,8 @@
 //! Lines are only ever added, by the one process that holds the file's lock. An unfinished last line is what a crash
 //! left, and the next line takes its place.
 
+#![expect(clippy::disallowed_methods, reason = "it owns a chat's file")]
+
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;

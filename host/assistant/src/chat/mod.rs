@@ -16,7 +16,8 @@ use interceptor::InChat;
 use nocturn_gate::{Approver, Caller};
 use nocturn_model::{Message, Offer, Show};
 use nocturn_runtime::Session;
-use nocturn_tool::{Code, ToolError};
+use nocturn_support::digest::random_name;
+use nocturn_tool::ToolError;
 use record::Record;
 pub use store::{Chats, Summary};
 pub use wakes::Wake;
@@ -57,7 +58,7 @@ impl Chat {
     /// A new chat, which is the user's own or else a run of `agent`. It is stored once something is said.
     pub fn start(assistant: &Arc<Assistant>, agent: Option<Agent>) -> Result<Self, ToolError> {
         assistant.model()?.0.endpoint()?;
-        let id = format!("{:010x}", getrandom::u64().map_err(|error| Code::Failed.because(error))? >> 24);
+        let id = random_name(10);
         let file = ChatFile::new(
             assistant.chats().path(&id),
             agent.as_ref().map(|agent| agent.name.clone()),

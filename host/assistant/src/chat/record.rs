@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use nocturn_model::Message;
 use nocturn_secrets::{Secrets, Vault};
 use nocturn_support::lock;
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::ToolError;
 use nocturn_tools::WakeScheduler;
 
 use super::file::{ChatFile, Line};
@@ -72,7 +72,7 @@ impl Transcript for Record {
 impl Store {
     fn append(&self, line: &Line) -> Result<(), ToolError> {
         let (file, wakes) = &mut *lock(&self.state);
-        file.append(line).map(|()| wakes.follow(line)).map_err(|error| Code::Failed.because(error))
+        file.append(line).map(|()| wakes.follow(line)).map_err(ToolError::failed)
     }
 }
 

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use nocturn_model::Message;
 use nocturn_support::folder;
 use nocturn_support::text::{clip, escape_line};
-use nocturn_tool::{Code, Name, ToolError};
+use nocturn_tool::{Name, ToolError};
 use serde::Serialize;
 
 use super::file::{Header, Line, Reader};
@@ -41,7 +41,7 @@ impl Chats {
         all.sort();
         all.into_iter().rev().map(|(updated, id)| {
             let read = Reader::open(&self.path(&id)).and_then(|(header, mut rest)| Ok((header, rest.next()?)));
-            let (Header { started, agent, .. }, first) = read.map_err(|error| Code::Failed.because(error))?;
+            let (Header { started, agent, .. }, first) = read.map_err(ToolError::failed)?;
             let title = match first {
                 Some(Line::Message(Message::User { text })) => {
                     clip(text.trim().lines().next().unwrap_or_default(), 80).into()

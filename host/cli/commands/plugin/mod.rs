@@ -1,5 +1,7 @@
 //! `nocturn plugin`
 
+#![expect(clippy::disallowed_methods, reason = "`new` and `build` write in the author's own folder")]
+
 mod build;
 mod describe;
 mod installed;

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use nocturn_gate::{Action, RelativePath, RootId};
+use nocturn_support::digest::random_name;
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
@@ -101,7 +102,7 @@ impl State {
 impl Transition {
     /// A transition under `root` that has no steps.
     pub fn under(root: &RootId) -> Self {
-        let draft = format!(".nocturn-{:016x}", uuid::Uuid::new_v4().as_u64_pair().1);
+        let draft = format!(".nocturn-{}", random_name(16));
         Self { root: root.name().to_owned(), draft, steps: Vec::new() }
     }
 

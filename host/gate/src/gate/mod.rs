@@ -13,6 +13,7 @@ pub use batch::{Batch, Deferred};
 use denial::Reason;
 pub use denial::{Denial, LogFull};
 use jiff::Timestamp;
+use nocturn_support::digest::random_name;
 use nocturn_support::store::StoreError;
 use nocturn_support::text::clip;
 use nocturn_support::units::Size;
@@ -53,7 +54,7 @@ impl Gate {
 
     /// Starts a run, whose questions go to `approver`.
     pub fn begin(self: &Arc<Self>, approver: Arc<dyn Approver>) -> Arc<Run> {
-        let id = format!("{:012x}", uuid::Uuid::new_v4().as_u64_pair().0 >> 16);
+        let id = random_name(12);
         let (calls, logged, questions, watcher) = Default::default();
         Arc::new(Run { gate: self.clone(), id, calls, logged, approver, questions, watcher })
     }

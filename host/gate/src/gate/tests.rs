@@ -114,6 +114,7 @@ async fn hosts_is_a_ceiling_over_rules_and_answers() {
     assert!(call.check(host("https://b.com")).await.unwrap_err().to_string().contains("`hosts`"));
 }
 
+#[expect(clippy::disallowed_methods, reason = "it damages a real file")]
 #[tokio::test]
 async fn the_gate_denies_when_it_cannot_read_its_grants_or_write_its_log() {
     for broken in ["grants.json", "audit.jsonl"] {

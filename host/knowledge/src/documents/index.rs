@@ -126,6 +126,7 @@ mod tests {
         index.vectors.len()
     }
 
+    #[expect(clippy::disallowed_methods, reason = "it damages a real file")]
     #[test]
     fn two_writers_keep_each_others_vectors_and_half_a_record_costs_only_itself() {
         let folder = tempfile::tempdir().unwrap();

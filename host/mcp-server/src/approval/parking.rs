@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use nocturn_support::digest::random_name;
 use nocturn_support::lock;
 use tokio::task::JoinSet;
-use uuid::Uuid;
 
 /// Half of the guests that can run at once, so that abandoned questions cannot hold up other calls.
 pub(crate) const MOST_PARKED: usize = 16;
@@ -34,7 +34,7 @@ impl<T: Send + 'static> Parking<T> {
 
     /// Keeps `parked`, and returns its ticket. With no room, the oldest goes, being the likeliest to be forgotten.
     pub(crate) fn park(&self, parked: T) -> String {
-        let (ticket, mut expiry) = (Uuid::new_v4().simple().to_string(), JoinSet::new());
+        let (ticket, mut expiry) = (random_name(32), JoinSet::new());
         let mut places = lock(&self.places);
         let (all, own, lifetime) = (Arc::downgrade(&self.places), ticket.clone(), self.lifetime);
         expiry.spawn(async move {

@@ -10,6 +10,7 @@ use draft::Draft;
 pub use draft::ReminderChange;
 use jiff::Timestamp;
 use nocturn_gate::{Permit, Reminding};
+use nocturn_support::digest::random_name;
 use nocturn_support::store::{Derived, Format, Store, StoreError};
 use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
@@ -77,7 +78,7 @@ impl Reminders {
         if self.waiting()?.len() >= MOST_PENDING {
             return Err(full());
         }
-        let id = format!("{:012x}", uuid::Uuid::new_v4().as_u64_pair().0 >> 16);
+        let id = random_name(12);
         let reminder = Reminder { id, due, notice, retry: None };
         let added = self.update(|file| {
             let place = file.reminders.partition_point(|other| other.due <= due);

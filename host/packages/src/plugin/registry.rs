@@ -13,7 +13,7 @@ use nocturn_secrets::Credential;
 use nocturn_support::store::{Format, Stamp, Store};
 use nocturn_support::text::{shell_word, suggestion};
 use nocturn_support::{folder, lock};
-use nocturn_tool::{Code, Name, Tool, ToolError, ToolSource};
+use nocturn_tool::{Name, Tool, ToolError, ToolSource};
 use serde::{Deserialize, Serialize};
 
 use super::{CredentialSpec, Package, Plugin, Reach};
@@ -155,7 +155,7 @@ impl Registry {
 
     pub(super) fn pin(&self, name: &Name) -> Result<Option<Pin>, ToolError> {
         let path = self.home(name).join(PIN);
-        path.exists().then(|| Store::new(path).read().map_err(|error| Code::Failed.because(error))).transpose()
+        path.exists().then(|| Store::new(path).read().map_err(ToolError::failed)).transpose()
     }
 
     pub(crate) fn names(&self) -> Vec<String> {

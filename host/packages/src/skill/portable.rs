@@ -26,7 +26,7 @@ impl Skill {
         let text = read_bounded(&self.folder.join(FILE_NAME), Document::LIMIT).and_then(decode);
         let text = text.map_err(|error| Code::Failed.because(format!("cannot read {FILE_NAME}: {error}")))?;
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let (front, _) = front_matter::split(&text, &mut Vec::new()).map_err(|it| Code::Failed.because(it))?;
+        let (front, _) = front_matter::split(&text, &mut Vec::new()).map_err(ToolError::failed)?;
         let mut fields = Map::new();
         fields.insert("name".to_owned(), self.document.name.to_string().into());
         fields.insert("description".to_owned(), self.portable_description().into());

@@ -80,7 +80,7 @@ impl SkillScript {
                 let run = session.perform(&name, |context| async move {
                     let text = String::from_utf8(context.launch(&launch).await?);
                     let text = text.map_err(|_| Code::Failed.because("its output is not UTF-8 text"))?;
-                    output(Channel::Stdout, &text).map_err(|error| Code::Failed.because(error))
+                    output(Channel::Stdout, &text).map_err(ToolError::failed)
                 });
                 run.await
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use nocturn_sandbox::{Declared, Invocation, KeptInstance, MAX_MESSAGE, Module};
 use nocturn_support::units::Size;
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::ToolError;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -97,9 +97,7 @@ impl Program<'_> {
     /// The call into the guest. `exports` are its module's, which only [`Self::Main`] needs.
     pub(super) fn invocation(&self, exports: &BTreeSet<String>) -> Result<Invocation, ToolError> {
         let (export, input) = match *self {
-            Self::Script { script, .. } => {
-                ("run_script", serde_json::to_vec(script).map_err(|error| Code::Failed.because(error))?)
-            }
+            Self::Script { script, .. } => ("run_script", serde_json::to_vec(script).map_err(ToolError::failed)?),
             Self::Tool { code, tool, schema, args } => return Ok(tool_invocation(code, tool, schema, args)),
             Self::ToolNames { code } => {
                 ("list_tools", (code.javascript_input().unwrap_or_default() + "}").into_bytes())

@@ -60,7 +60,7 @@ impl Journal {
         if !change.can_be_undone() {
             return Ok(());
         }
-        let nothing = |error| explained("nothing was applied", error);
+        let nothing = |error: ToolError| error.context("nothing was applied");
         let _lock = self.lock(reminders).map_err(nothing)?;
         self.ensure_unchanged(change, "since the preview").map_err(nothing)?;
         reminders.forget_delivered(&mut change.plan.reminders).map_err(ToolError::from).map_err(nothing)?;
@@ -70,7 +70,7 @@ impl Journal {
         change.plan.reverse();
         match self.perform(change, reminders, permit).and_then(|_| self.discard()) {
             Ok(()) => Err(nothing(error)),
-            Err(_) => Err(explained("only a part was applied, which the next command will try to take back", error)),
+            Err(_) => Err(error.context("only a part was applied, which the next command will try to take back")),
         }
     }
 
@@ -80,7 +80,7 @@ impl Journal {
         reminders: &Reminders,
         rule: impl FnOnce(Vec<Action>) -> Result<Permit<Batch>, ToolError>,
     ) -> Result<Change, ToolError> {
-        let nothing = |error| explained("nothing was undone", error);
+        let nothing = |error: ToolError| error.context("nothing was undone");
         let _lock = self.lock(reminders).map_err(nothing)?;
         let none = || {
             Code::NotFound.because("there is nothing to undo; `undo` takes back the last change that --preview applied")
@@ -94,7 +94,7 @@ impl Journal {
         change.plan.reverse();
         match self.perform(&change, reminders, permit).and_then(|_| rename(&self.pending, &self.last)) {
             Ok(()) => Err(nothing(error)),
-            Err(_) => Err(explained("only a part was undone, and the next command will try the rest", error)),
+            Err(_) => Err(error.context("only a part was undone, and the next command will try the rest")),
         }
     }
 
@@ -115,7 +115,7 @@ impl Journal {
     }
 
     fn revert_pending(&self, reminders: &Reminders) -> Result<Option<String>, ToolError> {
-        let stuck = |error| explained("a change that was cut short cannot be taken back", error);
+        let stuck = |error: ToolError| error.context("a change that was cut short cannot be taken back");
         let Some(mut change) = read(&self.pending).map_err(ToolError::from).map_err(stuck)? else { return Ok(None) };
         change.plan.reverse();
         let permit = &self.gate.permit_recovery(change.plan.actions());
@@ -185,8 +185,4 @@ fn read(path: &Path) -> Result<Option<Change>, StoreError> {
 
 fn rename(from: &Path, to: &Path) -> Result<(), ToolError> {
     Ok(store::rename(from, to).map_err(StoreError::io("write", to))?)
-}
-
-fn explained(outcome: &str, error: ToolError) -> ToolError {
-    ToolError { message: format!("{outcome}: {error}"), ..error }
 }

@@ -13,7 +13,7 @@ use change::Change;
 pub use describe::Description;
 pub(crate) use journal::Journal;
 use nocturn_gate::Deferred;
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::ToolError;
 use nocturn_tools::World;
 pub use proposal::Proposal;
 
@@ -92,12 +92,12 @@ fn describe(change: &Change, world: &World) -> Description {
 }
 
 fn not_applied(error: ToolError) -> ToolError {
-    ToolError { message: format!("nothing was applied: {error}"), ..error }
+    error.context("nothing was applied")
 }
 
 /// Does work on the disk without holding up the runtime.
 async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, ToolError> + Send + 'static,
 ) -> Result<T, ToolError> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Code::Failed.because(error))?
+    tokio::task::spawn_blocking(work).await.map_err(ToolError::failed)?
 }

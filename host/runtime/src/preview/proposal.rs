@@ -74,8 +74,11 @@ async fn apply(session: &Session, mut change: Change, batch: Batch, review: Opti
         .await
     });
     let (notices, permit) = applied.await?;
-    session.runtime.world.notifier.notify_all(&permit, &notices).await.map_err(|error| ToolError {
-        message: format!("the change was applied, but not all of its notifications were sent: {error}"),
-        ..error
-    })
+    session
+        .runtime
+        .world
+        .notifier
+        .notify_all(&permit, &notices)
+        .await
+        .map_err(|error| error.context("the change was applied, but not all of its notifications were sent"))
 }

@@ -140,35 +140,11 @@ enum Ending {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Failure {
-    #[serde(with = "CodeName")]
     code: Code,
     message: String,
     /// Present if it is not the code's usual one.
     #[serde(skip_serializing_if = "Option::is_none")]
-    fault: Option<FaultName>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Code", rename_all = "snake_case")]
-enum CodeName {
-    Denied,
-    UnknownTool,
-    InvalidArgs,
-    NotFound,
-    TooLarge,
-    Failed,
-}
-
-#[derive(Serialize, Deserialize)]
-struct FaultName(#[serde(with = "Faults")] Fault);
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Fault", rename_all = "lowercase")]
-enum Faults {
-    Failure,
-    Usage,
-    Denial,
-    Limit,
+    fault: Option<Fault>,
 }
 
 impl From<Event> for Line {
@@ -194,7 +170,7 @@ impl From<Event> for Line {
         match outcome {
             Ok(result) => Self { result: Some(Payload(result)), ..line },
             Err(ToolError { code, fault, message, .. }) => {
-                let fault = (fault != code.because("").fault).then_some(FaultName(fault));
+                let fault = (fault != code.because("").fault).then_some(fault);
                 Self { error: Some(Failure { code, message, fault }), ..line }
             }
         }
@@ -211,7 +187,7 @@ impl TryFrom<Line> for Event {
             (Some(Payload(result)), None) => Ok(Ok(result)),
             (None, Some(Failure { code, message, fault })) => {
                 let usual = ToolError::stored(code, &message);
-                Ok(Err(ToolError { fault: fault.map_or(usual.fault, |FaultName(fault)| fault), ..usual }))
+                Ok(Err(ToolError { fault: fault.unwrap_or(usual.fault), ..usual }))
             }
             _ => Err("this line needs either `result` or `error`"),
         };

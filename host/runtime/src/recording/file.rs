@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use nocturn_support::document::{decode, read_bounded, with_suggestion};
+use nocturn_support::document::{decode, json_complaint, read_bounded};
 use nocturn_support::text::clip;
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
@@ -132,10 +132,8 @@ impl Text {
             Some(Err(error)) if error.is_eof() => Err(self.error(self.line_of(offset), CUT_OFF)),
             None => Err(self.error(self.line_at(offset), CUT_OFF)),
             Some(Err(error)) => {
-                let (message, position) =
-                    (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
                 let line = self.line_at(offset) + error.line().saturating_sub(1);
-                Err(self.error(line, &with_suggestion(&clip(message.trim_end_matches(&position), 500))))
+                Err(self.error(line, &json_complaint(&error)))
             }
         }
     }

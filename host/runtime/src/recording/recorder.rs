@@ -1,5 +1,7 @@
 //! Making a recording. It is held in memory until the run ends, where a guest with the file tools can neither see nor change it.
 
+#![expect(clippy::disallowed_methods, reason = "it owns a recording's file")]
+
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
