@@ -3,7 +3,7 @@
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use nocturn_packages::plugin::{Manifest, Reach};
+use nocturn_packages::plugin::{Manifest, Permissions};
 use nocturn_packages::skill::{SkillDocument, SkillName};
 use nocturn_runtime::Request;
 use nocturn_support::document::{Document, decode};
@@ -73,9 +73,9 @@ fn manifest(input: &[u8]) -> bool {
     for name in manifest.tools.iter().map(|tool| manifest.full_name(tool)) {
         assert!(name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)), "{name}");
     }
-    let reach = Reach::of(&manifest);
-    let pinned: Reach = serde_json::from_str(&serde_json::to_string(&reach).unwrap()).unwrap();
-    assert_eq!([reach.beyond(&pinned), pinned.beyond(&reach)].concat(), [""; 0]);
+    let permissions = Permissions::of(&manifest);
+    let pinned: Permissions = serde_json::from_str(&serde_json::to_string(&permissions).unwrap()).unwrap();
+    assert_eq!([permissions.beyond(&pinned), pinned.beyond(&permissions)].concat(), [""; 0]);
     true
 }
 

@@ -51,7 +51,7 @@ async fn run(workspace: &Arc<Workspace>, agent: Agent) -> Name {
         }
     };
     let frontend =
-        Frontend { approver: Arc::new(Relay::new(workspace.folder())), observer: Arc::new(Unwatched), show: &show };
+        Frontend { approver: Arc::new(Relay::new(workspace.folder())), observer: Arc::new(Silent), show: &show };
     match Chat::start(workspace.assistant(), Some(agent)) {
         Ok(mut chat) => match chat.turn(brief, frontend).await {
             Ok(_) => terminal::say(&format!("agent:{name} has run, as the chat {}.", chat.id())),
@@ -64,8 +64,8 @@ async fn run(workspace: &Arc<Workspace>, agent: Agent) -> Name {
 }
 
 /// The audit log and the chat have what happened.
-struct Unwatched;
+struct Silent;
 
-impl Observer for Unwatched {}
+impl Observer for Silent {}
 
-impl ChatObserver for Unwatched {}
+impl ChatObserver for Silent {}

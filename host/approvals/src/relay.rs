@@ -11,38 +11,38 @@ use tokio::net::UnixStream;
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
-use crate::desk::MOST_PENDING;
-use crate::wire::{Asked, Line, Taken, VERSION};
+use crate::queue::MOST_PENDING;
+use crate::wire::{Asked, Connection, Taken, VERSION};
 use crate::{Choice, Prompt, sockets};
 
-/// How often an open question looks for desks that were attached after it was asked.
-const GLANCE: Duration = Duration::from_millis(250);
+/// How often an open question looks for queues that were attached after it was asked.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-/// How many questions a relay has out at once. So one busy client neither fills a desk nor uses up its server's descriptors.
+/// How many questions a relay has out at once. So one busy client neither fills a queue nor uses up its server's descriptors.
 pub(crate) const MOST_OPEN: usize = MOST_PENDING / 2;
 
-/// An approver that puts each question to every desk of a workspace. With none attached, there is nobody to ask.
+/// An approver that puts each question to every queue of a workspace. With none attached, there is nobody to ask.
 #[derive(Debug)]
 pub struct Relay {
     workspace: PathBuf,
     on_wait: fn(&Question),
-    turns: Semaphore,
+    open_questions: Semaphore,
 }
 
 impl Relay {
     /// The relay of the workspace in this folder, which is not touched until there is a question.
     pub fn new(workspace: &Path) -> Self {
-        Self { workspace: workspace.to_owned(), on_wait: |_| {}, turns: Semaphore::new(MOST_OPEN) }
+        Self { workspace: workspace.to_owned(), on_wait: |_| {}, open_questions: Semaphore::new(MOST_OPEN) }
     }
 
-    /// The same relay, which calls `on_wait` when a question has reached its first desk.
+    /// The same relay, which calls `on_wait` when a question has reached its first queue.
     pub fn announcing(self, on_wait: fn(&Question)) -> Self {
         Self { on_wait, ..self }
     }
 
     async fn choose(&self, prompt: Prompt, on_wait: impl Fn()) -> Option<Choice> {
         let asked = Asked { version: VERSION, process: std::process::id(), since: Timestamp::now(), prompt };
-        let _turn = self.turns.acquire().await.ok()?;
+        let _guard = self.open_questions.acquire().await.ok()?;
         // Dropping `open` hangs up, which withdraws the question: after the first answer, or when this is cancelled.
         let (mut reached, mut open) = (HashSet::new(), JoinSet::new());
         loop {
@@ -54,14 +54,14 @@ impl Relay {
                         on_wait();
                     }
                     reached.insert(socket);
-                    open.spawn(put(asked.clone(), stream));
+                    open.spawn(send_question(asked.clone(), stream));
                 }
             }
-            // With no desk left to wait for, there is nobody to ask.
-            if let Ok(ended) = tokio::time::timeout(GLANCE, open.join_next()).await
-                && let Ok(Some((choice, mut line))) = ended?
+            // With no queue left to wait for, there is nobody to ask.
+            if let Ok(ended) = tokio::time::timeout(POLL_INTERVAL, open.join_next()).await
+                && let Ok(Some((choice, mut connection))) = ended?
             {
-                line.send(&Taken {}).await;
+                connection.send(&Taken {}).await;
                 return Some(choice);
             }
         }
@@ -83,8 +83,8 @@ impl Approver for Relay {
     }
 }
 
-async fn put(asked: Asked, stream: UnixStream) -> Option<(Choice, Line)> {
-    let mut line = Line::new(stream);
-    line.send(&asked).await?;
-    Some((line.receive().await?, line))
+async fn send_question(asked: Asked, stream: UnixStream) -> Option<(Choice, Connection)> {
+    let mut connection = Connection::new(stream);
+    connection.send(&asked).await?;
+    Some((connection.receive().await?, connection))
 }

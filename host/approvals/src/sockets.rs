@@ -1,4 +1,4 @@
-//! The workspace's `approvers/`, with one socket for each desk. Only the workspace's owner may be behind one.
+//! The workspace's `approvers/`, with one socket for each queue. Only the workspace's owner may be behind one.
 //!
 //! The folder's mode keeps other users out. In case it does not, an asker also has the kernel say who is listening.
 
@@ -17,7 +17,7 @@ const FOLDER: &str = "approvers";
 const EXTENSION: &str = "sock";
 const PRIVATE: u32 = 0o700;
 
-/// Why a desk could not be attached.
+/// Why a queue could not be attached.
 #[derive(Debug, thiserror::Error)]
 pub enum AttachError {
     /// The workspace, or its folder of sockets, is another user's.
@@ -34,7 +34,7 @@ pub fn ensure_owner(folder: &Path) -> Result<(), AttachError> {
     if owner == rustix::process::geteuid().as_raw() { Ok(()) } else { Err(AttachError::NotOwner(folder.to_owned())) }
 }
 
-/// Every socket there, whether or not its desk still lives.
+/// Every socket there, whether or not its queue still lives.
 pub(crate) fn list(workspace: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = fs::read_dir(workspace.join(FOLDER)).into_iter().flatten().flatten();
     entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|end| end == EXTENSION))
@@ -42,11 +42,11 @@ pub(crate) fn list(workspace: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// A connection to `socket`, if the workspace's owner is listening there.
 pub(crate) async fn connect(workspace: &Path, socket: &Path) -> Option<UnixStream> {
-    let stream = dial(socket).await.ok()?;
+    let stream = connect_to(socket).await.ok()?;
     (stream.peer_cred().ok()?.uid() == fs::metadata(workspace).ok()?.uid()).then_some(stream)
 }
 
-/// Listens on a new socket, after clearing away those of desks that were killed.
+/// Listens on a new socket, after clearing away those of queues that were killed.
 pub(crate) async fn listen(workspace: &Path) -> Result<(UnixListener, PathBuf), AttachError> {
     let folder = workspace.join(FOLDER);
     let failed = StoreError::io("listen in", &folder);
@@ -54,10 +54,10 @@ pub(crate) async fn listen(workspace: &Path) -> Result<(UnixListener, PathBuf), 
     DirBuilder::new().recursive(true).mode(PRIVATE).create(&folder).map_err(failed)?;
     ensure_owner(&folder)?;
     fs::set_permissions(&folder, Permissions::from_mode(PRIVATE)).map_err(failed)?;
-    // A socket that is bound and not yet listening looks like a dead one, so desks take turns and askers remove nothing.
-    let _turn = lock_beside(&folder)?;
+    // A socket that is bound and not yet listening looks like a dead one, so queues take open_questions and askers remove nothing.
+    let _guard = lock_beside(&folder)?;
     for socket in list(workspace) {
-        if dial(&socket).await.is_err_and(|error| error.kind() == ErrorKind::ConnectionRefused) {
+        if connect_to(&socket).await.is_err_and(|error| error.kind() == ErrorKind::ConnectionRefused) {
             let _ = fs::remove_file(socket);
         }
     }
@@ -66,7 +66,7 @@ pub(crate) async fn listen(workspace: &Path) -> Result<(UnixListener, PathBuf), 
     Ok((listener, socket))
 }
 
-async fn dial(socket: &Path) -> io::Result<UnixStream> {
+async fn connect_to(socket: &Path) -> io::Result<UnixStream> {
     let address = Address::of(socket)?;
     UnixStream::connect(&address.path).await
 }

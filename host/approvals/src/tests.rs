@@ -8,10 +8,10 @@ use tempfile::tempdir;
 use tokio::io::AsyncWriteExt;
 use tokio::task::JoinHandle;
 
-use crate::desk::MOST_PENDING;
+use crate::queue::MOST_PENDING;
 use crate::relay::MOST_OPEN;
-use crate::wire::{Asked, Line, VERSION};
-use crate::{AttachError, Choice, Desk, Pending, Relay, Unanswerable, sockets};
+use crate::wire::{Asked, Connection, VERSION};
+use crate::{ApprovalQueue, AttachError, Choice, Pending, Relay, Unanswerable, sockets};
 
 /// It has no wider step.
 fn question() -> Question {
@@ -23,8 +23,8 @@ fn ask(workspace: &Path) -> JoinHandle<Option<Answer>> {
     tokio::spawn(async move { relay.ask(&question()).await })
 }
 
-async fn waiting(desk: &Desk, count: usize) -> Vec<Pending> {
-    desk.pending().wait_for(|pending| pending.len() == count).await.unwrap().clone()
+async fn waiting(queue: &ApprovalQueue, count: usize) -> Vec<Pending> {
+    queue.pending().wait_for(|pending| pending.len() == count).await.unwrap().clone()
 }
 
 #[tokio::test]
@@ -37,13 +37,13 @@ async fn with_no_desk_there_is_nobody_to_ask_and_nothing_is_made() {
 #[tokio::test]
 async fn an_answer_names_an_offered_choice_once() {
     let workspace = tempdir().unwrap();
-    let desk = Desk::attach(workspace.path()).await.unwrap();
+    let queue = ApprovalQueue::attach(workspace.path()).await.unwrap();
     let asking = ask(workspace.path());
-    let id = waiting(&desk, 1).await.remove(0).id;
-    assert_eq!(desk.answer("another", Choice::Once).await, Err(Unanswerable::Gone));
-    assert_eq!(desk.answer(&id, Choice::WiderAlways).await, Err(Unanswerable::NotOffered));
-    assert_eq!(desk.answer(&id, Choice::Always).await, Ok(()));
-    assert_eq!(desk.answer(&id, Choice::Once).await, Err(Unanswerable::Gone));
+    let id = waiting(&queue, 1).await.remove(0).id;
+    assert_eq!(queue.answer("another", Choice::Once).await, Err(Unanswerable::Gone));
+    assert_eq!(queue.answer(&id, Choice::WiderAlways).await, Err(Unanswerable::NotOffered));
+    assert_eq!(queue.answer(&id, Choice::Always).await, Ok(()));
+    assert_eq!(queue.answer(&id, Choice::Once).await, Err(Unanswerable::Gone));
     assert_eq!(asking.await.unwrap(), Some(Answer::Remember(Scope::Exact, Recall::Always)));
 }
 
@@ -68,10 +68,10 @@ async fn the_asker_takes_nothing_but_an_offered_choice_from_a_desk() {
 #[tokio::test]
 async fn of_two_answers_at_once_one_counts_and_the_other_desk_is_told() {
     let workspace = tempdir().unwrap();
-    let first = Desk::attach(workspace.path()).await.unwrap();
+    let first = ApprovalQueue::attach(workspace.path()).await.unwrap();
     let asking = ask(workspace.path());
     let at_first = waiting(&first, 1).await.remove(0).id;
-    let late = Desk::attach(workspace.path()).await.unwrap();
+    let late = ApprovalQueue::attach(workspace.path()).await.unwrap();
     let at_late = waiting(&late, 1).await.remove(0).id;
     let told = tokio::join!(first.answer(&at_first, Choice::Once), late.answer(&at_late, Choice::Deny));
     match asking.await.unwrap() {
@@ -83,7 +83,10 @@ async fn of_two_answers_at_once_one_counts_and_the_other_desk_is_told() {
 #[tokio::test]
 async fn a_question_outlives_one_desk_but_not_the_last_or_its_asker() {
     let workspace = tempdir().unwrap();
-    let (one, other) = (Desk::attach(workspace.path()).await.unwrap(), Desk::attach(workspace.path()).await.unwrap());
+    let (one, other) = (
+        ApprovalQueue::attach(workspace.path()).await.unwrap(),
+        ApprovalQueue::attach(workspace.path()).await.unwrap(),
+    );
     let (cancelled, left) = (ask(workspace.path()), ask(workspace.path()));
     tokio::join!(waiting(&one, 2), waiting(&other, 2));
     drop(one);
@@ -98,13 +101,13 @@ async fn a_question_outlives_one_desk_but_not_the_last_or_its_asker() {
 #[tokio::test]
 async fn a_question_waits_for_room_at_a_full_desk_but_not_once_that_has_gone() {
     let workspace = tempdir().unwrap();
-    let desk = Desk::attach(workspace.path()).await.unwrap();
+    let queue = ApprovalQueue::attach(workspace.path()).await.unwrap();
     let asking: Vec<_> = (0..MOST_PENDING + 2).map(|_| ask(workspace.path())).collect();
-    let id = waiting(&desk, MOST_PENDING).await.remove(0).id;
-    desk.answer(&id, Choice::Once).await.unwrap();
-    waiting(&desk, MOST_PENDING).await;
+    let id = waiting(&queue, MOST_PENDING).await.remove(0).id;
+    queue.answer(&id, Choice::Once).await.unwrap();
+    waiting(&queue, MOST_PENDING).await;
     assert_eq!(asking.iter().filter(|it| it.is_finished()).count(), 1);
-    drop(desk);
+    drop(queue);
     let mut answers = Vec::new();
     for asker in asking {
         answers.extend(asker.await.unwrap());
@@ -115,28 +118,29 @@ async fn a_question_waits_for_room_at_a_full_desk_but_not_once_that_has_gone() {
 #[tokio::test]
 async fn one_relay_leaves_room_at_a_desk_for_the_questions_of_others() {
     let workspace = tempdir().unwrap();
-    let (desk, busy) = (Desk::attach(workspace.path()).await.unwrap(), Arc::new(Relay::new(workspace.path())));
+    let (queue, busy) =
+        (ApprovalQueue::attach(workspace.path()).await.unwrap(), Arc::new(Relay::new(workspace.path())));
     for relay in std::iter::repeat_n(busy, 2 * MOST_PENDING) {
         tokio::spawn(async move { relay.ask(&question()).await });
     }
-    let id = waiting(&desk, MOST_OPEN).await.remove(0).id;
+    let id = waiting(&queue, MOST_OPEN).await.remove(0).id;
     let _other = ask(workspace.path());
-    waiting(&desk, MOST_OPEN + 1).await;
-    desk.answer(&id, Choice::Deny).await.unwrap();
-    waiting(&desk, MOST_OPEN + 1).await;
+    waiting(&queue, MOST_OPEN + 1).await;
+    queue.answer(&id, Choice::Deny).await.unwrap();
+    waiting(&queue, MOST_OPEN + 1).await;
 }
 
 #[tokio::test]
 async fn a_desk_hangs_up_on_a_version_that_it_does_not_know() {
     let workspace = tempdir().unwrap();
-    let desk = Desk::attach(workspace.path()).await.unwrap();
+    let queue = ApprovalQueue::attach(workspace.path()).await.unwrap();
     let socket = sockets::list(workspace.path()).next().unwrap();
-    let mut line = Line::new(sockets::connect(workspace.path(), &socket).await.unwrap());
+    let mut connection = Connection::new(sockets::connect(workspace.path(), &socket).await.unwrap());
     let asked = Asked { version: VERSION + 1, process: 1, since: jiff::Timestamp::now(), prompt: (&question()).into() };
-    line.send(&asked).await.unwrap();
-    let mut pending = desk.pending();
+    connection.send(&asked).await.unwrap();
+    let mut pending = queue.pending();
     tokio::select! {
-        () = line.ended() => {}
+        () = connection.ended() => {}
         _ = pending.wait_for(|pending| !pending.is_empty()) => panic!("it was shown"),
     }
 }
@@ -148,7 +152,7 @@ async fn attaching_makes_the_folder_private_and_clears_only_dead_sockets() {
     let (_, dead) = sockets::listen(workspace.path()).await.unwrap();
     let folder = live.parent().unwrap();
     fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
-    let _desk = Desk::attach(workspace.path()).await.unwrap();
+    let _desk = ApprovalQueue::attach(workspace.path()).await.unwrap();
     assert_eq!((live.exists(), dead.exists()), (true, false));
     assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
 }
@@ -156,13 +160,13 @@ async fn attaching_makes_the_folder_private_and_clears_only_dead_sockets() {
 #[tokio::test]
 async fn only_the_owner_of_the_workspace_attaches_or_is_asked() {
     let workspace = tempdir().unwrap();
-    let _desk = Desk::attach(workspace.path()).await.unwrap();
+    let _desk = ApprovalQueue::attach(workspace.path()).await.unwrap();
     let socket = sockets::list(workspace.path()).next().unwrap();
     assert!(sockets::connect(workspace.path(), &socket).await.is_some());
     // Only root can give a folder away, and CI runs as root.
     if rustix::process::geteuid().is_root() {
         std::os::unix::fs::chown(&workspace, Some(54_321), None).unwrap();
-        assert!(matches!(Desk::attach(workspace.path()).await, Err(AttachError::NotOwner(_))));
+        assert!(matches!(ApprovalQueue::attach(workspace.path()).await, Err(AttachError::NotOwner(_))));
         assert!(sockets::connect(workspace.path(), &socket).await.is_none());
     }
 }

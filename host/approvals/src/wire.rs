@@ -9,7 +9,7 @@ use tokio::net::UnixStream;
 
 use crate::Prompt;
 
-/// A desk hangs up on any other version, rather than show a question that it may misread.
+/// A queue hangs up on any other version, rather than show a question that it may misread.
 pub(crate) const VERSION: u32 = 1;
 
 const LONGEST_LINE: Size = Size::mib(1);
@@ -22,14 +22,14 @@ pub(crate) struct Asked {
     pub prompt: Prompt,
 }
 
-/// Tells a desk that its answer was the first.
+/// Tells a queue that its answer was the first.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Taken {}
 
 /// One connection. Whatever goes wrong with it means the same, that the other side is gone, and gives `None`.
-pub(crate) struct Line(BufReader<UnixStream>);
+pub(crate) struct Connection(BufReader<UnixStream>);
 
-impl Line {
+impl Connection {
     pub(crate) fn new(stream: UnixStream) -> Self {
         Self(BufReader::new(stream))
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use nocturn_approvals::{Choice, Desk, Pending, Unanswerable};
+use nocturn_approvals::{ApprovalQueue, Choice, Pending, Unanswerable};
 
 use crate::args::Global;
 use crate::exit::Stop;
@@ -20,20 +20,20 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
     // Without this, it would attach and keep runs waiting for an answer that nobody can give.
     open_terminal()?;
     let workspace = global.open()?;
-    let desk = Desk::attach(workspace.folder()).await.map_err(Stop::failed)?;
+    let queue = ApprovalQueue::attach(workspace.folder()).await.map_err(Stop::failed)?;
     terminal::say(&format!("Waiting for questions from {}. Ctrl-C stops.", workspace.folder().display()));
-    let mut pending = desk.pending();
+    let mut pending = queue.pending();
     loop {
         let oldest = pending.borrow_and_update().first().cloned();
         match oldest {
-            Some(question) => put(&question, &desk).await?,
+            Some(question) => put(&question, &queue).await?,
             None => pending.changed().await.map_err(Stop::failed)?,
         }
     }
 }
 
-async fn put(Pending { id, process, prompt, .. }: &Pending, desk: &Desk) -> Result<(), Stop> {
-    let (mut tty, mut pending) = (open_terminal()?, desk.pending());
+async fn put(Pending { id, process, prompt, .. }: &Pending, queue: &ApprovalQueue) -> Result<(), Stop> {
+    let (mut tty, mut pending) = (open_terminal()?, queue.pending());
     let chosen = tokio::select! {
         choice = terminal::choose(&mut tty, prompt, Some(*process)) => Some(choice?),
         _ = pending.wait_for(|pending| pending.iter().all(|other| other.id != *id)) => None,
@@ -43,7 +43,7 @@ async fn put(Pending { id, process, prompt, .. }: &Pending, desk: &Desk) -> Resu
         tokio::time::sleep(PAUSE).await;
         return Ok(());
     };
-    match desk.answer(id, choice).await {
+    match queue.answer(id, choice).await {
         Ok(()) => terminal::say(if choice == Choice::Deny { "Denied." } else { "Allowed." }),
         Err(reason) => terminal::say(&format!("Too late: {reason}.")),
     }

@@ -11,19 +11,19 @@ use nocturn_tool::{Cause, ToolError};
 use nocturn_workspace::Workspace;
 
 use super::approver::TerminalApprover;
-use super::outbox::{self, Outbox};
+use super::output_queue::{self, OutputQueue};
 use super::{labelled, say, style};
 use crate::exit::Stop;
 
 pub struct Console {
     stdout_is_terminal: bool,
     /// Started by a script's first print.
-    outbox: Mutex<Option<Outbox>>,
+    output_queue: Mutex<Option<OutputQueue>>,
 }
 
 impl Console {
     pub fn new() -> Arc<Self> {
-        Arc::new(Self { stdout_is_terminal: io::stdout().is_terminal(), outbox: Mutex::default() })
+        Arc::new(Self { stdout_is_terminal: io::stdout().is_terminal(), output_queue: Mutex::default() })
     }
 
     /// A session that prints here, and asks on the terminal if there is one.
@@ -33,7 +33,7 @@ impl Console {
 
     /// How the command ends, given how its script did.
     pub fn exit_with(&self, ended: Result<(), ToolError>) -> Result<(), Stop> {
-        lock(&self.outbox).take().map_or(Ok(()), Outbox::finish)?;
+        lock(&self.output_queue).take().map_or(Ok(()), OutputQueue::finish)?;
         match ended {
             Err(ToolError { cause: Some(Cause::Exit(status)), .. }) => Err(Stop::Status(status)),
             ended => Ok(ended?),
@@ -46,11 +46,11 @@ impl Observer for Console {
         let text = if channel == Channel::Stderr || self.stdout_is_terminal { escape_block(text) } else { text.into() };
         // On a terminal, what a script has printed must be on the screen before its next question is.
         if self.stdout_is_terminal {
-            return outbox::write(channel, &text);
+            return output_queue::write(channel, &text);
         }
-        match &mut *lock(&self.outbox) {
-            Some(outbox) => outbox,
-            none => none.insert(Outbox::start()?),
+        match &mut *lock(&self.output_queue) {
+            Some(output_queue) => output_queue,
+            none => none.insert(OutputQueue::start()?),
         }
         .post(channel, text.into_owned())
     }

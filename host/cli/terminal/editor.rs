@@ -11,7 +11,7 @@ use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 
 use super::say;
-use super::tty::GLANCE;
+use super::tty::POLL_INTERVAL;
 
 const PROMPT: &str = "> ";
 
@@ -43,7 +43,7 @@ pub async fn typing() -> io::Result<Typing> {
     tcsetattr(io::stdin(), OptionalActions::Now, &keys)?;
     write!(io::stderr(), "{}{PROMPT}", MARK_PASTES[0])?;
     while !has_input() {
-        tokio::time::sleep(GLANCE).await;
+        tokio::time::sleep(POLL_INTERVAL).await;
     }
     Ok(Typing::Now)
 }

@@ -5,12 +5,12 @@
 
 mod approver;
 mod change;
+mod chat_display;
 mod confirm;
 mod console;
 pub mod editor;
 mod indexing;
-mod outbox;
-mod stage;
+mod output_queue;
 mod table;
 mod tty;
 
@@ -19,6 +19,7 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::Style;
 pub use approver::{TerminalApprover, choose};
 pub use change::show_change;
+pub use chat_display::ChatDisplay;
 pub use confirm::{ask_hidden, confirm, confirm_removal};
 pub use console::Console;
 pub use indexing::show_indexing;
@@ -28,7 +29,6 @@ use nocturn_gate::Grant;
 use nocturn_support::text::{clip, escape_block, is_unprintable};
 use serde::Serialize;
 use serde::de::IgnoredAny;
-pub use stage::Stage;
 pub use table::Table;
 pub use tty::Tty;
 

@@ -11,7 +11,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::termios::{LocalModes, OptionalActions, QueueSelector, Termios, tcflush, tcgetattr, tcgetpgrp, tcsetattr};
 
 /// How often an open question looks for its answer. macOS cannot wait for `/dev/tty` with kqueue.
-pub(super) const GLANCE: Duration = Duration::from_millis(20);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Tty {
     output: AutoStream<File>,
@@ -49,7 +49,7 @@ impl Tty {
                     return Ok(Some(String::from_utf8_lossy(&line).trim().to_owned()));
                 }
                 Ok(_) => line.extend(byte),
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => tokio::time::sleep(GLANCE).await,
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => tokio::time::sleep(POLL_INTERVAL).await,
                 Err(error) => return Err(error),
             }
         }
@@ -71,7 +71,7 @@ impl Hidden {
         tcsetattr(&self.tty, OptionalActions::Now, &raw)?;
         let (mut had_text, mut piece) = (false, [0; 4096]);
         loop {
-            tokio::time::sleep(GLANCE).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
             match self.tty.read(&mut piece) {
                 Ok(length @ 1..) => had_text |= piece.iter().take(length).any(|byte| *byte > b' '),
                 Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),

@@ -10,7 +10,7 @@ use nocturn_support::store::{Derived, Format, Store, StoreError};
 use serde::{Deserialize, Serialize};
 
 use crate::pattern::{Reading, anchors};
-use crate::{Action, Caller, Edition, Kind, Pattern, Principal};
+use crate::{Action, Caller, InstallId, Kind, Pattern, Principal};
 
 /// One caller's standing permission.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,8 +85,8 @@ impl Index {
 pub struct Grants {
     store: Store<GrantsFile>,
     stored: Derived<Index>,
-    /// No other process can revoke these, so each holds only for the edition that it was given to.
-    this_process: Mutex<HashMap<Option<Edition>, Index>>,
+    /// No other process can revoke these, so each holds only for the install that it was given to.
+    this_process: Mutex<HashMap<Option<InstallId>, Index>>,
 }
 
 impl Grants {
@@ -102,8 +102,8 @@ impl Grants {
 
     /// The grants that hold until this process ends, in no order.
     pub fn of_this_process(&self) -> Vec<Grant> {
-        let editions = lock(&self.this_process);
-        let current = editions.iter().filter(|(edition, _)| edition.as_ref().is_none_or(Edition::is_current));
+        let installs = lock(&self.this_process);
+        let current = installs.iter().filter(|(install, _)| install.as_ref().is_none_or(InstallId::is_current));
         current.flat_map(|(_, index)| index.0.values()).flat_map(HashMap::values).flatten().cloned().collect()
     }
 
@@ -132,15 +132,15 @@ impl Grants {
         })
     }
 
-    pub(crate) fn add_for_this_process(&self, grant: Grant, edition: Option<Edition>) {
-        lock(&self.this_process).entry(edition).or_default().insert(grant);
+    pub(crate) fn add_for_this_process(&self, grant: Grant, install: Option<InstallId>) {
+        lock(&self.this_process).entry(install).or_default().insert(grant);
     }
 
     /// The name of a grant that lets `principal` do this.
     pub(crate) fn find(&self, principal: &Principal, action: &Action) -> Result<Option<String>, StoreError> {
-        let Principal { caller, edition, .. } = principal;
-        let remembered = lock(&self.this_process).get(edition).and_then(|index| index.find(caller, action));
-        if let Some(grant) = remembered.filter(|_| edition.as_ref().is_none_or(Edition::is_current)) {
+        let Principal { caller, install, .. } = principal;
+        let remembered = lock(&self.this_process).get(install).and_then(|index| index.find(caller, action));
+        if let Some(grant) = remembered.filter(|_| install.as_ref().is_none_or(InstallId::is_current)) {
             return Ok(Some(format!("{grant} (this process)")));
         }
         Ok(self.stored.get(&self.store, Index::of)?.find(caller, action))

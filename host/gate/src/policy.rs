@@ -20,7 +20,7 @@ pub struct Policy {
 
 /// What policy says. An allow or a deny names the rule behind it.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Stance {
+pub(crate) enum PolicyDecision {
     Allow(String),
     Deny(String),
     Ask,
@@ -32,23 +32,23 @@ impl Policy {
         Self { allow_flags: allow, deny_flags: deny, ..self }
     }
 
-    pub(crate) fn stance(&self, action: &Action) -> Stance {
+    pub(crate) fn decide(&self, action: &Action) -> PolicyDecision {
         let first = |rules: &[Pattern], reading, label: &str| {
             rules.iter().find(|rule| rule.covers(action, reading)).map(|rule| format!("{label} {rule}"))
         };
         let denied = first(&self.deny_flags, Reading::Broad, "--deny");
         if let Some(rule) = denied.or_else(|| first(&self.deny, Reading::Broad, "[gate] deny")) {
-            Stance::Deny(rule)
+            PolicyDecision::Deny(rule)
         } else if let Some(rule) = first(&self.allow_flags, Reading::Narrow, "--allow") {
-            Stance::Allow(rule)
+            PolicyDecision::Allow(rule)
         } else if self.ask.iter().any(|rule| rule.covers(action, Reading::Plain)) {
-            Stance::Ask
+            PolicyDecision::Ask
         } else if let Some(rule) = first(&self.allow, Reading::Narrow, "[gate] allow") {
-            Stance::Allow(rule)
+            PolicyDecision::Allow(rule)
         } else if matches!(action, Action::Notify | Action::Remind) {
-            Stance::Allow("default".to_owned())
+            PolicyDecision::Allow("default".to_owned())
         } else {
-            Stance::Ask
+            PolicyDecision::Ask
         }
     }
 }
@@ -63,21 +63,21 @@ mod tests {
         let action = Action::Memory(RelativePath::exact("a.md").unwrap());
         let any = || vec!["memory:*".parse().unwrap()];
         let mut policy = Policy::default();
-        assert_eq!(policy.stance(&action), Stance::Ask);
+        assert_eq!(policy.decide(&action), PolicyDecision::Ask);
         policy.allow = any();
-        assert_eq!(policy.stance(&action), Stance::Allow("[gate] allow memory:*".into()));
+        assert_eq!(policy.decide(&action), PolicyDecision::Allow("[gate] allow memory:*".into()));
         policy.ask = any();
-        assert_eq!(policy.stance(&action), Stance::Ask);
+        assert_eq!(policy.decide(&action), PolicyDecision::Ask);
         policy.allow_flags = any();
-        assert_eq!(policy.stance(&action), Stance::Allow("--allow memory:*".into()));
+        assert_eq!(policy.decide(&action), PolicyDecision::Allow("--allow memory:*".into()));
         policy.deny = any();
-        assert_eq!(policy.stance(&action), Stance::Deny("[gate] deny memory:*".into()));
+        assert_eq!(policy.decide(&action), PolicyDecision::Deny("[gate] deny memory:*".into()));
     }
 
     #[test]
     fn notifying_is_allowed_until_a_rule_says_otherwise() {
-        assert_eq!(Policy::default().stance(&Action::Notify), Stance::Allow("default".into()));
+        assert_eq!(Policy::default().decide(&Action::Notify), PolicyDecision::Allow("default".into()));
         let asking = Policy { ask: vec![Pattern::Notify], ..Policy::default() };
-        assert_eq!(asking.stance(&Action::Notify), Stance::Ask);
+        assert_eq!(asking.decide(&Action::Notify), PolicyDecision::Ask);
     }
 }

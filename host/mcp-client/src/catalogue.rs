@@ -11,9 +11,9 @@ use nocturn_tool::{Code, ToolError};
 use rmcp::model::{ClientRequest, ListToolsRequest, PaginatedRequestParams};
 use serde_json::{Value, json};
 
-use crate::bounds::{LONGEST_MESSAGE, MOST_VALUES, count_values};
+use crate::connection::Connection;
 use crate::failed;
-use crate::link::Link;
+use crate::limits::{LONGEST_MESSAGE, MOST_VALUES, count_values};
 use crate::reply::redact;
 
 const MOST_TOOLS: usize = 1000;
@@ -54,14 +54,14 @@ pub(crate) fn is_plain(c: char) -> bool {
 
 impl Catalogue {
     /// Reads every page. It takes them as plain JSON, because in rmcp one malformed tool fails the whole list.
-    pub(crate) async fn fetch(server: &str, link: &Link, secrets: &Secrets) -> Result<Self, ToolError> {
-        if link.peer.peer_info().is_some_and(|info| info.capabilities.tools.is_none()) {
+    pub(crate) async fn fetch(server: &str, connection: &Connection, secrets: &Secrets) -> Result<Self, ToolError> {
+        if connection.peer.peer_info().is_some_and(|info| info.capabilities.tools.is_none()) {
             return Err(failed("offers no tools"));
         }
         let too_many = |what: String| Code::TooLarge.because(format!("has a list of tools that goes past {what}"));
         let (mut entries, mut cursor, mut bytes, mut values) = (Vec::new(), None, 0, 0);
         for _ in 0..MOST_PAGES {
-            let page = link.ask(link.peer.send_request(request(cursor))).await?;
+            let page = connection.ask(connection.peer.send_request(request(cursor))).await?;
             let mut page = serde_json::to_value(page).map_err(failed)?;
             let text = page.to_string();
             (bytes, values) = (bytes + text.len(), values + count_values(&text));

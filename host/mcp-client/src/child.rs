@@ -44,7 +44,7 @@ impl Child {
     pub(crate) fn start(
         program: &Program,
         values: &Values,
-        last_words: &LastWords,
+        output_tail: &OutputTail,
     ) -> Result<(Self, ChildStdout, ChildStdin), ToolError> {
         let Program { name, arguments, folder } = program;
         let depth = env::var(DEPTH).ok().and_then(|depth| depth.parse().ok()).unwrap_or(0);
@@ -59,14 +59,14 @@ impl Child {
         command.args(arguments).current_dir(folder);
 
         command.envs(&values.all).env(DEPTH, (depth + 1).to_string());
-        Self::spawn(command, last_words).map_err(|error| {
+        Self::spawn(command, output_tail).map_err(|error| {
             let is_one_word = error.kind() == io::ErrorKind::NotFound && name.contains(' ');
             let hint = if is_one_word { "; write `command` as a list, with each argument apart" } else { "" };
             failed(format!("cannot be started: {}: {error}{hint}", shell_word(name)))
         })
     }
 
-    fn spawn(mut command: Command, last_words: &LastWords) -> io::Result<(Self, ChildStdout, ChildStdin)> {
+    fn spawn(mut command: Command, output_tail: &OutputTail) -> io::Result<(Self, ChildStdout, ChildStdin)> {
         let mut watchdog = Command::new("/bin/sh", Inherit::Nothing);
         watchdog.args(["-c", WATCHDOG]).current_dir("/").process_group(0);
         let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
@@ -75,7 +75,7 @@ impl Child {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let pipes = process.stdout.take().zip(process.stdin.take()).zip(process.stderr.take());
         let ((stdout, stdin), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok((Self { process, watchdog, listener: tokio::spawn(last_words.clone().listen(stderr)) }, stdout, stdin))
+        Ok((Self { process, watchdog, listener: tokio::spawn(output_tail.clone().listen(stderr)) }, stdout, stdin))
     }
 
     /// Returns once it has exited, and what it wrote before that has had time to be read.
@@ -113,9 +113,9 @@ fn group_of(leader: &process::Child) -> Option<Pid> {
 
 /// The end of what a server has written besides the protocol.
 #[derive(Clone, Default)]
-pub(crate) struct LastWords(Arc<Mutex<Vec<u8>>>);
+pub(crate) struct OutputTail(Arc<Mutex<Vec<u8>>>);
 
-impl LastWords {
+impl OutputTail {
     /// Far more than is shown, so that a secret is whole when it is looked for.
     const KEPT: usize = 128 << 10;
     const LINES_SHOWN: usize = 20;

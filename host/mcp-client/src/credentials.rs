@@ -29,7 +29,7 @@ impl Values {
                 Withheld::StoredFor(None) => unusable("was stored before nocturn.toml said where it goes"),
             });
             let Some(value) = provided? else { continue };
-            settings.place.ensure_carries(carrier, &value).map_err(|_| unusable("has a control character"))?;
+            settings.location.ensure_carries(carrier, &value).map_err(|_| unusable("has a control character"))?;
             values.all.insert(carrier.to_owned(), value);
             values.has_secret = true;
         }

@@ -1,4 +1,4 @@
-//! A server at a URL. rmcp keeps the session, and this makes its requests, so that the guard sees every answer first.
+//! A server at a URL. rmcp keeps the session, and this makes its requests, so that the monitor sees every answer first.
 
 use std::collections::HashMap;
 use std::io;
@@ -21,9 +21,9 @@ use rmcp::transport::streamable_http_client::{
 use sse_stream::{Sse, SseStream};
 use url::Url;
 
-use crate::bounds::{self, Guard, LONGEST_MESSAGE};
 use crate::credentials::Values;
 use crate::failed;
+use crate::limits::{self, LONGEST_MESSAGE, Monitor};
 
 const SESSION: &str = "mcp-session-id";
 
@@ -39,11 +39,11 @@ pub(crate) struct Http {
     client: Client,
     url: Url,
     headers: Headers,
-    guard: Arc<Guard>,
+    monitor: Arc<Monitor>,
 }
 
 impl Http {
-    pub(crate) fn new(url: &Url, values: &Values, network: &Network, guard: Arc<Guard>) -> Result<Self, ToolError> {
+    pub(crate) fn new(url: &Url, values: &Values, network: &Network, monitor: Arc<Monitor>) -> Result<Self, ToolError> {
         if values.has_secret && !network.is_private_to(url) {
             return Err(failed("has a credential, which goes only over HTTPS or straight to loopback; use https://"));
         }
@@ -55,7 +55,7 @@ impl Http {
         let headers = values.all.iter().map(header).collect::<Option<_>>();
         let headers = headers.ok_or_else(|| failed("has a header that cannot be sent"))?;
         let client = network.client_for_settings(url).map_err(|error| failed(format!("cannot be reached: {error}")))?;
-        Ok(Self { client, url: url.clone(), headers, guard })
+        Ok(Self { client, url: url.clone(), headers, monitor })
     }
 
     pub(crate) fn transport(&self) -> StreamableHttpClientTransport<Self> {
@@ -70,34 +70,34 @@ impl Http {
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await? {
             if body.len() + chunk.len() > LONGEST_MESSAGE {
-                self.guard.end(bounds::too_long());
+                self.monitor.end(limits::too_long());
                 return Err(HttpError::TransportChannelClosed);
             }
             body.extend(chunk);
         }
         let body = String::from_utf8_lossy(&body).into_owned();
-        if self.guard.admits(&body) { Ok(body) } else { Err(HttpError::TransportChannelClosed) }
+        if self.monitor.admits(&body) { Ok(body) } else { Err(HttpError::TransportChannelClosed) }
     }
 
     fn events(&self, response: Response) -> Events {
-        let (guard, unfinished) = (self.guard.clone(), Arc::new(AtomicUsize::new(0)));
+        let (monitor, unfinished) = (self.monitor.clone(), Arc::new(AtomicUsize::new(0)));
         let counted = unfinished.clone();
         let bytes = response.bytes_stream().map(move |chunk| {
             let chunk = chunk.map_err(|error| io::Error::other(error.without_url()))?;
             if counted.fetch_add(chunk.len(), Ordering::Relaxed) + chunk.len() > LONGEST_MESSAGE {
-                guard.end(bounds::too_long());
+                monitor.end(limits::too_long());
                 return Err(io::Error::from(io::ErrorKind::FileTooLarge));
             }
             Ok(chunk)
         });
-        self.guarded(SseStream::from_bytes_stream(bytes).inspect(move |_| unfinished.store(0, Ordering::Relaxed)))
+        self.monitored(SseStream::from_bytes_stream(bytes).inspect(move |_| unfinished.store(0, Ordering::Relaxed)))
     }
 
-    fn guarded(&self, events: impl Stream<Item = Result<Sse, sse_stream::Error>> + Send + 'static) -> Events {
-        let guard = self.guard.clone();
+    fn monitored(&self, events: impl Stream<Item = Result<Sse, sse_stream::Error>> + Send + 'static) -> Events {
+        let monitor = self.monitor.clone();
         let is_admitted = move |event: &Result<Sse, _>| {
             let data = event.as_ref().ok().and_then(|event| event.data.as_deref());
-            let is_admitted = data.is_none_or(|data| guard.admits(data));
+            let is_admitted = data.is_none_or(|data| monitor.admits(data));
             async move {
                 tokio::task::coop::consume_budget().await;
                 is_admitted
@@ -138,7 +138,7 @@ impl StreamableHttpClient for Http {
         if status.is_success() && is_stream {
             return Ok(Posted::Sse(self.events(response), new_session));
         }
-        match bounds::parse(&self.body(response).await?) {
+        match limits::parse(&self.body(response).await?) {
             // Whatever refuses a request before reading it cannot repeat its id.
             Some(ServerJsonRpcMessage::Error(refused)) => {
                 Ok(Posted::Json(ServerJsonRpcMessage::error(refused.error, Some(id)), new_session))
@@ -178,7 +178,7 @@ impl StreamableHttpClient for Http {
             headers,
             LONGEST_MESSAGE,
         );
-        Ok(self.guarded(events.await?))
+        Ok(self.monitored(events.await?))
     }
 }
 

@@ -3,12 +3,12 @@
 //! The user chose each server, but nothing that it sends is trusted: all of it is bounded, and redacted before anyone
 //! sees it. Inside this crate an error's message completes the sentence "the MCP server … ".
 
-mod bounds;
 mod catalogue;
 mod child;
+mod connection;
 mod credentials;
 mod http;
-mod link;
+mod limits;
 mod reply;
 mod server;
 mod servers;

@@ -8,9 +8,9 @@ use nocturn_tool::{Code, ToolError, parse_args};
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, JsonObject};
 use serde_json::{Value, json};
 
-use crate::bounds::{MOST_VALUES, count_values};
+use crate::connection::Connection;
 use crate::failed;
-use crate::link::Link;
+use crate::limits::{MOST_VALUES, count_values};
 
 /// How often a server may say "ask again", and the pause before each time.
 const MOST_ROUNDS: usize = 10;
@@ -41,10 +41,14 @@ fn ensure_absent(value: &Value, scan: &impl Fn(&str) -> Result<(), ToolError>) -
 }
 
 /// Calls the tool that the server knows as `name`. If this is dropped, rmcp tells the server to stop.
-pub(crate) async fn exchange(link: &Link, name: &str, arguments: JsonObject) -> Result<CallToolResult, ToolError> {
+pub(crate) async fn exchange(
+    connection: &Connection,
+    name: &str,
+    arguments: JsonObject,
+) -> Result<CallToolResult, ToolError> {
     let mut request = CallToolRequestParams::new(name.to_owned()).with_arguments(arguments);
     for _ in 0..MOST_ROUNDS {
-        match link.ask(link.peer.call_tool_once(request.clone())).await? {
+        match connection.ask(connection.peer.call_tool_once(request.clone())).await? {
             CallToolResponse::Complete(result) => return Ok(result),
             CallToolResponse::InputRequired(wanted)
                 if wanted.input_requests.as_ref().is_none_or(|it| it.is_empty()) =>

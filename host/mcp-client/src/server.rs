@@ -15,9 +15,9 @@ use nocturn_tool::{Code, ToolError};
 use rmcp::model::JsonObject;
 use serde_json::Value;
 
+use crate::connection::Connection;
 use crate::credentials::Values;
-use crate::link::Link;
-use crate::settings::Place;
+use crate::settings::Location;
 use crate::{Catalogue, McpSettings, reply, shown};
 
 /// How long a listing goes by what a server last said, or by its failure.
@@ -36,7 +36,7 @@ pub struct McpServer {
     settings: McpSettings,
     network: Arc<Network>,
     vault: Arc<Vault>,
-    running: tokio::sync::Mutex<Option<Arc<Link>>>,
+    running: tokio::sync::Mutex<Option<Arc<Connection>>>,
     listed: Mutex<Option<(Instant, Listed)>>,
     threads: Mutex<Vec<JoinHandle<()>>>,
 }
@@ -50,7 +50,7 @@ impl McpServer {
         network: Arc<Network>,
         vault: Arc<Vault>,
     ) -> Self {
-        if let Place::Program(program) = &mut settings.place {
+        if let Location::Program(program) = &mut settings.location {
             program.folder = folder.join(&program.folder);
         }
         Self { name, settings, network, vault, running: None.into(), listed: None.into(), threads: Mutex::default() }
@@ -78,15 +78,15 @@ impl McpServer {
     }
 
     /// Brings [`Self::listed`] up to date, which starts the server. No guest may cause this.
-    pub async fn list(&self, patience: Span) {
+    pub async fn list(&self, timeout: Span) {
         if lock(&self.listed).as_ref().is_some_and(|(when, _)| when.elapsed() < FRESH_FOR) {
             return;
         }
-        let reached = tokio::time::timeout(patience.0, self.reach(None)).await.unwrap_or_else(|_| {
-            Err(ToolError::limit(format!("did not list its tools within {patience}; raise that with --timeout")))
+        let reached = tokio::time::timeout(timeout.0, self.reach(None)).await.unwrap_or_else(|_| {
+            Err(ToolError::limit(format!("did not list its tools within {timeout}; raise that with --timeout")))
         });
         if let Err(error) = reached {
-            *lock(&self.listed) = Some((Instant::now(), Err(self.blame(error))));
+            *lock(&self.listed) = Some((Instant::now(), Err(self.describe_error(error))));
         }
     }
 
@@ -103,10 +103,14 @@ impl McpServer {
         secrets.ensure_absent("the tool's name", tool.as_bytes())?;
         let arguments = reply::arguments(&full_name, args, &secrets)?;
         // Where it takes no start to find out, nobody is asked about a tool that does not exist.
-        if self.running.try_lock().is_ok_and(|link| link.as_ref().is_some_and(|link| link.is_open())) && !self.has(tool)
+        if self
+            .running
+            .try_lock()
+            .is_ok_and(|connection| connection.as_ref().is_some_and(|connection| connection.is_open()))
+            && !self.has(tool)
         {
-            let (_, catalogue) = self.reach(Some(tool)).await.map_err(|error| self.blame(error))?;
-            catalogue.get(&self.name, tool).map_err(|error| self.blame(error))?;
+            let (_, catalogue) = self.reach(Some(tool)).await.map_err(|error| self.describe_error(error))?;
+            catalogue.get(&self.name, tool).map_err(|error| self.describe_error(error))?;
         }
         let target = self
             .target(tool, shown::lines(&arguments))
@@ -126,12 +130,13 @@ impl McpServer {
         call: &Call,
     ) -> Result<String, ToolError> {
         let name = permit.path.parts().last().unwrap_or_default();
-        let blame = |error| self.blame(error);
-        let (link, catalogue) = self.reach(Some(name)).await.map_err(blame)?;
-        let tool = catalogue.get(&self.name, name).map_err(blame)?;
+        let describe_error = |error| self.describe_error(error);
+        let (connection, catalogue) = self.reach(Some(name)).await.map_err(describe_error)?;
+        let tool = catalogue.get(&self.name, name).map_err(describe_error)?;
         // A deny rule may be written with the server's own spelling.
         self.target(&tool.original, Vec::new()).map_or(Ok(()), |original| call.check_not_denied(&original))?;
-        let result = reply::exchange(&link, &tool.original, arguments(&tool.parameters)?).await.map_err(blame)?;
+        let result =
+            reply::exchange(&connection, &tool.original, arguments(&tool.parameters)?).await.map_err(describe_error)?;
         reply::render(&format!("{}_{name}", self.name), result, &*self.vault.open()?)
     }
 
@@ -144,39 +149,44 @@ impl McpServer {
     }
 
     /// A working connection, and its tools. They are read again unless `wanted` is known to be one.
-    async fn reach(&self, wanted: Option<&str>) -> Result<(Arc<Link>, Arc<Catalogue>), ToolError> {
+    async fn reach(&self, wanted: Option<&str>) -> Result<(Arc<Connection>, Arc<Catalogue>), ToolError> {
         let mut running = self.running.lock().await;
         let secrets = self.vault.open()?;
         let values = Values::of(&self.name, &self.settings, &secrets);
-        if let Some(link) = &*running {
-            let is_busy = Arc::strong_count(link) > 1;
+        if let Some(connection) = &*running {
+            let is_busy = Arc::strong_count(connection) > 1;
             // A secret that has been changed or removed stops being used at once.
-            if values.as_ref() != Ok(&link.values) || !link.is_open() || !(is_busy || link.is_responsive().await) {
-                link.stop().await;
+            if values.as_ref() != Ok(&connection.values)
+                || !connection.is_open()
+                || !(is_busy || connection.is_responsive().await)
+            {
+                connection.stop().await;
                 *running = None;
             }
         }
-        let link = match (&*running, self.listed()) {
-            (Some(link), Some(Ok(known))) if wanted.is_some_and(|tool| known.tools.contains_key(tool)) => {
-                return Ok((link.clone(), known));
+        let connection = match (&*running, self.listed()) {
+            (Some(connection), Some(Ok(known))) if wanted.is_some_and(|tool| known.tools.contains_key(tool)) => {
+                return Ok((connection.clone(), known));
             }
-            (Some(link), _) => link.clone(),
+            (Some(connection), _) => connection.clone(),
             (None, _) => {
                 let keep = |thread| {
                     let mut threads = lock(&self.threads);
                     threads.retain(|thread| !thread.is_finished());
                     threads.push(thread);
                 };
-                Arc::new(Link::open(&self.settings.place, values?, &self.network, secrets.clone(), keep).await?)
+                Arc::new(
+                    Connection::open(&self.settings.location, values?, &self.network, secrets.clone(), keep).await?,
+                )
             }
         };
-        let catalogue = Arc::new(Catalogue::fetch(&self.name, &link, &secrets).await?);
+        let catalogue = Arc::new(Catalogue::fetch(&self.name, &connection, &secrets).await?);
         *lock(&self.listed) = Some((Instant::now(), Ok(catalogue.clone())));
-        Ok((running.insert(link).clone(), catalogue))
+        Ok((running.insert(connection).clone(), catalogue))
     }
 
     /// Makes a sentence of an error from this module. It is redacted first, since half of a secret would not be found.
-    fn blame(&self, mut error: ToolError) -> ToolError {
+    fn describe_error(&self, mut error: ToolError) -> ToolError {
         self.vault.censor(&mut error.message);
         error.message = format!("the MCP server {} {}", self.name, escape_block(&clip(&error.message, LONGEST_ERROR)));
         error

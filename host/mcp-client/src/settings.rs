@@ -18,14 +18,14 @@ use url::Url;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Written")]
 pub struct McpSettings {
-    pub(crate) place: Place,
+    pub(crate) location: Location,
     /// Environment variables for a program, and headers for a URL.
     pub(crate) values: BTreeMap<String, String>,
     credentials: Vec<CredentialSettings>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     Program(Program),
     Url { url: Url, host: HostPattern },
 }
@@ -64,10 +64,10 @@ impl McpSettings {
     }
 
     fn recipient(&self) -> Recipient {
-        match &self.place {
-            Place::Url { host, .. } => Recipient::Host(host.clone()),
+        match &self.location {
+            Location::Url { host, .. } => Recipient::Host(host.clone()),
             // The program alone would say nothing, where it is `npx` or `docker`.
-            Place::Program(Program { name, arguments, .. }) => {
+            Location::Program(Program { name, arguments, .. }) => {
                 let words: Vec<_> = [name].into_iter().chain(arguments).map(|word| shell_word(word)).collect();
                 Recipient::Command(words.join(" "))
             }
@@ -104,32 +104,32 @@ impl TryFrom<Written> for McpSettings {
     type Error = String;
 
     fn try_from(Written { command, args, cwd, env, url, headers, credentials }: Written) -> Result<Self, String> {
-        let (place, values) = match (command, url) {
+        let (location, values) = match (command, url) {
             (Some(_), None) if headers.is_some() => return Err("`headers` go with `url`; a command has `env`".into()),
             (Some(Words(words)), None) => {
                 let mut words = words.into_iter().chain(args.unwrap_or_default());
                 let name = words.next().filter(|it| !it.is_empty()).ok_or("the command must start with a program")?;
-                (Place::Program(Program { name, arguments: words.collect(), folder: cwd.unwrap_or_default() }), env)
+                (Location::Program(Program { name, arguments: words.collect(), folder: cwd.unwrap_or_default() }), env)
             }
             (None, Some(_)) if args.is_some() || cwd.is_some() || env.is_some() => {
                 return Err("`args`, `cwd` and `env` go with `command`, and this server has a `url`".into());
             }
-            (None, Some(url)) => (Place::at(url)?, headers),
+            (None, Some(url)) => (Location::at(url)?, headers),
             _ => return Err("an MCP server needs either a `command` or a `url`".into()),
         };
         let values = values.unwrap_or_default();
         for (name, value) in &values {
-            place.ensure_carries(name, value)?;
-            if matches!(place, Place::Url { .. }) {
+            location.ensure_carries(name, value)?;
+            if matches!(location, Location::Url { .. }) {
                 name.parse::<SettableHeader>()?;
             }
         }
-        let credentials = credentials.into_iter().map(|it| it.check(&place)).collect::<Result<_, _>>()?;
-        Ok(Self { place, values, credentials })
+        let credentials = credentials.into_iter().map(|it| it.check(&location)).collect::<Result<_, _>>()?;
+        Ok(Self { location, values, credentials })
     }
 }
 
-impl Place {
+impl Location {
     fn at(url: Url) -> Result<Self, String> {
         if !matches!(url.scheme(), "http" | "https") {
             return Err("the `url` must start with https:// or http://".into());
@@ -159,17 +159,17 @@ impl Place {
 }
 
 impl WrittenCredential {
-    fn check(self, place: &Place) -> Result<CredentialSettings, String> {
+    fn check(self, location: &Location) -> Result<CredentialSettings, String> {
         let Self { name, env, header, prefix, optional } = self;
         if !(1..=64).contains(&name.len()) || !name.chars().all(crate::catalogue::is_plain) {
             return Err(format!("`{name}` is not a credential's name; use 1 to 64 ASCII letters, digits, - and _"));
         }
-        let carrier = match (place, env, header) {
-            (Place::Program(_), Some(variable), None) => variable,
-            (Place::Url { .. }, None, Some(header)) => header.to_string(),
+        let carrier = match (location, env, header) {
+            (Location::Program(_), Some(variable), None) => variable,
+            (Location::Url { .. }, None, Some(header)) => header.to_string(),
             _ => return Err(format!("the credential `{name}` needs `env` for a command, or `header` for a URL")),
         };
-        place.ensure_carries(&carrier, &prefix)?;
+        location.ensure_carries(&carrier, &prefix)?;
         Ok(CredentialSettings { name, carrier, prefix, is_optional: optional })
     }
 }

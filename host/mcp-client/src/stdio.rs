@@ -12,20 +12,20 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::Mutex;
 use tokio_util::codec::{AnyDelimiterCodec, AnyDelimiterCodecError, FramedRead};
 
-use crate::bounds::{self, Guard, LONGEST_MESSAGE};
-use crate::child::LastWords;
+use crate::child::OutputTail;
+use crate::limits::{self, LONGEST_MESSAGE, Monitor};
 
 pub(crate) struct Lines {
     stdout: FramedRead<ChildStdout, AnyDelimiterCodec>,
     stdin: Arc<Mutex<ChildStdin>>,
-    guard: Arc<Guard>,
-    last_words: LastWords,
+    monitor: Arc<Monitor>,
+    output_tail: OutputTail,
 }
 
 impl Lines {
-    pub(crate) fn new(stdout: ChildStdout, stdin: ChildStdin, guard: Arc<Guard>, last_words: LastWords) -> Self {
+    pub(crate) fn new(stdout: ChildStdout, stdin: ChildStdin, monitor: Arc<Monitor>, output_tail: OutputTail) -> Self {
         let codec = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), LONGEST_MESSAGE);
-        Self { stdout: FramedRead::new(stdout, codec), stdin: Arc::new(Mutex::new(stdin)), guard, last_words }
+        Self { stdout: FramedRead::new(stdout, codec), stdin: Arc::new(Mutex::new(stdin)), monitor, output_tail }
     }
 }
 
@@ -47,18 +47,18 @@ impl Transport<RoleClient> for Lines {
             tokio::task::coop::consume_budget().await;
             let line = self.stdout.next().await?;
             if let Err(AnyDelimiterCodecError::MaxChunkLengthExceeded) = line {
-                self.guard.end(bounds::too_long());
+                self.monitor.end(limits::too_long());
             }
             let line = line.ok()?;
             let text = String::from_utf8_lossy(&line);
             let text = text.trim_start_matches('\u{feff}');
-            if !self.guard.admits(text) {
+            if !self.monitor.admits(text) {
                 return None;
             }
-            match bounds::parse(text) {
+            match limits::parse(text) {
                 Some(message) => return Some(message),
                 // Many servers print a banner or a log here.
-                None => [&*line, b"\n"].into_iter().for_each(|bytes| self.last_words.add(bytes)),
+                None => [&*line, b"\n"].into_iter().for_each(|bytes| self.output_tail.add(bytes)),
             }
         }
     }

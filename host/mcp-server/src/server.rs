@@ -28,7 +28,7 @@ const INSTRUCTIONS: &str = "These tools run in a sandbox. Changing a file or rea
 type Request = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
 
-/// A workspace's MCP server. Its clones are the same server, so a call that one has parked can be resumed by another.
+/// A workspace's MCP server. Its clones are the same server, so a call that one has suspended can be resumed by another.
 #[derive(Clone)]
 pub struct Server(Arc<Shared>);
 

@@ -10,7 +10,7 @@ use crate::Options;
 use crate::log::Log;
 
 /// How long a slow server may hold up a request. Some clients give up on a list after ten seconds.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) struct Upstream {
     workspace: Arc<Workspace>,
@@ -33,7 +33,7 @@ impl Upstream {
                 format!("warning: {warning}").lines().for_each(|line| this.log.post(line));
             }
         });
-        let _ = tokio::time::timeout(PATIENCE, asking).await;
+        let _ = tokio::time::timeout(TIMEOUT, asking).await;
         let _ = self.asked.set(());
     }
 

@@ -16,7 +16,7 @@ use nocturn_tool::{Code, ToolError};
 use crate::Network;
 
 /// How long each of the tries at a question waits.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 
 /// A name server's address, on port 53 unless it says otherwise.
 #[derive(Clone, Copy, Debug)]
@@ -106,7 +106,7 @@ fn resolver(server: Option<NameServer>) -> Result<TokioResolver, NetError> {
             )
         }
     };
-    builder.options_mut().timeout = PATIENCE;
+    builder.options_mut().timeout = TIMEOUT;
     builder.build()
 }
 

@@ -13,7 +13,7 @@ use tokio::net::UdpSocket;
 use crate::Requester;
 use crate::route::Route;
 
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIMEOUT: Duration = Duration::from_secs(3);
 
 impl Requester<'_> {
     /// Pings `host`, and returns the address that answered and how long that took.
@@ -29,8 +29,8 @@ impl Requester<'_> {
             ),
             _ => failed(&error.to_string()),
         })?;
-        let answer = tokio::time::timeout(PATIENCE, echo(&socket, address)).await;
-        let answer = answer.map_err(|_| failed(&format!("no answer came within {PATIENCE:?}")))?;
+        let answer = tokio::time::timeout(TIMEOUT, echo(&socket, address)).await;
+        let answer = answer.map_err(|_| failed(&format!("no answer came within {TIMEOUT:?}")))?;
         Ok((address, answer.map_err(|error| failed(&error.to_string()))?))
     }
 }

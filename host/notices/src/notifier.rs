@@ -17,7 +17,7 @@ use crate::{Notice, webhook};
 const MOST_IN_A_MINUTE: usize = 30;
 
 /// How long a command or a webhook has.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// `[notify]` in `nocturn.toml`. With neither a command nor a webhook, notices go to the terminal.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -109,8 +109,6 @@ impl Notifier {
             }
             Ok(())
         };
-        tokio::time::timeout(PATIENCE, send)
-            .await
-            .map_err(|_| format!("[notify] did not finish within {PATIENCE:?}"))?
+        tokio::time::timeout(TIMEOUT, send).await.map_err(|_| format!("[notify] did not finish within {TIMEOUT:?}"))?
     }
 }

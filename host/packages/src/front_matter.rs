@@ -117,7 +117,7 @@ pub(crate) fn after_comments(mut text: &str) -> &str {
 /// The entries of `front`. If it is not YAML, each key is read by itself, and what is wrong is given too.
 pub fn entries(front: &str) -> (Entries, Option<String>) {
     parse(front).map_or_else(
-        |reason| (blocks(front).iter().flat_map(|it| salvage(it)).collect(), Some(reason)),
+        |reason| (blocks(front).iter().flat_map(|it| parse_leniently(it)).collect(), Some(reason)),
         |all| (all, None),
     )
 }
@@ -155,7 +155,7 @@ fn blocks(front: &str) -> Vec<String> {
 }
 
 /// One key's YAML, or else its text as the author saw it: most often a description with a colon in it.
-fn salvage(block: &str) -> Entries {
+fn parse_leniently(block: &str) -> Entries {
     let entry = |(key, text)| (key, Rc::new(Node::Scalar(text, true)));
     parse(block).unwrap_or_else(|_| as_text(block).map(entry).into_iter().collect())
 }

@@ -6,16 +6,16 @@
 //! | `/api/…` | the approver's token | Questions, grants and the audit log |
 //! | `/mcp` | the MCP token | Streamable HTTP |
 //!
-//! Questions reach the page as they reach `nocturn approvals`, through a desk, so nothing here can make a grant.
+//! Questions reach the page as they reach `nocturn approvals`, through a queue, so nothing here can make a grant.
 
 mod api;
+mod connection_limit;
 mod guard;
 mod listener;
 mod mcp;
 mod origin;
 mod page;
 mod problem;
-mod seats;
 mod site;
 mod tokens;
 

@@ -26,13 +26,13 @@ use tokio::task::JoinSet;
 use tokio_rustls::TlsAcceptor;
 
 use crate::StartError;
-use crate::seats::Seat;
+use crate::connection_limit::ConnectionSlot;
 
 /// Further connections wait their turn, which leaves descriptors for the workers.
 pub(crate) const MOST_CONNECTIONS: usize = 256;
 
 /// How long a peer has for its handshake, and for the head of each request.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// How long to wait when there is no descriptor left to accept with.
 const BACK_OFF: Duration = Duration::from_millis(100);
@@ -91,7 +91,7 @@ impl Listener {
             tokio::select! {
                 Some(_) = connections.join_next() => {}
                 accepted = self.socket.accept(), if connections.len() < MOST_CONNECTIONS => match accepted {
-                    Ok((stream, _)) => drop(connections.spawn(greet(stream, self.tls.clone(), routes.clone()))),
+                    Ok((stream, _)) => drop(connections.spawn(handshake(stream, self.tls.clone(), routes.clone()))),
                     Err(_) => tokio::time::sleep(BACK_OFF).await,
                 },
             }
@@ -100,21 +100,21 @@ impl Listener {
 }
 
 /// A connection that fails concerns only its peer, so nothing is said of it.
-async fn greet(stream: TcpStream, tls: Option<TlsAcceptor>, routes: Router) -> Option<()> {
+async fn handshake(stream: TcpStream, tls: Option<TlsAcceptor>, routes: Router) -> Option<()> {
     // An event stream is small writes, each of which would otherwise wait for the last one's acknowledgement.
     stream.set_nodelay(true).ok()?;
     match tls {
         None => converse(stream, routes).await,
-        Some(tls) => converse(tokio::time::timeout(PATIENCE, tls.accept(stream)).await.ok()?.ok()?, routes).await,
+        Some(tls) => converse(tokio::time::timeout(TIMEOUT, tls.accept(stream)).await.ok()?.ok()?, routes).await,
     }
 }
 
 async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, routes: Router) -> Option<()> {
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
-    let (routes, seat) = (TowerToHyperService::new(routes), Seat::default());
+    http.timer(TokioTimer::new()).header_read_timeout(TIMEOUT);
+    let (routes, slot) = (TowerToHyperService::new(routes), ConnectionSlot::default());
     let seated = service_fn(move |mut request: Request<Incoming>| {
-        request.extensions_mut().insert(seat.clone());
+        request.extensions_mut().insert(slot.clone());
         routes.call(request)
     });
     http.serve_connection(TokioIo::new(stream), seated).await.ok()

@@ -14,7 +14,7 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::streamable_http_server::{SessionId, SessionManager};
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 
-use crate::tokens::GLANCE;
+use crate::tokens::POLL_INTERVAL;
 use crate::{Role, Tokens, guard};
 
 /// The largest request to a tool, with room for the message round it.
@@ -70,7 +70,7 @@ impl Endpoints {
     /// Ends the sessions, streams and calls of `token` once it no longer holds, which withdraws their questions too.
     async fn end_on_renewal(self: Arc<Self>, token: String) {
         while self.tokens.holds(&token, Role::Mcp) {
-            tokio::time::sleep(GLANCE).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
         if let Some(endpoint) = lock(&self.by_token).remove(&token) {
             endpoint.service.config.cancellation_token.cancel();

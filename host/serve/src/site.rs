@@ -11,9 +11,9 @@ use nocturn_mcp_server::Server;
 use nocturn_support::store::StoreError;
 use nocturn_workspace::Workspace;
 
+use crate::connection_limit::{self, ConnectionLimit};
 use crate::listener::Listener;
 use crate::origin::Names;
-use crate::seats::{self, Seats};
 use crate::{Origin, Role, Tokens, Transport, api, guard, mcp, page};
 
 /// How to be reached.
@@ -84,7 +84,8 @@ impl Site {
     /// Answers requests until this is dropped, and hands those of MCP clients to `server`.
     pub async fn run(self, server: Server) {
         let holder_of = |role| from_fn_with_state((self.tokens.clone(), role), guard::token);
-        let mcp = mcp::routes(server, &self.tokens).route_layer(from_fn_with_state(Seats::new(), seats::take));
+        let mcp = mcp::routes(server, &self.tokens)
+            .route_layer(from_fn_with_state(ConnectionLimit::new(), connection_limit::take));
         let routes = page::routes()
             .nest("/api", api::routes(&self.workspace, &self.tokens).route_layer(holder_of(Role::Approver)))
             .merge(mcp.route_layer(holder_of(Role::Mcp)))

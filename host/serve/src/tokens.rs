@@ -15,7 +15,7 @@ use subtle::ConstantTimeEq;
 const RANDOM_BYTES: usize = 32;
 
 /// How often something that was opened with a token checks that the token still holds.
-pub(crate) const GLANCE: Duration = Duration::from_secs(1);
+pub(crate) const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 /// What a token is good for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -97,7 +97,7 @@ pub struct Definition {
     /// What it needs that a workspace lacks, which then does not have it at all.
     pub lacks: fn(&World) -> Option<&'static str>,
     /// Parses arguments as a call would, with no effect, and tells where on the network they lead.
-    pub rehearse: fn(&str) -> Result<Option<Endpoint>, ToolError>,
+    pub first_endpoint: fn(&str) -> Result<Option<Endpoint>, ToolError>,
     run: for<'a> fn(&'a str, &'a Context) -> Running<'a>,
 }
 
@@ -111,7 +111,7 @@ impl Definition {
             parameters: schema_of::<T>,
             result: T::Output::schema,
             lacks: T::lacks,
-            rehearse: |args| parse_args::<T>(T::NAME, args)?.endpoint(),
+            first_endpoint: |args| parse_args::<T>(T::NAME, args)?.endpoint(),
             run: |args, context| Box::pin(run::<T>(args, context)),
         }
     }

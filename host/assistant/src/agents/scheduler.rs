@@ -11,7 +11,7 @@ use super::Agent;
 use crate::Agents;
 
 /// The longest between two looks. A sleep does not count the time that the machine is suspended.
-const GLANCE: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Duration = Duration::from_secs(5);
 
 /// A server's view of the schedules. Of several servers on one workspace, only one gets the agents.
 pub struct Scheduler {
@@ -35,7 +35,7 @@ impl Scheduler {
         let (since, now) = (self.done_until, Timestamp::now());
         let mut agents = self.agents.all();
         let soonest = agents.iter().flatten().filter_map(|agent| agent.next_run(now)).min();
-        self.pause = soonest.map_or(GLANCE, |at| now.duration_until(at).unsigned_abs().min(GLANCE));
+        self.pause = soonest.map_or(POLL_INTERVAL, |at| now.duration_until(at).unsigned_abs().min(POLL_INTERVAL));
         // A clock that is set back must not repeat a run.
         self.done_until = now.max(since);
         if self.lock.is_none() && soonest.is_some() {

@@ -1,9 +1,9 @@
 //! A conversation in which a model drives a session's tools. Its calls take the same path as anyone's.
 
 mod file;
+mod history;
 mod interceptor;
 mod prompt;
-mod record;
 mod store;
 mod wakes;
 
@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use file::{ChatFile, Line};
+use history::History;
 pub use interceptor::ChatObserver;
 use interceptor::InChat;
 use nocturn_gate::{Approver, Caller};
@@ -18,13 +19,12 @@ use nocturn_model::{Message, Offer, Show};
 use nocturn_runtime::Session;
 use nocturn_support::digest::random_name;
 use nocturn_tool::ToolError;
-use record::Record;
 pub use store::{Chats, Summary};
 pub use wakes::Wake;
 
 use crate::Assistant;
 use crate::agents::Agent;
-use crate::turn::{Toolbox, Transcript, Turn, settle};
+use crate::turn::{ToolCaller, Transcript, Turn, close_open_calls};
 
 /// A chat that this process has open, and no other can.
 pub struct Chat {
@@ -32,7 +32,7 @@ pub struct Chat {
     id: String,
     agent: Option<Agent>,
     root: String,
-    record: Record,
+    history: History,
 }
 
 /// What a turn responds to.
@@ -83,7 +83,7 @@ impl Chat {
             id,
             agent,
             root,
-            record: Record::new(file, lines, &assistant.runtime.world.secrets),
+            history: History::new(file, lines, &assistant.runtime.world.secrets),
         }
     }
 
@@ -104,12 +104,12 @@ impl Chat {
 
     /// What has been said, oldest first.
     pub fn messages(&self) -> &[Message] {
-        self.record.messages()
+        self.history.messages()
     }
 
     /// The pending wake that falls due first.
     pub fn next_wake(&self) -> Option<Wake> {
-        self.record.next_wake()
+        self.history.next_wake()
     }
 
     /// Whether it could have any tool whose name begins with `start`.
@@ -122,7 +122,7 @@ impl Chat {
         let (assistant, Frontend { approver, observer, show }) = (&self.assistant, frontend);
         let (model, budget) = assistant.model()?;
         let runtime = &assistant.runtime;
-        let in_chat = InChat { wakes: self.record.wake_scheduler(), observer: observer.clone() };
+        let in_chat = InChat { wakes: self.history.wake_scheduler(), observer: observer.clone() };
         let mut session = Session::new(runtime, approver, observer).with(Arc::new(in_chat));
         assistant.servers.list(|start| self.may_use_from(start), runtime.limits.timeout).await;
         if let Some(agent) = &self.agent {
@@ -130,18 +130,20 @@ impl Chat {
         }
         let system = prompt::system_prompt(assistant, &session)?;
         let secrets = assistant.runtime.world.secrets.open()?;
-        settle(&mut self.record)?;
+        close_open_calls(&mut self.history)?;
         match turn_input {
-            TurnInput::Said(text) => self.record.add(Message::User { text })?,
-            TurnInput::Woke(wake) => self.record.wake(wake)?,
+            TurnInput::Said(text) => self.history.add(Message::User { text })?,
+            TurnInput::Woke(wake) => self.history.wake(wake)?,
         }
-        self.record.redact(&secrets);
-        Turn { model, system: &secrets.redact_text(&system), tools: &session, budget, show }.run(&mut self.record).await
+        self.history.redact(&secrets);
+        Turn { model, system: &secrets.redact_text(&system), tools: &session, budget, show }
+            .run(&mut self.history)
+            .await
     }
 }
 
 #[async_trait]
-impl Toolbox for Session {
+impl ToolCaller for Session {
     fn offers(&self) -> Vec<Offer> {
         let tools = self.tools().list().into_iter();
         tools

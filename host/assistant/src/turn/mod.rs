@@ -26,7 +26,7 @@ pub trait Transcript: Send {
 
 /// The tools of whoever the model acts for.
 #[async_trait]
-pub trait Toolbox: Sync {
+pub trait ToolCaller: Sync {
     /// What there is.
     fn offers(&self) -> Vec<Offer>;
 
@@ -52,7 +52,7 @@ pub struct Turn<'a> {
     /// Its standing instructions.
     pub system: &'a str,
     /// What it can call.
-    pub tools: &'a dyn Toolbox,
+    pub tools: &'a dyn ToolCaller,
     /// What it may take.
     pub budget: Budget,
     /// Who watches.
@@ -109,7 +109,7 @@ impl Turn<'_> {
 }
 
 /// Gives a result to each call that a cancelled turn left without one. Do this before the next message of the user's.
-pub fn settle(transcript: &mut dyn Transcript) -> Result<(), ToolError> {
+pub fn close_open_calls(transcript: &mut dyn Transcript) -> Result<(), ToolError> {
     let reasons = ["the turn was cut short during this call, which may or may not have had its effect"];
     let reasons = reasons.into_iter().chain(std::iter::repeat("the turn was cut short before this call was made"));
     for (ToolCall { id, .. }, reason) in unanswered(transcript.messages()).into_iter().zip(reasons) {

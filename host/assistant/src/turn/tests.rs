@@ -38,7 +38,7 @@ impl Model for Parrot {
 }
 
 #[async_trait]
-impl Toolbox for Parrot {
+impl ToolCaller for Parrot {
     fn offers(&self) -> Vec<Offer> {
         Vec::new()
     }
@@ -57,7 +57,7 @@ impl Toolbox for Parrot {
 fn take(parrot: &Parrot, transcript: &mut Vec<Message>, text: &str, steps: u32) -> Poll<Result<String, ToolError>> {
     let budget = Budget { steps: steps.try_into().unwrap(), result: Size(1000), history: Size(1000) };
     let turn = Turn { model: parrot, system: "", tools: parrot, budget, show: &|_| {} };
-    settle(transcript).unwrap();
+    close_open_calls(transcript).unwrap();
     transcript.push(Message::User { text: text.into() });
     std::pin::pin!(turn.run(transcript)).poll(&mut Context::from_waker(Waker::noop()))
 }

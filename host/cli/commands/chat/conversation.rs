@@ -32,7 +32,7 @@ pub enum Input {
     One(String),
 }
 
-pub async fn hold(chat: &mut Chat, workspace: &Workspace, input: Input, wait: bool, json: bool) -> Result<(), Stop> {
+pub async fn run(chat: &mut Chat, workspace: &Workspace, input: Input, wait: bool, json: bool) -> Result<(), Stop> {
     match input {
         Input::Typed => {
             let (_restored, mut terminated) = (editor::Restore::afterwards()?, signal(SignalKind::terminate())?);

@@ -16,7 +16,7 @@ use serde_json::json;
 use super::input::{self, STDIN};
 use crate::args::Global;
 use crate::exit::Stop;
-use crate::terminal::{self, Stage, Table, TerminalApprover};
+use crate::terminal::{self, ChatDisplay, Table, TerminalApprover};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,19 +72,19 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     };
     workspace.list_servers(|start| chat.may_use_from(start)).await;
     super::tools::warn_of_missing(&workspace);
-    conversation::hold(&mut chat, &workspace, input, args.wait, global.json).await
+    conversation::run(&mut chat, &workspace, input, args.wait, global.json).await
 }
 
 /// Takes a turn on this terminal. With `json`, the model's words are one object at the end instead of a stream.
 pub async fn take_turn(chat: &mut Chat, turn_input: TurnInput, workspace: &Workspace, json: bool) -> Result<(), Stop> {
-    let stage = Arc::new(Stage::new(!json));
+    let display = Arc::new(ChatDisplay::new(!json));
     let approver = Arc::new(TerminalApprover::new(workspace));
-    let show = |progress: Progress<'_>| stage.show(progress);
+    let show = |progress: Progress<'_>| display.show(progress);
     let words = tokio::select! {
-        words = chat.turn(turn_input, Frontend { approver, observer: stage.clone(), show: &show }) => words,
-        () = stage.until_broken() => Ok(String::new()),
+        words = chat.turn(turn_input, Frontend { approver, observer: display.clone(), show: &show }) => words,
+        () = display.until_broken() => Ok(String::new()),
     };
-    let text = stage.finish().map(|()| words)??;
+    let text = display.finish().map(|()| words)??;
     if json {
         writeln!(io::stdout(), "{}", terminal::json_line(&json!({ "chat": chat.id(), "text": text })))?;
     }

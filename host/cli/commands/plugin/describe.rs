@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use nocturn_gate::{Grant, Kind};
-use nocturn_packages::plugin::{Instance, Language, Package, Plugin, Reach};
+use nocturn_packages::plugin::{Instance, Language, Package, Permissions, Plugin};
 use nocturn_packages::skill::SkillName;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::Name;
@@ -28,7 +28,7 @@ pub struct Description<'a> {
     pub skill: Option<SkillName>,
     pub tools: Vec<Offer<'a>>,
     #[serde(flatten)]
-    pub reach: Reach,
+    pub permissions: Permissions,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grants: Option<Vec<Grant>>,
 }
@@ -59,7 +59,7 @@ impl<'a> Description<'a> {
                     parameters: &tool.parameters,
                 })
                 .collect(),
-            reach: Reach::of(manifest),
+            permissions: Permissions::of(manifest),
             skill: None,
             grants: None,
         }
@@ -68,7 +68,7 @@ impl<'a> Description<'a> {
     pub fn of_installed(plugin: &'a Plugin, workspace: &Workspace) -> Self {
         let (plugins, name) = (workspace.plugins(), &plugin.manifest().name);
         Self {
-            reach: plugin.reach().clone(),
+            permissions: plugin.permissions().clone(),
             skill: plugins.skill_of(name),
             ..Self::of_package(plugin.package(), plugins.link_of(name))
         }
@@ -79,7 +79,7 @@ impl<'a> Description<'a> {
     }
 
     pub fn row(&self) -> [String; 4] {
-        let uses = if self.reach.uses.is_empty() { "-".to_owned() } else { joined(&self.reach.uses) };
+        let uses = if self.permissions.uses.is_empty() { "-".to_owned() } else { joined(&self.permissions.uses) };
         let linked = if self.link.is_some() { " (linked)" } else { "" };
         [
             self.name.to_string(),
@@ -115,8 +115,11 @@ impl<'a> Description<'a> {
             "Instance",
             Vec::from_iter((self.instance == Instance::Kept).then(|| "kept from one call to the next".to_owned())),
         );
-        section("Headers", Vec::from_iter((!self.reach.headers.is_empty()).then(|| joined(&self.reach.headers))));
-        let credentials = self.reach.credentials.iter();
+        section(
+            "Headers",
+            Vec::from_iter((!self.permissions.headers.is_empty()).then(|| joined(&self.permissions.headers))),
+        );
+        let credentials = self.permissions.credentials.iter();
         section(
             "Credentials",
             credentials.map(|it| format!("{}: sent to {} as {}", it.name, it.host, it.header)).collect(),
@@ -132,14 +135,14 @@ impl<'a> Description<'a> {
             let condition = if tool.gate.is_some() { "if the gate allows" } else { "without asking" };
             format!("{}  {} ({condition})", tool.name, tool.description)
         };
-        let lines: Vec<_> = self.reach.uses.iter().filter_map(|name| base_tool(name)).map(explain).collect();
+        let lines: Vec<_> = self.permissions.uses.iter().filter_map(|name| base_tool(name)).map(explain).collect();
         if lines.is_empty() { vec!["no tool: it can only compute".to_owned()] } else { lines }
     }
 
     fn hosts(&self) -> String {
         let is_online =
-            self.reach.uses.iter().filter_map(|name| base_tool(name)).any(|tool| tool.gate == Some(Kind::Net));
-        match self.reach.hosts.as_deref() {
+            self.permissions.uses.iter().filter_map(|name| base_tool(name)).any(|tool| tool.gate == Some(Kind::Net));
+        match self.permissions.hosts.as_deref() {
             Some(hosts @ [_, ..]) => format!("at most {}", joined(hosts)),
             None if is_online => "any that the gate allows".to_owned(),
             _ => "none".to_owned(),

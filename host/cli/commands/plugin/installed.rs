@@ -27,7 +27,7 @@ pub async fn install(folder: &Path, link: bool, global: &Global) -> Result<(), S
             "its sources are newer than what was built from them; run `nocturn plugin build`, and install again",
         );
     }
-    let credentials = plan.reach.credentials.clone();
+    let credentials = plan.permissions.credentials.clone();
     terminal::confirm(&description, &format!("Install {name}?"), global.yes).await?;
     let dropped = plan.install(workspace.installer())?;
     terminal::say(&format!("Installed {name}.{}", terminal::dropped(&dropped)));
@@ -46,14 +46,14 @@ fn changes(plan: &Installation) -> String {
     let lines =
         |verb, things: Vec<String>| things.iter().map(|thing| format!("  {verb} {thing}\n")).collect::<String>();
     let (gained, lost) =
-        (lines("+ gains", plan.reach.beyond(previous)), lines("- loses", previous.beyond(&plan.reach)));
+        (lines("+ gains", plan.permissions.beyond(previous)), lines("- loses", previous.beyond(&plan.permissions)));
     let grants = if plan.keeps_grants() {
         "asks for nothing new, so its grants are kept"
     } else {
         "asks for more, so its grants are dropped"
     };
     let is_kept = |old: &&CredentialSpec| {
-        plan.reach.credentials.iter().any(|new| (&new.name, &new.host) == (&old.name, &old.host))
+        plan.permissions.credentials.iter().any(|new| (&new.name, &new.host) == (&old.name, &old.host))
     };
     let stranded = previous.credentials.iter().filter(|old| !is_kept(old));
     let deleted =

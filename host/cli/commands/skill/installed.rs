@@ -49,7 +49,7 @@ pub fn list(global: &Global) -> Result<(), Stop> {
 pub fn show(name: &str, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     let skill = workspace.skills().get(name).map_err(Stop::usage)?;
-    let (summary, uses, files) = (Summary::of(&skill), workspace.skills().reach_of(&skill)?.uses, skill.files()?);
+    let (summary, uses, files) = (Summary::of(&skill), workspace.skills().permissions_of(&skill)?.uses, skill.files()?);
     let details = Details { summary, uses, files, instructions: skill.document.instructions };
     Ok(writeln!(io::stdout(), "{}", if global.json { terminal::json_line(&details) } else { in_words(details) })?)
 }

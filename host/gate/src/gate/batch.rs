@@ -8,7 +8,7 @@ use nocturn_support::lock;
 
 use super::denial::Reason;
 use super::{Call, Denial, Principal, Ruling};
-use crate::policy::Stance;
+use crate::policy::PolicyDecision;
 use crate::{Access, Action, Answer, Caller, Gate, Kind, NetTarget, Permit, RelativePath, Review, RootId};
 
 /// About how long a ruling's line in the log is, without its target.
@@ -20,12 +20,12 @@ pub struct Deferred(Mutex<Waiting>);
 
 #[derive(Default)]
 struct Waiting {
-    owed: Vec<Owed>,
+    pending: Vec<DeferredRuling>,
     known: HashSet<(Caller, Kind, String)>,
 }
 
 #[derive(Debug)]
-struct Owed {
+struct DeferredRuling {
     principal: Arc<Principal>,
     tool: String,
     action: Action,
@@ -33,17 +33,17 @@ struct Owed {
 
 /// Actions that are allowed all together or not at all.
 #[derive(Debug)]
-pub struct Batch(Vec<Owed>);
+pub struct Batch(Vec<DeferredRuling>);
 
 impl Deferred {
-    /// Takes the actions that have left a trace, each with the caller that it was for.
+    /// Takes the actions that have had an effect, each with the caller that it was for.
     ///
     /// If there were several callers it takes them all, because one may have moved or copied what another wrote.
-    pub fn take(&self, left_a_trace: impl Fn(&Action) -> bool) -> Batch {
-        let Waiting { owed, .. } = std::mem::take(&mut *lock(&self.0));
-        let mut batch = Batch(owed);
+    pub fn take(&self, had_an_effect: impl Fn(&Action) -> bool) -> Batch {
+        let Waiting { pending, .. } = std::mem::take(&mut *lock(&self.0));
+        let mut batch = Batch(pending);
         if batch.callers().len() == 1 {
-            batch.0.retain(|owed| left_a_trace(&owed.action));
+            batch.0.retain(|pending| had_an_effect(&pending.action));
         }
         batch
     }
@@ -53,7 +53,7 @@ impl Batch {
     /// Whom its actions are for, in order of appearance.
     pub fn callers(&self) -> Vec<Caller> {
         let mut seen = HashSet::new();
-        self.0.iter().map(|owed| &owed.principal.caller).filter(|caller| seen.insert(*caller)).cloned().collect()
+        self.0.iter().map(|pending| &pending.principal.caller).filter(|caller| seen.insert(*caller)).cloned().collect()
     }
 }
 
@@ -72,7 +72,7 @@ impl Gate {
     /// Permits taking back a change that a crash cut short. Its rulings are in the log from before the crash.
     pub fn permit_recovery(&self, actions: Vec<Action>) -> Permit<Batch> {
         let principal = Arc::new(Principal::from(Caller::Direct));
-        let own = |action| Owed { principal: principal.clone(), tool: String::new(), action };
+        let own = |action| DeferredRuling { principal: principal.clone(), tool: String::new(), action };
         Permit(Batch(actions.into_iter().map(own).collect()))
     }
 }
@@ -88,11 +88,11 @@ impl Call {
         let deferred = self.deferred.as_ref()?;
         match action {
             Action::Net(NetTarget { access: Access::Read, .. }) => return None,
-            Action::Net(_) | Action::Mcp(_) => return Some(self.pronounce(action, Err(Reason::CannotSimulate))),
+            Action::Net(_) | Action::Mcp(_) => return Some(self.log_ruling(action, Err(Reason::CannotSimulate))),
             Action::File(_) | Action::Memory(_) | Action::Notify | Action::Remind => {}
         }
         if let Some(Err(reason)) = self.standing_ruling(action) {
-            return Some(self.pronounce(action, Err(reason)));
+            return Some(self.log_ruling(action, Err(reason)));
         }
         let (mut waiting, target) = (lock(&deferred.0), action.target());
         let line = (LINE + target.len()) as u64;
@@ -100,7 +100,7 @@ impl Call {
             // Counting its line now is what bounds this list.
             self.run.logged.fetch_add(line, Ordering::Relaxed);
             let (principal, tool) = (self.principal.clone(), self.tool.clone());
-            waiting.owed.push(Owed { principal, tool, action: action.clone() });
+            waiting.pending.push(DeferredRuling { principal, tool, action: action.clone() });
         }
         Some(Ok(()))
     }
@@ -111,53 +111,55 @@ impl Call {
         let refusal: fn(Option<&'static str>) -> Reason = match approver.review(review).await {
             Some(Answer::Once) => {
                 let approved = || Ok("approver".to_owned());
-                return self.settle(batch, |call, action| call.standing_ruling(action).unwrap_or_else(approved));
+                return self.rule_on_all(batch, |call, action| call.standing_ruling(action).unwrap_or_else(approved));
             }
             Some(_) => |_| Reason::Refused,
             None => Reason::Nobody,
         };
         // This is for the log. No flag would have changed the answer, so none is advised.
-        let _ = self.settle(batch, |_, _| Err(refusal(approver.absence())));
+        let _ = self.rule_on_all(batch, |_, _| Err(refusal(approver.absence())));
         Err(Denial::of_review(&refusal(approver.absence())))
     }
 
     /// Rules on a batch by policy and grants alone.
     pub fn check_covered(&self, batch: Batch) -> Result<Permit<Batch>, Denial> {
-        self.settle(batch, |call, action| call.standing_ruling(action).unwrap_or(Err(Reason::Uncovered)))
+        self.rule_on_all(batch, |call, action| call.standing_ruling(action).unwrap_or(Err(Reason::Uncovered)))
     }
 
     /// Rules on taking a change back. That is the user's own command, so only a deny rule stops it.
     pub fn check_undo(&self, actions: Vec<Action>) -> Result<Permit<Batch>, Denial> {
-        let own = |action| Owed { principal: self.principal.clone(), tool: self.tool.clone(), action };
-        self.settle(Batch(actions.into_iter().map(own).collect()), |_, action| {
-            match self.run.gate.policy.stance(action) {
-                Stance::Deny(rule) => Err(Reason::Rule(rule)),
-                Stance::Allow(_) | Stance::Ask => Ok("the user's command".to_owned()),
+        let own = |action| DeferredRuling { principal: self.principal.clone(), tool: self.tool.clone(), action };
+        self.rule_on_all(Batch(actions.into_iter().map(own).collect()), |_, action| {
+            match self.run.gate.policy.decide(action) {
+                PolicyDecision::Deny(rule) => Err(Reason::Rule(rule)),
+                PolicyDecision::Allow(_) | PolicyDecision::Ask => Ok("the user's command".to_owned()),
             }
         })
     }
 
     /// Logs every ruling if all allow, and otherwise those that deny.
-    fn settle(&self, batch: Batch, rule: impl Fn(&Self, &Action) -> Ruling) -> Result<Permit<Batch>, Denial> {
-        let rulings = batch.0.iter().map(|owed| (owed, rule(&self.on_behalf_of(owed), &owed.action)));
+    fn rule_on_all(&self, batch: Batch, rule: impl Fn(&Self, &Action) -> Ruling) -> Result<Permit<Batch>, Denial> {
+        let rulings = batch.0.iter().map(|pending| (pending, rule(&self.on_behalf_of(pending), &pending.action)));
         let (allowed, denied): (Vec<_>, Vec<_>) = rulings.partition(|(_, ruling)| ruling.is_ok());
-        let pronounce = |(owed, ruling): (&Owed, Ruling)| self.on_behalf_of(owed).pronounce(&owed.action, ruling);
-        let mut denials = denied.into_iter().map(pronounce).filter_map(Result::err);
+        let log_ruling = |(pending, ruling): (&DeferredRuling, Ruling)| {
+            self.on_behalf_of(pending).log_ruling(&pending.action, ruling)
+        };
+        let mut denials = denied.into_iter().map(log_ruling).filter_map(Result::err);
         if let Some(first) = denials.next() {
             return Err(first.and_others(denials.count()));
         }
-        allowed.into_iter().try_for_each(pronounce)?;
+        allowed.into_iter().try_for_each(log_ruling)?;
         Ok(Permit(batch))
     }
 
-    /// This call, under the caller and the tool that a ruling is owed to. It has no last line of its own.
-    fn on_behalf_of(&self, owed: &Owed) -> Self {
+    /// This call, under the caller and the tool that a deferred ruling is for. It has no last line of its own.
+    fn on_behalf_of(&self, pending: &DeferredRuling) -> Self {
         Self {
             run: self.run.clone(),
             number: self.number,
             parent: self.parent,
-            principal: owed.principal.clone(),
-            tool: owed.tool.clone(),
+            principal: pending.principal.clone(),
+            tool: pending.tool.clone(),
             question_lock: None,
             deferred: None,
             finished: AtomicBool::new(true),

@@ -20,10 +20,10 @@ use nocturn_support::units::Size;
 use queue::Queue;
 use tokio::sync::RwLock;
 
-use crate::policy::Stance;
+use crate::policy::PolicyDecision;
 use crate::{
-    Action, Answer, Approver, AuditLog, Caller, Edition, Entry, Grant, Grants, HostPattern, MoveTarget, Permit, Policy,
-    Question, ReadTarget, Recall, RelativePath, RootId, Target, Verdict, WriteTarget,
+    Action, Answer, Approver, AuditLog, Caller, Entry, Grant, Grants, HostPattern, InstallId, MoveTarget, Permit,
+    Policy, Question, ReadTarget, Recall, RelativePath, RootId, Target, Verdict, WriteTarget,
 };
 
 /// How much one run may add to the audit log. It is a quarter of what is kept, so no run can push out all that came before.
@@ -68,12 +68,12 @@ pub struct Principal {
     /// The only hosts that it may reach, whatever is allowed or granted. `None` sets no ceiling.
     pub hosts: Option<Vec<HostPattern>>,
     /// For a plugin or a skill, which install of it this is.
-    pub edition: Option<Edition>,
+    pub install: Option<InstallId>,
 }
 
 impl From<Caller> for Principal {
     fn from(caller: Caller) -> Self {
-        Self { caller, hosts: None, edition: None }
+        Self { caller, hosts: None, install: None }
     }
 }
 
@@ -166,7 +166,7 @@ impl Call {
             Some(ruling) => ruling,
             None => self.ask(&action).await,
         };
-        self.pronounce(&action, ruling).map(|()| Permit(target))
+        self.log_ruling(&action, ruling).map(|()| Permit(target))
     }
 
     /// Rules on both ends of everything that a move carries.
@@ -196,9 +196,9 @@ impl Call {
     /// Applies only the deny rules to `target`: something that an action touches on its way, but needs no leave for.
     pub fn check_not_denied(&self, target: &impl Target) -> Result<(), Denial> {
         let action = target.action();
-        match self.run.gate.policy.stance(&action) {
-            Stance::Deny(rule) => self.pronounce(&action, Err(Reason::Rule(rule))),
-            Stance::Allow(_) | Stance::Ask => Ok(()),
+        match self.run.gate.policy.decide(&action) {
+            PolicyDecision::Deny(rule) => self.log_ruling(&action, Err(Reason::Rule(rule))),
+            PolicyDecision::Allow(_) | PolicyDecision::Ask => Ok(()),
         }
     }
 
@@ -227,10 +227,10 @@ impl Call {
             return Some(Err(Reason::Ceiling));
         }
         let gate = &self.run.gate;
-        match gate.policy.stance(action) {
-            Stance::Deny(rule) => Some(Err(Reason::Rule(rule))),
-            Stance::Allow(rule) => Some(Ok(rule)),
-            Stance::Ask => gate.grants.find(&self.principal, action).map_err(Reason::Store).transpose(),
+        match gate.policy.decide(action) {
+            PolicyDecision::Deny(rule) => Some(Err(Reason::Rule(rule))),
+            PolicyDecision::Allow(rule) => Some(Ok(rule)),
+            PolicyDecision::Ask => gate.grants.find(&self.principal, action).map_err(Reason::Store).transpose(),
         }
     }
 
@@ -251,7 +251,7 @@ impl Call {
             Answer::Deny => return Err(Reason::Refused),
             Answer::Once => return Ok("approver".to_owned()),
             // It was replaced or removed while the question was open, and a grant would go to whatever has its name next.
-            Answer::Remember(..) if self.principal.edition.as_ref().is_some_and(|it| !it.is_current()) => {
+            Answer::Remember(..) if self.principal.install.as_ref().is_some_and(|it| !it.is_current()) => {
                 return Ok("approver".to_owned());
             }
             Answer::Remember(scope, recall) => (scope, recall),
@@ -260,14 +260,14 @@ impl Call {
         let by = format!("approver, granting {pattern}");
         let grant = Grant::new(question.caller, pattern, action.root().unwrap_or_default());
         match recall {
-            Recall::Process => self.run.gate.grants.add_for_this_process(grant, self.principal.edition.clone()),
+            Recall::Process => self.run.gate.grants.add_for_this_process(grant, self.principal.install.clone()),
             Recall::Always => self.run.gate.grants.add(grant).map_err(Reason::Store)?,
         }
         Ok(by)
     }
 
     /// Logs a ruling. An allow that cannot be logged becomes a denial.
-    fn pronounce(&self, action: &Action, ruling: Ruling) -> Result<(), Denial> {
+    fn log_ruling(&self, action: &Action, ruling: Ruling) -> Result<(), Denial> {
         let (verdict, by) = match &ruling {
             Ok(by) => (Verdict::Allow, by.as_str()),
             Err(reason) => (Verdict::Deny, reason.by()),

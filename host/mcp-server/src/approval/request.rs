@@ -5,12 +5,12 @@ use rmcp::model::{CancelledNotificationParam, ClientResult, RequestId, ServerReq
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleServer};
 
-use super::{PATIENCE, Topic, form};
+use super::{TIMEOUT, Topic, form};
 
 /// The human's answer, or `None` if the client fails, leaves or takes too long: the log must not say that a human refused.
 pub(crate) async fn ask(client: &Peer<RoleServer>, question: &Topic) -> Option<Answer> {
     let request = ServerRequest::ElicitRequest(form::request(question));
-    let sent = client.send_cancellable_request(request, PeerRequestOptions::with_timeout(PATIENCE)).await.ok()?;
+    let sent = client.send_cancellable_request(request, PeerRequestOptions::with_timeout(TIMEOUT)).await.ok()?;
     let mut open = Open { client, id: Some(sent.id.clone()) };
     let reply = sent.await_response().await;
     open.id = None;

@@ -1,4 +1,4 @@
-//! `tools/call`: one request attends a call until it ends or, under 2026-07-28, until it has a question.
+//! `tools/call`: one request drives a call until it ends or, under 2026-07-28, until it has a question.
 
 mod preview;
 mod running;
@@ -21,8 +21,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::Options;
-use crate::approval::parking::{MOST_PARKED, Parking};
-use crate::approval::{PATIENCE, Topic, form, request};
+use crate::approval::suspended::{MOST_SUSPENDED, SuspendedCalls};
+use crate::approval::{TIMEOUT, Topic, form, request};
 use crate::log::Log;
 use crate::tools::CODE_RUN;
 
@@ -40,7 +40,7 @@ pub(crate) struct Calls {
     options: Options,
     fallback: Arc<dyn Approver>,
     log: Arc<Log>,
-    parking: Parking<(Call, Asked)>,
+    suspended: SuspendedCalls<(Call, Asked)>,
 }
 
 struct Call {
@@ -62,7 +62,7 @@ enum Route {
 
 impl Calls {
     pub(crate) fn new(workspace: Arc<Workspace>, options: Options, fallback: Arc<dyn Approver>, log: Arc<Log>) -> Self {
-        Self { workspace, options, fallback, log, parking: Parking::new(PATIENCE) }
+        Self { workspace, options, fallback, log, suspended: SuspendedCalls::new(TIMEOUT) }
     }
 
     pub(crate) async fn handle(
@@ -74,18 +74,18 @@ impl Calls {
         let reply = params.input_responses.and_then(|mut all| all.remove(INPUT));
         let (call, asked) = match (params.request_state, reply) {
             (None, None) => (self.start(tool, Arc::new(args)), None),
-            // Starting afresh would repeat what the parked call has done.
+            // Starting afresh would repeat what the waiting call has done.
             (None, Some(_)) => return Err(ErrorData::invalid_params("an answer needs its requestState", None)),
             (Some(ticket), reply) => {
-                let parked = self.parking.redeem(&ticket, |(call, _)| call.tool == tool && *call.args == args);
-                let (call, asked) = parked.ok_or_else(unknown_state)?;
+                let waiting = self.suspended.resume(&ticket, |(call, _)| call.tool == tool && *call.args == args);
+                let (call, asked) = waiting.ok_or_else(unknown_state)?;
                 (call, self.settle(asked, reply, request))
             }
         };
         tokio::select! {
             biased;
             () = request.ct.cancelled() => Err(ErrorData::internal_error("the call was cancelled", None)),
-            response = self.attend(call, asked, request) => Ok(response),
+            response = self.drive(call, asked, request) => Ok(response),
         }
     }
 
@@ -119,7 +119,7 @@ impl Calls {
         None
     }
 
-    async fn attend(&self, mut call: Call, mut open: Option<Asked>, request: &Request) -> CallToolResponse {
+    async fn drive(&self, mut call: Call, mut open: Option<Asked>, request: &Request) -> CallToolResponse {
         let (route, mut beats) = (self.route(request), 0);
         loop {
             let mut asked = match open.take() {
@@ -131,7 +131,8 @@ impl Calls {
             };
             if route == Route::Result {
                 let inputs = [(INPUT.to_owned(), InputRequest::Elicitation(form::request(&asked.question)))];
-                return InputRequiredResult::new(Some(inputs.into()), Some(self.parking.park((call, asked)))).into();
+                return InputRequiredResult::new(Some(inputs.into()), Some(self.suspended.suspend((call, asked))))
+                    .into();
             }
             let answer = tokio::select! {
                 biased;
@@ -184,10 +185,10 @@ async fn heartbeat<T>(request: &Request, beats: &mut u32) -> T {
 }
 
 fn unknown_state() -> ErrorData {
-    let minutes = PATIENCE.as_secs() / 60;
+    let minutes = TIMEOUT.as_secs() / 60;
     let message = format!(
         "no call is waiting under this requestState: it works once, for the same tool and arguments, within {minutes} \
-         minutes and {MOST_PARKED} later questions; what the call did before it asked is not undone"
+         minutes and {MOST_SUSPENDED} later questions; what the call did before it asked is not undone"
     );
     ErrorData::invalid_params(message, None)
 }

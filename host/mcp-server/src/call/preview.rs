@@ -4,7 +4,7 @@ use nocturn_runtime::{Preview, Session};
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
 
-/// The most that a question shows. It has to fit a client's form, and a line on the way to a desk.
+/// The most that a question shows. It has to fit a client's form, and a line on the way to a queue.
 const ROOM: Size = Size(256 << 10);
 
 /// Makes the call, and adds to its result what became of its changes. With `yes`, rules and grants decide alone.

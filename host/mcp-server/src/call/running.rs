@@ -36,7 +36,7 @@ impl Running {
         F: Future<Output = Result<String, ToolError>> + Send + 'static,
     {
         let ((sender, questions), mut task) = (mpsc::channel(1), JoinSet::new());
-        task.spawn(make(Arc::new(Courier { sender, absence })));
+        task.spawn(make(Arc::new(ChannelApprover { sender, absence })));
         Self { task, questions }
     }
 
@@ -51,14 +51,14 @@ impl Running {
     }
 }
 
-/// Passes the gate's questions to whichever request is attending the call.
-struct Courier {
+/// Passes the gate's questions to whichever request is driving the call.
+struct ChannelApprover {
     sender: mpsc::Sender<Asked>,
     absence: Option<&'static str>,
 }
 
-impl Courier {
-    async fn carry(&self, question: Topic) -> Option<Answer> {
+impl ChannelApprover {
+    async fn forward(&self, question: Topic) -> Option<Answer> {
         let (reply, answer) = oneshot::channel();
         self.sender.send(Asked { question, reply }).await.ok()?;
         answer.await.ok()?
@@ -66,13 +66,13 @@ impl Courier {
 }
 
 #[async_trait]
-impl Approver for Courier {
+impl Approver for ChannelApprover {
     async fn ask(&self, question: &Question) -> Option<Answer> {
-        self.carry(Topic::Action(question.clone())).await
+        self.forward(Topic::Action(question.clone())).await
     }
 
     async fn review(&self, review: &Review) -> Option<Answer> {
-        self.carry(Topic::Preview(review.clone())).await
+        self.forward(Topic::Preview(review.clone())).await
     }
 
     fn absence(&self) -> Option<&'static str> {

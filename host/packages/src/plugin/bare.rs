@@ -12,7 +12,7 @@ use nocturn_support::document::read_bounded;
 use nocturn_tool::ToolError;
 
 use super::Use;
-use super::reach::{every_base_tool, spell_out};
+use super::permissions::{every_base_tool, spell_out};
 
 /// A `.wasm` or `.wat` file, and the terms that the user gave it.
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use nocturn_support::text::suggestion;
 use nocturn_tool::{Code, ToolError};
 use serde_json::json;
 
-use super::{Language, Manifest, Package, Plugin, Reach, Use};
+use super::{Language, Manifest, Package, Permissions, Plugin, Use};
 
 /// Loads a plugin without running any of it, and refuses it if it could not work as its manifest says.
 ///
@@ -30,7 +30,7 @@ pub async fn check(session: &Session, package: &Package) -> Result<Vec<String>, 
 ///
 /// Returns false if that cannot be told, because it calls a tool as it is evaluated.
 pub async fn check_javascript(session: &Session, package: &Package) -> Result<bool, ToolError> {
-    let plugin = Plugin::new(package.clone(), Caller::Local(package.digest()), Reach::default(), None);
+    let plugin = Plugin::new(package.clone(), Caller::Local(package.digest()), Permissions::default(), None);
     let launch = plugin.launch(session, Program::ToolNames { code: plugin.code() });
     match session.launch(&format!("{}:check", package.manifest.name), &launch).await {
         Ok(names) => {

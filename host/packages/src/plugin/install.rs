@@ -10,11 +10,11 @@ use nocturn_support::store::{Store, StoreError};
 use nocturn_tool::{Name, ToolError};
 
 use super::registry::{PIN, Pin, SKILL};
-use super::{Package, Reach, Use};
+use super::{Package, Permissions, Use};
 use crate::Installer;
 use crate::installer::{Change, Files, SecretChange};
 use crate::plugin::CredentialSpec;
-use crate::skill::{Bounds, Found, SkillName};
+use crate::skill::{Found, SkillName, SourceFolder};
 
 /// An install that has been checked, and waits for the user's consent.
 #[derive(Debug)]
@@ -22,11 +22,11 @@ pub struct Installation {
     /// What would be installed.
     pub package: Package,
     /// What it could touch.
-    pub reach: Reach,
+    pub permissions: Permissions,
     /// The folder that it would run from, instead of a copy.
     pub link: Option<PathBuf>,
     /// What the plugin that it would replace can touch.
-    pub previous: Option<Reach>,
+    pub previous: Option<Permissions>,
     /// The skill that it brings.
     pub skill: Option<Found>,
     /// Whether its files are already in the workspace, where the user put them.
@@ -45,7 +45,7 @@ impl Installation {
             return Err(in_the_way(&home));
         }
         ensure_no_collision(installer, &package)?;
-        let mut skill = Found::in_plugin(&Bounds::sparing(source.clone(), &installer.workspace), name)?;
+        let mut skill = Found::in_plugin(&SourceFolder::without_own_data(source.clone(), &installer.workspace), name)?;
         if let Some(Found { document, .. }) = &mut skill {
             document.deviations.extend(installer.skills.clash(&document.name, name));
         }
@@ -53,8 +53,8 @@ impl Installation {
         if is_in_place && adds_a_skill && home.join(SKILL).symlink_metadata().is_ok() {
             return Err(in_the_way(&home.join(SKILL)));
         }
-        let (link, previous) = ((link && !is_in_place).then_some(source), pin.map(|pin| pin.reach));
-        Ok(Self { reach: Reach::of(&package.manifest), package, link, previous, skill, is_in_place })
+        let (link, previous) = ((link && !is_in_place).then_some(source), pin.map(|pin| pin.permissions));
+        Ok(Self { permissions: Permissions::of(&package.manifest), package, link, previous, skill, is_in_place })
     }
 
     /// Installs exactly what was planned, and returns the grants that were dropped.
@@ -63,17 +63,17 @@ impl Installation {
         let name = &self.package.manifest.name;
         // Another process may have installed something while the user was deciding.
         ensure_no_collision(installer, &self.package)?;
-        self.previous = installer.plugins.pin(name)?.map(|pin| pin.reach);
+        self.previous = installer.plugins.pin(name)?.map(|pin| pin.permissions);
         let home = &installer.plugins.home(name);
         let held = installer.plugins.credentials_of(name);
         let claims = |all: &[CredentialSpec]| all.iter().map(|it| it.of_plugin(name)).collect();
-        let secrets = if held == self.reach.credentials {
+        let secrets = if held == self.permissions.credentials {
             SecretChange::None
         } else {
             SecretChange::Rebind {
                 prefix: CredentialSpec::prefix_of(name),
                 old: claims(&held),
-                new: claims(&self.reach.credentials),
+                new: claims(&self.permissions.credentials),
             }
         };
         let skill = self.skill.as_ref().map(|skill| &skill.document.name);
@@ -87,7 +87,7 @@ impl Installation {
         let pin = Pin {
             link: self.link.clone(),
             tools: full_names(&self.package),
-            reach: self.reach.clone(),
+            permissions: self.permissions.clone(),
             skill: self.skill.as_ref().map(|skill| skill.document.name.clone()),
             uses_all: self.package.manifest.uses.contains(&Use::All),
             is_in_place: self.is_in_place,
@@ -109,7 +109,7 @@ impl Installation {
 
     /// Whether it replaces a plugin, and asks for nothing more than that one had.
     pub fn keeps_grants(&self) -> bool {
-        self.previous.as_ref().is_some_and(|previous| self.reach.beyond(previous).is_empty())
+        self.previous.as_ref().is_some_and(|previous| self.permissions.beyond(previous).is_empty())
     }
 }
 

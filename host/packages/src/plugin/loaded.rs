@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
-use nocturn_gate::{Caller, Edition, Principal};
+use nocturn_gate::{Caller, InstallId, Principal};
 use nocturn_net::Attachment;
 use nocturn_runtime::{Context, GuestCode, Launch, Program, Role, Session};
 use nocturn_sandbox::KeptInstance;
@@ -13,15 +13,15 @@ use nocturn_tool::{Code, Effects, Tool, ToolError};
 use nocturn_tools::{Terms, base_tool};
 use serde_json::Value;
 
-use super::{CredentialSpec, Instance, Language, Manifest, Package, Reach, ToolSpec};
+use super::{CredentialSpec, Instance, Language, Manifest, Package, Permissions, ToolSpec};
 
 /// A plugin, installed or not.
 #[derive(Debug)]
 pub struct Plugin {
     package: Package,
     caller: Caller,
-    reach: Reach,
-    edition: Option<Edition>,
+    permissions: Permissions,
+    install: Option<InstallId>,
     /// The config that was set on top of its manifest's.
     overrides: BTreeMap<String, String>,
     /// Made on the first call, because that hashes the module. A kept instance lives in here.
@@ -31,12 +31,12 @@ pub struct Plugin {
 impl Plugin {
     /// A plugin that is run from where it is. Its content is its identity, so no installed plugin's grants are its.
     pub fn local(package: Package) -> Self {
-        let (caller, reach) = (Caller::Local(package.digest()), Reach::of(&package.manifest));
-        Self::new(package, caller, reach, None)
+        let (caller, permissions) = (Caller::Local(package.digest()), Permissions::of(&package.manifest));
+        Self::new(package, caller, permissions, None)
     }
 
-    pub(super) fn new(package: Package, caller: Caller, reach: Reach, edition: Option<Edition>) -> Self {
-        Self { package, caller, reach, edition, overrides: BTreeMap::new(), code: OnceLock::new() }
+    pub(super) fn new(package: Package, caller: Caller, permissions: Permissions, install: Option<InstallId>) -> Self {
+        Self { package, caller, permissions, install, overrides: BTreeMap::new(), code: OnceLock::new() }
     }
 
     /// The same plugin with these config values on top of its own, and no instance yet.
@@ -44,7 +44,7 @@ impl Plugin {
         let (mut package, mut overrides) = (self.package.clone(), self.overrides.clone());
         overrides.extend(config);
         package.manifest.config.extend(overrides.clone());
-        Self { overrides, ..Self::new(package, self.caller.clone(), self.reach.clone(), self.edition.clone()) }
+        Self { overrides, ..Self::new(package, self.caller.clone(), self.permissions.clone(), self.install.clone()) }
     }
 
     /// Its manifest and code.
@@ -63,8 +63,8 @@ impl Plugin {
     }
 
     /// What it can touch.
-    pub fn reach(&self) -> &Reach {
-        &self.reach
+    pub fn permissions(&self) -> &Permissions {
+        &self.permissions
     }
 
     /// Its tool with this short name.
@@ -113,12 +113,12 @@ impl Plugin {
 
     /// `program`, which is of its own code, in its cage and under its limits.
     pub(super) fn launch<'a>(&self, session: &Session, program: Program<'a>) -> Launch<'a> {
-        let Reach { uses, hosts, headers, .. } = &self.reach;
+        let Permissions { uses, hosts, headers, .. } = &self.permissions;
         let role = Role {
             principal: Arc::new(Principal {
                 caller: self.caller.clone(),
                 hosts: hosts.clone(),
-                edition: self.edition.clone(),
+                install: self.install.clone(),
             }),
             tools: session.runtime().base_tools.caged(&Arc::new(uses.clone())),
             terms: Arc::new(Terms { headers: headers.clone(), credentials: self.attachments(), only_skill: None }),
@@ -130,7 +130,7 @@ impl Plugin {
     fn attachments(&self) -> Vec<Attachment> {
         let Caller::Plugin(plugin) = &self.caller else { return Vec::new() };
         let attach = |it: &CredentialSpec| Attachment { credential: it.of_plugin(plugin), header: it.header.clone() };
-        self.reach.credentials.iter().map(attach).collect()
+        self.permissions.credentials.iter().map(attach).collect()
     }
 }
 
@@ -158,7 +158,7 @@ impl Tool<Context> for PluginTool {
     fn effects(&self) -> Effects {
         let of_tool = |name: &String| base_tool(name).map_or(Effects::ANY, |tool| tool.effects);
         let own_state = (self.plugin.manifest().instance == Instance::Kept).then_some(Effects::REPLACES);
-        Effects::of_all(self.plugin.reach.uses.iter().map(of_tool).chain(own_state))
+        Effects::of_all(self.plugin.permissions.uses.iter().map(of_tool).chain(own_state))
     }
 
     fn launches_guest(&self) -> bool {

@@ -9,7 +9,7 @@ mod local;
 mod manifest;
 mod names;
 mod package;
-mod reach;
+mod permissions;
 mod registry;
 mod tighten;
 
@@ -22,6 +22,6 @@ pub use local::LocalPlugins;
 pub use manifest::{CredentialSpec, Instance, Manifest, ToolSpec};
 pub use names::Use;
 pub use package::{Language, Package};
-pub use reach::Reach;
+pub use permissions::Permissions;
 pub use registry::Registry;
 pub use tighten::Tightening;

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use nocturn_gate::{Caller, Edition};
+use nocturn_gate::{Caller, InstallId};
 use nocturn_runtime::Context;
 use nocturn_secrets::Credential;
 use nocturn_support::store::{Format, Stamp, Store};
@@ -16,7 +16,7 @@ use nocturn_support::{folder, lock};
 use nocturn_tool::{Name, Tool, ToolError, ToolSource};
 use serde::{Deserialize, Serialize};
 
-use super::{CredentialSpec, Package, Plugin, Reach};
+use super::{CredentialSpec, Package, Permissions, Plugin};
 use crate::skill::SkillName;
 
 pub(super) const PIN: &str = "installed.json";
@@ -32,7 +32,8 @@ pub(super) struct Pin {
     pub link: Option<PathBuf>,
     /// The full names of the tools that it had, which no other plugin can take.
     pub tools: BTreeSet<String>,
-    pub reach: Reach,
+    #[serde(rename = "reach")]
+    pub permissions: Permissions,
     /// The name of the skill that it brought.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skill: Option<SkillName>,
@@ -97,7 +98,7 @@ impl Registry {
 
     /// The credentials that a plugin was installed with.
     pub(crate) fn credentials_of(&self, name: &Name) -> Vec<CredentialSpec> {
-        self.pin(name).ok().flatten().map(|pin| pin.reach.credentials).unwrap_or_default()
+        self.pin(name).ok().flatten().map(|pin| pin.permissions.credentials).unwrap_or_default()
     }
 
     /// The secrets that the installed plugins ask for.
@@ -184,7 +185,7 @@ impl Registry {
     fn read(&self, name: &Name) -> Result<Loaded, ToolError> {
         let stamped = |path: &Path| (path.to_owned(), Stamp::of(path).ok());
         let home = self.home(name);
-        let edition = Edition::of(home.join(PIN));
+        let install = InstallId::of(home.join(PIN));
         let mut sources = vec![stamped(&home.join(PIN))];
         let pin = self.pin(name)?;
         let link = pin.as_ref().and_then(|pin| pin.link.as_deref());
@@ -201,16 +202,19 @@ impl Registry {
         if package.manifest.name != *name {
             return Err(refused(format!("its manifest now names it {}", package.manifest.name)));
         }
-        let reach =
-            if pin.uses_all { Reach::within(&package.manifest, &pin.reach.uses) } else { Reach::of(&package.manifest) };
-        let extra = reach.beyond(&pin.reach);
+        let permissions = if pin.uses_all {
+            Permissions::within(&package.manifest, &pin.permissions.uses)
+        } else {
+            Permissions::of(&package.manifest)
+        };
+        let extra = permissions.beyond(&pin.permissions);
         if !extra.is_empty() {
             return Err(refused(format!(
                 "since it was installed, its manifest has come to ask for {}",
                 extra.join(", ")
             )));
         }
-        let plugin = Plugin::new(package, Caller::Plugin(name.to_string()), reach, Some(edition));
+        let plugin = Plugin::new(package, Caller::Plugin(name.to_string()), permissions, Some(install));
         Ok(Loaded { plugin: Arc::new(plugin), pin, sources })
     }
 }

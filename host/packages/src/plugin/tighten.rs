@@ -10,7 +10,7 @@ use nocturn_tools::base_tool;
 use serde::Serialize;
 
 use super::cases::recorded;
-use super::{Case, Manifest, Reach};
+use super::{Case, Manifest, Permissions};
 
 /// The narrowest `uses` and `hosts` under which every recording could have been made.
 #[derive(Debug, Serialize)]
@@ -48,18 +48,20 @@ impl Tightening {
             unrecorded.retain(|tool| tool != call.tool);
             needs.add(&recording);
         }
-        let (reach, uses, hosts) = (Reach::of(manifest), needs.uses(), needs.hosts());
-        let mut narrowest = Reach { uses: uses.clone(), hosts: Some(hosts.clone()), ..reach.clone() };
+        let (permissions, uses, hosts) = (Permissions::of(manifest), needs.uses(), needs.hosts());
+        let mut narrowest = Permissions { uses: uses.clone(), hosts: Some(hosts.clone()), ..permissions.clone() };
         // A manifest is refused if a credential's host is not in `hosts`, so these have to go with theirs.
         narrowest.credentials.retain(|credential| hosts.iter().any(|host| host.includes(&credential.host)));
-        if reach.hosts.is_none() && !reach.uses.iter().any(|tool| base_tool(tool).is_some_and(is_on_network)) {
+        if permissions.hosts.is_none()
+            && !permissions.uses.iter().any(|tool| base_tool(tool).is_some_and(is_on_network))
+        {
             // With no way to the network, it needs no ceiling to keep it off.
             narrowest.hosts = None;
         }
         Ok(Self {
             recordings: paths.len(),
-            unneeded: reach.beyond(&narrowest),
-            missing: needs.unmet(|tool| reach.uses.contains(tool), reach.hosts.as_deref()),
+            unneeded: permissions.beyond(&narrowest),
+            missing: needs.unmet(|tool| permissions.uses.contains(tool), permissions.hosts.as_deref()),
             unrecorded,
             uses,
             hosts,

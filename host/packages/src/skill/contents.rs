@@ -8,7 +8,7 @@ use nocturn_support::folder::Draft;
 use nocturn_support::units::Size;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Bounds, FILE_NAME};
+use super::{FILE_NAME, SourceFolder};
 
 const MOST_ENTRIES: usize = 10_000;
 const LARGEST: Size = Size::mib(128);
@@ -27,8 +27,8 @@ pub(crate) struct Contents {
 impl Contents {
     /// Lists the skill whose main file is `main`, without the top-level entries that `excludes` picks.
     ///
-    /// A symlink is followed only while it stays within `bounds`.
-    pub(crate) fn list(main: &Path, bounds: &Bounds, excludes: &dyn Fn(&str) -> bool) -> Result<Self, String> {
+    /// A symlink is followed only while it stays within `source`.
+    pub(crate) fn list(main: &Path, source: &SourceFolder, excludes: &dyn Fn(&str) -> bool) -> Result<Self, String> {
         let folder = main.parent().unwrap_or(main);
         let is_wanted = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
@@ -41,7 +41,7 @@ impl Contents {
             let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(folder), DirEntry::path);
             let name =
                 if path == main { FILE_NAME.into() } else { path.strip_prefix(folder).unwrap_or(path).to_owned() };
-            match bounds.locate(&entry) {
+            match source.locate(&entry) {
                 Ok(Some((real, length))) => {
                     size += length;
                     contents.files.push((name, real, length));

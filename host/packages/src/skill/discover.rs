@@ -11,7 +11,7 @@ use nocturn_tool::ToolError;
 use serde::Serialize;
 
 use super::search::{folder_name, is_among_skills, is_main, real_folder, search};
-use super::{Bounds, Contents, FILE_NAME, SkillDocument, SkillName, namesakes};
+use super::{Contents, FILE_NAME, SkillDocument, SkillName, SourceFolder, name_clashes};
 use crate::Installer;
 
 /// A skill that can be installed.
@@ -43,8 +43,8 @@ pub struct Survey {
 }
 
 impl Skipped {
-    pub(super) fn at(path: &Path, bounds: &Bounds, reason: String) -> Self {
-        Self { path: bounds.relative(path).display().to_string(), reason }
+    pub(super) fn at(path: &Path, source: &SourceFolder, reason: String) -> Self {
+        Self { path: source.relative(path).display().to_string(), reason }
     }
 }
 
@@ -61,26 +61,26 @@ impl Found {
     }
 
     /// Reads the skill whose main file is `main`.
-    fn read(main: &Path, folder: &str, bounds: &Bounds, excludes: &dyn Fn(&str) -> bool) -> Result<Self, String> {
-        bounds.resolve(main)?;
+    fn read(main: &Path, folder: &str, source: &SourceFolder, excludes: &dyn Fn(&str) -> bool) -> Result<Self, String> {
+        source.resolve(main)?;
         let mut document = SkillDocument::read(main, folder)?;
         if main.file_name().is_some_and(|name| name != FILE_NAME) {
             document.deviations.push(format!("its file is not named {FILE_NAME}, in those capitals"));
         }
         let mut contents =
-            Contents::list(main, bounds, &|name| name.eq_ignore_ascii_case(FILE_NAME) || excludes(name))?;
+            Contents::list(main, source, &|name| name.eq_ignore_ascii_case(FILE_NAME) || excludes(name))?;
         document.deviations.append(&mut contents.left_out);
-        Ok(Self { path: bounds.relative(main).to_owned(), document, contents })
+        Ok(Self { path: source.relative(main).to_owned(), document, contents })
     }
 
-    /// The skill that the plugin in `bounds` brings, if it brings one.
-    pub(crate) fn in_plugin(bounds: &Bounds, plugin: &str) -> Result<Option<Self>, ToolError> {
+    /// The skill that the plugin in `source` brings, if it brings one.
+    pub(crate) fn in_plugin(source: &SourceFolder, plugin: &str) -> Result<Option<Self>, ToolError> {
         let is_the_plugins_own = |name: &str| {
             name.starts_with('.')
                 || name.to_lowercase().starts_with("plugin.")
                 || ["installed.json", "skill", "target", "tests"].contains(&name)
         };
-        let main = bounds
+        let main = source
             .folder
             .read_dir()
             .into_iter()
@@ -90,7 +90,7 @@ impl Found {
             .filter(|path| is_main(path))
             .min();
         let read = |main: PathBuf| {
-            let found = Self::read(&main, plugin, bounds, &is_the_plugins_own);
+            let found = Self::read(&main, plugin, source, &is_the_plugins_own);
             found.map_err(|reason| ToolError::usage(format!("{} is not a skill: {reason}", main.display())))
         };
         main.map(read).transpose()
@@ -100,7 +100,7 @@ impl Found {
 impl Survey {
     /// Searches `folder` at every depth. A skill's main file stands for its folder.
     pub fn of(folder: &Path) -> Result<Self, ToolError> {
-        Self::within(&Bounds::new(real_folder(folder)?))
+        Self::within(&SourceFolder::new(real_folder(folder)?))
     }
 
     /// Like [`Self::of`], for an install.
@@ -116,7 +116,7 @@ impl Survey {
             )));
         }
         let (mut survey, brought) =
-            (Self::within(&Bounds::sparing(real, &installer.workspace))?, installer.skills.of_plugins());
+            (Self::within(&SourceFolder::without_own_data(real, &installer.workspace))?, installer.skills.of_plugins());
         for Found { document, .. } in &mut survey.found {
             let plugin = brought.get(&*document.name).and_then(|(_, plugin)| plugin.as_ref());
             document
@@ -126,16 +126,16 @@ impl Survey {
         Ok(survey)
     }
 
-    fn within(bounds: &Bounds) -> Result<Self, ToolError> {
+    fn within(source: &SourceFolder) -> Result<Self, ToolError> {
         let mut survey = Self::default();
         let mut candidates = Vec::new();
-        for main in search(bounds, &mut survey.skipped) {
-            match Found::read(&main, &folder_name(&main), bounds, &|_| false) {
+        for main in search(source, &mut survey.skipped) {
+            match Found::read(&main, &folder_name(&main), source, &|_| false) {
                 Ok(found) => candidates.push(found),
-                Err(reason) => survey.skipped.push(Skipped::at(&main, bounds, reason)),
+                Err(reason) => survey.skipped.push(Skipped::at(&main, source, reason)),
             }
         }
-        survey.found = namesakes::settle(candidates, bounds, &mut survey.skipped);
+        survey.found = name_clashes::resolve(candidates, source, &mut survey.skipped);
         // What a skill leaves out of its own folder is one of its warnings already, and not another skill.
         let homes: HashSet<_> = survey.found.iter().filter_map(|found| found.path.parent()).collect();
         survey.skipped.retain(|skipped| {
@@ -146,7 +146,7 @@ impl Survey {
         if survey.found.is_empty() && survey.skipped.is_empty() {
             return Err(ToolError::usage(format!(
                 "there is no {FILE_NAME} in {}, at any depth",
-                bounds.folder.display()
+                source.folder.display()
             )));
         }
         Ok(survey)

@@ -12,8 +12,8 @@ use nocturn_support::text::{clip, escape_line, suggestion};
 use nocturn_tool::{Code, Name, ToolError};
 use nocturn_tools::{BASE_TOOLS, SkillFolders};
 
-use super::{Bounds, Contents, FILE_NAME, SkillDocument, SkillName};
-use crate::plugin::{Reach, Registry};
+use super::{Contents, FILE_NAME, SkillDocument, SkillName, SourceFolder};
+use crate::plugin::{Permissions, Registry};
 
 /// A workspace's skills.
 #[derive(Debug)]
@@ -79,16 +79,19 @@ impl Library {
     }
 
     /// The tools that a skill's scripts have, not counting their way to its own files.
-    pub fn reach_of(&self, skill: &Skill) -> Result<Reach, ToolError> {
-        let mut reach = match &skill.plugin {
+    pub fn permissions_of(&self, skill: &Skill) -> Result<Permissions, ToolError> {
+        let mut permissions = match &skill.plugin {
             // Its credentials stay the plugin's alone.
-            Some(plugin) => Reach { credentials: Vec::new(), ..self.plugins.get(plugin)?.reach().clone() },
-            None => Reach { uses: BASE_TOOLS.iter().map(|tool| tool.name.to_owned()).collect(), ..Reach::default() },
+            Some(plugin) => Permissions { credentials: Vec::new(), ..self.plugins.get(plugin)?.permissions().clone() },
+            None => Permissions {
+                uses: BASE_TOOLS.iter().map(|tool| tool.name.to_owned()).collect(),
+                ..Permissions::default()
+            },
         };
         if let Some(allowed) = &skill.document.allowed_tools {
-            reach.uses.retain(|tool| allowed.contains(tool));
+            permissions.uses.retain(|tool| allowed.contains(tool));
         }
-        Ok(reach)
+        Ok(permissions)
     }
 
     /// Which skill would hide which, if `plugin` brought one with this name.
@@ -166,7 +169,8 @@ impl Skill {
         let failed =
             |reason: String| Code::Failed.because(format!("cannot list the skill {}: {reason}", self.document.name));
         let folder = self.folder.canonicalize().map_err(|error| failed(error.to_string()))?;
-        let contents = Contents::list(&folder.join(FILE_NAME), &Bounds::new(folder), &|_| false).map_err(failed)?;
+        let contents =
+            Contents::list(&folder.join(FILE_NAME), &SourceFolder::new(folder), &|_| false).map_err(failed)?;
         Ok(contents
             .paths()
             .filter(|path| *path != Path::new(FILE_NAME))

@@ -4,21 +4,20 @@
 //! does is noted as a deviation: a warning when it is installed, and an error when its author checks it.
 
 mod allowed_tools;
-mod bounds;
 mod contents;
 mod discover;
 mod document;
+mod source_folder;
 
 mod install;
 mod library;
 mod load;
 mod name;
-mod namesakes;
+mod name_clashes;
 mod portable;
 mod run;
 mod search;
 
-pub(crate) use bounds::Bounds;
 pub(crate) use contents::Contents;
 pub use discover::{Found, Skipped, Survey};
 pub(crate) use document::FILE_NAME;
@@ -28,3 +27,4 @@ pub use library::{Library, Skill};
 pub use load::SkillLoad;
 pub use name::SkillName;
 pub use run::SkillScript;
+pub(crate) use source_folder::SourceFolder;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nocturn_gate::{Caller, Edition, Principal};
+use nocturn_gate::{Caller, InstallId, Principal};
 use nocturn_runtime::{Channel, GuestCode, Launch, Program, Role, Script, Session};
 use nocturn_sandbox::Module;
 use nocturn_support::document::{decode, read_bounded};
@@ -12,7 +12,7 @@ use nocturn_tool::{Cage, Code, ToolError};
 use nocturn_tools::Terms;
 
 use super::{FILE_NAME, SkillName};
-use crate::plugin::Reach;
+use crate::plugin::Permissions;
 use crate::skill::Library;
 
 const SKILL_READ: &str = "skill_read";
@@ -37,7 +37,7 @@ impl SkillScript {
     /// Reads the script at `path` in the skill `name`.
     pub fn read(skills: &Library, name: &str, path: &str) -> Result<Self, ToolError> {
         let skill = skills.get(name).map_err(ToolError::usage)?;
-        let edition = Some(Edition::of(skill.folder.join(FILE_NAME)));
+        let install = Some(InstallId::of(skill.folder.join(FILE_NAME)));
         let (path, files) = (path.trim_start_matches("./"), skill.files()?);
         if !files.iter().any(|file| file == path) {
             let deeper = files.iter().find(|file| Path::new(file).file_name() == Path::new(path).file_name());
@@ -50,10 +50,11 @@ impl SkillScript {
         }
         let code = read(&skill.folder.join(path))
             .map_err(|reason| ToolError::usage(format!("cannot run {path}: {reason}")))?;
-        let (Reach { uses: mut cage, hosts, headers, .. }, skill) = (skills.reach_of(&skill)?, skill.document.name);
+        let (Permissions { uses: mut cage, hosts, headers, .. }, skill) =
+            (skills.permissions_of(&skill)?, skill.document.name);
         let only_skill = cage.insert(SKILL_READ.to_owned()).then(|| skill.to_string());
         Ok(Self {
-            principal: Arc::new(Principal { caller: Caller::Skill(skill.to_string()), hosts, edition }),
+            principal: Arc::new(Principal { caller: Caller::Skill(skill.to_string()), hosts, install }),
             terms: Arc::new(Terms { headers, only_skill, ..Terms::default() }),
             cage: Arc::new(cage),
             path: path.to_owned(),

@@ -7,24 +7,24 @@ use nocturn_tool::ToolError;
 use walkdir::{DirEntry, WalkDir};
 
 use super::contents::IGNORED;
-use super::{Bounds, FILE_NAME, Skipped};
+use super::{FILE_NAME, Skipped, SourceFolder};
 
-/// The main files under `bounds`. Each real folder is entered once, however many symlinks lead to it.
-pub(super) fn search(bounds: &Bounds, skipped: &mut Vec<Skipped>) -> Vec<PathBuf> {
+/// The main files under `source`. Each real folder is entered once, however many symlinks lead to it.
+pub(super) fn search(source: &SourceFolder, skipped: &mut Vec<Skipped>) -> Vec<PathBuf> {
     let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !IGNORED.iter().any(|name| entry.file_name() == *name);
     let mut walk =
-        WalkDir::new(&bounds.folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+        WalkDir::new(&source.folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
     let (mut mains, mut entered) = (Vec::new(), HashSet::new());
     while let Some(entry) = walk.next() {
-        let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(&bounds.folder), DirEntry::path);
+        let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(&source.folder), DirEntry::path);
         let is_folder = entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
         if entry.is_ok() && !is_folder && !is_main(path) {
             continue;
         }
-        match bounds.locate(&entry) {
+        match source.locate(&entry) {
             Ok(Some(_)) => mains.extend(in_real_folder(path)),
             Ok(None) if path.canonicalize().is_ok_and(|real| entered.insert(real)) => continue,
-            Err(reason) if could_be_a_skill(path, &entry) => skipped.push(Skipped::at(path, bounds, reason)),
+            Err(reason) if could_be_a_skill(path, &entry) => skipped.push(Skipped::at(path, source, reason)),
             Ok(None) | Err(_) => {}
         }
         if is_folder {

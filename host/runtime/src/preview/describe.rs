@@ -18,7 +18,7 @@ const LONGEST_TEXT: Size = Size::mib(2);
 const MOST_TEXT: Size = Size::mib(32);
 
 /// How long the search for the shortest diff may take, for all files together.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A change as a person sees it. All of it is escaped.
 #[derive(Debug, Default, Serialize)]
@@ -46,7 +46,7 @@ impl Description {
     /// Says what `change` does.
     pub(super) fn of(change: &Change) -> Self {
         let (description, counts, added, removed, not_shown) = Default::default();
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         let mut writer = Writer { pack: &change.pack, deadline, description, counts, added, removed, not_shown };
         let Plan { files, memory, reminders } = &change.plan;
         writer.transition(files, "file");

@@ -60,7 +60,7 @@ impl Ask {
         match request {
             Request::Call { tool, args } => Self::Call(tool.to_string(), Payload::args(args)),
             Request::Start { tool, args } => Self::Start(tool.to_string(), Payload::args(args)),
-            Request::Wait(patience) => Self::Wait(patience.as_millis() as u64),
+            Request::Wait(timeout) => Self::Wait(timeout.as_millis() as u64),
             Request::Collect(ticket) => Self::Collect(*ticket),
             Request::Cancel(ticket) => Self::Cancel(*ticket),
         }
@@ -160,7 +160,7 @@ impl From<Event> for Line {
                 let line = match ask {
                     Ask::Call(tool, args) => Self { tool: Some(tool), args: Some(args), ..none },
                     Ask::Start(tool, args) => Self { start: Some(tool), args: Some(args), ..none },
-                    Ask::Wait(patience) => Self { wait: Some(patience), ..none },
+                    Ask::Wait(timeout) => Self { wait: Some(timeout), ..none },
                     Ask::Collect(ticket) => Self { collect: Some(ticket), ..none },
                     Ask::Cancel(ticket) => Self { cancel: Some(ticket), ..none },
                 };

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::event::{Event, Line};
 use super::header::{FORMAT, Header, VERSION};
-use super::needs::{Needs, Tally};
+use super::needs::{Needs, NeedsCounter};
 use crate::Outcome;
 
 /// How much a run may record before it is stopped.
@@ -48,20 +48,20 @@ impl Recording {
         let text = Text { path: path.to_owned(), json };
         text.ensure_known()?;
         let (header, body): (Header, _) = text.value_at(0)?;
-        let (mut tally, mut offset) = (Tally::new(&header), body);
+        let (mut counter, mut offset) = (NeedsCounter::new(&header), body);
         let ending = loop {
             let event;
             (event, offset) = text.event_at(offset)?;
             match event {
                 Event::End { outcome, .. } => break outcome,
-                Event::Exchange { by: None, ask, outcome } => tally.add(ask, &outcome),
+                Event::Exchange { by: None, ask, outcome } => counter.add(ask, &outcome),
                 Event::Exchange { .. } | Event::Clock(_) | Event::Log(_) => {}
             }
         };
         if !text.from(offset).trim_ascii().is_empty() {
             return Err(text.error(text.line_of(offset), "this comes after the `end` line; a file holds one run"));
         }
-        Ok(Self { text, header, body, needs: tally.total(), ending })
+        Ok(Self { text, header, body, needs: counter.total(), ending })
     }
 
     /// How the run ended.

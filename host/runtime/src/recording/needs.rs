@@ -50,13 +50,13 @@ pub fn is_on_network(tool: &Definition) -> bool {
 }
 
 /// Works out a recording's needs as it is read.
-pub(super) struct Tally {
+pub(super) struct NeedsCounter {
     needs: Needs,
     /// The calls that have been started, by ticket, each with where it goes first.
     open: HashMap<u64, (&'static str, Option<Endpoint>)>,
 }
 
-impl Tally {
+impl NeedsCounter {
     pub(super) fn new(header: &Header) -> Self {
         Self { needs: Needs { uses: BTreeSet::new(), hosts: header.hosts.clone() }, open: HashMap::new() }
     }
@@ -64,7 +64,7 @@ impl Tally {
     pub(super) fn add(&mut self, ask: Ask, outcome: &Outcome) {
         let read = |tool: &str, args: &str| {
             let tool = base_tool(tool)?;
-            Some((tool.name, is_on_network(tool).then(|| (tool.rehearse)(args).ok()?).flatten()))
+            Some((tool.name, is_on_network(tool).then(|| (tool.first_endpoint)(args).ok()?).flatten()))
         };
         let ended = match ask {
             Ask::Call(tool, args) => read(&tool, &args.0),

@@ -10,7 +10,7 @@ use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
 use zeroize::Zeroizing;
 
 use super::master::Source;
-use super::{LAST_RESORT, damaged, random};
+use super::{RESET_ADVICE, damaged, random};
 
 const MAGIC: &[u8] = b"NOCTVLT";
 const VERSION: u8 = 1;
@@ -76,7 +76,7 @@ impl Key {
         let payload = Payload { msg: sealed.ciphertext, aad: &self.header(&sealed.nonce) };
         let wrong = if self.source == Source::Passphrase { "the passphrase" } else { "the master key" };
         let opened = self.cipher.decrypt(&sealed.nonce.into(), payload);
-        opened.map(Zeroizing::new).map_err(|_| format!("{wrong} is wrong, or the file is damaged; {LAST_RESORT}"))
+        opened.map(Zeroizing::new).map_err(|_| format!("{wrong} is wrong, or the file is damaged; {RESET_ADVICE}"))
     }
 
     pub(super) fn seal(&self, content: &[u8]) -> Result<Vec<u8>, String> {

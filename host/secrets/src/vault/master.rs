@@ -63,7 +63,7 @@ fn create(path: &Path) -> io::Result<()> {
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
     let metadata = path.metadata().map_err(|error| match error.kind() {
-        ErrorKind::NotFound => io::Error::other(format!("it is missing; {}", super::LAST_RESORT)),
+        ErrorKind::NotFound => io::Error::other(format!("it is missing; {}", super::RESET_ADVICE)),
         _ => error,
     })?;
     if metadata.permissions().mode() & 0o077 != 0 {

@@ -19,7 +19,7 @@ use zeroize::Zeroizing;
 use crate::{Credential, Recipient, Secret, SecretName, Secrets};
 
 const LONGEST_VALUE: usize = 16 << 10;
-const LAST_RESORT: &str = "if you cannot restore it, move the vault away and set its secrets again";
+const RESET_ADVICE: &str = "if you cannot restore it, move the vault away and set its secrets again";
 
 /// A workspace's vault.
 pub struct Vault {
@@ -169,7 +169,7 @@ impl Vault {
 }
 
 fn damaged() -> String {
-    format!("it is damaged; {LAST_RESORT}")
+    format!("it is damaged; {RESET_ADVICE}")
 }
 
 fn random<const N: usize>() -> Result<[u8; N], String> {

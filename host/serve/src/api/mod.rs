@@ -11,7 +11,7 @@ use std::sync::{Arc, Weak};
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::routing::{delete, get, post};
-use nocturn_approvals::Desk;
+use nocturn_approvals::ApprovalQueue;
 use nocturn_gate::Gate;
 use nocturn_support::store::StoreError;
 use nocturn_workspace::Workspace;
@@ -27,7 +27,7 @@ struct Api {
     workspace: Arc<Workspace>,
     tokens: Arc<Tokens>,
     /// Open pages keep it alive, so a server that nobody is watching holds up no run.
-    desk: Mutex<Weak<Desk>>,
+    queue: Mutex<Weak<ApprovalQueue>>,
 }
 
 pub(crate) fn routes(workspace: &Arc<Workspace>, tokens: &Arc<Tokens>) -> Router {
@@ -38,7 +38,7 @@ pub(crate) fn routes(workspace: &Arc<Workspace>, tokens: &Arc<Tokens>) -> Router
         .route("/grants/{id}", delete(grants::revoke))
         .route("/log", get(log::latest))
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
-        .with_state(Arc::new(Api { workspace: workspace.clone(), tokens: tokens.clone(), desk: Mutex::default() }))
+        .with_state(Arc::new(Api { workspace: workspace.clone(), tokens: tokens.clone(), queue: Mutex::default() }))
 }
 
 impl Api {

@@ -8,7 +8,7 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, Sse};
-use nocturn_approvals::{Choice, Desk, Unanswerable};
+use nocturn_approvals::{ApprovalQueue, Choice, Unanswerable};
 use nocturn_support::text::escape_line;
 use serde::Deserialize;
 use serde_json::json;
@@ -16,44 +16,44 @@ use tokio::sync::mpsc;
 
 use super::Api;
 use crate::problem::Problem;
-use crate::tokens::GLANCE;
+use crate::tokens::POLL_INTERVAL;
 use crate::{Role, guard};
 
 /// How long one stream lasts before the page must ask for another. A phone that sleeps or leaves the network says no
 /// goodbye, and would otherwise keep runs waiting.
-const LEASE: Duration = Duration::from_secs(25);
+const ATTACHED_FOR: Duration = Duration::from_secs(25);
 
-/// How long the desk outlasts a stream, so that neither the next lease nor a reload denies what is waiting.
-const LINGER: Duration = Duration::from_secs(5);
+/// How long the queue outlasts a stream, so that neither the next lease nor a reload denies what is waiting.
+const DETACH_DELAY: Duration = Duration::from_secs(5);
 
 type Events = mpsc::Sender<Result<Event, axum::Error>>;
 
 /// Each event is the whole list, so a page that missed one has lost nothing.
 pub(super) async fn watch(State(api): State<Arc<Api>>, headers: HeaderMap) -> Result<impl IntoResponse, Problem> {
-    let (desk, token) = (attend(&api).await?, guard::bearer(&headers).to_owned());
+    let (queue, token) = (attend(&api).await?, guard::bearer(&headers).to_owned());
     let (events, mut stream) = mpsc::channel(1);
     tokio::spawn(async move {
-        let _ = tokio::time::timeout(LEASE, report(&api, &desk, &token, events)).await;
-        tokio::time::sleep(LINGER).await;
+        let _ = tokio::time::timeout(ATTACHED_FOR, report(&api, &queue, &token, events)).await;
+        tokio::time::sleep(DETACH_DELAY).await;
     });
     // The header asks a proxy to pass each event on at once.
     Ok(([("x-accel-buffering", "no")], Sse::new(futures_util::stream::poll_fn(move |cx| stream.poll_recv(cx)))))
 }
 
-/// The desk that all open pages share, which is attached if this is the first.
-async fn attend(api: &Api) -> Result<Arc<Desk>, Problem> {
-    let mut shared = api.desk.lock().await;
-    let desk = match shared.upgrade() {
-        Some(desk) => desk,
-        None => Arc::new(Desk::attach(api.workspace.folder()).await.map_err(Problem::failed)?),
+/// The queue that all open pages share, which is attached if this is the first.
+async fn attend(api: &Api) -> Result<Arc<ApprovalQueue>, Problem> {
+    let mut shared = api.queue.lock().await;
+    let queue = match shared.upgrade() {
+        Some(queue) => queue,
+        None => Arc::new(ApprovalQueue::attach(api.workspace.folder()).await.map_err(Problem::failed)?),
     };
-    *shared = Arc::downgrade(&desk);
-    Ok(desk)
+    *shared = Arc::downgrade(&queue);
+    Ok(queue)
 }
 
 /// Sends the list whenever it changes, until the page leaves or its token is renewed.
-async fn report(api: &Api, desk: &Desk, token: &str, events: Events) -> Option<()> {
-    let (mut pending, mut is_news) = (desk.pending(), true);
+async fn report(api: &Api, queue: &ApprovalQueue, token: &str, events: Events) -> Option<()> {
+    let (mut pending, mut is_news) = (queue.pending(), true);
     let workspace = escape_line(&api.workspace.folder().to_string_lossy()).into_owned();
     while api.tokens.holds(token, Role::Approver) {
         if is_news {
@@ -61,7 +61,7 @@ async fn report(api: &Api, desk: &Desk, token: &str, events: Events) -> Option<(
             events.send(Event::default().json_data(news)).await.ok()?;
         }
         is_news = tokio::select! {
-            changed = tokio::time::timeout(GLANCE, pending.changed()) => changed.is_ok(),
+            changed = tokio::time::timeout(POLL_INTERVAL, pending.changed()) => changed.is_ok(),
             () = events.closed() => break,
         };
     }
@@ -83,6 +83,6 @@ pub(super) async fn answer(
         Unanswerable::Gone => Problem::new(StatusCode::GONE, reason),
         Unanswerable::NotOffered => Problem::new(StatusCode::UNPROCESSABLE_ENTITY, reason),
     };
-    let desk = api.desk.lock().await.upgrade().ok_or_else(|| refused(Unanswerable::Gone))?;
-    desk.answer(&id, choice).await.map(|()| StatusCode::NO_CONTENT).map_err(refused)
+    let queue = api.queue.lock().await.upgrade().ok_or_else(|| refused(Unanswerable::Gone))?;
+    queue.answer(&id, choice).await.map(|()| StatusCode::NO_CONTENT).map_err(refused)
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{go, rust};
 
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMEOUT: Duration = Duration::from_secs(20);
 
 const NODE_REMEDY: &str = "install Node.js from https://nodejs.org";
 
@@ -49,7 +49,7 @@ async fn ask(program: &str, args: &[&str]) -> Option<String> {
     let mut command = Command::new(program, Inherit::AllButSecrets);
     // Not the current folder, where a stranger's `rust-toolchain.toml` or `go.mod` could choose what runs.
     command.args(args).current_dir("/").stdin(Stdio::null());
-    let output = tokio::time::timeout(PATIENCE, command.output()).await.ok()?.ok()?;
+    let output = tokio::time::timeout(TIMEOUT, command.output()).await.ok()?.ok()?;
     let line = String::from_utf8_lossy(&output.stdout).lines().next()?.to_owned();
     output.status.success().then_some(line)
 }

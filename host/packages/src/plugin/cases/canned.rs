@@ -98,7 +98,7 @@ impl Interceptor for CannedCalls {
             return None;
         }
         // Bad arguments, and a host beyond the ceiling, are left for the real tool to refuse as it would outside a test.
-        let endpoint = (base_tool(tool)?.rehearse)(text).ok()?;
+        let endpoint = (base_tool(tool)?.first_endpoint)(text).ok()?;
         let ceiling = role.principal.hosts.as_ref().zip(endpoint.as_ref());
         if ceiling.is_some_and(|(hosts, to)| !hosts.iter().any(|host| host.contains(to))) {
             return None;

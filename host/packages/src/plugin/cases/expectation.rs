@@ -97,9 +97,9 @@ pub(super) fn difference(what: &str, found: &str, expected: &Value) -> Option<St
         }
         _ => (as_text(expected).replace("\r\n", "\n"), found.replace("\r\n", "\n")),
     };
-    let patience = std::time::Duration::from_secs(1);
+    let timeout = std::time::Duration::from_secs(1);
     let diff =
-        || similar::TextDiff::configure().timeout(patience).diff_lines(&expected, &found).unified_diff().to_string();
+        || similar::TextDiff::configure().timeout(timeout).diff_lines(&expected, &found).unified_diff().to_string();
     (expected != found).then(|| format!("{what} differs (- expected, + found):\n{}", clip(diff().trim_end(), 5000)))
 }
 

@@ -15,28 +15,28 @@ use crate::problem::Problem;
 
 const FOR_CLIENTS: usize = MOST_CONNECTIONS / 4 * 3;
 
-/// The places that are free.
+/// The slots that are free.
 #[derive(Clone)]
-pub(crate) struct Seats(Arc<Semaphore>);
+pub(crate) struct ConnectionLimit(Arc<Semaphore>);
 
-/// One connection's place. It takes one with its first request to `/mcp`, and keeps it until it closes.
+/// One connection's slot. It takes one with its first request to `/mcp`, and keeps it until it closes.
 #[derive(Clone, Default)]
-pub(crate) struct Seat(Arc<OnceLock<OwnedSemaphorePermit>>);
+pub(crate) struct ConnectionSlot(Arc<OnceLock<OwnedSemaphorePermit>>);
 
-impl Seats {
+impl ConnectionLimit {
     pub(crate) fn new() -> Self {
         Self(Arc::new(Semaphore::new(FOR_CLIENTS)))
     }
 }
 
-/// Refuses a request, and closes its connection, if there is no place for that.
+/// Refuses a request, and closes its connection, if there is no slot for that.
 pub(crate) async fn take(
-    State(Seats(free)): State<Seats>,
-    Extension(Seat(seat)): Extension<Seat>,
+    State(ConnectionLimit(free)): State<ConnectionLimit>,
+    Extension(ConnectionSlot(slot)): Extension<ConnectionSlot>,
     request: Request,
     next: Next,
 ) -> Response {
-    if seat.get().is_some() || free.try_acquire_owned().is_ok_and(|place| seat.set(place).is_ok()) {
+    if slot.get().is_some() || free.try_acquire_owned().is_ok_and(|permit| slot.set(permit).is_ok()) {
         return next.run(request).await;
     }
     let why = format!("MCP clients hold {FOR_CLIENTS} connections, which is the limit; make fewer calls at once");

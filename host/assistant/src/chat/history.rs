@@ -15,7 +15,7 @@ use super::file::{ChatFile, Line};
 use super::wakes::{Wake, Wakes};
 use crate::turn::Transcript;
 
-pub(super) struct Record {
+pub(super) struct History {
     messages: Vec<Message>,
     /// Shared with the `wake` tool, which writes to it in mid-turn.
     store: Arc<Store>,
@@ -26,7 +26,7 @@ struct Store {
     vault: Arc<Vault>,
 }
 
-impl Record {
+impl History {
     pub(super) fn new(file: ChatFile, lines: Vec<Line>, vault: &Arc<Vault>) -> Self {
         let mut wakes = Wakes::default();
         lines.iter().for_each(|line| wakes.follow(line));
@@ -58,7 +58,7 @@ impl Record {
     }
 }
 
-impl Transcript for Record {
+impl Transcript for History {
     fn messages(&self) -> &[Message] {
         &self.messages
     }

@@ -7,16 +7,16 @@ use std::path::Path;
 use nocturn_support::digest::digest;
 
 use super::search::folder_name;
-use super::{Bounds, Found, SkillDocument, SkillName, Skipped};
+use super::{Found, SkillDocument, SkillName, Skipped, SourceFolder};
 
 /// The skills among `candidates` that are no copies, sorted by their names, which all differ.
-pub(super) fn settle(mut candidates: Vec<Found>, bounds: &Bounds, skipped: &mut Vec<Skipped>) -> Vec<Found> {
+pub(super) fn resolve(mut candidates: Vec<Found>, source: &SourceFolder, skipped: &mut Vec<Skipped>) -> Vec<Found> {
     // The original wins over a link, the one in plain sight over a hidden copy, and the one in a folder of that name
     // over one that has another name to fall back on.
     candidates.sort_by_cached_key(|found| {
-        let is_link = bounds.folder.join(&found.path).is_symlink();
+        let is_link = source.folder.join(&found.path).is_symlink();
         let is_hidden = found.path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
-        let has_fallback = found.document.name != folders_name(found, bounds);
+        let has_fallback = found.document.name != folders_name(found, source);
         (is_link, is_hidden, has_fallback, found.path.iter().count(), found.path.clone())
     });
     let (mut originals, mut named, mut displaced) = (HashMap::new(), BTreeMap::<SkillName, Found>::new(), Vec::new());
@@ -25,7 +25,7 @@ pub(super) fn settle(mut candidates: Vec<Found>, bounds: &Bounds, skipped: &mut 
         match originals.entry(digest(&[name.as_bytes(), description.as_bytes(), instructions.as_bytes()])) {
             Entry::Vacant(entry) => drop(entry.insert(found.path.display().to_string())),
             Entry::Occupied(original) => {
-                skipped.push(Skipped::at(&found.path, bounds, format!("it repeats {}", original.get())));
+                skipped.push(Skipped::at(&found.path, source, format!("it repeats {}", original.get())));
                 continue;
             }
         }
@@ -36,7 +36,7 @@ pub(super) fn settle(mut candidates: Vec<Found>, bounds: &Bounds, skipped: &mut 
     }
     // These come last, so that none takes a name that another skill has by right.
     for (holder, mut found) in displaced {
-        let instead = free_name(&found, &holder, bounds, &named);
+        let instead = free_name(&found, &holder, source, &named);
         let clash = format!("{} has the name {} too, so this one is {instead}", holder.display(), found.document.name);
         found.document.deviations.push(clash);
         found.document.name = instead.clone();
@@ -46,15 +46,15 @@ pub(super) fn settle(mut candidates: Vec<Found>, bounds: &Bounds, skipped: &mut 
 }
 
 /// Its folder's name, or else its own after that of the nearest folder that `holder` is not in, or else with a number.
-fn free_name(found: &Found, holder: &Path, bounds: &Bounds, taken: &BTreeMap<SkillName, Found>) -> SkillName {
+fn free_name(found: &Found, holder: &Path, source: &SourceFolder, taken: &BTreeMap<SkillName, Found>) -> SkillName {
     let name = &found.document.name;
     let apart = found.path.iter().rev().skip(2).filter(|folder| holder.iter().all(|other| other != *folder));
     let qualified = apart.map(|folder| SkillName::normalised(&format!("{}-{name}", folder.display())));
     let numbered = (2_u64..).map(|number| SkillName::normalised(&format!("{name}-{number}")));
-    let mut choices = [folders_name(found, bounds)].into_iter().chain(qualified).chain(numbered);
+    let mut choices = [folders_name(found, source)].into_iter().chain(qualified).chain(numbered);
     choices.find(|choice| !taken.contains_key(choice)).unwrap_or_else(|| name.clone())
 }
 
-fn folders_name(found: &Found, bounds: &Bounds) -> SkillName {
-    SkillName::normalised(&folder_name(&bounds.folder.join(&found.path)))
+fn folders_name(found: &Found, source: &SourceFolder) -> SkillName {
+    SkillName::normalised(&folder_name(&source.folder.join(&found.path)))
 }

@@ -9,12 +9,12 @@ use std::thread::JoinHandle;
 
 use nocturn_runtime::Channel;
 
-pub struct Outbox {
+pub struct OutputQueue {
     queue: Sender<(Channel, String)>,
     writer: JoinHandle<io::Result<()>>,
 }
 
-impl Outbox {
+impl OutputQueue {
     pub fn start() -> io::Result<Self> {
         let (queue, posted) = channel::<(Channel, String)>();
         let writer =

@@ -15,7 +15,7 @@ use nocturn_tool::ToolError;
 use tokio::sync::Notify;
 
 use super::style::{BOLD, DIM, ERROR, PLAIN};
-use super::{Console, count, outbox, warn};
+use super::{Console, count, output_queue, warn};
 
 /// How many of the calls under one of the model's are shown. A script can make thousands.
 const MOST_NESTED: usize = 20;
@@ -23,7 +23,7 @@ const MOST_NESTED: usize = 20;
 /// In characters.
 const LONGEST_LINE: usize = 200;
 
-pub struct Stage {
+pub struct ChatDisplay {
     console: std::sync::Arc<Console>,
     shows_words: bool,
     state: Mutex<State>,
@@ -41,7 +41,7 @@ struct State {
     failure: Option<io::Error>,
 }
 
-impl Stage {
+impl ChatDisplay {
     pub fn new(shows_words: bool) -> Self {
         Self { console: Console::new(), shows_words, state: Mutex::default(), broken: Notify::new() }
     }
@@ -97,8 +97,8 @@ impl State {
     fn write(&mut self, to: Channel, text: &str) {
         let written = match to {
             Channel::Stderr => return drop(write!(anstream::stderr(), "{DIM}{}{DIM:#}", escape_block(text))),
-            Channel::Stdout if io::stdout().is_terminal() => outbox::write(to, &escape_block(text)),
-            Channel::Stdout => outbox::write(to, text),
+            Channel::Stdout if io::stdout().is_terminal() => output_queue::write(to, &escape_block(text)),
+            Channel::Stdout => output_queue::write(to, text),
         };
         self.failure = self.failure.take().or(written.err());
     }
@@ -113,7 +113,7 @@ impl State {
     }
 }
 
-impl Observer for Stage {
+impl Observer for ChatDisplay {
     /// What a model's script prints is its result, so nothing comes here.
     fn print(&self, _: Channel, _: &str) -> io::Result<()> {
         Ok(())
@@ -136,7 +136,7 @@ impl Observer for Stage {
     }
 }
 
-impl ChatObserver for Stage {
+impl ChatObserver for ChatDisplay {
     fn call_began(&self, number: u64, &Call { parent, tool, .. }: &Call<'_>, args: &str) {
         let mut state = lock(&self.state);
         state.nested = if parent.is_some() { state.nested + 1 } else { 0 };

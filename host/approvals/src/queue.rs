@@ -10,14 +10,14 @@ use tokio::net::UnixListener;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::{AbortHandle, JoinSet};
 
-use crate::wire::{Asked, Line, Taken, VERSION};
+use crate::wire::{Asked, Connection, Taken, VERSION};
 use crate::{AttachError, Choice, Prompt, sockets};
 
-/// How many questions a desk shows at once. Any more wait to be accepted.
+/// How many questions a queue shows at once. Any more wait to be accepted.
 pub(crate) const MOST_PENDING: usize = 64;
 
 /// How long an asker has to say that it took an answer. One that is silent is suspended, and will read it on waking.
-const RECEIPT: Duration = Duration::from_secs(5);
+const RECEIPT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// How long to wait when there is no descriptor left to accept with.
 const BACK_OFF: Duration = Duration::from_millis(100);
@@ -25,9 +25,9 @@ const BACK_OFF: Duration = Duration::from_millis(100);
 /// A choice, and where to say that it counted.
 type Reply = (Choice, oneshot::Sender<()>);
 
-/// Where a workspace's questions arrive while a human is there. Dropping it leaves those that wait to the other desks.
+/// Where a workspace's questions arrive while a human is there. Dropping it leaves those that wait to the other queues.
 #[derive(Debug)]
-pub struct Desk {
+pub struct ApprovalQueue {
     pending: watch::Sender<Vec<Pending>>,
     socket: PathBuf,
     listening: AbortHandle,
@@ -36,7 +36,7 @@ pub struct Desk {
 /// A question that waits for its answer.
 #[derive(Clone, Debug, Serialize)]
 pub struct Pending {
-    /// Random, so that a late answer cannot land on another question, even at another desk.
+    /// Random, so that a late answer cannot land on another question, even at another queue.
     pub id: String,
     /// The id of the process that asks.
     pub process: u32,
@@ -60,7 +60,7 @@ pub enum Unanswerable {
     NotOffered,
 }
 
-impl Desk {
+impl ApprovalQueue {
     /// Starts taking the questions of the workspace in this folder.
     pub async fn attach(workspace: &Path) -> Result<Self, AttachError> {
         let (listener, socket) = sockets::listen(workspace).await?;
@@ -85,25 +85,25 @@ impl Desk {
         });
         let (taken, receipt) = oneshot::channel();
         reply?.send((choice, taken)).await.map_err(|_| Unanswerable::Gone)?;
-        tokio::time::timeout(RECEIPT, receipt).await.unwrap_or(Ok(())).map_err(|_| Unanswerable::Gone)
+        tokio::time::timeout(RECEIPT_TIMEOUT, receipt).await.unwrap_or(Ok(())).map_err(|_| Unanswerable::Gone)
     }
 }
 
-impl Drop for Desk {
+impl Drop for ApprovalQueue {
     fn drop(&mut self) {
-        // If this fails, the next desk clears it away.
+        // If this fails, the next queue clears it away.
         let _ = std::fs::remove_file(&self.socket);
         self.listening.abort();
     }
 }
 
 async fn listen(listener: UnixListener, pending: watch::Sender<Vec<Pending>>) {
-    let mut lines = JoinSet::new();
+    let mut connections = JoinSet::new();
     loop {
         tokio::select! {
-            Some(_) = lines.join_next() => {}
-            accepted = listener.accept(), if lines.len() < MOST_PENDING => match accepted {
-                Ok((stream, _)) => drop(lines.spawn(hold(Line::new(stream), pending.clone()))),
+            Some(_) = connections.join_next() => {}
+            accepted = listener.accept(), if connections.len() < MOST_PENDING => match accepted {
+                Ok((stream, _)) => drop(connections.spawn(serve_question(Connection::new(stream), pending.clone()))),
                 Err(_) => tokio::time::sleep(BACK_OFF).await,
             },
         }
@@ -111,18 +111,18 @@ async fn listen(listener: UnixListener, pending: watch::Sender<Vec<Pending>>) {
 }
 
 /// Keeps one question on the list until it is answered or its asker hangs up.
-async fn hold(mut line: Line, pending: watch::Sender<Vec<Pending>>) -> Option<()> {
-    let Asked { process, since, prompt, .. } = line.receive().await.filter(|it: &Asked| it.version == VERSION)?;
+async fn serve_question(mut connection: Connection, pending: watch::Sender<Vec<Pending>>) -> Option<()> {
+    let Asked { process, since, prompt, .. } = connection.receive().await.filter(|it: &Asked| it.version == VERSION)?;
     let (id, (reply, mut replies)) = (random_name(32), mpsc::channel(1));
     pending.send_modify(|pending| pending.push(Pending { id: id.clone(), process, since, prompt, reply }));
     let (choice, taken) = tokio::select! {
         reply = replies.recv() => reply?,
-        () = line.ended() => {
+        () = connection.ended() => {
             pending.send_modify(|pending| pending.retain(|question| question.id != id));
             return None;
         }
     };
-    line.send(&choice).await?;
-    line.receive::<Taken>().await?;
+    connection.send(&choice).await?;
+    connection.receive::<Taken>().await?;
     taken.send(()).ok()
 }

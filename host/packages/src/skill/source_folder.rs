@@ -6,21 +6,21 @@ use std::path::{Path, PathBuf};
 use walkdir::DirEntry;
 
 #[derive(Debug)]
-pub(crate) struct Bounds {
+pub(crate) struct SourceFolder {
     /// Where the folder really is.
     pub folder: PathBuf,
     /// nocturn's own places inside it.
     private: Vec<PathBuf>,
 }
 
-impl Bounds {
+impl SourceFolder {
     /// All of the real folder `folder`.
     pub(super) fn new(folder: PathBuf) -> Self {
         Self { folder, private: Vec::new() }
     }
 
     /// The real folder `folder`, without the workspace, the master key or the like, should one of them be in it.
-    pub(crate) fn sparing(folder: PathBuf, workspace: &Path) -> Self {
+    pub(crate) fn without_own_data(folder: PathBuf, workspace: &Path) -> Self {
         let is_inside = |place: &PathBuf| place.starts_with(&folder) && *place != folder;
         Self { private: nocturn_support::layout::own_places(workspace).filter(is_inside).collect(), folder }
     }

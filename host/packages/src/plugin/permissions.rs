@@ -12,7 +12,7 @@ use super::{CredentialSpec, Manifest, Use};
 /// A plugin's permissions.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Reach {
+pub struct Permissions {
     /// Its cage, with `*` spelt out.
     pub uses: BTreeSet<String>,
     /// The only hosts that it may reach, or `None` for whichever the gate allows.
@@ -23,7 +23,7 @@ pub struct Reach {
     pub credentials: Vec<CredentialSpec>,
 }
 
-impl Reach {
+impl Permissions {
     /// What `manifest` asks for, where `*` is every base tool that exists now.
     pub fn of(manifest: &Manifest) -> Self {
         Self::within(manifest, &every_base_tool())

@@ -1,4 +1,4 @@
-//! What every message from a server passes before it is parsed, and the switch that ends a connection.
+//! What every message from a server passes before it is parsed, and what ends a connection.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -45,13 +45,13 @@ struct Envelope {
 }
 
 /// Watches one connection.
-pub(crate) struct Guard {
+pub(crate) struct Monitor {
     end: watch::Sender<Option<ToolError>>,
     /// When this minute began, and what the server's requests have cost in it.
     requests: Mutex<(Instant, usize)>,
 }
 
-impl Guard {
+impl Monitor {
     pub(crate) fn new() -> Self {
         Self { end: watch::Sender::new(None), requests: Mutex::new((Instant::now(), 0)) }
     }

@@ -7,13 +7,13 @@ use nocturn_support::store::Stamp;
 
 /// A file that every install writes anew, as it was when the caller's code was read.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Edition {
+pub struct InstallId {
     file: PathBuf,
     stamp: Option<Stamp>,
 }
 
-impl Edition {
-    /// The edition that `file` stands for now. Take it before reading the code.
+impl InstallId {
+    /// The install that `file` stands for now. Take it before reading the code.
     pub fn of(file: PathBuf) -> Self {
         Self { stamp: Stamp::of(&file).ok(), file }
     }
