@@ -119,7 +119,8 @@ fn always_for_a_file_named_star_grants_only_that_file() {
 
 #[test]
 fn always_for_a_read_does_not_permit_a_write() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok(""));
     let args = json!({ "url": server.url("/") });
     scratch.nocturn(&["call", "http_read", &args.to_string()]).in_terminal().answer("a").finish().ok();
     assert_eq!(stored(&scratch), [format!("net-read:{}", server.host())]);

@@ -54,7 +54,8 @@ fn a_task_has_the_last_heading_above_it() {
 
 #[test]
 fn notes_give_the_same_tasks_however_they_were_saved() {
-    let (scratch, note) = (Scratch::new(), "---\nkey: value\n---\n# Café\n- [ ] one\n");
+    let scratch = Scratch::new();
+    let note = "---\nkey: value\n---\n# Café\n- [ ] one\n";
     scratch.put("in/a.md", note);
     scratch.put("in/b.MD", format!("\u{feff}{}", note.replace('\n', "\r\n")));
     scratch.put("in/c/d.Markdown", note.replace('\n', "\r"));
@@ -112,7 +113,8 @@ fn a_report_does_not_replace_a_note() {
 
 #[test]
 fn the_index_counts_words_and_follows_links() {
-    let (scratch, script) = (Scratch::new(), repository("examples/index.js"));
+    let scratch = Scratch::new();
+    let script = repository("examples/index.js");
     scratch.put("a.md", "\u{feff}---\r\nnot: counted\r\n---\r\n# One\r\n[two](sub/b.md#top) [three](../a.md)\r\n");
     scratch.put("sub/b.md", "- [x] [one](../a.md)\n```\n[code](gone.md)\n```\n");
     for _ in 0..2 {
@@ -152,7 +154,8 @@ fn the_demo_asks_nothing_on_a_terminal() {
 
 #[test]
 fn the_readme_shows_the_real_prompt() {
-    let (scratch, plugin) = (Scratch::new(), repository("plugins/tasks"));
+    let scratch = Scratch::new();
+    let plugin = repository("plugins/tasks");
     scratch.put("a.md", "- [ ] a");
     let call = scratch.nocturn(&["call", "--plugin", plugin.to_str().unwrap(), "report"]).env("NO_COLOR", "1");
     let screen = call.in_terminal().answer("n").finish().stderr;

@@ -49,7 +49,8 @@ fn bytes_travel_as_base64_both_ways() {
 
 #[test]
 fn leave_to_read_is_no_leave_to_write() {
-    let (scratch, server) = (Scratch::new(), quiet());
+    let scratch = Scratch::new();
+    let server = quiet();
     let flag = format!("--allow=net-read:{}", server.host());
     let send = |tool, method| scratch.call(tool, json!({ "url": server.url("/"), "method": method }), &[&flag]);
     assert_eq!(send("http_read", "HEAD").json()["body"], "");
@@ -60,7 +61,8 @@ fn leave_to_read_is_no_leave_to_write() {
 
 #[test]
 fn no_wildcard_host_covers_loopback_however_it_is_written() {
-    let (scratch, server) = (Scratch::new(), quiet());
+    let scratch = Scratch::new();
+    let server = quiet();
     scratch.run(&["grants", "add", "net:*"]).ok();
     for host in ["127.0.0.1", "localhost", "LOCALHOST.", "a.localhost", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]"] {
         let args = json!({ "url": format!("http://{host}:{}/", server.port) });
@@ -71,7 +73,8 @@ fn no_wildcard_host_covers_loopback_however_it_is_written() {
 
 #[test]
 fn a_name_that_leads_to_a_private_address_needs_a_ruling_on_that_too() {
-    let (scratch, server) = (Scratch::new(), quiet());
+    let scratch = Scratch::new();
+    let server = quiet();
     let args = json!({ "url": format!("http://app.localhost:{}/", server.port) });
     let name = "--allow=net:app.localhost:*";
     scratch.call("http_read", args.clone(), &[name]).fails(3, &server.host());
@@ -81,7 +84,8 @@ fn a_name_that_leads_to_a_private_address_needs_a_ruling_on_that_too() {
 
 #[test]
 fn an_allow_without_a_port_is_narrow_and_a_deny_without_one_is_broad() {
-    let (scratch, server) = (Scratch::new(), quiet());
+    let scratch = Scratch::new();
+    let server = quiet();
     let read = |flags| scratch.call("http_read", json!({ "url": server.url("/") }), flags);
     read(&["--allow=net:127.0.0.1"]).fails(3, "nobody to ask");
     read(&["--allow=net:127.0.0.1:*"]).ok();
@@ -90,7 +94,8 @@ fn an_allow_without_a_port_is_narrow_and_a_deny_without_one_is_broad() {
 
 #[test]
 fn every_hop_of_a_redirect_meets_the_gate() {
-    let (scratch, second) = (Scratch::new(), quiet());
+    let scratch = Scratch::new();
+    let second = quiet();
     let url = second.url("/there");
     let first = Server::http(move |_| Reply::redirect(302, &url));
     get(&scratch, &first, "/").fails(3, &second.host());
@@ -124,7 +129,8 @@ fn ten_redirects_are_followed_and_no_more() {
 
 #[test]
 fn credentials_in_a_url_and_other_schemes_are_refused_even_in_a_redirect() {
-    let (scratch, target) = (Scratch::new(), quiet());
+    let scratch = Scratch::new();
+    let target = quiet();
     let file = format!("file://{}", scratch.write("secret", "").display());
     for (url, words) in [(format!("http://me:pw@{}/", target.host()), "user or password"), (file, "only http")] {
         scratch.call("http_read", json!({ "url": url }), &[&target.allow()]).fails(2, words);
@@ -135,7 +141,8 @@ fn credentials_in_a_url_and_other_schemes_are_refused_even_in_a_redirect() {
 
 #[test]
 fn a_guest_sets_only_the_content_type_and_what_its_manifest_lists() {
-    let (scratch, server) = (Scratch::new(), quiet());
+    let scratch = Scratch::new();
+    let server = quiet();
     scratch.plugin(
         "send",
         "uses = ['http_write']\nheaders = ['X-Listed']",
@@ -167,7 +174,8 @@ fn a_body_is_bounded_after_it_is_decompressed() {
 
 #[test]
 fn a_server_that_never_answers_meets_the_deadline() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::never()));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::never());
     let flags = [&server.allow(), "--timeout=500ms"];
     scratch.js(&format!("await fetch('{}')", server.url("/")), &flags).fails(4, "500ms");
     scratch.call("http_read", json!({ "url": server.url("/") }), &flags).fails(4, "500ms");
@@ -178,7 +186,8 @@ fn a_request_stops_when_its_guest_does_though_the_host_lives_on() {
     crate::support::embedded(async |scratch| {
         let server = Server::http(|_| Reply::never());
         let workspace = scratch.builder().allow(&format!("net:{}", server.host())).open().unwrap();
-        let (script, host) = (format!("await fetch('{}')", server.url("/")), workspace.clone());
+        let script = format!("await fetch('{}')", server.url("/"));
+        let host = workspace.clone();
         let guest = tokio::spawn(async move { host.run_script(&script).await });
         let watch = move || {
             wait_for("the request", || server.requests().pop());
@@ -192,7 +201,8 @@ fn a_request_stops_when_its_guest_does_though_the_host_lives_on() {
 
 #[test]
 fn https_trusts_only_a_known_authority_and_only_for_the_name_it_signed() {
-    let (scratch, server) = (Scratch::new(), Server::https(|_| Reply::ok("secure")));
+    let scratch = Scratch::new();
+    let server = Server::https(|_| Reply::ok("secure"));
     assert_eq!(get(&scratch, &server, "/").status, 1);
     scratch.configure("[net]\nca = 'ca.pem'");
     get(&scratch, &server, "/").fails(1, "ca.pem");
@@ -205,7 +215,9 @@ fn https_trusts_only_a_known_authority_and_only_for_the_name_it_signed() {
 
 #[test]
 fn a_proxy_comes_from_the_config_and_never_from_the_environment() {
-    let (scratch, server, proxy) = (Scratch::new(), quiet(), Server::http(|request| Reply::ok(request.path.clone())));
+    let scratch = Scratch::new();
+    let server = quiet();
+    let proxy = Server::http(|request| Reply::ok(request.path.clone()));
     let call = scratch.nocturn(&["call", "http_read", &format!("--arg=url={}", server.url("/")), &server.allow()]);
     let call = ["http_proxy", "HTTP_PROXY", "ALL_PROXY"].iter().fold(call, |call, name| call.env(name, proxy.url("")));
     assert_eq!(call.run().json()["body"], "quiet");

@@ -95,7 +95,8 @@ fn a_search_that_fails_keeps_the_batches_that_it_finished() {
 
 #[test]
 fn nothing_outside_the_root_and_no_secret_goes_to_the_endpoint() {
-    let (server, secret) = (Server::http(embed), "hunter2-hunter2");
+    let server = Server::http(embed);
+    let secret = "hunter2-hunter2";
     let scratch = library(&server);
     scratch.nocturn(&["secret", "set", "embeddings:key"]).stdin(secret).run().ok();
     scratch.put("knowledge/a.md", format!("rose {secret}"));

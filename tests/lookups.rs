@@ -31,20 +31,26 @@ fn zone(name: &str, kind: u8) -> Option<Option<Vec<u8>>> {
 
 /// A workspace whose name server serves [`zone`], and the names that it has been asked about.
 fn with_name_server() -> (Scratch, Arc<Mutex<Vec<String>>>) {
-    let (socket, asked) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(Vec::new())));
-    let (scratch, log, mut query) = (Scratch::new(), asked.clone(), [0; 1500]);
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let asked = Arc::new(Mutex::new(Vec::new()));
+    let scratch = Scratch::new();
+    let log = asked.clone();
+    let mut query = [0; 1500];
     scratch.configure(&format!("[net]\nnameserver = '{}'", socket.local_addr().unwrap()));
     std::thread::spawn(move || {
         while let Ok((_, client)) = socket.recv_from(&mut query) {
-            let (mut end, mut labels) = (12, Vec::new());
+            let mut end = 12;
+            let mut labels = Vec::new();
             while query[end] != 0 {
                 labels.push(String::from_utf8_lossy(&query[end + 1..][..query[end].into()]).into_owned());
                 end += usize::from(query[end]) + 1;
             }
-            let (name, kind) = (labels.join("."), query[end + 2]);
+            let name = labels.join(".");
+            let kind = query[end + 2];
             let found = zone(&name, kind);
             log.lock().unwrap().push(name);
-            let (status, data) = (if found.is_some() { 0 } else { 3 }, found.flatten());
+            let status = if found.is_some() { 0 } else { 3 };
+            let data = found.flatten();
             let header = [query[0], query[1], 0x85, 0x80 | status, 0, 1, 0, data.is_some().into(), 0, 0, 0, 0];
             let answer =
                 data.map(|data| [vec![0xc0, 12, 0, kind, 0, 1, 0, 0, 0, 60, 0, data.len() as u8], data].concat());
@@ -93,7 +99,8 @@ fn a_denied_name_is_never_looked_up() {
 
 #[test]
 fn a_name_that_leads_to_a_private_address_needs_a_ruling_on_the_address() {
-    let ((scratch, _), server) = (with_name_server(), Server::http(|_| Reply::ok("inside")));
+    let (scratch, _) = with_name_server();
+    let server = Server::http(|_| Reply::ok("inside"));
     let args = json!({ "url": format!("http://inside.test:{}/", server.port) });
     scratch.call("http_read", args.clone(), &["--allow=net:*"]).fails(3, &server.host());
     scratch.call("ping", json!({ "host": "inside.test" }), &["--allow=net:*"]).fails(3, "net-read:127.0.0.1");

@@ -118,7 +118,8 @@ fn arg_values_take_the_types_that_the_schema_names() {
 
 #[test]
 fn a_reference_is_followed_inside_the_schema_and_never_to_the_disk_or_the_network() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("{}")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok("{}"));
     echo_with_schema(&scratch, "{ '$ref' = '#/$defs/a', '$defs'.a.required = ['inner'] }");
     scratch.call_plugin("echo", &[]).fails(2, "inner");
     for place in [server.url("/schema.json"), format!("file://{}", scratch.write("schema.json", "{}").display())] {

@@ -4,7 +4,8 @@ use crate::support::{BINARY, Scratch, json};
 
 #[test]
 fn a_note_is_gated_as_memory_and_reads_back_without_its_summary() {
-    let (scratch, note) = (Scratch::new(), json!({ "path": "./a/tea.md", "content": "Green\n", "summary": "Tastes" }));
+    let scratch = Scratch::new();
+    let note = json!({ "path": "./a/tea.md", "content": "Green\n", "summary": "Tastes" });
     scratch.call("memory_write", note.clone(), &["--allow=file:*"]).fails(3, "--allow memory:a/tea.md");
     let written = scratch.call("memory_write", note, &["--allow=memory:a/*"]).json();
     assert_eq!(written, json!({ "path": "a/tea.md", "bytesWritten": 6 }));

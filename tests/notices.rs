@@ -39,7 +39,8 @@ fn a_command_that_would_splice_the_text_into_code_is_refused() {
 
 #[test]
 fn a_webhook_gets_plain_text_with_a_title_header_or_json() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok(""));
     let args = json!({ "title": "é\r\nClick: x", "message": "Tea is ready" });
     for format in ["", "json = true"] {
         scratch.configure(&format!("[notify]\nwebhook = '{}'\n{format}", server.url("/topic")));
@@ -53,7 +54,8 @@ fn a_webhook_gets_plain_text_with_a_title_header_or_json() {
 
 #[test]
 fn a_failed_webhook_fails_the_call_without_showing_its_address() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::new(500, "")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::new(500, ""));
     scratch.configure(&format!("[notify]\nwebhook = '{}'", server.url("/private-topic")));
     assert!(!scratch.call("notify", json!({ "message": "x" }), &[]).fails(1, "500").stderr.contains("private-topic"));
 }
@@ -76,7 +78,8 @@ fn rules_can_deny_notifications_and_reminders() {
 fn reminders_are_listed_soonest_first_until_they_are_cancelled() {
     let scratch = Scratch::new();
     let set = |when| scratch.call("remind", json!({ "when": when, "message": when }), &[]).json();
-    let (later, sooner) = (set("In 2 days"), set("in 1h 30m"));
+    let later = set("In 2 days");
+    let sooner = set("in 1h 30m");
     let listed = scratch.call("remind_list", json!({}), &[]).json();
     assert_eq!(
         listed[0],

@@ -80,9 +80,11 @@ fn a_denial_can_be_caught_and_is_status_three_if_it_is_not() {
 
 #[test]
 fn every_run_has_fresh_randomness_a_real_clock_and_no_environment() {
-    let (scratch, before) = (Scratch::new(), jiff::Timestamp::now().as_millisecond());
+    let scratch = Scratch::new();
+    let before = jiff::Timestamp::now().as_millisecond();
     let run = || scratch.js("print(JSON.stringify([Math.random(), Date.now(), process.env]))", &[]).json();
-    let (first, second) = (run(), run());
+    let first = run();
+    let second = run();
     assert_ne!(first[0], second[0]);
     assert!((before..=jiff::Timestamp::now().as_millisecond()).contains(&first[1].as_i64().unwrap()));
     assert_eq!(first[2], json!({}));

@@ -69,7 +69,8 @@ fn a_credential_is_decided_for_each_hop_and_for_its_own_plugin_alone() {
     let home = Server::http(move |_| Reply::redirect(307, &away));
     let scratch = with_credential(&home);
     get(&scratch, &home).ok();
-    let (args, allow) = (json!({ "url": home.url("/") }), "--allow=net:127.0.0.1:*");
+    let args = json!({ "url": home.url("/") });
+    let allow = "--allow=net:127.0.0.1:*";
     scratch.call("http_read", args.clone(), &[allow]).ok();
     scratch.call("run", args, &[allow, "--plugin=api"]).ok();
     assert_eq!((sent(&home), sent(&other)), (vec![bearer(), None, None], vec![None; 3]));
@@ -77,7 +78,8 @@ fn a_credential_is_decided_for_each_hop_and_for_its_own_plugin_alone() {
 
 #[test]
 fn a_credential_is_not_sent_in_the_clear_through_a_proxy() {
-    let (server, proxy) = (Server::http(|_| Reply::ok("")), Server::http(|_| Reply::ok("")));
+    let server = Server::http(|_| Reply::ok(""));
+    let proxy = Server::http(|_| Reply::ok(""));
     let scratch = with_credential(&server);
     scratch.configure(&format!("[net]\nproxy = '{}'", proxy.url("")));
     get(&scratch, &server).ok();
@@ -94,10 +96,13 @@ fn a_redirect_that_holds_the_secret_is_not_followed_or_quoted() {
 
 #[test]
 fn nothing_that_holds_a_secret_leaves_or_reaches_the_log() {
-    let (scratch, server, plain) = (Scratch::new(), Server::http(|_| Reply::ok("")), "Tok9d41c07be2f6");
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok(""));
+    let plain = "Tok9d41c07be2f6";
     set(&scratch, NAME);
     scratch.nocturn(&["secret", "set", "other"]).stdin(plain).run().ok();
-    let (url, hex): (_, String) = (server.url("/"), TOKEN.bytes().map(|byte| format!("{byte:02X}")).collect());
+    let url = server.url("/");
+    let hex: String = TOKEN.bytes().map(|byte| format!("{byte:02X}")).collect();
     for (tool, args) in [
         ("http_read", json!({ "url": format!("{url}?q={}", TOKEN.replace('-', "%2D")) })),
         ("http_read", json!({ "url": format!("{url}Tok9d41\tc07be2f6") })),
@@ -139,7 +144,8 @@ fn logs_errors_the_audit_log_and_older_notes_are_redacted() {
 
 #[test]
 fn a_missing_credential_gives_the_command_that_sets_it() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok(""));
     assert_has(&install(&scratch, &server.host()).stderr, "nocturn secret set plugin:api/key");
     get(&scratch, &server).fails(1, "nocturn secret set plugin:api/key");
     assert!(server.requests().is_empty());
@@ -160,7 +166,9 @@ fn a_name_that_nearly_is_a_credentials_is_pointed_out() {
 
 #[test]
 fn a_secret_follows_an_upgrade_only_to_the_same_host_and_goes_with_its_plugin() {
-    let (scratch, old, new) = (Scratch::new(), Server::http(|_| Reply::ok("")), Server::http(|_| Reply::ok("")));
+    let scratch = Scratch::new();
+    let old = Server::http(|_| Reply::ok(""));
+    let new = Server::http(|_| Reply::ok(""));
     set(&scratch, NAME);
     set(&scratch, "plugin:apis/key");
     for _ in 0..2 {
@@ -245,7 +253,8 @@ fn a_vault_that_does_not_open_is_kept_and_stops_only_what_needs_it() {
     let scratch = Scratch::new();
     let with = |passphrase: &str, args: &[&str]| scratch.nocturn(args).env(PASSPHRASE, passphrase).stdin(TOKEN).run();
     with("right", &["secret", "set", "key"]).ok();
-    let (path, before) = (scratch.path("workspace/vault.enc"), fs::read(scratch.path("workspace/vault.enc")).unwrap());
+    let path = scratch.path("workspace/vault.enc");
+    let before = fs::read(scratch.path("workspace/vault.enc")).unwrap();
     with("wrong", &["secret", "set", "key"]).fails(1, "the passphrase is wrong");
     with("wrong", &["call", "notify", "--arg=message=x"]).fails(1, "vault.enc");
     with("", &["secret", "list"]).fails(1, "set NOCTURN_MASTER_PASSPHRASE");

@@ -8,7 +8,8 @@ use crate::support::{Outcome, Scratch, Value, assert_has, json};
 
 /// Runs `test` where this system call does not exist. A filter binds one thread, and the processes that it starts.
 fn on_a_kernel_without(syscall: libc::c_long, test: impl FnOnce() + Send) {
-    let (rules, missing) = (BTreeMap::from([(syscall, Vec::new())]), SeccompAction::Errno(libc::ENOSYS as u32));
+    let rules = BTreeMap::from([(syscall, Vec::new())]);
+    let missing = SeccompAction::Errno(libc::ENOSYS as u32);
     let filter = SeccompFilter::new(rules, SeccompAction::Allow, missing, std::env::consts::ARCH.try_into().unwrap());
     let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
     std::thread::scope(|scope| {
@@ -85,7 +86,8 @@ fn without_landlock_guests_run_and_each_start_of_a_module_says_that_it_is_not_ca
 fn without_a_required_wall_no_guest_runs() {
     for (syscall, wall) in [(libc::SYS_seccomp, "seccomp"), (libc::SYS_capset, "privileges")] {
         on_a_kernel_without(syscall, || {
-            let (scratch, words) = (Scratch::new(), format!("cannot confine itself ({wall}: "));
+            let scratch = Scratch::new();
+            let words = format!("cannot confine itself ({wall}: ");
             assert_eq!(scratch.js("print('ran')", &[]).fails(1, &words).stdout, "");
             assert_has(&doctor(&scratch, &[]).fails(1, &words).stdout, "TOOLCHAIN");
         });

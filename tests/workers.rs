@@ -198,7 +198,8 @@ mod processes {
 
     #[test]
     fn a_worker_that_dies_before_a_large_result_is_sent_is_a_crash_and_not_a_wait() {
-        let (scratch, (answer, told)) = (Scratch::new(), std::sync::mpsc::channel());
+        let scratch = Scratch::new();
+        let (answer, told) = std::sync::mpsc::channel();
         let told = std::sync::Mutex::new(told);
         let server = Server::http(move |_| Reply::ok(told.lock().unwrap().recv().unwrap_or(String::new())));
         let code = format!("nocturn.call('http_read', {{ url: '{}' }})", server.url("/"));

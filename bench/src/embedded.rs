@@ -38,7 +38,8 @@ pub fn plugin(lab: &Lab, table: &mut Table) -> Result<()> {
     let node = node_process()?;
     lab.install("fresh", &lab.plugin, "plugin.wasm", |manifest| manifest)?;
     lab.install("kept", &lab.plugin, "plugin.wasm", |manifest| format!("instance = 'kept'\n{manifest}"))?;
-    let (fresh, kept) = (lab.workspace("fresh").open()?, lab.workspace("kept").open()?);
+    let fresh = lab.workspace("fresh").open()?;
+    let kept = lab.workspace("kept").open()?;
     let compiled = bare::compile(&lab.plugin.join("plugin.wasm"), Default::default())?;
     // The rest of the greeting is the time.
     let check = |greeting: &str| expect(greeting.split_once('!').unwrap_or_default().0, "Hello, world");
@@ -105,10 +106,8 @@ pub fn parallel(lab: &Lab, table: &mut Table) -> Result<()> {
 /// The call is an append of nothing, under the last of the grants, so that the ruling is most of it.
 pub fn grants(lab: &Lab, table: &mut Table) -> Result<()> {
     let with = |count: usize| -> Result<_> {
-        let (name, grant) = (
-            format!("grants{count}"),
-            |n| json!({ "caller": "direct", "pattern": format!("file:{n}/*"), "root": "mnt" }),
-        );
+        let name = format!("grants{count}");
+        let grant = |n| json!({ "caller": "direct", "pattern": format!("file:{n}/*"), "root": "mnt" });
         let workspace = lab.workspace(&name).open()?;
         let stored = json!({ "version": 1, "grants": (0..count).rev().map(grant).collect::<Vec<_>>() });
         fs::write(lab.path(&name).join("grants.json"), stored.to_string())?;

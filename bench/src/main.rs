@@ -44,7 +44,8 @@ fn main() -> Result<()> {
             format!("there is no group {unknown}; there are {}", GROUPS.map(|(name, _)| name).join(", ")).into()
         );
     }
-    let (lab, mut table) = (Lab::new(binary.as_ref(), plugin.as_ref())?, Table::start()?);
+    let lab = Lab::new(binary.as_ref(), plugin.as_ref())?;
+    let mut table = Table::start()?;
     let mut groups = GROUPS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name));
     groups.try_for_each(|(_, measure)| measure(&lab, &mut table))
 }

@@ -32,8 +32,8 @@ pub fn start(lab: &Lab, table: &mut Table) -> Result<()> {
     table.at_most(work, ours, ("`node`", node), 0.4)?;
     table.at_most("The same", ours, ("`deno`", deno), 0.7)?;
     let stays = format!("{TRIVIAL}; setTimeout(() => {{}}, 300)");
-    let (ours_mb, node_mb) =
-        (peak(lab.nocturn("empty").args(["run", "-e", &stays]))?, peak(peer("node").args(["-e", &stays]))?);
+    let ours_mb = peak(lab.nocturn("empty").args(["run", "-e", &stays]))?;
+    let node_mb = peak(peer("node").args(["-e", &stays]))?;
     let cells = [format!("{ours_mb:.0} MB"), format!("`node`: {node_mb:.0} MB"), format!("{:.2}x", ours_mb / node_mb)];
     table.row(["Its peak memory, with its worker", &cells[0], &cells[1], &cells[2], "< 45 MB"], ours_mb < 45.0)?;
     table.at_most("The same with 50 plugins installed", crowded, ("none", ours), 1.1)
@@ -55,7 +55,8 @@ fn peak(command: &mut Command) -> Result<f64> {
 }
 
 pub fn tool_call(lab: &Lab, table: &mut Table) -> Result<()> {
-    let (workload, interpret) = (repository("bench/workloads/calls.js"), bare::interpreter()?);
+    let workload = repository("bench/workloads/calls.js");
+    let interpret = bare::interpreter()?;
     let [ours, bare] = reported(
         1e-6,
         [&|| output(lab.nocturn("calls").arg("run").arg(&workload)), &|| interpret(&fs::read_to_string(&workload)?)],
@@ -85,7 +86,8 @@ type Times = BTreeMap<String, Duration>;
 
 /// The medians of the times that each side prints, as lines of a name, a number of `unit` seconds, and perhaps a result.
 fn reported(unit: f64, sides: [&dyn Fn() -> Result<String>; 2]) -> Result<[Times; 2]> {
-    let (mut all, mut results) = ([(); 2].map(|()| BTreeMap::<_, Vec<_>>::new()), BTreeMap::new());
+    let mut all = [(); 2].map(|()| BTreeMap::<_, Vec<_>>::new());
+    let mut results = BTreeMap::new();
     for _ in 0..7 {
         for (side, times) in sides.iter().zip(&mut all) {
             for line in side()?.lines() {

@@ -35,7 +35,8 @@ fn frames(input: &[u8]) -> bool {
 
 /// The frames of `stream` up to the first bad one, and whether there was none.
 fn reencode(stream: &[u8]) -> (Vec<u8>, bool) {
-    let (mut frames, mut understood) = (nocturn_sandbox::frames(stream), Vec::new());
+    let mut frames = nocturn_sandbox::frames(stream);
+    let mut understood = Vec::new();
     loop {
         match pin!(nocturn_sandbox::receive(&mut frames)).poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(Ok(Some(report))) => understood.extend(nocturn_sandbox::encode(&report).unwrap()),

@@ -31,12 +31,11 @@ pub struct Builder {
 
 impl Builder {
     pub(crate) fn new(folder: &Path) -> Self {
-        let (options, allow, deny) = Default::default();
         Self {
             folder: folder.to_owned(),
-            options,
-            allow,
-            deny,
+            options: Default::default(),
+            allow: Default::default(),
+            deny: Default::default(),
             approver: Arc::new(Nobody),
             logs: Logs(Box::new(|_, _| {})),
         }
@@ -122,7 +121,8 @@ impl Builder {
         R: Future<Output = Result<T, Error>> + Send,
         T: Serialize,
     {
-        let (name, description) = (name.to_owned(), description.to_owned());
+        let name = name.to_owned();
+        let description = description.to_owned();
         self.options.tools.push(Arc::new(Function { name, description, function, arguments: PhantomData }));
         self
     }
@@ -132,7 +132,8 @@ impl Builder {
         let refused = |message: String| Error(ToolError::usage(message));
         let parse =
             |patterns: &[String]| patterns.iter().map(|text| text.parse().map_err(refused)).collect::<Result<_, _>>();
-        (self.options.allow, self.options.deny) = (parse(&self.allow)?, parse(&self.deny)?);
+        self.options.allow = parse(&self.allow)?;
+        self.options.deny = parse(&self.deny)?;
         let mut names = HashSet::new();
         for name in self.options.tools.iter().map(|tool| tool.name()) {
             name.parse::<Name>().map_err(refused)?;

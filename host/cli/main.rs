@@ -22,7 +22,8 @@ const DESCRIPTORS: u64 = 1024;
 fn main() -> ExitCode {
     nocturn_sandbox::run_worker_if_asked();
     let cli = Cli::read();
-    let (json, is_server) = (cli.global.json, cli.command.is_server());
+    let json = cli.global.json;
+    let is_server = cli.command.is_server();
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     if current.is_some_and(|current| current < DESCRIPTORS) {
         let current = Some(maximum.unwrap_or(u64::MAX).min(DESCRIPTORS));

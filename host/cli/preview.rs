@@ -48,7 +48,8 @@ impl PreviewFlag {
             say("Nothing would change.");
             return Ok(());
         };
-        let (description, can_ask) = (proposal.description(), !global.yes && Tty::open().is_some());
+        let description = proposal.description();
+        let can_ask = !global.yes && Tty::open().is_some();
         if global.json {
             terminal::say(&terminal::json_line(&json!({ "preview": description })));
         } else if !can_ask {

@@ -16,8 +16,10 @@ use crate::terminal;
 
 /// It never returns. Dropping it cancels the runs that are under way.
 pub async fn run_agents<T>(workspace: &Arc<Workspace>) -> T {
-    let (mut scheduler, mut runs) = (Scheduler::new(workspace.assistant().agents()), FuturesUnordered::new());
-    let (mut running, mut complaints) = (HashSet::new(), HashSet::new());
+    let mut scheduler = Scheduler::new(workspace.assistant().agents());
+    let mut runs = FuturesUnordered::new();
+    let mut running = HashSet::new();
+    let mut complaints = HashSet::new();
     loop {
         let mut look = std::pin::pin!(scheduler.next());
         let found = loop {
@@ -44,7 +46,8 @@ pub async fn run_agents<T>(workspace: &Arc<Workspace>) -> T {
 }
 
 async fn run(workspace: &Arc<Workspace>, agent: Agent) -> Name {
-    let (name, brief) = (agent.name.clone(), TurnInput::Said(agent.brief.clone()));
+    let name = agent.name.clone();
+    let brief = TurnInput::Said(agent.brief.clone());
     let show = |progress: Progress<'_>| {
         if let Progress::Warning(text) = progress {
             terminal::warn(&format!("agent:{name}: {text}"));

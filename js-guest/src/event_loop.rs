@@ -53,7 +53,8 @@ pub fn run<'js>(
     until: Until,
 ) -> Result<(), Stop<'js>> {
     let ctx = promise.ctx();
-    let (mut queue, mut rejection_emitted) = (first, false);
+    let mut queue = first;
+    let mut rejection_emitted = false;
     loop {
         if !rejection_emitted && promise.state() == PromiseState::Rejected {
             rejection_emitted = true;

@@ -18,7 +18,8 @@ thread_local! {
 pub fn call_tool<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure> {
     load(plugin, request)?;
     run_or_recover(plugin, || {
-        let (tool, args): (Value, Value) = (request.get("tool")?, request.get("args")?);
+        let tool: Value = request.get("tool")?;
+        let args: Value = request.get("args")?;
         let call: Promise = hooks::call(plugin.ctx(), "callTool", (tool, args))?;
         event_loop::run(&call, "the tool", Queue::Jobs, Until::Resolved)?;
         hooks::call::<()>(plugin.ctx(), "cancelTimers", ())?;

@@ -78,7 +78,8 @@ fn a_failure_inside_a_stream_is_never_taken_for_an_answer() {
 
 #[test]
 fn a_signature_on_a_call_goes_back_with_it() {
-    let (mut delta, signature) = (call(0, "time_now", ""), json!({ "google": { "thought_signature": "c2ln" } }));
+    let mut delta = call(0, "time_now", "");
+    let signature = json!({ "google": { "thought_signature": "c2ln" } });
     delta["tool_calls"][0]["extra_content"] = signature.clone();
     let stage = Stage::new([streams(&[delta], "stop")]);
     stage.run(&GO).ok();
@@ -97,7 +98,8 @@ fn it_gives_up_on_what_will_not_pass() {
         (vec![Reply::ok("data: {\n\n")], "does not answer as OpenAI's API does"),
         (vec![streams(&Vec::from_iter((0..129).map(|n| call(n, "time_now", ""))), "tool_calls")], "128 calls"),
     ] {
-        let (attempts, stage) = (replies.len(), Stage::new(replies));
+        let attempts = replies.len();
+        let stage = Stage::new(replies);
         stage.run(&GO).fails(1, words);
         assert_eq!((stage.asked().len(), stage.audit().len()), (attempts, 0), "{words}");
     }

@@ -35,7 +35,8 @@ fn a_key_from_the_vault_or_the_environment_reaches_no_guest_transcript_or_termin
 
 #[test]
 fn a_stored_key_does_not_follow_the_url_to_another_host() {
-    let (first, second) = (Stage::new([]), Stage::new([]));
+    let first = Stage::new([]);
+    let second = Stage::new([]);
     first.nocturn(&["secret", "set", "model:key"]).stdin(KEY).run().ok();
     first.configure(&second.read("workspace/nocturn.toml"));
     first.run(&["chat", "-p", "hi"]).fails(2, "nocturn secret set model:key");

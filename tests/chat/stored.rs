@@ -53,7 +53,8 @@ fn a_damaged_or_newer_chat_is_named_and_left_alone() {
     let stage = Stage::new([]);
     stage.run(&["chat", "-c", "-p", "hi"]).fails(2, "no chat to continue");
     stage.run(&["chat", "-p", "hi"]).ok();
-    let (file, sound) = (stage.file(), stage.read(&stage.file()));
+    let file = stage.file();
+    let sound = stage.read(&stage.file());
     for (content, words) in [(sound.replace("assistant", "?"), "line 3"), (sound.replace(":1,", ":2,"), "upgrade")] {
         stage.write(&file, &content);
         stage.run(&["chat", "-c", "-p", "hi"]).fails(1, &file).fails(1, words);
@@ -67,7 +68,8 @@ fn a_chat_in_the_first_format_opens_whole() {
     let stage = Stage::new([]);
     stage.write("workspace/chats/0123456789.jsonl", include_str!("version-1.jsonl"));
     stage.run(&["chat", "-c", "--wait"]).ok();
-    let (users, sent) = (stage.told("user"), stage.asked().pop().unwrap());
+    let users = stage.told("user");
+    let sent = stage.asked().pop().unwrap();
     assert!(users.len() == 3 && users[1].ends_with("first") && users[2].ends_with("second"), "{users:?}");
     assert_eq!(sent["messages"][2]["reasoning_content"], "Twice.");
     assert_eq!(sent["messages"][2]["tool_calls"][0]["function"]["name"], "code_run");

@@ -30,7 +30,11 @@ fn kill_repeatedly(store: &Store, kills: usize, random: &mut Rng) {
     let start = Instant::now();
     (store.write)(&scratch, 2).run().ok();
     let lifetime = start.elapsed();
-    let (mut version, mut left_old, mut left_new, mut aimed, mut orphans) = (2, 0, 0, 0, 0);
+    let mut version = 2;
+    let mut left_old = 0;
+    let mut left_new = 0;
+    let mut aimed = 0;
+    let mut orphans = 0;
     // A host that ends before it is killed does not count.
     wait_for_kills(kills, |is_aimed| {
         // Those of hosts that ended by themselves do not count.
@@ -40,7 +44,8 @@ fn kill_repeatedly(store: &Store, kills: usize, random: &mut Rng) {
         std::thread::sleep(if is_aimed { Duration::from_millis(1) } else { lifetime }.mul_f64(random.f64()));
         let status = host.kill().and_then(|()| host.wait()).unwrap();
         orphans += wait_for_orphans();
-        let (old, was_killed) = (version, status.code().is_none());
+        let old = version;
+        let was_killed = status.code().is_none();
         version = (store.read)(&scratch);
         assert!(was_killed || status.success(), "{}: {status}", store.name);
         assert!(version == old + 1 || (version == old && was_killed), "{}: {old} became {version}", store.name);

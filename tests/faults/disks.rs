@@ -23,7 +23,8 @@ fn survives(scratch: &Scratch, store: &Store, reason: &str, under_fault: impl Fn
     scratch.run(&BYSTANDER).ok();
     // This leaves the log room for the write's own lines, so that it is the write which meets the fault.
     fs::write(scratch.path("workspace/audit.jsonl"), "\n").unwrap();
-    let (write, before) = ((store.write)(scratch, 4), files(scratch));
+    let write = (store.write)(scratch, 4);
+    let before = files(scratch);
     let outcome = under_fault(write);
     assert!((1..=4).contains(&outcome.status), "{}:\n{outcome}", store.name);
     assert_has(&format!("{}:\n{outcome}", store.name), reason);
@@ -137,7 +138,8 @@ fn a_disk_that_is_really_full_or_read_only_gives_an_error_and_keeps_the_old_data
             });
         }
         // Removing something is how a user makes room.
-        let (disk, plugins) = (Disk::new(), STORES.iter().find(|store| store.name == "plugin install").unwrap());
+        let disk = Disk::new();
+        let plugins = STORES.iter().find(|store| store.name == "plugin install").unwrap();
         plugins.fill(&disk.0, 1);
         disk.while_full(disk.0.nocturn(&["plugin", "remove", "p", "--yes"])).ok();
         report(format!("a full and a read-only tmpfs: {} kinds of write failed, and changed nothing", STORES.len()));

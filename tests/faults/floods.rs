@@ -46,7 +46,9 @@ fn a_script_that_floods_the_log_is_ended_before_it_displaces_anything() {
 
 #[test]
 fn honest_heavy_use_is_left_alone_and_logged_whole() {
-    let (scratch, calls, writes) = (limited_scratch(), count(1000, 100_000), count(100, 10_000));
+    let scratch = limited_scratch();
+    let calls = count(1000, 100_000);
+    let writes = count(100, 10_000);
     let code = format!(
         "for (let n = 0; n < {calls}; n++) nocturn.now();
          for (let n = 0; n < {writes}; n++) await nocturn.fs.writeFile(`out/report-${{n}}.md`, 'x');"
@@ -59,7 +61,8 @@ fn honest_heavy_use_is_left_alone_and_logged_whole() {
 #[test]
 fn ten_noes_in_a_row_end_a_runs_questions_but_not_what_rules_allow() {
     embedded(async |scratch| {
-        let (asked, times) = (Arc::new(AtomicUsize::new(0)), count(100, 10_000));
+        let asked = Arc::new(AtomicUsize::new(0));
+        let times = count(100, 10_000);
         let tally = asked.clone();
         let approver = move |question: Question| {
             tally.fetch_add(1, Ordering::Relaxed);
@@ -83,7 +86,8 @@ fn ten_noes_in_a_row_end_a_runs_questions_but_not_what_rules_allow() {
 
 #[test]
 fn a_flood_of_notifications_gets_thirty_through_in_a_minute() {
-    let (times, start) = (count(100, 10_000), std::time::Instant::now());
+    let times = count(100, 10_000);
+    let start = std::time::Instant::now();
     let outcome = limited_scratch().js(&insist(times, "nocturn.notify('again')"), &["--timeout=10m"]);
     let sent = outcome.stderr.matches("notification: again").count();
     assert_has(&outcome.ok(), "in a minute");
@@ -93,7 +97,8 @@ fn a_flood_of_notifications_gets_thirty_through_in_a_minute() {
 
 #[test]
 fn a_flood_of_reminders_stops_at_five_hundred() {
-    let (scratch, times) = (limited_scratch(), count(20, 1000));
+    let scratch = limited_scratch();
+    let times = count(20, 1000);
     // The short form starts near the bound.
     let waiting = (0..count(490, 0))
         .map(|n| json!({ "id": n.to_string(), "due": "2999-01-01T00:00:00Z", "title": "", "message": "a" }));

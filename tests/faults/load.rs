@@ -26,7 +26,9 @@ const BAD_MODULES: [(&str, &str, &str); 4] = [
 fn good_calls_get_their_answers_among_bad_ones_and_the_host_stays_flat() {
     embedded(async |scratch| {
         let workspace = prepare(scratch);
-        let (waves, calls, start) = (count(2, 10), count(100, 1000), Instant::now());
+        let waves = count(2, 10);
+        let calls = count(100, 1000);
+        let start = Instant::now();
         let mut after = Vec::<Usage>::new();
         for wave in 0..waves {
             let mut callers = JoinSet::new();
@@ -41,7 +43,8 @@ fn good_calls_get_their_answers_among_bad_ones_and_the_host_stays_flat() {
             callers.join_all().await;
             after.push(Usage::at_rest().await);
         }
-        let (first, last) = (&after[0], &after[waves - 1]);
+        let first = &after[0];
+        let last = &after[waves - 1];
         report(format!(
             "load: {} calls by {CALLERS} callers in {:.0?}, a tenth of them bad; after each {calls}: resident KiB {:?}, \
              descriptors {:?}, processes {:?}",

@@ -45,7 +45,8 @@ fn a_manifest_with_more_hosts_than_can_be_compared_quickly_is_refused() {
 
 #[test]
 fn a_length_of_time_that_overflows_is_refused_from_a_script_and_from_a_manifest() {
-    let (scratch, time) = (limited_scratch(), "18446744073709551615s 1000000000ns");
+    let scratch = limited_scratch();
+    let time = "18446744073709551615s 1000000000ns";
     scratch.js(&format!("nocturn.remind('in {time}', 'never')"), &[]).fails(1, "is not a time");
     scratch.plugin("p", &format!("limits = {{ timeout = '{time}' }}"), "() => 1");
     scratch.call_plugin("p", &[]).fails(2, "is not a length of time");
@@ -67,7 +68,8 @@ fn front_matter_that_is_all_aliases_of_one_long_number_is_read() {
 fn mutated(seed: &[u8], random: &mut Rng) -> Vec<u8> {
     let mut input = seed.to_vec();
     for _ in 0..random.usize(1..4) {
-        let (at, from) = (random.usize(..=input.len()), random.usize(..seed.len()));
+        let at = random.usize(..=input.len());
+        let from = random.usize(..seed.len());
         let piece = &seed[from..seed.len().min(from + random.usize(1..12))];
         let (removed, added) = match random.u8(..5) {
             0 => (1, vec![random.u8(..)]),

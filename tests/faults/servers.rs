@@ -22,7 +22,8 @@ enum Then {
 
 /// Serves every request alike, and gives its URL and the flag that permits it.
 fn serve(first: &[u8], then: Then) -> (String, String) {
-    let (listener, first) = (TcpListener::bind("127.0.0.1:0").unwrap(), first.to_vec());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let first = first.to_vec();
     let address = listener.local_addr().unwrap();
     let answer = move |mut stream: TcpStream| -> io::Result<()> {
         BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
@@ -44,7 +45,8 @@ fn serve(first: &[u8], then: Then) -> (String, String) {
 
 /// Fetches from each server, as a tool call and from a script, and checks the failure.
 fn all_fail(kind: &str, timeout: &str, servers: &[(&[u8], Then, i32, &str)]) {
-    let (scratch, rounds) = (limited_scratch(), count(1, 5));
+    let scratch = limited_scratch();
+    let rounds = count(1, 5);
     for (first, then, status, words) in servers {
         let (url, allow) = serve(first, *then);
         for _ in 0..rounds {
@@ -77,7 +79,8 @@ fn a_server_that_stalls_drips_or_says_nothing_at_length_meets_the_deadline() {
 
 #[test]
 fn a_server_that_never_ends_meets_a_limit_before_the_deadline() {
-    let (extension, trailer) = (format!("{CHUNKED}1;"), format!("{CHUNKED}0\r\n"));
+    let extension = format!("{CHUNKED}1;");
+    let trailer = format!("{CHUNKED}0\r\n");
     let servers: [(&[u8], _, _, _); 6] = [
         (b"HTTP/1.1 200 OK\r\n\r\n", Then::Pour(b"0123456789abcdef"), 4, "larger than 16"),
         (b"HTTP/1.1 200 OK\r\nContent-Length: 99999999999999\r\n\r\n", Then::Pour(b"0123456789"), 4, "larger than 16"),
@@ -91,7 +94,8 @@ fn a_server_that_never_ends_meets_a_limit_before_the_deadline() {
 
 #[test]
 fn a_body_that_is_cut_short_is_an_error_and_never_a_result() {
-    let (chunk, gzip) = (format!("{CHUNKED}4\r\nhalf\r\n"), [GZIP, b"\0\x04\0\xfb\xffhalf"].concat());
+    let chunk = format!("{CHUNKED}4\r\nhalf\r\n");
+    let gzip = [GZIP, b"\0\x04\0\xfb\xffhalf"].concat();
     let firsts: [&[u8]; 6] = [
         b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf",
         b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\nContent-Length: 9\r\n\r\nhalf",

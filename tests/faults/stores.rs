@@ -105,7 +105,8 @@ fn version(text: &str) -> usize {
 /// For a store in which each version adds an entry, and must keep those before it.
 fn listed(scratch: &Scratch, command: &[&str]) -> usize {
     let listing = scratch.run(command).json();
-    let (n, text) = (listing.as_array().unwrap().len(), listing.to_string());
+    let n = listing.as_array().unwrap().len();
+    let text = listing.to_string();
     (1..=n).for_each(|n| assert_has(&text, &mark(n)));
     n
 }

@@ -73,7 +73,8 @@ fn a_device_is_refused_without_being_touched() {
 fn decoy(scratch: &Scratch, target: &str) -> impl Fn() + Send + Sync + use<> {
     scratch.put("open/a", "public");
     scratch.put(&format!("{target}/a"), "private");
-    let (folder, link) = (scratch.mnt("open"), scratch.mnt("decoy"));
+    let folder = scratch.mnt("open");
+    let link = scratch.mnt("decoy");
     symlink(target, &link).unwrap();
     move || renameat_with(CWD, &folder, CWD, &link, RenameFlags::EXCHANGE).unwrap()
 }
@@ -117,7 +118,9 @@ fn a_folder_swapped_for_a_symlink_after_the_ruling_fails_the_change() {
 #[test]
 fn a_folder_that_keeps_being_swapped_never_leads_a_write_or_a_read_astray() {
     for target in TARGETS {
-        let (scratch, is_over, rounds) = (limited_scratch(), AtomicBool::new(false), count(200, 5000));
+        let scratch = limited_scratch();
+        let is_over = AtomicBool::new(false);
+        let rounds = count(200, 5000);
         let swap = decoy(&scratch, target);
         let code = format!(
             "const seen = new Set(); let [written, refused] = [0, 0];

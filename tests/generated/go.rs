@@ -14,7 +14,9 @@ fn the_go_pdk_wraps_every_tool() {
 }
 
 fn function(tool: &Tool) -> String {
-    let (tool_name, name, description) = (tool.name, exported(tool.name), tool.description);
+    let tool_name = tool.name;
+    let name = exported(tool.name);
+    let description = tool.description;
     let (result, call) = match tool.result.as_ref().map(type_name) {
         Some(result) => (result.clone(), format!("callJSON[{result}]")),
         None => ("string".to_owned(), "callText".to_owned()),
@@ -52,7 +54,9 @@ fn fields(fields: &[Field]) -> String {
             Type::Choice(values) => format!(" One of {}.", values.join(", ")),
             _ => String::new(),
         };
-        let (name, kind, Field { name: key, description, .. }) = (exported(&field.name), type_name(&field.kind), field);
+        let name = exported(&field.name);
+        let kind = type_name(&field.kind);
+        let Field { name: key, description, .. } = field;
         format!("\t// {description}{choices}{note}\n\t{name} {pointer}{kind} `json:\"{key}{omit}\"`\n\n")
     };
     fields.iter().map(field).collect::<String>() + "\t_ struct{}\n"

@@ -60,9 +60,11 @@ fn function(tool: &Tool) -> String {
 fn arguments(tool: &Tool) -> String {
     let name = format!("{}Args", pascal(tool.name));
     let [mut fields, mut setters, mut choices, mut required] = [const { String::new() }; 4];
-    let (mut parameters, mut values) = (Vec::new(), Vec::new());
+    let mut parameters = Vec::new();
+    let mut values = Vec::new();
     for field in &tool.arguments {
-        let (id, description) = (identifier(&field.name), &field.description);
+        let id = identifier(&field.name);
+        let description = &field.description;
         let kind = match &field.kind {
             Type::Choice(values) if !is_encoding(&field.kind) => {
                 let name = pascal(tool.name) + &pascal(&field.name);
@@ -86,7 +88,9 @@ fn arguments(tool: &Tool) -> String {
         }
     }
     let default = if parameters.is_empty() { "Default, " } else { "" };
-    let (tool, parameters, values) = (tool.name, parameters.join(", "), values.join(", "));
+    let tool = tool.name;
+    let parameters = parameters.join(", ");
+    let values = values.join(", ");
     format!(
         "\n/// The arguments of [`{tool}`](super::{tool}).\n#[derive(Clone, Debug, {default}Serialize)]\n#[must_use]\n\
          pub struct {name} {{\n{fields}}}\n\nimpl {name} {{\n    /// With no optional argument.\n{required}    \

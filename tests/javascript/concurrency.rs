@@ -36,7 +36,8 @@ fn twenty_requests_are_open_at_once_and_each_gets_its_own_response() {
 
 #[test]
 fn requests_past_the_bound_wait_in_the_guest_and_an_abort_withdraws_them() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::never()));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::never());
     let code = "const stop = new AbortController();
         const all = Array.from({ length: 1100 }, () => fetch(process.argv[2], stop).catch(e => e.name));
         setTimeout(() => stop.abort(), 5);
@@ -57,7 +58,8 @@ fn responses_that_are_together_past_the_room_for_them_all_arrive_whole() {
 #[test]
 fn a_request_that_waits_its_turn_does_not_outlive_its_grant() {
     let revoked = Arc::new(RwLock::new(()));
-    let (scratch, until_revoked) = (Scratch::new(), revoked.clone());
+    let scratch = Scratch::new();
+    let until_revoked = revoked.clone();
     let not_yet = revoked.write().unwrap();
     let server = Server::http(move |_| until_revoked.read().map(|_| Reply::ok("")).unwrap());
     let grant = format!("net:{}", server.host());
@@ -73,7 +75,8 @@ fn a_request_that_waits_its_turn_does_not_outlive_its_grant() {
 
 #[test]
 fn a_request_goes_out_while_the_script_computes_and_dies_with_it() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::never()));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::never());
     let code = format!("fetch('{}'); for (;;);", server.url("/"));
     let mut script = scratch.nocturn(&["run", "-e", &code, &server.allow(), "--timeout=1h"]).spawn();
     wait_for("the request", || server.requests().pop());
@@ -84,7 +87,8 @@ fn a_request_goes_out_while_the_script_computes_and_dies_with_it() {
 
 #[test]
 fn an_abort_closes_the_connection_while_the_script_goes_on() {
-    let (scratch, server) = (Scratch::new(), stalling());
+    let scratch = Scratch::new();
+    let server = stalling();
     let code = "const [url, stop] = [process.argv[2], new AbortController()];
         fetch(url + 'never', stop).catch(print);
         await fetch(url + 'after');
@@ -114,7 +118,8 @@ fn a_request_that_never_ends_meets_the_deadline() {
 
 #[test]
 fn one_answer_settles_the_requests_that_wait_for_it_and_no_later_one() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok(""));
     let code = "const batch = () => Promise.allSettled(Array.from({ length: 100 }, () => fetch(process.argv[2])));
         for (const _ of [1, 2]) print(...new Set((await batch()).map(it => it.status)))";
     let mut terminal = scratch.nocturn(&["run", "-e", code, "--", &server.url("/")]).in_terminal();
@@ -125,7 +130,8 @@ fn one_answer_settles_the_requests_that_wait_for_it_and_no_later_one() {
 #[test]
 fn a_question_does_not_stop_the_clock_of_a_script_that_is_still_computing() {
     let server = Server::http(|_| Reply::ok(""));
-    let (scratch, code) = (Scratch::new(), format!("fetch('{}'); for (;;);", server.url("/")));
+    let scratch = Scratch::new();
+    let code = format!("fetch('{}'); for (;;);", server.url("/"));
     let outcome = scratch.nocturn(&["run", "-e", &code, "--timeout=300ms"]).in_terminal().finish();
     assert!(!outcome.fails(4, "300ms").stderr.contains("Allow?"));
 }
@@ -140,7 +146,8 @@ fn a_script_prints_nothing_over_an_open_question() {
 
 #[test]
 fn a_kept_instance_gets_nothing_from_the_requests_of_an_earlier_call() {
-    let (scratch, server) = (Scratch::new(), Server::http(|request| Reply::ok(request.path.as_str())));
+    let scratch = Scratch::new();
+    let server = Server::http(|request| Reply::ok(request.path.as_str()));
     let tool = "async ({ url, leave }) => {
         const text = fetch(url).then(response => response.text());
         if (!leave) return [await text, globalThis.late];
@@ -148,7 +155,8 @@ fn a_kept_instance_gets_nothing_from_the_requests_of_an_earlier_call() {
     }";
     let folder = scratch.plugin("p", "uses = ['http_read']\ninstance = 'kept'", tool);
     scratch.run(&["plugin", "install", "-y", folder.to_str().unwrap()]).ok();
-    let (first, second) = (json!({ "url": server.url("/1"), "leave": true }), json!({ "url": server.url("/2") }));
+    let first = json!({ "url": server.url("/1"), "leave": true });
+    let second = json!({ "url": server.url("/2") });
     let code = format!("nocturn.call('p_run', {first}); print(nocturn.call('p_run', {second}))");
     assert_eq!(scratch.js(&code, &[&server.allow()]).ok(), "[\"/2\",null]\n");
 }

@@ -47,7 +47,8 @@ fn every_url_is_checked_even_after_one_is_refused() {
         ("HEAD", "/get-only") => Reply::new(405, ""),
         _ => Reply::ok(""),
     });
-    let (scratch, refused) = (Scratch::new(), Server::http(|_| Reply::ok("")));
+    let scratch = Scratch::new();
+    let refused = Server::http(|_| Reply::ok(""));
     let urls = [refused.url("/"), server.url("/"), server.url("/missing"), server.url("/get-only")];
     scratch.put("urls.txt", as_saved_on_windows(&format!("# Links\n{}", urls.join("\n"))));
     let outcome = run(&scratch, "check-urls", &[&server.allow(), "--", "urls.txt"]);

@@ -8,7 +8,9 @@ const SEPARATOR: &str = "<<< next >>>";
 
 #[test]
 fn every_expression_prints_what_it_prints_in_node() {
-    let (scratch, mut checked, mut differences) = (Scratch::new(), 0, Vec::new());
+    let scratch = Scratch::new();
+    let mut checked = 0;
+    let mut differences = Vec::new();
     for table in fs::read_dir(repository("tests/data/expressions")).unwrap() {
         let cases: Vec<(String, String)> = serde_json::from_slice(&fs::read(table.unwrap().path()).unwrap()).unwrap();
         let print = |(expression, _): &(String, String)| {

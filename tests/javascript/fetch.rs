@@ -96,7 +96,8 @@ fn a_response_gives_its_status_headers_final_url_and_exact_bytes() {
 #[test]
 fn a_denied_request_is_a_type_error_that_keeps_its_code_and_exit_status() {
     let server = Server::http(|_| Reply::ok(""));
-    let (scratch, fetch) = (Scratch::new(), format!("await fetch('{}')", server.url("/")));
+    let scratch = Scratch::new();
+    let fetch = format!("await fetch('{}')", server.url("/"));
     assert_eq!(scratch.js(&format!("{fetch}.catch(e => print(e.name, e.code))"), &[]).ok(), "TypeError denied\n");
 
     let uncaught = scratch.js(&fetch, &[]);

@@ -107,7 +107,8 @@ fn one_script_can_ask_many_times_and_keeps_its_state() {
         print(got.join())"
     );
     for version in [OLD, NEW] {
-        let (scratch, mut choices) = (Scratch::new(), ["allow once", "allow once", "deny"].into_iter());
+        let scratch = Scratch::new();
+        let mut choices = ["allow once", "allow once", "deny"].into_iter();
         let result = Client::asking(&scratch, version, &[]).attend(code(&script), |_| choose(choices.next().unwrap()));
         assert_eq!(result.unwrap(), "hi,hi,denied");
     }
@@ -174,7 +175,8 @@ fn a_client_that_leaves_with_a_question_open_is_not_logged_as_the_users_no() {
 #[test]
 fn cancelling_a_call_withdraws_its_question_and_a_late_yes_does_nothing() {
     let scratch = Scratch::new();
-    let (mut client, mut call) = (Client::asking(&scratch, OLD, &[ALLOW_LOG]), code(LOG_THEN_WRITE));
+    let mut client = Client::asking(&scratch, OLD, &[ALLOW_LOG]);
+    let mut call = code(LOG_THEN_WRITE);
     call["_meta"] = json!({ "progressToken": "p" });
     let call = client.send("tools/call", call);
     let form = client.expect("elicitation/create");

@@ -25,7 +25,8 @@ fn every_version_can_run_a_script_and_reads_failures_as_results() {
 #[test]
 fn a_call_that_waits_holds_up_no_other_and_can_be_cancelled() {
     for version in [OLD, NEW] {
-        let (scratch, web) = (Scratch::new(), Server::http(|_| Reply::never()));
+        let scratch = Scratch::new();
+        let web = Server::http(|_| Reply::never());
         let mut client = Client::new(&scratch, version, &["--timeout=1h", "--allow=net:127.0.0.1:*"]);
         let waiting = client.send("tools/call", code(&format!("await fetch('http://127.0.0.1:{}')", web.port)));
         wait_for("the request", || web.requests().pop());

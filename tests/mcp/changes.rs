@@ -57,7 +57,8 @@ fn a_grant_holds_from_when_it_is_added_until_it_is_revoked() {
 
 #[test]
 fn a_secret_is_sent_as_it_is_now() {
-    let (scratch, web) = (Scratch::new(), Server::http(|_| Reply::ok("")));
+    let scratch = Scratch::new();
+    let web = Server::http(|_| Reply::ok(""));
     let credential = format!("{{ name = 'key', host = '127.0.0.1:{}', header = 'X-Key', optional = true }}", web.port);
     let tool = format!("async () => (await fetch('http://127.0.0.1:{}')).status", web.port);
     install(&scratch, "api", &format!("uses = ['http_read']\ncredentials = [{credential}]"), &tool);

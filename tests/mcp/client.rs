@@ -37,7 +37,8 @@ impl Client {
         let mut command = scratch.command(BINARY);
         command.arg("mcp").args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut server = command.spawn().unwrap();
-        let (stdout, (send, lines)) = (BufReader::new(server.stdout.take().unwrap()), channel());
+        let stdout = BufReader::new(server.stdout.take().unwrap());
+        let (send, lines) = channel();
         std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| send.send(line)));
         let meta = (version == NEW).then(|| {
             json!({
@@ -181,7 +182,8 @@ pub fn choose(choice: &str) -> Value {
 /// `call` again, with a reply to the question that was its result.
 pub fn retry(call: &Value, asked: &Value, reply: Value) -> Value {
     let mut call = call.clone();
-    (call["requestState"], call["inputResponses"]) = (asked["requestState"].clone(), json!({ "approval": reply }));
+    call["requestState"] = asked["requestState"].clone();
+    call["inputResponses"] = json!({ "approval": reply });
     call
 }
 

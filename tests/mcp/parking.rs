@@ -8,7 +8,8 @@ const INVALID_PARAMS: i64 = -32602;
 
 #[test]
 fn a_state_works_once_and_only_for_the_call_that_it_came_from() {
-    let (scratch, call) = (Scratch::new(), code(LOG_THEN_WRITE));
+    let scratch = Scratch::new();
+    let call = code(LOG_THEN_WRITE);
     let mut client = Client::asking(&scratch, NEW, &[ALLOW_LOG]);
     let asked = client.request("tools/call", call.clone());
     let right = retry(&call, &asked, choose("allow once"));
@@ -39,7 +40,8 @@ fn a_state_works_once_and_only_for_the_call_that_it_came_from() {
 
 #[test]
 fn a_retry_without_the_answer_is_asked_again_under_a_new_state() {
-    let (scratch, call) = (Scratch::new(), code(LOG_THEN_WRITE));
+    let scratch = Scratch::new();
+    let call = code(LOG_THEN_WRITE);
     let mut client = Client::asking(&scratch, NEW, &[ALLOW_LOG]);
     let first = client.request("tools/call", call.clone());
     let mut empty = retry(&call, &first, json!(null));

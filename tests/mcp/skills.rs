@@ -94,7 +94,8 @@ fn many_skills_come_in_pages_and_overflow_the_catalogue_into_a_search() {
     assert!(found.starts_with("- s249: Topic249x word") && found.contains("230 more match"), "{found}");
 
     for (method, field) in [("skills/list", "skills"), ("resources/list", "resources")] {
-        let (mut uris, mut params) = (Vec::new(), json!({}));
+        let mut uris = Vec::new();
+        let mut params = json!({});
         for _ in 0..3 {
             let page = client.request(method, params);
             uris.extend(each(&page[field], "uri"));

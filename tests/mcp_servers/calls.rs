@@ -87,8 +87,8 @@ fn an_unknown_tool_gets_its_nearest_spelling() {
 fn a_result_is_text_or_structured_or_whole() {
     let scratch = with_server("legacy", "");
     let reply = |result| call(&scratch, "reply", json!({ "result": result }));
-    let (text, image) =
-        (json!({ "type": "text", "text": "a" }), json!({ "type": "image", "data": "AA==", "mimeType": "image/png" }));
+    let text = json!({ "type": "text", "text": "a" });
+    let image = json!({ "type": "image", "data": "AA==", "mimeType": "image/png" });
     assert_eq!(reply(json!({ "content": [text, text] })).ok(), "a\na");
     assert_eq!(reply(json!({ "content": [] })).ok(), "");
     assert_eq!(reply(json!({ "content": [text], "structuredContent": { "n": 1 } })).json(), json!({ "n": 1 }));

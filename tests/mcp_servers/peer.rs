@@ -31,7 +31,8 @@ pub fn serve_if_asked() {
 }
 
 pub fn answer(kind: &str, request: &Value) -> Option<Value> {
-    let (id, params) = (request.get("id")?, &request["params"]);
+    let id = request.get("id")?;
+    let params = &request["params"];
     let is_modern = params["_meta"]["io.modelcontextprotocol/protocolVersion"] == MODERN;
     let capabilities = json!({ "tools": {} });
     let mut body = match request["method"].as_str()? {
@@ -50,7 +51,8 @@ pub fn answer(kind: &str, request: &Value) -> Option<Value> {
     if is_modern && let Some(result) = body.get_mut("result").and_then(Value::as_object_mut) {
         result.entry("resultType").or_insert(json!("complete"));
     }
-    (body["jsonrpc"], body["id"]) = (json!("2.0"), id.clone());
+    body["jsonrpc"] = json!("2.0");
+    body["id"] = id.clone();
     Some(body)
 }
 

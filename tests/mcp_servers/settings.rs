@@ -36,7 +36,8 @@ fn a_program_may_be_apart_from_its_arguments_and_is_found_from_its_folder() {
     let scratch = Scratch::new();
     let link = scratch.write("workspace/servers/journal", "").with_file_name("peer");
     std::os::unix::fs::symlink(std::env::current_exe().unwrap(), link).unwrap();
-    let (args, kind) = (json!(["--exact", std::thread::current().name()]), peer::KIND);
+    let args = json!(["--exact", std::thread::current().name()]);
+    let kind = peer::KIND;
     scratch.configure(&format!("[mcp.srv]\ncommand = './peer'\nargs = {args}\ncwd = 'servers'\nenv.{kind} = 'modern'"));
     assert_eq!(call(&scratch, "echo", json!({})).ok(), "{}");
     assert!(scratch.read("workspace/servers/journal").starts_with("start"));

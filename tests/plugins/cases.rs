@@ -33,7 +33,8 @@ fn check(scratch: &Scratch, cases: &[(&str, &str, &str)]) {
 
 #[test]
 fn each_kind_of_expectation_passes_and_fails() {
-    let (object, throws) = ("({ a: 1, b: { c: 2, d: 3 } })", "throw Object.assign(Error('gone'), {code: 'not_found'})");
+    let object = "({ a: 1, b: { c: 2, d: 3 } })";
+    let throws = "throw Object.assign(Error('gone'), {code: 'not_found'})";
     check(
         &subject(""),
         &[
@@ -78,7 +79,8 @@ fn each_case_has_its_own_files_and_never_the_users() {
 #[test]
 fn a_canned_call_answers_once_and_must_be_made() {
     let stat = "[[calls]]\ntool = 'file_stat'\nargs.path = 'a'\n";
-    let (once, fails) = (format!("{stat}result.size = 7\n[expect]\n"), format!("{stat}error = 'too_large: so big'\n"));
+    let once = format!("{stat}result.size = 7\n[expect]\n");
+    let fails = format!("{stat}error = 'too_large: so big'\n");
     let twice = "['a', 'a'].map((path) => JSON.parse(nocturn.call('file_stat', { path })).size)";
     check(
         &subject("uses = ['file_stat']"),

@@ -138,7 +138,8 @@ fn a_pointer_module_has_the_same_limits() {
 
 #[test]
 fn extisms_http_meets_the_cage_and_the_gate() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("hello")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok("hello"));
     let send = |method, flags: &[&str]| {
         bare(&scratch, HTTP, "body", &json!({ "url": server.url("/"), "method": method }), flags)
     };
@@ -153,7 +154,8 @@ fn extisms_http_meets_the_cage_and_the_gate() {
 
 #[test]
 fn extisms_http_posts_a_body_with_only_the_headers_that_it_may_set() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::new(204, "")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::new(204, ""));
     let headers = json!({ "Content-Type": "text/csv", "Authorization": "Bearer mine" });
     let request = json!({ "url": server.url("/rows"), "method": "post", "headers": headers });
     let flags = ["--uses=http_write", "--config=b=1,é", &server.allow()];
@@ -166,7 +168,8 @@ fn extisms_http_posts_a_body_with_only_the_headers_that_it_may_set() {
 #[test]
 fn extisms_http_gives_the_status_the_headers_and_a_binary_body() {
     let server = Server::http(|_| Reply::new(418, b"a\xffb").header("X-Tea", "green").header("Set-Cookie", "id=1"));
-    let (scratch, request) = (Scratch::new(), json!({ "url": server.url("/") }));
+    let scratch = Scratch::new();
+    let request = json!({ "url": server.url("/") });
     let get = |export| bare(&scratch, HTTP, export, &request, &["--uses=http_read", &server.allow()]);
     assert_eq!(get("body").ok(), "a\u{fffd}b");
     get("status").fails(1, "returned status 418");
@@ -193,7 +196,8 @@ fn every_kind_of_start_up_runs_once_on_each_instance() {
         ("tinygo-reactor", &[MAIN, INITIALIZE], "ic"),
     ];
     for (name, exports, start_up) in shapes {
-        let (scratch, module) = (Scratch::new(), edit(START_UP, "(; exports ;)", &exports.concat()));
+        let scratch = Scratch::new();
+        let module = edit(START_UP, "(; exports ;)", &exports.concat());
         for instance in ["fresh", "kept"] {
             scratch.plugin_of(instance, &format!("instance = \"{instance}\""), "plugin.wat", &module);
             scratch.run(&["plugin", "install", "-y", instance]).ok();
@@ -209,7 +213,8 @@ fn every_kind_of_start_up_runs_once_on_each_instance() {
 
 #[test]
 fn an_extism_command_runs_as_start_and_may_exit() {
-    let (scratch, module) = (Scratch::new(), edit(START_UP, "(; exports ;)", MAIN));
+    let scratch = Scratch::new();
+    let module = edit(START_UP, "(; exports ;)", MAIN);
     assert_eq!(bare(&scratch, &module, "_start", &json!({}), &[]).ok(), "m");
     let failing = edit(&module, "(call $exit (i32.const 0))", "(call $exit (i32.const 7))");
     bare(&scratch, &failing, "_start", &json!({}), &[]).fails(1, "exited with status 7");

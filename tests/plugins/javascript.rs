@@ -124,7 +124,8 @@ fn a_bundle_leaves_the_guests_own_modules_to_the_guest() {
 
 #[test]
 fn the_github_plugin_builds_and_passes_its_cases() {
-    let (scratch, folder) = (Scratch::new(), repository("plugins/github"));
+    let scratch = Scratch::new();
+    let folder = repository("plugins/github");
     for step in ["build", "test"] {
         scratch.run(&["plugin", step, folder.to_str().unwrap()]).ok();
     }

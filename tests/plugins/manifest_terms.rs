@@ -58,7 +58,8 @@ fn a_build_compares_a_modules_exports_and_imports_with_its_manifest() {
 
 #[test]
 fn arguments_are_checked_before_any_code_runs_and_a_ref_stays_in_its_schema() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("{}")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok("{}"));
     let run = |to: &str, args: &str| {
         let schema = format!("parameters = {{ properties.n.'$ref' = '{to}', '$defs'.n.type = 'integer' }}");
         scratch.plugin_of("p", &format!("[[tools]]\nname = 'go'\n{schema}"), "plugin.js", "print('ran'); throw 0");
@@ -103,7 +104,8 @@ fn only_the_listed_headers_are_sent() {
 
 #[test]
 fn limits_lower_the_hosts_and_never_raise_them() {
-    let (spins, hoards) = ("() => { for (;;); }", "() => new Uint8Array(48 << 20).length");
+    let spins = "() => { for (;;); }";
+    let hoards = "() => new Uint8Array(48 << 20).length";
     call(&with_installed("limits.timeout = '200ms'", spins), &[]).fails(4, "200ms");
     call(&with_installed("limits.timeout = '1h'", spins), &["--timeout=300ms"]).fails(4, "300ms");
     call(&with_installed("limits.memory = '32MiB'", hoards), &[]).fails(4, "32 MiB");
@@ -149,7 +151,8 @@ fn scripts_that_fill_the_worker_pool_can_call_a_plugin_that_a_direct_call_wants_
     const POOL: usize = 32;
     const QUEUED: usize = 4;
     let scratch = with_installed("instance = 'kept'", "() => globalThis.n = (globalThis.n ?? 0) + 1");
-    let (everyone, patience) = (Arc::new(Barrier::new(POOL + 1)), Duration::from_secs(120));
+    let everyone = Arc::new(Barrier::new(POOL + 1));
+    let patience = Duration::from_secs(120);
     let barrier = everyone.clone();
     let gather = move |_: Value| {
         let barrier = barrier.clone();
@@ -163,7 +166,8 @@ fn scripts_that_fill_the_worker_pool_can_call_a_plugin_that_a_direct_call_wants_
         let mut scripts = JoinSet::new();
         let mut start = |count: usize, first: &str| {
             for _ in 0..count {
-                let (workspace, source) = (workspace.clone(), format!("{first}; print(nocturn.call('p_run'))"));
+                let workspace = workspace.clone();
+                let source = format!("{first}; print(nocturn.call('p_run'))");
                 scripts.spawn(async move { workspace.run_script(&source).await });
             }
         };

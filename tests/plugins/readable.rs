@@ -27,7 +27,8 @@ fn once_installed_it_reads_a_page_that_the_gate_allows() {
         _ => Reply::ok(*b"<title>Menu</title><nav>Home</nav><p><a href=tea>Th\xe9</a>")
             .header("Content-Type", "text/html; charset=latin1"),
     });
-    let (scratch, args) = (Scratch::new(), json!({ "url": server.url("/old") }));
+    let scratch = Scratch::new();
+    let args = json!({ "url": server.url("/old") });
     scratch.run(&["plugin", "install", "-y", &READABLE]).ok();
     scratch.call("readable_page", args.clone(), &[]).fails(3, &server.host());
     assert!(server.requests().is_empty());

@@ -28,7 +28,8 @@ fn edit(scratch: &Scratch, path: &str, from: &str, to: &str) {
 
 #[test]
 fn a_new_plugin_carries_the_whole_pdk() {
-    let (scratch, pdk) = (start("hello"), repository("pdk/rust"));
+    let scratch = start("hello");
+    let pdk = repository("pdk/rust");
     let sources = walkdir::WalkDir::new(pdk.join("src")).into_iter().map(|file| file.unwrap().into_path());
     for file in sources.filter(|file| file.is_file()).chain([pdk.join("Cargo.toml")]) {
         let copy = format!("hello/pdk/{}", file.strip_prefix(&pdk).unwrap().display());
@@ -103,7 +104,8 @@ fn a_string_is_the_result_and_anything_else_is_json() {
 #[test]
 #[ignore = "needs Rust's wasm32-unknown-unknown target"]
 fn wrappers_send_typed_arguments_and_parse_results() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::new(201, [0, 255])));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::new(201, [0, 255]));
     scratch.put("saved", "a");
     let saved = probe(&scratch, "save", json!({ "text": "YmM=" }), &["--allow=file:saved"]).json();
     assert_eq!(saved, json!([2, [{ "name": "saved", "isDir": false, "size": 3 }]]));

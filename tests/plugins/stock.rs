@@ -34,7 +34,8 @@ impl Module {
 #[test]
 #[ignore = "needs Rust's wasm targets"]
 fn input_and_output_are_raw_bytes() {
-    let (scratch, bytes) = (Scratch::new(), Vec::from_iter(0..=255));
+    let scratch = Scratch::new();
+    let bytes = Vec::from_iter(0..=255);
     for module in &*MODULES {
         assert_eq!(module.call(&scratch, &["--input", "{abc"]).run().ok(), "cba{");
         let output = module.call(&scratch, &["-"]).stdin(&bytes).spawn().wait_with_output().unwrap();
@@ -93,7 +94,8 @@ fn http_meets_the_cage_and_the_gate() {
     for module in &*MODULES {
         let scratch = Scratch::new();
         let server = Server::http(|_| Reply::new(418, "tea").header("ETag", "v1").header("Set-Cookie", "b=2"));
-        let (url, allow) = (format!("--config=url={}", server.url("/")), server.allow());
+        let url = format!("--config=url={}", server.url("/"));
+        let allow = server.allow();
         let get = |flags: &[&str]| module.call(&scratch, &[&["--config=job=GET", &url], flags].concat()).run();
         get(&[&allow]).fails(1, "http_read");
         get(&["--uses=http_read"]).fails(3, &server.host());

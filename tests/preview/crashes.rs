@@ -39,7 +39,8 @@ fn kill_midway(scratch: &Scratch, mut host: Child, random: &mut Rng) -> Tree {
 
 #[test]
 fn after_a_kill_the_next_start_leaves_all_of_a_change_or_none() {
-    let (scratch, mut random) = (planted(), Rng::with_seed(9));
+    let scratch = planted();
+    let mut random = Rng::with_seed(9);
     let first = tree(&scratch.mnt(""));
     run(&scratch, CODE, &APPLY).ok();
     let applied = tree(&scratch.mnt(""));

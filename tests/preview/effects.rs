@@ -8,7 +8,8 @@ use crate::support::{Reply, Scratch, Server, assert_has, json};
 #[test]
 fn yes_applies_all_if_rules_and_grants_cover_all_and_otherwise_nothing() {
     let scratch = Scratch::new();
-    let (code, flags) = ("write('a', 'x'); write('b', 'x'); write('c', 'x')", ["--preview", "-y", "--allow=file:a"]);
+    let code = "write('a', 'x'); write('b', 'x'); write('c', 'x')";
+    let flags = ["--preview", "-y", "--allow=file:a"];
     run(&scratch, code, &flags).fails(3, "pass --allow file:b (`nocturn log --denied` lists 1 more)");
     at_terminal(&scratch, code, &flags[1..]).finish().fails(3, "nothing was applied");
     assert!(tree(&scratch.mnt("")).is_empty());
@@ -94,7 +95,8 @@ fn a_run_that_fails_in_any_way_applies_nothing() {
 
 #[test]
 fn the_network_is_read_through_the_gate_and_never_written_to() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("news")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok("news"));
     let url = json!({ "url": server.url("/") });
     scratch.call("http_read", url.clone(), &["--preview"]).fails(3, "nobody to ask");
     scratch.call("http_write", url.clone(), &["--preview", &server.allow()]).fails(3, "a preview cannot simulate");
@@ -177,7 +179,8 @@ fn ten_thousand_files_are_listed_moved_applied_and_undone() {
 
 #[test]
 fn a_reader_that_goes_away_does_not_pass_for_success() {
-    let (scratch, (reader, writer)) = (Scratch::new(), std::io::pipe().unwrap());
+    let scratch = Scratch::new();
+    let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let call = ["call", "file_write", r#"{"path": "a", "content": ""}"#];
     scratch.nocturn(&[call.as_slice(), &APPLY].concat()).stdout(writer).run().fails(1, "nothing was applied");
@@ -186,7 +189,8 @@ fn a_reader_that_goes_away_does_not_pass_for_success() {
 
 #[test]
 fn a_preview_can_be_recorded_but_a_replay_cannot_be_previewed() {
-    let (scratch, code) = (Scratch::new(), "write('a', 'x'); print(read('a'))");
+    let scratch = Scratch::new();
+    let code = "write('a', 'x'); print(read('a'))";
     assert_eq!(run(&scratch, code, &["--preview", "--record=run.jsonl"]).fails(0, "+x").stdout, "x\n");
     assert_eq!(run(&scratch, code, &["--replay=run.jsonl"]).ok(), "x\n");
     run(&scratch, code, &["--preview", "--replay=run.jsonl"]).fails(2, "cannot be used with");

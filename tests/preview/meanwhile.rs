@@ -110,7 +110,8 @@ fn a_root_that_has_become_a_symlink_is_not_followed() {
 fn a_damaged_or_newer_record_is_named_and_kept() {
     let scratch = planted();
     run(&scratch, CODE, &APPLY).ok();
-    let (record, applied) = (scratch.read("workspace/undo/last"), tree(&scratch.mnt("")));
+    let record = scratch.read("workspace/undo/last");
+    let applied = tree(&scratch.mnt(""));
     let newer = record.replace(r#""version":1"#, r#""version":2"#);
     let escaping = record.replace(r#""made""#, r#""../made""#);
     for (content, words) in

@@ -39,7 +39,8 @@ type Tree = BTreeMap<PathBuf, String>;
 
 fn tree(folder: &Path) -> Tree {
     let describe = |entry: walkdir::DirEntry| {
-        let (path, mode) = (entry.path(), entry.metadata().unwrap().permissions().mode());
+        let path = entry.path();
+        let mode = entry.metadata().unwrap().permissions().mode();
         let content = match entry.file_type() {
             kind if kind.is_symlink() => fs::read_link(path).unwrap().display().to_string(),
             kind if kind.is_file() => fs::read(path).unwrap().escape_ascii().to_string(),

@@ -72,7 +72,8 @@ fn tighten_keeps_each_hop_of_a_redirect_and_what_it_prints_is_enough_for_a_real_
     let hop_to = |next: String| Server::http(move |_| Reply::redirect(302, &next));
     let middle = hop_to(last.url("/"));
     let first = hop_to(middle.url("/"));
-    let (allow, arg) = ("--allow=net:127.0.0.1:*", format!("--arg=url={}", first.url("/")));
+    let allow = "--allow=net:127.0.0.1:*";
+    let arg = format!("--arg=url={}", first.url("/"));
     let scratch = recorded(&first.url("/"), &[allow]);
     let refused = Server::http(|_| Reply::ok(""));
     let denied = [&format!("--arg=url={}", refused.url("/")), "--record=p/tests/denied.jsonl"];
@@ -120,7 +121,8 @@ fn tighten_says_what_the_manifest_lacks_and_what_the_recordings_cannot_tell() {
 #[test]
 fn the_shipped_javascript_plugins_pass_their_recordings_and_ask_for_no_more_than_those_need() {
     for plugin in ["plugins/github", "plugins/tasks"] {
-        let (scratch, folder) = (Scratch::new(), repository(plugin));
+        let scratch = Scratch::new();
+        let folder = repository(plugin);
         let run = |command| scratch.run(&["plugin", command, folder.to_str().unwrap(), "--json"]).json();
         assert!(!run("test").as_array().unwrap().is_empty());
         let tightened = run("tighten");

@@ -10,7 +10,8 @@ const WRITE: &str = "--allow=file:*";
 
 #[test]
 fn a_replay_touches_no_file_and_no_server() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok(vec![0, 255])));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok(vec![0, 255]));
     scratch.put("in", "text");
     let code = format!(
         "print(await nocturn.fs.readFile('in')); await nocturn.fs.move('in', 'out');
@@ -122,7 +123,8 @@ fn failures_keep_their_code_their_message_and_their_exit_status() {
 
 #[test]
 fn a_run_that_timed_out_stops_at_the_same_place() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::never()));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::never());
     let url = server.url("/");
     for wait in [
         "await new Promise((wake) => setTimeout(wake, 1e6))".to_owned(),
@@ -175,15 +177,18 @@ fn a_skills_script_replays() {
 
 #[test]
 fn modules_replay_through_each_way_of_calling() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("served")));
-    let (get, remove) = (json!({ "url": server.url("/") }), json!({ "tool": "file_remove", "args": { "path": "a" } }));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok("served"));
+    let get = json!({ "url": server.url("/") });
+    let remove = json!({ "tool": "file_remove", "args": { "path": "a" } });
     scratch.put("a", "text");
     for (module, export, uses, input, expected) in [
         ("extism-http", "body", "http_read", get, "served"),
         ("forward", "run", "file_read", json!({ "path": "a" }), "text"),
         ("pointer-abi", "_start", "file_remove", remove, "removed"),
     ] {
-        let (module, input) = (repository(&format!("tests/guests/{module}.wat")), format!("{input:#}"));
+        let module = repository(&format!("tests/guests/{module}.wat"));
+        let input = format!("{input:#}");
         let command = ["call", "--plugin", module.to_str().unwrap(), export, "--uses", uses, "--input", &input];
         assert_has(&round_trip(&scratch, &command, &[WRITE, &server.allow()]).ok(), expected);
     }

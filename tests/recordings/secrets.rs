@@ -41,7 +41,8 @@ fn a_secret_in_the_arguments_is_cut_out_and_still_matches() {
         "uses = ['file_stat']",
         "async ({ key }) => (await nocturn.fs.stat(key), key + nocturn.config.key)",
     );
-    let (arg, config) = (format!("--arg=key={TOKEN}"), format!("--config=key={TOKEN}"));
+    let arg = format!("--arg=key={TOKEN}");
+    let config = format!("--config=key={TOKEN}");
     scratch.call_plugin("p", &[&arg, &config, RECORD]).ok();
     assert_clean(&scratch);
     let replayed = scratch.call_plugin("p", &[&arg, &config, REPLAY]);

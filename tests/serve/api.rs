@@ -94,7 +94,9 @@ fn the_log_is_newest_first_bounded_filtered_and_escaped() {
     scratch.try_write("yes", &["--allow=file:yes"]).ok();
     scratch.js("for (let n = 0; n < 150; n++) nocturn.now()", &[]).ok();
 
-    let (all, rulings, denied) = (log("all"), log("rulings"), log("denied"));
+    let all = log("all");
+    let rulings = log("rulings");
+    let denied = log("denied");
     assert_eq!([&all, &rulings, &denied].map(|log| log["entries"].as_array().unwrap().len()), [100, 2, 1]);
     assert_eq!((&all["entries"][0]["tool"], &rulings["entries"][0]["target"]), (&json!("code_run"), &json!("yes")));
     assert_has(denied["entries"][0]["target"].as_str().unwrap(), r"a\u{202e}b");

@@ -58,7 +58,8 @@ fn sessionless(served: &Served, method: &str, mut params: Value) -> Response {
 }
 
 fn initialize() -> Value {
-    let (me, capabilities) = (json!({ "name": "test", "version": "1" }), json!({ "elicitation": {} }));
+    let me = json!({ "name": "test", "version": "1" });
+    let capabilities = json!({ "elicitation": {} });
     request("initialize", json!({ "protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": me }))
 }
 
@@ -103,7 +104,8 @@ fn a_client_is_not_asked_even_if_it_offers_and_the_page_is() {
 fn a_yes_until_the_server_stops_is_listed_and_can_be_revoked() {
     let scratch = Scratch::new();
     let served = Served::start(&scratch, &[]);
-    let (session, mut page) = (Session::open(&served), Page::open(&served));
+    let session = Session::open(&served);
+    let mut page = Page::open(&served);
     let call = session.write("a");
     let question = page.waiting(1).remove(0);
     assert_eq!(page.answer(&question, "process").status, 204);
@@ -122,7 +124,8 @@ fn a_yes_until_the_server_stops_is_listed_and_can_be_revoked() {
 fn a_call_that_is_cancelled_or_cut_short_leaves_the_page_and_is_logged() {
     let scratch = Scratch::new();
     let mut served = Served::start(&scratch, &[]);
-    let (session, mut page) = (Session::open(&served), Page::open(&served));
+    let session = Session::open(&served);
+    let mut page = Page::open(&served);
     let _cancelled = session.write("a");
     page.waiting(1);
     let cancel = json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": 1 } });
@@ -142,7 +145,8 @@ fn a_call_that_is_cancelled_or_cut_short_leaves_the_page_and_is_logged() {
 fn a_session_that_is_closed_takes_its_question_along() {
     let scratch = Scratch::new();
     let served = Served::start(&scratch, &[]);
-    let (session, mut page) = (Session::open(&served), Page::open(&served));
+    let session = Session::open(&served);
+    let mut page = Page::open(&served);
     let _call = session.write("a");
     page.waiting(1);
     assert_eq!(served.send_as(&served.mcp, "DELETE /mcp", &[("Mcp-Session-Id", &session.id)], Value::Null).status, 202);
@@ -153,7 +157,8 @@ fn a_session_that_is_closed_takes_its_question_along() {
 fn renewing_the_token_ends_the_streams_sessions_and_questions_of_the_old_one() {
     let scratch = Scratch::new();
     let mut served = Served::start(&scratch, &[]);
-    let (session, mut page) = (Session::open(&served), Page::open(&served));
+    let session = Session::open(&served);
+    let mut page = Page::open(&served);
     let streams = [session.listen(), session.write("a")];
     let call = json!({ "name": "file_write", "arguments": { "path": "b", "content": "x" } });
     let renewed = std::thread::scope(|threads| {
@@ -198,7 +203,8 @@ fn tools_narrows_the_cage_and_a_large_request_gets_through() {
 fn abandoned_sessions_make_way_and_one_in_use_stays() {
     let scratch = Scratch::new();
     let served = Served::start(&scratch, &[]);
-    let (used, abandoned) = (Session::open(&served), Session::open(&served));
+    let used = Session::open(&served);
+    let abandoned = Session::open(&served);
     for _ in 0..128 {
         Session::open(&served);
         assert!(used.is_open());

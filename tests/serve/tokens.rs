@@ -52,7 +52,8 @@ fn renewing_one_token_shuts_out_its_holders_at_once_and_leaves_the_other() {
 fn a_file_that_is_damaged_or_exposed_lets_nobody_in_and_is_kept() {
     let scratch = Scratch::new();
     let served = Served::start(&scratch, &[]);
-    let (sound, mcp) = (scratch.read(FILE), &served.mcp);
+    let sound = scratch.read(FILE);
+    let mcp = &served.mcp;
     for (content, mode, words) in [
         (sound.replace(&served.approver, ""), 0o600, "`approver` is not a token"),
         (sound.replace(&served.approver, mcp), 0o600, "`approver` is not a token"),

@@ -11,7 +11,9 @@ fn check(folder: &str, content: &str) -> Outcome {
 
 #[test]
 fn a_skill_at_every_limit_of_the_specification_passes() {
-    let (name, description, compatibility) = ("a1-b".repeat(16), "整".repeat(1024), "é".repeat(500));
+    let name = "a1-b".repeat(16);
+    let description = "整".repeat(1024);
+    let compatibility = "é".repeat(500);
     let rest = "license: MIT\nmetadata:\n  version: '1.0'\nallowed-tools: Bash(git add, commit) Read";
     let front = format!("name: {name}\ndescription: {description}\ncompatibility: {compatibility}\n{rest}");
     check(&name, &format!("---\n{front}\n---\n")).fails(0, "Checked 1 skill: 0 problems");

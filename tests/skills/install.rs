@@ -115,7 +115,8 @@ fn a_copy_that_fails_leaves_the_installed_skill_whole() {
 
 #[test]
 fn a_skill_installs_as_people_really_save_it() {
-    let (clean, chinese) = (text("tidy", ""), "整理".repeat(600));
+    let clean = text("tidy", "");
+    let chinese = "整理".repeat(600);
     for (file, content, description, warning) in [
         ("SKILL.md", format!("\u{feff}{clean}"), "About tidy", None),
         ("SKILL.md", clean.replace('\n', "\r\n"), "About tidy", None),

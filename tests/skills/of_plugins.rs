@@ -34,7 +34,8 @@ fn it_comes_and_goes_with_the_plugin_and_so_do_its_grants() {
 
 #[test]
 fn its_scripts_have_no_tool_or_host_that_the_plugin_lacks() {
-    let (scratch, server) = (Scratch::new(), Server::http(|_| Reply::ok("")));
+    let scratch = Scratch::new();
+    let server = Server::http(|_| Reply::ok(""));
     let script = "if (process.argv[2]) await fetch(process.argv[2]); else nocturn.call('file_write', {})";
     install_plugin(&scratch, "uses = ['http_read']\nhosts = ['example.com']", "allowed-tools: Write WebFetch", script)
         .ok();

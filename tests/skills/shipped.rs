@@ -44,7 +44,8 @@ fn extract_says_what_it_cut_or_could_not_read() {
 
 #[test]
 fn extract_can_only_read_and_needs_a_url_and_permission() {
-    let (scratch, server) = (with_shipped(), Server::http(|_| Reply::ok("text")));
+    let scratch = with_shipped();
+    let server = Server::http(|_| Reply::ok("text"));
     assert_eq!(show(&scratch, "summarize-url")["uses"], json!(["http_read"]));
     run(&scratch, "summarize-url", "scripts/extract.js", &[]).fails(1, "give one URL");
     run(&scratch, "summarize-url", "scripts/extract.js", &["--", &server.url("/")]).fails(3, "--allow net-read:");

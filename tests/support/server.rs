@@ -86,10 +86,13 @@ impl Server {
     fn start(respond: impl Fn(&Request) -> Reply + Send + Sync + 'static, tls: Option<Arc<ServerConfig>>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self { port: listener.local_addr().unwrap().port(), ca: None, requests: Arc::default() };
-        let (requests, respond) = (server.requests.clone(), Arc::new(respond));
+        let requests = server.requests.clone();
+        let respond = Arc::new(respond);
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (requests, respond, tls) = (requests.clone(), respond.clone(), tls.clone());
+                let requests = requests.clone();
+                let respond = respond.clone();
+                let tls = tls.clone();
                 std::thread::spawn(move || match tls.map(|tls| ServerConnection::new(tls).unwrap()) {
                     Some(tls) => serve(StreamOwned::new(tls, stream), &requests, &*respond),
                     None => serve(stream, &requests, &*respond),

@@ -29,8 +29,10 @@ impl Terminal {
         let slave = rustix::fs::open(ptsname(&master, []).unwrap(), flags, Mode::empty()).unwrap();
         command.stdout(slave.try_clone().unwrap()).stderr(slave);
         before_exec(&mut command, || rustix::process::ioctl_tiocsctty(rustix::stdio::stderr()));
-        let (keyboard, (send, output)) = (File::from(master), channel());
-        let (mut display, mut buffer) = (keyboard.try_clone().unwrap(), [0; 4096]);
+        let keyboard = File::from(master);
+        let (send, output) = channel();
+        let mut display = keyboard.try_clone().unwrap();
+        let mut buffer = [0; 4096];
         std::thread::spawn(move || {
             while let Ok(count @ 1..) = display.read(&mut buffer) {
                 let _ = send.send(buffer[..count].to_vec());

@@ -113,7 +113,8 @@ async fn listen(listener: UnixListener, pending: watch::Sender<Vec<Pending>>) {
 /// Keeps one question on the list until it is answered or its asker hangs up.
 async fn serve_question(mut connection: Connection, pending: watch::Sender<Vec<Pending>>) -> Option<()> {
     let Asked { process, since, prompt, .. } = connection.receive().await.filter(|it: &Asked| it.version == VERSION)?;
-    let (id, (reply, mut replies)) = (random_name(32), mpsc::channel(1));
+    let id = random_name(32);
+    let (reply, mut replies) = mpsc::channel(1);
     pending.send_modify(|pending| pending.push(Pending { id: id.clone(), process, since, prompt, reply }));
     let (choice, taken) = tokio::select! {
         reply = replies.recv() => reply?,

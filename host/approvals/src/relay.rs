@@ -44,7 +44,8 @@ impl Relay {
         let asked = Asked { version: VERSION, process: std::process::id(), since: Timestamp::now(), prompt };
         let _guard = self.open_questions.acquire().await.ok()?;
         // Dropping `open` hangs up, which withdraws the question: after the first answer, or when this is cancelled.
-        let (mut reached, mut open) = (HashSet::new(), JoinSet::new());
+        let mut reached = HashSet::new();
+        let mut open = JoinSet::new();
         loop {
             for socket in sockets::list(&self.workspace) {
                 if !reached.contains(&socket)

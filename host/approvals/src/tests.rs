@@ -83,11 +83,10 @@ async fn of_two_answers_at_once_one_counts_and_the_other_desk_is_told() {
 #[tokio::test]
 async fn a_question_outlives_one_desk_but_not_the_last_or_its_asker() {
     let workspace = tempdir().unwrap();
-    let (one, other) = (
-        ApprovalQueue::attach(workspace.path()).await.unwrap(),
-        ApprovalQueue::attach(workspace.path()).await.unwrap(),
-    );
-    let (cancelled, left) = (ask(workspace.path()), ask(workspace.path()));
+    let one = ApprovalQueue::attach(workspace.path()).await.unwrap();
+    let other = ApprovalQueue::attach(workspace.path()).await.unwrap();
+    let cancelled = ask(workspace.path());
+    let left = ask(workspace.path());
     tokio::join!(waiting(&one, 2), waiting(&other, 2));
     drop(one);
     cancelled.abort();
@@ -118,8 +117,8 @@ async fn a_question_waits_for_room_at_a_full_desk_but_not_once_that_has_gone() {
 #[tokio::test]
 async fn one_relay_leaves_room_at_a_desk_for_the_questions_of_others() {
     let workspace = tempdir().unwrap();
-    let (queue, busy) =
-        (ApprovalQueue::attach(workspace.path()).await.unwrap(), Arc::new(Relay::new(workspace.path())));
+    let queue = ApprovalQueue::attach(workspace.path()).await.unwrap();
+    let busy = Arc::new(Relay::new(workspace.path()));
     for relay in std::iter::repeat_n(busy, 2 * MOST_PENDING) {
         tokio::spawn(async move { relay.ask(&question()).await });
     }

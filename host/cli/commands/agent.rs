@@ -45,13 +45,15 @@ struct Row {
 
 impl Row {
     fn new(agent: Agent) -> Self {
-        let (schedule, next) = (agent.schedule().map(str::to_owned), agent.next_run(Timestamp::now()));
+        let schedule = agent.schedule().map(str::to_owned);
+        let next = agent.next_run(Timestamp::now());
         let Agent { name, description, tools, .. } = agent;
         Self { name: name.to_string(), description, tools: tools.into_iter().collect(), schedule, next }
     }
 
     fn cells(&self) -> [String; 5] {
-        let (schedule, next) = (self.schedule.clone(), self.next.map(terminal::local_time));
+        let schedule = self.schedule.clone();
+        let next = self.next.map(terminal::local_time);
         let [schedule, next] = [schedule, next].map(|cell| cell.unwrap_or_else(|| "-".to_owned()));
         [self.name.clone(), schedule, next, self.tools.join(", "), terminal::summary(&self.description)]
     }

@@ -33,7 +33,8 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
 }
 
 async fn put(Pending { id, process, prompt, .. }: &Pending, queue: &ApprovalQueue) -> Result<(), Stop> {
-    let (mut tty, mut pending) = (open_terminal()?, queue.pending());
+    let mut tty = open_terminal()?;
+    let mut pending = queue.pending();
     let chosen = tokio::select! {
         choice = terminal::choose(&mut tty, prompt, Some(*process)) => Some(choice?),
         _ = pending.wait_for(|pending| pending.iter().all(|other| other.id != *id)) => None,

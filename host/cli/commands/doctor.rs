@@ -42,7 +42,8 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
         Err(_) => Default::default(),
     };
     let shown = |folder: &Path| folder.display().to_string();
-    let (version, cache) = (env!("CARGO_PKG_VERSION"), workspace.runtime().sandbox.cache_folder().map(shown));
+    let version = env!("CARGO_PKG_VERSION");
+    let cache = workspace.runtime().sandbox.cache_folder().map(shown);
     // A worker has nothing to try if the host could not make its entry.
     let lacks_cache = examined.is_ok() && !probes.iter().any(|probe| probe.attempt == Attempt::WriteOwnCache);
     let report =
@@ -105,7 +106,8 @@ fn words(attempt: Attempt) -> &'static str {
 
 impl Report<'_> {
     fn print(&self) -> io::Result<()> {
-        let (workspace, cache) = (escape_line(&self.workspace), escape_line(self.cache.as_deref().unwrap_or("none")));
+        let workspace = escape_line(&self.workspace);
+        let cache = escape_line(self.cache.as_deref().unwrap_or("none"));
         writeln!(io::stdout(), "nocturn    {}\nworkspace  {workspace}\ncache      {cache}", self.version)?;
         section(["WALL", "STATE", "MEANING"], &self.walls, |wall| {
             [wall.name, if wall.active { "active" } else { "MISSING" }, wall.detail]

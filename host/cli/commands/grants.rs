@@ -79,7 +79,8 @@ pub fn run(command: Command, global: &Global) -> Result<(), Stop> {
             let only_here = global.options().mnt.is_some();
             let revoked = grants.revoke(|grant| if only_here { grant.is_same(&named) } else { in_any_root(grant) })?;
             if revoked.is_empty() {
-                let (caller, pattern) = (named.caller, named.pattern.to_string());
+                let caller = named.caller;
+                let pattern = named.pattern.to_string();
                 return Err(Stop::failed(format!(
                     "{caller} has no grant {}; see `nocturn grants list`",
                     shell_word(&pattern)

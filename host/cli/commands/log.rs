@@ -78,7 +78,9 @@ fn in_words(entry: &Entry) -> String {
         None if entry.preview => (style::PLAIN, format!("{} (preview)", text(&entry.outcome))),
         None => (style::PLAIN, text(&entry.outcome)),
     };
-    let (dim, time, run, tool) =
-        (style::DIM, terminal::local_time(entry.time), escape_line(&entry.run), escape_line(&entry.tool));
+    let dim = style::DIM;
+    let time = terminal::local_time(entry.time);
+    let run = escape_line(&entry.run);
+    let tool = escape_line(&entry.tool);
     format!("{dim}{time}  {run}/{:<3}{dim:#} {}  {tool}  {style}{event}{style:#}", entry.call, entry.caller)
 }

@@ -107,7 +107,8 @@ impl State {
     fn line(&mut self, depth: usize, (style, head): (Style, &str), text: &str) {
         self.end_line();
         let text = clip(text.trim(), 4 * LONGEST_LINE).split_whitespace().collect::<Vec<_>>().join(" ");
-        let (indent, text) = ("  ".repeat(depth), clip(&text, LONGEST_LINE));
+        let indent = "  ".repeat(depth);
+        let text = clip(&text, LONGEST_LINE);
         let line = format!("{indent}{style}{}{style:#} {DIM}{}{DIM:#}\n", escape_line(head), escape_line(&text));
         let _ = anstream::stderr().write_all(line.as_bytes());
     }

@@ -61,7 +61,8 @@ pub fn warn(text: &str) {
 
 /// Writes a call's result to stdout. With `json`, one that is not JSON becomes a JSON string.
 pub fn result(bytes: &[u8], json: bool) -> io::Result<()> {
-    let (mut stdout, text) = (io::stdout().lock(), || String::from_utf8_lossy(bytes));
+    let mut stdout = io::stdout().lock();
+    let text = || String::from_utf8_lossy(bytes);
     if json && serde_json::from_slice::<IgnoredAny>(bytes).is_err() {
         writeln!(stdout, "{}", json_line(&text()))?;
     } else if stdout.is_terminal() {

@@ -22,7 +22,8 @@ impl Tty {
     /// The terminal, if this process has one and is in its foreground. A background job that read would be stopped.
     pub fn open() -> Option<Self> {
         let open = |flags| rustix::fs::open("/dev/tty", flags | OFlags::CLOEXEC, Mode::empty()).ok().map(File::from);
-        let (input, output) = (open(OFlags::RDONLY | OFlags::NONBLOCK)?, open(OFlags::WRONLY)?);
+        let input = open(OFlags::RDONLY | OFlags::NONBLOCK)?;
+        let output = open(OFlags::WRONLY)?;
         (tcgetpgrp(&input).ok()? == rustix::process::getpgrp())
             .then(|| Self { output: AutoStream::auto(output), input })
     }
@@ -41,7 +42,8 @@ impl Tty {
         // What was typed before the question could be read is no answer to it.
         tcflush(&self.input, QueueSelector::IFlush)?;
         self.output.write_all(prompt.as_bytes())?;
-        let (mut line, mut byte) = (Vec::new(), [0]);
+        let mut line = Vec::new();
+        let mut byte = [0];
         loop {
             match self.input.read(&mut byte) {
                 Ok(0) => return self.output.write_all(b"\n").map(|()| None),
@@ -69,7 +71,8 @@ impl Hidden {
         let mut raw = tcgetattr(&self.tty)?;
         raw.local_modes -= LocalModes::ICANON;
         tcsetattr(&self.tty, OptionalActions::Now, &raw)?;
-        let (mut had_text, mut piece) = (false, [0; 4096]);
+        let mut had_text = false;
+        let mut piece = [0; 4096];
         loop {
             tokio::time::sleep(POLL_INTERVAL).await;
             match self.tty.read(&mut piece) {

@@ -18,7 +18,9 @@ impl Reader {
     /// The files under `folder` that have one of these extensions, in any letter case, sorted. Hidden files and folders
     /// are passed over, and so are symlinks to folders.
     pub fn documents(&self, folder: &RelativePath, extensions: &[&str]) -> Result<Vec<RelativePath>, ToolError> {
-        let (mut folders, mut found, mut seen) = (vec![folder.clone()], Vec::new(), 0);
+        let mut folders = vec![folder.clone()];
+        let mut found = Vec::new();
+        let mut seen = 0;
         while let Some(next) = folders.pop() {
             for entry in self.entries(&next)? {
                 let (path, kind) = entry?;
@@ -47,7 +49,8 @@ impl Reader {
         pattern: &PathPattern,
         is_wanted: &dyn Fn() -> bool,
     ) -> Result<Vec<String>, ToolError> {
-        let (mut folders, mut found) = (vec![start.clone()], Vec::new());
+        let mut folders = vec![start.clone()];
+        let mut found = Vec::new();
         while let Some(folder) = folders.pop().filter(|_| is_wanted()) {
             for entry in self.entries(&folder)? {
                 let (path, kind) = entry?;
@@ -74,7 +77,8 @@ impl Reader {
     /// Everything that moving `top` would carry.
     pub fn subtree(&self, top: &RelativePath) -> Result<Subtree, ToolError> {
         let metadata = self.metadata(top)?.ok_or_else(|| failed("move", top)(ErrorKind::NotFound.into()))?;
-        let (mut subtree, mut pending) = (Subtree::default(), vec![(top.clone(), metadata.kind)]);
+        let mut subtree = Subtree::default();
+        let mut pending = vec![(top.clone(), metadata.kind)];
         while let Some((path, kind)) = pending.pop() {
             let before = pending.len();
             if kind.is_dir() {

@@ -117,7 +117,8 @@ impl AuditLog {
 
     /// The lines within `window` of the end, newest first. This costs the same however long the log is.
     pub fn latest(&self, window: Size) -> Result<impl Iterator<Item = Result<Entry, StoreError>>, StoreError> {
-        let (mut room, mut tails) = (window.0, Vec::new());
+        let mut room = window.0;
+        let mut tails = Vec::new();
         for path in (0..=OLDER_FILES).map(|age| self.file(age)) {
             match tail(&path, &mut room) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}

@@ -59,12 +59,16 @@ impl Catalogue {
             return Err(failed("offers no tools"));
         }
         let too_many = |what: String| Code::TooLarge.because(format!("has a list of tools that goes past {what}"));
-        let (mut entries, mut cursor, mut bytes, mut values) = (Vec::new(), None, 0, 0);
+        let mut entries = Vec::new();
+        let mut cursor = None;
+        let mut bytes = 0;
+        let mut values = 0;
         for _ in 0..MOST_PAGES {
             let page = connection.ask(connection.peer.send_request(request(cursor))).await?;
             let mut page = serde_json::to_value(page).map_err(failed)?;
             let text = page.to_string();
-            (bytes, values) = (bytes + text.len(), values + count_values(&text));
+            bytes += text.len();
+            values += count_values(&text);
             if bytes > LONGEST_MESSAGE || values > MOST_VALUES {
                 return Err(too_many(format!("{} or {MOST_VALUES} JSON values", Size::of(LONGEST_MESSAGE))));
             }
@@ -105,7 +109,8 @@ impl Catalogue {
 
     fn read(&mut self, mut entry: Value) -> Option<McpTool> {
         let text = |key| entry.get(key).and_then(Value::as_str).unwrap_or_default().to_owned();
-        let (original, description) = (text("name"), text("description"));
+        let original = text("name");
+        let description = text("description");
         if original.is_empty() {
             self.skip("", "it has no name");
         } else if Size::of(entry.to_string().len()) > LARGEST_TOOL {

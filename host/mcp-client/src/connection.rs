@@ -75,7 +75,8 @@ impl Connection {
             Location::Url { url, .. } => Target::Http(Http::new(url, &values, network, monitor.clone())?),
         };
         let shared = Arc::new(Shared { monitor, unanswered: 0.into() });
-        let ((ended, end_reason), (ready, peer)) = (watch::channel(None), oneshot::channel());
+        let (ended, end_reason) = watch::channel(None);
+        let (ready, peer) = oneshot::channel();
         let thread_handle = ThreadHandle { shared: shared.clone(), end_reason };
         let cannot = |error| failed(format!("cannot be started: {error}"));
         let thread = std::thread::Builder::new().name("mcp".to_owned()).spawn(move || {
@@ -208,7 +209,8 @@ impl ConnectionThread {
             },
         };
         let _ = self.ready.take().map(|ready| ready.send(service.peer().clone()));
-        let (cancellation, mut serving) = (service.cancellation_token(), pin!(service.waiting()));
+        let cancellation = service.cancellation_token();
+        let mut serving = pin!(service.waiting());
         let why = tokio::select! {
             why = monitor.ended() => why,
             _ = &mut serving => return monitor.reason().unwrap_or_else(stopped),

@@ -62,7 +62,8 @@ impl Http {
         let mut backoff = ExponentialBackoff::default();
         backoff.max_times = Some(MOST_RESUMPTIONS);
         let mut config = StreamableHttpClientTransportConfig::with_uri(self.url.as_str());
-        (config.custom_headers, config.retry_config) = (self.headers.clone(), Arc::new(backoff));
+        config.custom_headers = self.headers.clone();
+        config.retry_config = Arc::new(backoff);
         StreamableHttpClientTransport::with_client(self.clone(), config)
     }
 
@@ -80,7 +81,8 @@ impl Http {
     }
 
     fn events(&self, response: Response) -> Events {
-        let (monitor, unfinished) = (self.monitor.clone(), Arc::new(AtomicUsize::new(0)));
+        let monitor = self.monitor.clone();
+        let unfinished = Arc::new(AtomicUsize::new(0));
         let counted = unfinished.clone();
         let bytes = response.bytes_stream().map(move |chunk| {
             let chunk = chunk.map_err(|error| io::Error::other(error.without_url()))?;
@@ -124,7 +126,8 @@ impl StreamableHttpClient for Http {
         }
         let response = request.header(ACCEPT, "application/json, text/event-stream").json(&message).send().await?;
         let header = |name: &str| response.headers().get(name)?.to_str().ok().map(str::to_owned);
-        let (status, new_session) = (response.status(), header(SESSION));
+        let status = response.status();
+        let new_session = header(SESSION);
         let is_stream =
             header(CONTENT_TYPE.as_str()).is_some_and(|it| it.to_lowercase().starts_with("text/event-stream"));
         let refusal = |advice: &str| HttpError::Io(io::Error::other(failed(format!("answered {status}{advice}"))));

@@ -24,7 +24,8 @@ const LEAST_REQUEST_COST: usize = 1 << 10;
 
 /// About how many values are in `json`, without parsing it.
 pub(crate) fn count_values(json: &str) -> usize {
-    let (mut in_string, mut is_escaped) = (false, false);
+    let mut in_string = false;
+    let mut is_escaped = false;
     let begins_value = |byte: &u8| {
         in_string ^= *byte == b'"' && !is_escaped;
         is_escaped = *byte == b'\\' && !is_escaped;

@@ -13,7 +13,8 @@ pub(crate) fn lines(arguments: &JsonObject) -> Vec<String> {
     let share = ROOM / arguments.len().clamp(1, MOST_ARGUMENTS);
     let line = |(name, value): (&String, &serde_json::Value)| {
         // In quotes, a name cannot pass for another name and its value.
-        let (name, value) = (serde_json::Value::from(clip(name, LONGEST_NAME)), value.to_string());
+        let name = serde_json::Value::from(clip(name, LONGEST_NAME));
+        let value = value.to_string();
         match value.chars().count().saturating_sub(share) {
             0 => format!("{name}: {value}"),
             more => format!("{name}: {} ({more} more characters are not shown)", clip(&value, share)),

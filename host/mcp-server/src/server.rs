@@ -111,7 +111,9 @@ impl ServerHandler for Server {
         request: Request,
     ) -> Result<InitializeResult, ErrorData> {
         let info = self.negotiate_initialize(&params)?;
-        let (client, changes, has_resources) = (request.peer, self.0.changes.clone(), self.offers_skills());
+        let client = request.peer;
+        let changes = self.0.changes.clone();
+        let has_resources = self.offers_skills();
         client.set_peer_info(params);
         let mut seen = Some(self.reading(|shared| shared.changes.look()).await?);
         tokio::spawn(async move {

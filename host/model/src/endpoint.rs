@@ -79,7 +79,9 @@ impl Endpoint {
     async fn send(&self, url: &Url, body: &Value) -> Result<Body, RequestError> {
         let headers = self.authorization.iter().map(|value| (AUTHORIZATION, value.clone())).collect();
         let response = with_timeout(self.client.post(url.clone()).headers(headers).json(body).send()).await??;
-        let (status, headers, body) = (response.status(), response.headers().clone(), Body { response, length: 0 });
+        let status = response.status();
+        let headers = response.headers().clone();
+        let body = Body { response, length: 0 };
         if status.is_success() {
             return Ok(body);
         }

@@ -33,7 +33,8 @@ fn assistant(Reply { text, reasoning, calls }: &Reply) -> Value {
 fn call(ToolCall { id, name, arguments, signature }: &ToolCall) -> Value {
     let is_name = (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     let is_object = arguments.trim_start().starts_with('{') && crate::is_json(arguments.as_bytes());
-    let (name, arguments) = (if is_name { name } else { "invalid" }, if is_object { arguments } else { "{}" });
+    let name = if is_name { name } else { "invalid" };
+    let arguments = if is_object { arguments } else { "{}" };
     let function = json!({ "name": name, "arguments": arguments });
     let signature = signature.as_ref().and_then(|json| serde_json::from_str(json).ok()).unwrap_or_else(|| "".into());
     object(

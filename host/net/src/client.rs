@@ -67,7 +67,8 @@ impl Network {
         if nocturn_gate::Endpoint::of(url)? != *route.endpoint() {
             return Err("the URL is not the one that was permitted".into());
         }
-        let (pinned, secure) = (Pinned(route.addresses().to_vec()), self.needs_tls(url));
+        let pinned = Pinned(route.addresses().to_vec());
+        let secure = self.needs_tls(url);
         let mut clients = lock(&self.clients);
         if let Some((.., client)) = clients.iter().find(|known| (&known.0, known.1) == (&pinned, secure)) {
             return Ok(client.clone());

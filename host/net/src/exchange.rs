@@ -113,7 +113,8 @@ impl Request {
             _ => return None,
         };
         if becomes_get {
-            (self.method, self.body) = (Method::GET, None);
+            self.method = Method::GET;
+            self.body = None;
             self.headers.remove(CONTENT_TYPE);
         }
         Some(location)

@@ -49,7 +49,8 @@ async fn echo(socket: &UdpSocket, address: IpAddr) -> io::Result<Duration> {
     let (request_type, reply_type) = if address.is_ipv4() { (8, 0) } else { (128, 129) };
     let token = uuid::Uuid::new_v4().into_bytes();
     let request = packet(request_type, &token);
-    let (sent, mut received) = (Instant::now(), [0; 512]);
+    let sent = Instant::now();
+    let mut received = [0; 512];
     socket.send(&request).await?;
     loop {
         let length = socket.recv(&mut received).await?;

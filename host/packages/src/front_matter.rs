@@ -177,7 +177,8 @@ fn parse(yaml: &str) -> Result<Entries, String> {
     if let Some((key, _)) = yaml.lines().filter_map(|line| line.split_once('：')).find(|(key, _)| KEYS.contains(key)) {
         return Err(format!("the colon after `{key}` is a full-width one"));
     }
-    let (mut parser, mut anchors) = (Parser::new_from_str(yaml), HashMap::new());
+    let mut parser = Parser::new_from_str(yaml);
+    let mut anchors = HashMap::new();
     // The children of each collection that is open, outermost first, below those of the document.
     let mut open: Vec<Vec<Rc<Node>>> = vec![Vec::new()];
     loop {

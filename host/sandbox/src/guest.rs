@@ -83,8 +83,17 @@ pub struct Guest {
 impl Guest {
     /// A guest with an empty cage and no config, which gets a fresh instance for each call.
     pub fn new(name: String, owner: String, module: Module, limits: Limits) -> Self {
-        let (functions, config) = Default::default();
-        Self { name, owner, module, functions, config, limits, verbose: false, asks_ambient: false, kept: None }
+        Self {
+            name,
+            owner,
+            module,
+            functions: Default::default(),
+            config: Default::default(),
+            limits,
+            verbose: false,
+            asks_ambient: false,
+            kept: None,
+        }
     }
 
     /// The same guest in a fresh instance, which if it is JavaScript gets its clocks and entropy from its host.

@@ -71,7 +71,8 @@ pub(crate) struct Listener {
 
 impl Listener {
     pub(crate) async fn bind(address: SocketAddr, transport: &Transport) -> Result<Self, StartError> {
-        let (tls, failed) = (transport.acceptor(address)?, |error| StartError::Listen(address, error));
+        let tls = transport.acceptor(address)?;
+        let failed = |error| StartError::Listen(address, error);
         let socket = TcpListener::bind(address).await.map_err(failed)?;
         Ok(Self { address: socket.local_addr().map_err(failed)?, socket, tls })
     }
@@ -112,7 +113,8 @@ async fn handshake(stream: TcpStream, tls: Option<TlsAcceptor>, routes: Router) 
 async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, routes: Router) -> Option<()> {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(TIMEOUT);
-    let (routes, slot) = (TowerToHyperService::new(routes), ConnectionSlot::default());
+    let routes = TowerToHyperService::new(routes);
+    let slot = ConnectionSlot::default();
     let seated = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(slot.clone());
         routes.call(request)

@@ -108,7 +108,8 @@ impl Document {
     }
 
     fn error(&self, line: Option<usize>, message: &str) -> DocumentError {
-        let (path, message) = (self.path.display(), clip(message.trim(), 500));
+        let path = self.path.display();
+        let message = clip(message.trim(), 500);
         let source =
             line.and_then(|line| self.text.lines().nth(line.checked_sub(1)?)).map(|text| clip(text.trim(), 100));
         DocumentError(match (line, source) {

@@ -261,7 +261,8 @@ mod tests {
 
     #[test]
     fn a_derived_value_follows_the_file() {
-        let ((_folder, store), derived) = (counter(), Derived::default());
+        let (_folder, store) = counter();
+        let derived = Derived::default();
         for expected in 0..3 {
             assert_eq!(*derived.get(&store, |counter| counter.count).unwrap(), expected);
             assert_eq!(*derived.get(&store, |_| panic!("built twice")).unwrap(), expected);

@@ -33,7 +33,8 @@ impl BaseTool for TimeNow {
 
     async fn run(self, _: &Context) -> Result<Json<Now>, ToolError> {
         let now = ZonedDateTime::now();
-        let (moment, offset) = (now.timestamp(), now.offset());
+        let moment = now.timestamp();
+        let offset = now.offset();
         Ok(Json(Now {
             unix: moment.as_second(),
             iso: format!("{:.0}", moment.display_with_offset(offset)),

@@ -74,7 +74,8 @@ impl<'js> Writer<'_, 'js> {
             self.ancestors.pop();
         } else if value.is_object() || value.is_big_int() {
             // Or QuickJS would look for a `toJSON` again.
-            let (stand_in, value) = (Object::new(self.ctx.clone())?, value.clone());
+            let stand_in = Object::new(self.ctx.clone())?;
+            let value = value.clone();
             stand_in.prop(PredefinedAtom::ToJSON, Function::new(self.ctx.clone(), move || value.clone())?)?;
             return self.leave_to_quickjs(&stand_in);
         } else {
@@ -105,7 +106,8 @@ impl<'js> Writer<'_, 'js> {
         self.json.push('{');
         let first = self.json.len();
         for key in object.keys::<Atom>() {
-            let (key, start) = (key?, self.json.len());
+            let key = key?;
+            let start = self.json.len();
             if start > first {
                 self.json.push(',');
             }

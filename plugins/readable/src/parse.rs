@@ -25,7 +25,8 @@ pub fn document(mut html: &str, url: &Url) -> Result<Document> {
 }
 
 fn ensure_bounded(document: &Document, url: &Url) -> Result<()> {
-    let (mut pending, mut count) = (vec![(document.root(), 0)], 0);
+    let mut pending = vec![(document.root(), 0)];
+    let mut count = 0;
     while let Some((element, depth)) = pending.pop() {
         count += 1;
         if depth > DEEPEST {

@@ -32,7 +32,8 @@ impl Scheduler {
     /// what is wrong with those that cannot be read. If it is dropped while it waits, nothing is lost.
     pub async fn next(&mut self) -> Vec<Result<Agent, ToolError>> {
         tokio::time::sleep(self.pause).await;
-        let (since, now) = (self.done_until, Timestamp::now());
+        let since = self.done_until;
+        let now = Timestamp::now();
         let mut agents = self.agents.all();
         let soonest = agents.iter().flatten().filter_map(|agent| agent.next_run(now)).min();
         self.pause = soonest.map_or(POLL_INTERVAL, |at| now.duration_until(at).unsigned_abs().min(POLL_INTERVAL));

@@ -134,7 +134,8 @@ impl Reader {
             if !line.ends_with(b"\n") && serde_json::from_slice::<IgnoredAny>(&line).is_err() {
                 return Ok(None);
             }
-            (self.number, self.end) = (self.number + 1, self.end + line.len() as u64);
+            self.number += 1;
+            self.end += line.len() as u64;
             let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
             if !json.is_empty() {
                 let damaged =

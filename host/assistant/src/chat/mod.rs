@@ -119,7 +119,8 @@ impl Chat {
 
     /// Takes one turn, as one run in the audit log, and returns the model's last words. Drop it to cancel the turn.
     pub async fn turn(&mut self, turn_input: TurnInput, frontend: Frontend<'_>) -> Result<String, ToolError> {
-        let (assistant, Frontend { approver, observer, show }) = (&self.assistant, frontend);
+        let assistant = &self.assistant;
+        let Frontend { approver, observer, show } = frontend;
         let (model, budget) = assistant.model()?;
         let runtime = &assistant.runtime;
         let in_chat = InChat { wakes: self.history.wake_scheduler(), observer: observer.clone() };

@@ -60,7 +60,8 @@ fn catalogue(heading: &str, entries: impl ExactSizeIterator<Item = (String, Stri
         if Size::of(text.len() + line.len()) > LARGEST_CATALOGUE {
             return format!("{text}\n({left} more are not listed.)");
         }
-        (text, left) = (text + &line, left - 1);
+        text = text + &line;
+        left -= 1;
     }
     text
 }

@@ -71,7 +71,8 @@ mod tests {
 
     #[test]
     fn a_chat_stops_waking_itself_until_the_user_speaks() {
-        let (mut wakes, wake) = (Wakes::default(), Wake { at: Timestamp::UNIX_EPOCH, note: String::new() });
+        let mut wakes = Wakes::default();
+        let wake = Wake { at: Timestamp::UNIX_EPOCH, note: String::new() };
         for _ in 0..MOST_IN_A_ROW {
             wakes.ensure_room().unwrap();
             wakes.follow(&Line::Wake(wake.clone()));

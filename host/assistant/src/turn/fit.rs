@@ -8,7 +8,8 @@ pub(super) fn shortened(result: String, limit: Size) -> String {
     if Size::of(result.len()) <= limit {
         return result;
     }
-    let (whole, kept) = (result.len(), limit.0 as usize);
+    let whole = result.len();
+    let kept = limit.0 as usize;
     let (start, rest) = result.split_at(result.floor_char_boundary(kept - kept / 4));
     let (middle, end) = rest.split_at(rest.ceil_char_boundary(rest.len() - kept / 4));
     let left_out = middle.len();
@@ -19,7 +20,8 @@ pub(super) fn shortened(result: String, limit: Size) -> String {
 
 /// As many of the latest turns as fit in `limit`, and at least one.
 pub(super) fn latest_turns(messages: &[Message], limit: Size) -> &[Message] {
-    let (mut size, mut start) = (0, None);
+    let mut size = 0;
+    let mut start = None;
     for (index, message) in messages.iter().enumerate().rev() {
         size += message.size();
         if Size::of(size) > limit && start.is_some() {

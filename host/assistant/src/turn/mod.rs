@@ -62,7 +62,8 @@ pub struct Turn<'a> {
 impl Turn<'_> {
     /// Answers the user's message that ends `transcript`, and returns the model's last words.
     pub async fn run(&self, transcript: &mut dyn Transcript) -> Result<String, ToolError> {
-        let (tools, mut history) = (self.tools.offers(), self.budget.history);
+        let tools = self.tools.offers();
+        let mut history = self.budget.history;
         if fit::latest_turns(transcript.messages(), history).len() < transcript.messages().len() {
             (self.show)(Progress::Warning(&format!(
                 "the chat is over {history}, so the model no longer sees its start"

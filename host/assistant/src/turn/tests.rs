@@ -78,7 +78,8 @@ fn the_step_limit_ends_a_turn_with_every_call_answered() {
 
 #[test]
 fn after_a_cancelled_turn_no_call_is_run_again_and_the_model_is_told_which_may_have_run() {
-    let (parrot, mut transcript) = (Parrot::default(), Vec::new());
+    let parrot = Parrot::default();
+    let mut transcript = Vec::new();
     assert!(take(&parrot, &mut transcript, "a hang b", 2).is_pending());
     let Poll::Ready(Ok(said)) = take(&parrot, &mut transcript, "c", 2) else { panic!("it did not answer") };
     let ["A", during, before, "C"] = said.lines().collect::<Vec<_>>()[..] else { panic!("{said}") };

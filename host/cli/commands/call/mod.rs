@@ -80,7 +80,8 @@ async fn call(args: &Args, workspace: &Workspace, session: &Session) -> Result<V
         }
         Some(file) => {
             let mut module = BareModule::read(file)?;
-            (module.uses, module.config) = (args.uses.clone(), args.config.iter().cloned().collect());
+            module.uses = args.uses.clone();
+            module.config = args.config.iter().cloned().collect();
             module.call(session, &args.tool, &args.raw_input()?).await?
         }
     })
@@ -94,7 +95,8 @@ fn is_part_of_plugin(path: &Path) -> bool {
 impl Args {
     async fn call_installed(&self, workspace: &Workspace, session: &Session) -> Result<String, Stop> {
         if self.config.is_empty() {
-            let (json, pairs) = (self.given_json()?, self.arg.clone());
+            let json = self.given_json()?;
+            let pairs = self.arg.clone();
             if pairs.is_empty() {
                 return Ok(session.call(&self.tool, &json).await?);
             }

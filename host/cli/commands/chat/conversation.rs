@@ -35,7 +35,8 @@ pub enum Input {
 pub async fn run(chat: &mut Chat, workspace: &Workspace, input: Input, wait: bool, json: bool) -> Result<(), Stop> {
     match input {
         Input::Typed => {
-            let (_restored, mut terminated) = (editor::Restore::afterwards()?, signal(SignalKind::terminate())?);
+            let _restored = editor::Restore::afterwards()?;
+            let mut terminated = signal(SignalKind::terminate())?;
             tokio::select! {
                 ended = with_a_person(chat, workspace, json) => ended?,
                 _ = terminated.recv() => return Err(Stop::Status(TERMINATED)),

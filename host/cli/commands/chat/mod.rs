@@ -56,7 +56,8 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
         None => Chat::start(workspace.assistant(), None)?,
     };
     if chat.root() != workspace.root_name() {
-        let (then, now) = (escape_line(chat.root()), escape_line(workspace.root_name()));
+        let then = escape_line(chat.root());
+        let now = escape_line(workspace.root_name());
         terminal::warn(&format!("this chat began with its files in {then}, and now has those in {now}; see --mnt"));
     }
     let input = match args.prompt {

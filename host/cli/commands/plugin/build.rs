@@ -16,7 +16,8 @@ pub async fn run(folder: &Path, global: &Global) -> Result<(), Stop> {
     if let Some(language) = Language::of(folder) {
         language.build(folder).await?;
     }
-    let (package, session) = (Package::read(folder)?, Console::new().session(&global.open()?));
+    let package = Package::read(folder)?;
+    let session = Console::new().session(&global.open()?);
     let unused = plugin::check(&session, &package).await?;
     if !unused.is_empty() {
         return Err(Stop::usage(format!(

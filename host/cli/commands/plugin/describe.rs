@@ -66,7 +66,8 @@ impl<'a> Description<'a> {
     }
 
     pub fn of_installed(plugin: &'a Plugin, workspace: &Workspace) -> Self {
-        let (plugins, name) = (workspace.plugins(), &plugin.manifest().name);
+        let plugins = workspace.plugins();
+        let name = &plugin.manifest().name;
         Self {
             permissions: plugin.permissions().clone(),
             skill: plugins.skill_of(name),
@@ -91,7 +92,8 @@ impl<'a> Description<'a> {
 
     /// What it can reach comes last, so that no number of tools can push that off the screen.
     pub fn in_words(&self) -> String {
-        let (version, about) = (clip(self.version, 30), terminal::summary(self.description));
+        let version = clip(self.version, 30);
+        let about = terminal::summary(self.description);
         let mut text = format!("{}\n", escape_line(format!("{} {version}  {about}", self.name).trim_end()));
         let mut section = |heading: &str, lines: Vec<String>| {
             for (number, line) in lines.iter().enumerate() {

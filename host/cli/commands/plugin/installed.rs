@@ -45,8 +45,8 @@ fn changes(plan: &Installation) -> String {
     let Some(previous) = &plan.previous else { return String::new() };
     let lines =
         |verb, things: Vec<String>| things.iter().map(|thing| format!("  {verb} {thing}\n")).collect::<String>();
-    let (gained, lost) =
-        (lines("+ gains", plan.permissions.beyond(previous)), lines("- loses", previous.beyond(&plan.permissions)));
+    let gained = lines("+ gains", plan.permissions.beyond(previous));
+    let lost = lines("- loses", previous.beyond(&plan.permissions));
     let grants = if plan.keeps_grants() {
         "asks for nothing new, so its grants are kept"
     } else {

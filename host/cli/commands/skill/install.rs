@@ -29,7 +29,8 @@ pub async fn run(folder: &Path, only: &[String], global: &Global) -> Result<(), 
         survey.pick(only)?;
     }
     let Survey { found, skipped } = survey;
-    let (mut tally, mut note) = (Tally { skipped, ..Tally::default() }, String::new());
+    let mut tally = Tally { skipped, ..Tally::default() };
+    let mut note = String::new();
     if !found.is_empty() {
         let details: String = found.iter().map(|skill| describe(skill, &workspace)).collect();
         terminal::confirm(&details, &question(&found, &workspace), global.yes).await?;
@@ -75,7 +76,8 @@ fn question(found: &[Found], workspace: &Workspace) -> String {
 }
 
 fn describe(skill: &Found, workspace: &Workspace) -> String {
-    let (name, about) = (&skill.document.name, terminal::summary(&on_one_line(&skill.document.description)));
+    let name = &skill.document.name;
+    let about = terminal::summary(&on_one_line(&skill.document.description));
     let replaces = if workspace.skills().has_own(name) { "; replaces the installed one" } else { "" };
     let warnings: String =
         skill.document.deviations.iter().map(|it| format!("    warning: {}\n", escape_line(it))).collect();

@@ -49,7 +49,9 @@ pub fn list(global: &Global) -> Result<(), Stop> {
 pub fn show(name: &str, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     let skill = workspace.skills().get(name).map_err(Stop::usage)?;
-    let (summary, uses, files) = (Summary::of(&skill), workspace.skills().permissions_of(&skill)?.uses, skill.files()?);
+    let summary = Summary::of(&skill);
+    let uses = workspace.skills().permissions_of(&skill)?.uses;
+    let files = skill.files()?;
     let details = Details { summary, uses, files, instructions: skill.document.instructions };
     Ok(writeln!(io::stdout(), "{}", if global.json { terminal::json_line(&details) } else { in_words(details) })?)
 }
@@ -59,7 +61,9 @@ fn in_words(Details { summary, uses, files, instructions }: Details) -> String {
         if things.is_empty() { "none".to_owned() } else { escape_line(&things.join(", ")).into_owned() }
     };
     let description = on_one_line(&summary.description);
-    let (about, uses, files) = (escape_line(&description), listed(Vec::from_iter(uses)), listed(files));
+    let about = escape_line(&description);
+    let uses = listed(Vec::from_iter(uses));
+    let files = listed(files);
     let Summary { name, source, .. } = &summary;
     format!(
         "{name}  {about}\n  Source  {source}\n  Tools   {uses}\n  Files   {files}\n\n{}",

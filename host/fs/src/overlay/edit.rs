@@ -125,7 +125,8 @@ impl Overlay {
 
     /// The folders that have to be made for `path`.
     fn missing_folders(&self, path: &RelativePath) -> io::Result<Vec<RelativePath>> {
-        let (mut missing, mut folder) = (Vec::new(), folder_of(path)?);
+        let mut missing = Vec::new();
+        let mut folder = folder_of(path)?;
         loop {
             match self.existing(&folder)? {
                 Some(found) if found.kind.is_dir() => return self.ensure_writable(&folder).map(|()| missing),
@@ -178,7 +179,8 @@ impl Overlay {
             return Err(too_much(&format!("{MOST_PATHS} paths, of {MOST_NAMES} in all")));
         }
         new.into_iter().try_for_each(|path| self.first_found(path).map(drop))?;
-        (self.names, self.content) = (names, content);
+        self.names = names;
+        self.content = content;
         for folder in folders {
             self.set(folder, Some(Node::Folder { mode: None }));
         }

@@ -57,8 +57,14 @@ enum Source<'a> {
 
 impl Overlay {
     pub(crate) fn over(disk: Disk) -> Self {
-        let (changed, children, found) = Default::default();
-        Self { disk, changed, children, found, names: 0, content: 0 }
+        Self {
+            disk,
+            changed: Default::default(),
+            children: Default::default(),
+            found: Default::default(),
+            names: 0,
+            content: 0,
+        }
     }
 
     fn source<'a>(&'a self, path: &'a RelativePath) -> io::Result<Source<'a>> {

@@ -19,10 +19,12 @@ impl Overlay {
         let overlay = std::mem::replace(self, Self::over(self.disk.clone()));
         let mut transition = Transition::under(&overlay.disk.id);
         let renamed = overlay.renamed(&transition);
-        let (Self { disk, changed, found, .. }, mut stale) = (overlay, Vec::new());
+        let Self { disk, changed, found, .. } = overlay;
+        let mut stale = Vec::new();
         let mut usual_mode = None;
         for (path, node) in changed {
-            let (stamp, unreadable) = (found.get(&path).copied().flatten(), failed("preview the change to", &path));
+            let stamp = found.get(&path).copied().flatten();
+            let unreadable = failed("preview the change to", &path);
             if disk.stamp(&path).map_err(unreadable)? != stamp {
                 stale.push(path);
                 continue;

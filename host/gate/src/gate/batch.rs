@@ -94,12 +94,14 @@ impl Call {
         if let Some(Err(reason)) = self.standing_ruling(action) {
             return Some(self.log_ruling(action, Err(reason)));
         }
-        let (mut waiting, target) = (lock(&deferred.0), action.target());
+        let mut waiting = lock(&deferred.0);
+        let target = action.target();
         let line = (LINE + target.len()) as u64;
         if waiting.known.insert((self.principal.caller.clone(), action.kind(), target)) {
             // Counting its line now is what bounds this list.
             self.run.logged.fetch_add(line, Ordering::Relaxed);
-            let (principal, tool) = (self.principal.clone(), self.tool.clone());
+            let principal = self.principal.clone();
+            let tool = self.tool.clone();
             waiting.pending.push(DeferredRuling { principal, tool, action: action.clone() });
         }
         Some(Ok(()))

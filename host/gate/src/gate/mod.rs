@@ -55,8 +55,15 @@ impl Gate {
     /// Starts a run, whose questions go to `approver`.
     pub fn begin(self: &Arc<Self>, approver: Arc<dyn Approver>) -> Arc<Run> {
         let id = random_name(12);
-        let (calls, logged, questions, watcher) = Default::default();
-        Arc::new(Run { gate: self.clone(), id, calls, logged, approver, questions, watcher })
+        Arc::new(Run {
+            gate: self.clone(),
+            id,
+            calls: Default::default(),
+            logged: Default::default(),
+            approver,
+            questions: Default::default(),
+            watcher: Default::default(),
+        })
     }
 }
 

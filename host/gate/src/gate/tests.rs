@@ -43,7 +43,8 @@ async fn an_answer_is_remembered_for_as_long_as_it_says() {
         (Answer::Remember(Scope::Exact, Recall::Always), true, true),
     ] {
         let folder = tempfile::tempdir().unwrap();
-        let (this, next) = (gate(folder.path(), &[], &[]), gate(folder.path(), &[], &[]));
+        let this = gate(folder.path(), &[], &[]);
+        let next = gate(folder.path(), &[], &[]);
         call(&this, Caller::Direct, &[answer]).check(file("a")).await.unwrap();
         assert_eq!(call(&this, Caller::Direct, &[]).check(file("a")).await.is_ok(), in_this_process);
         assert_eq!(call(&next, Caller::Direct, &[]).check(file("a")).await.is_ok(), in_the_next);

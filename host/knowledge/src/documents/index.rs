@@ -50,13 +50,16 @@ impl Index {
         if version > 1 {
             return Err(StoreError::Newer(self.path.clone(), version));
         }
-        let (mut rest, mut vectors) = (bytes.split_at(header.len()).1, HashMap::new());
+        let mut rest = bytes.split_at(header.len()).1;
+        let mut vectors = HashMap::new();
         while let Some((digest, vector, later)) = record(rest) {
             let digest = str::from_utf8(digest).ok().filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()));
             vectors.insert(digest.ok_or_else(damaged)?.to_owned(), vector);
             rest = later;
         }
-        (self.vectors, self.stamp, self.end) = (vectors, stamp, (bytes.len() - rest.len()) as u64);
+        self.vectors = vectors;
+        self.stamp = stamp;
+        self.end = (bytes.len() - rest.len()) as u64;
         Ok(())
     }
 
@@ -69,7 +72,8 @@ impl Index {
             return self.rewrite();
         }
         append_at(&self.path, self.end, &records)?;
-        (self.stamp, self.end) = (Stamp::of(&self.path).ok(), self.end + records.len() as u64);
+        self.stamp = Stamp::of(&self.path).ok();
+        self.end += records.len() as u64;
         Ok(())
     }
 
@@ -87,7 +91,8 @@ impl Index {
     fn rewrite(&mut self) -> Result<(), StoreError> {
         let bytes = [HEADER, &encode(self.vectors.iter())].concat();
         replace(&self.path, &bytes).map_err(StoreError::io("write", &self.path))?;
-        (self.stamp, self.end) = (Stamp::of(&self.path).ok(), bytes.len() as u64);
+        self.stamp = Stamp::of(&self.path).ok();
+        self.end = bytes.len() as u64;
         Ok(())
     }
 }
@@ -143,7 +148,8 @@ mod tests {
     #[test]
     fn unused_vectors_go_once_they_are_most_of_the_file() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, kept) = (folder.path().join("index"), format!("{:032}", 7));
+        let path = folder.path().join("index");
+        let kept = format!("{:032}", 7);
         let mut index = Index::new(path.clone());
         for (numbers, left) in [(0..1000, 1000), (1000..1010, 1)] {
             index.add(batch(numbers)).unwrap();

@@ -42,7 +42,9 @@ impl Knowledge {
             return Ok(Vec::new());
         }
         let query = self.unit_vectors(&[query]).await?.concat();
-        let (mut index, mut in_use, mut missing) = (self.index.lock().await, HashSet::new(), Vec::new());
+        let mut index = self.index.lock().await;
+        let mut in_use = HashSet::new();
+        let mut missing = Vec::new();
         index.refresh()?;
         for entry @ (digest, _) in sections {
             // A vector of another length is from another model that had the same name.

@@ -13,13 +13,16 @@ const LONGEST_SLICE: usize = 1 << 20;
 
 /// The first `most` passages of a Markdown document, each after the headings that it is under, as in `Garden > Roses`.
 pub(super) fn of_markdown<'a>(text: &'a str, most: usize) -> Vec<(String, &'a str)> {
-    let (mut found, mut trail) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut trail = Vec::new();
     let mut close = |trail: &[(HeadingLevel, String)], body: &'a str| {
-        let (titles, room) = (trail.iter().map(|(_, title)| title.trim()), most - found.len());
+        let titles = trail.iter().map(|(_, title)| title.trim());
+        let room = most - found.len();
         found.extend(of_text(body).take(room).map(|passage| (Vec::from_iter(titles.clone()).join(" > "), passage)));
     };
     for text in pieces(text, LONGEST_SLICE, &["\n\n", "\n"]) {
-        let (mut heading, mut is_in_heading) = (0..0, false);
+        let mut heading = 0..0;
+        let mut is_in_heading = false;
         // A heading with nothing at all below it stands for itself.
         let body = |heading: &Range<usize>, end: usize, has_more_below: bool| {
             let body = text.get(heading.end..end).filter(|body| has_more_below || !body.trim().is_empty());
@@ -31,7 +34,8 @@ pub(super) fn of_markdown<'a>(text: &'a str, most: usize) -> Vec<(String, &'a st
                     close(&trail, body(&heading, place.start, trail.last().is_some_and(|(above, _)| *above < level)));
                     trail.retain(|(above, _)| *above < level);
                     trail.push((level, String::new()));
-                    (heading, is_in_heading) = (place, true);
+                    heading = place;
+                    is_in_heading = true;
                 }
                 Event::End(TagEnd::Heading(_)) => is_in_heading = false,
                 Event::Text(words) | Event::Code(words) if is_in_heading => add_to_title(&mut trail, &words),

@@ -29,7 +29,8 @@ struct Open<'a> {
 impl Drop for Open<'_> {
     fn drop(&mut self) {
         if let (Some(id), Ok(runtime)) = (self.id.take(), tokio::runtime::Handle::try_current()) {
-            let (client, reason) = (self.client.clone(), "the call that asked has ended".to_owned());
+            let client = self.client.clone();
+            let reason = "the call that asked has ended".to_owned();
             runtime.spawn(async move {
                 client.notify_cancelled(CancelledNotificationParam::new(Some(id), Some(reason))).await
             });

@@ -34,9 +34,12 @@ impl<T: Send + 'static> SuspendedCalls<T> {
 
     /// Keeps `waiting`, and returns its ticket. With no room, the oldest goes, being the likeliest to be forgotten.
     pub(crate) fn suspend(&self, waiting: T) -> String {
-        let (ticket, mut expiry) = (random_name(32), JoinSet::new());
+        let ticket = random_name(32);
+        let mut expiry = JoinSet::new();
         let mut entries = lock(&self.entries);
-        let (all, own, lifetime) = (Arc::downgrade(&self.entries), ticket.clone(), self.lifetime);
+        let all = Arc::downgrade(&self.entries);
+        let own = ticket.clone();
+        let lifetime = self.lifetime;
         expiry.spawn(async move {
             tokio::time::sleep(lifetime).await;
             if let Some(all) = all.upgrade() {
@@ -71,7 +74,8 @@ mod tests {
 
     #[tokio::test]
     async fn what_is_parked_is_dropped_when_its_ticket_expires() {
-        let (suspended, (held, dropped)) = (SuspendedCalls::new(Duration::from_millis(1)), oneshot::channel::<()>());
+        let suspended = SuspendedCalls::new(Duration::from_millis(1));
+        let (held, dropped) = oneshot::channel::<()>();
         let ticket = suspended.suspend(held);
         dropped.await.unwrap_err();
         assert!(suspended.resume(&ticket, |_| true).is_none());

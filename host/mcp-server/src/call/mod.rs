@@ -70,7 +70,8 @@ impl Calls {
         params: CallToolRequestParams,
         request: &Request,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (tool, args) = (params.name.into_owned(), Value::Object(params.arguments.unwrap_or_default()));
+        let tool = params.name.into_owned();
+        let args = Value::Object(params.arguments.unwrap_or_default());
         let reply = params.input_responses.and_then(|mut all| all.remove(INPUT));
         let (call, asked) = match (params.request_state, reply) {
             (None, None) => (self.start(tool, Arc::new(args)), None),
@@ -97,7 +98,8 @@ impl Calls {
             }
             let tool = tool.clone();
             let args = args.clone();
-            let (is_previewed, yes) = (self.options.preview && tool == CODE_RUN, self.options.yes);
+            let is_previewed = self.options.preview && tool == CODE_RUN;
+            let yes = self.options.yes;
             async move {
                 let args = args.to_string();
                 if is_previewed {
@@ -120,7 +122,8 @@ impl Calls {
     }
 
     async fn drive(&self, mut call: Call, mut open: Option<Asked>, request: &Request) -> CallToolResponse {
-        let (route, mut beats) = (self.route(request), 0);
+        let route = self.route(request);
+        let mut beats = 0;
         loop {
             let mut asked = match open.take() {
                 Some(asked) => asked,

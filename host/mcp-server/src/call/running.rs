@@ -35,7 +35,8 @@ impl Running {
     where
         F: Future<Output = Result<String, ToolError>> + Send + 'static,
     {
-        let ((sender, questions), mut task) = (mpsc::channel(1), JoinSet::new());
+        let (sender, questions) = mpsc::channel(1);
+        let mut task = JoinSet::new();
         task.spawn(make(Arc::new(ChannelApprover { sender, absence })));
         Self { task, questions }
     }

@@ -65,7 +65,8 @@ pub(super) fn fetch(args: &str, tools: &Tools) -> Result<String, ToolError> {
     let covers = |start: &str, name: &str| name.starts_with(start.trim_end_matches('*'));
     let names = || tools.iter().map(|tool| tool.name());
     if let Some(start) = wanted.iter().find(|start| !names().any(|name| covers(start, name))) {
-        let (meant, start) = (suggestion(start, names()), clip(start, 64));
+        let meant = suggestion(start, names());
+        let start = clip(start, 64);
         return Err(Code::NotFound.because(format!("a script has no tool `{}`{meant}", escape_line(&start))));
     }
     let chosen = tools.iter().filter(|tool| wanted.is_empty() || wanted.iter().any(|start| covers(start, tool.name())));
@@ -81,7 +82,8 @@ fn declare<'a>(
     style: Style,
     room: usize,
 ) -> (String, usize) {
-    let (mut entries, mut left) = (String::new(), 0);
+    let mut entries = String::new();
+    let mut left = 0;
     while let Some(tool) = tools.next() {
         let entry = entry(tool.as_ref(), style);
         if entries.len() + entry.len() > room {

@@ -28,7 +28,8 @@ type Tools = Vec<Arc<dyn Tool<Context>>>;
 pub(crate) fn list(workspace: &Workspace, options: &Options) -> Vec<model::Tool> {
     let mut listed = Vec::new();
     for tool in admitted(workspace.tools().list(), options) {
-        let (mut description, mut effects) = (tool.description().to_owned(), tool.effects());
+        let mut description = tool.description().to_owned();
+        let mut effects = tool.effects();
         let (more, lookup) = match tool.name() {
             CODE_RUN => {
                 let reachable = admitted(workspace.runtime().script_tools.list(), options);

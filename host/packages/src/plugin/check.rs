@@ -15,7 +15,8 @@ use super::{Language, Manifest, Package, Permissions, Plugin, Use};
 ///
 /// Returns the entries of `uses` that its module has no way to call.
 pub async fn check(session: &Session, package: &Package) -> Result<Vec<String>, ToolError> {
-    let (plugin, manifest) = (Plugin::local(package.clone()), &package.manifest);
+    let plugin = Plugin::local(package.clone());
+    let manifest = &package.manifest;
 
     let schemas = manifest.tools.iter().map(|tool| (tool.name.to_string(), json!(tool.parameters).to_string()));
     let launch = plugin.launch(session, Program::ToolNames { code: plugin.code() });

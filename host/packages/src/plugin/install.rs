@@ -38,7 +38,8 @@ impl Installation {
     pub fn plan(installer: &Installer, source: &Path, link: bool) -> Result<Self, ToolError> {
         let package = Package::read(source)?;
         let source = source.canonicalize().map_err(StoreError::io("read", source))?;
-        let (name, home) = (&package.manifest.name, installer.plugins.home(&package.manifest.name));
+        let name = &package.manifest.name;
+        let home = installer.plugins.home(&package.manifest.name);
         let is_in_place = home.canonicalize().is_ok_and(|home| home == source);
         let pin = installer.plugins.pin(name)?;
         if pin.as_ref().is_none_or(|pin| pin.is_in_place) && !is_in_place && home.symlink_metadata().is_ok() {
@@ -53,7 +54,8 @@ impl Installation {
         if is_in_place && adds_a_skill && home.join(SKILL).symlink_metadata().is_ok() {
             return Err(in_the_way(&home.join(SKILL)));
         }
-        let (link, previous) = ((link && !is_in_place).then_some(source), pin.map(|pin| pin.permissions));
+        let link = (link && !is_in_place).then_some(source);
+        let previous = pin.map(|pin| pin.permissions);
         Ok(Self { permissions: Permissions::of(&package.manifest), package, link, previous, skill, is_in_place })
     }
 
@@ -136,7 +138,8 @@ fn revoked(installer: &Installer, name: &Name, keeps_own: bool, new_skill: Optio
 }
 
 fn ensure_no_collision(installer: &Installer, package: &Package) -> Result<(), ToolError> {
-    let (name, tools) = (&package.manifest.name, full_names(package));
+    let name = &package.manifest.name;
+    let tools = full_names(package);
     let held = installer.plugins.pin(name).ok().flatten().map(|pin| pin.tools).unwrap_or_default();
     if let Some((tool, server)) = tools.difference(&held).find_map(|it| Some((it, installer.servers.owner_of(it)?))) {
         let server = server.name();

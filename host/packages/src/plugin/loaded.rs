@@ -31,7 +31,8 @@ pub struct Plugin {
 impl Plugin {
     /// A plugin that is run from where it is. Its content is its identity, so no installed plugin's grants are its.
     pub fn local(package: Package) -> Self {
-        let (caller, permissions) = (Caller::Local(package.digest()), Permissions::of(&package.manifest));
+        let caller = Caller::Local(package.digest());
+        let permissions = Permissions::of(&package.manifest);
         Self::new(package, caller, permissions, None)
     }
 
@@ -41,7 +42,8 @@ impl Plugin {
 
     /// The same plugin with these config values on top of its own, and no instance yet.
     pub fn with_config(&self, config: impl IntoIterator<Item = (String, String)>) -> Self {
-        let (mut package, mut overrides) = (self.package.clone(), self.overrides.clone());
+        let mut package = self.package.clone();
+        let mut overrides = self.overrides.clone();
         overrides.extend(config);
         package.manifest.config.extend(overrides.clone());
         Self { overrides, ..Self::new(package, self.caller.clone(), self.permissions.clone(), self.install.clone()) }
@@ -72,7 +74,8 @@ impl Plugin {
         let Manifest { name: plugin, tools, .. } = self.manifest();
         tools.iter().find(|tool| *tool.name == *name).ok_or_else(|| {
             let names: Vec<_> = tools.iter().map(|tool| &*tool.name).collect();
-            let (name, names) = (clip(name, 64), names.join(", "));
+            let name = clip(name, 64);
+            let names = names.join(", ");
             Code::UnknownTool.because(format!(
                 "{plugin} has no tool `{}`; it has {}",
                 escape_line(&name),

@@ -122,7 +122,8 @@ impl Registry {
 
     /// The plugin that has the tool with this full name.
     pub fn owner_of(&self, tool: &str) -> Result<Option<Arc<Plugin>>, ToolError> {
-        let (mut newcomer, mut failure) = (None, None);
+        let mut newcomer = None;
+        let mut failure = None;
         // `a_b_c` may be the tool `b_c` of `a`, or `c` of `a_b`.
         for (at, _) in tool.match_indices('_').take_while(|(at, _)| *at < Name::LONGEST) {
             let (name, rest) = tool.split_at(at);
@@ -194,7 +195,8 @@ impl Registry {
         let package = Package::read_installed(folder)?;
         sources.extend([package.document.path(), &package.code_path].map(stamped));
 
-        let (flag, folder) = (if link.is_some() { "--link " } else { "" }, folder.display().to_string());
+        let flag = if link.is_some() { "--link " } else { "" };
+        let folder = folder.display().to_string();
         let refused = |why: String| {
             ToolError::usage(format!("{why}; run `nocturn plugin install {flag}{}`", shell_word(&folder)))
         };

@@ -48,7 +48,9 @@ impl Tightening {
             unrecorded.retain(|tool| tool != call.tool);
             needs.add(&recording);
         }
-        let (permissions, uses, hosts) = (Permissions::of(manifest), needs.uses(), needs.hosts());
+        let permissions = Permissions::of(manifest);
+        let uses = needs.uses();
+        let hosts = needs.hosts();
         let mut narrowest = Permissions { uses: uses.clone(), hosts: Some(hosts.clone()), ..permissions.clone() };
         // A manifest is refused if a credential's host is not in `hosts`, so these have to go with theirs.
         narrowest.credentials.retain(|credential| hosts.iter().any(|host| host.includes(&credential.host)));

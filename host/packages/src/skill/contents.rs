@@ -36,7 +36,9 @@ impl Contents {
                 || !(IGNORED.contains(&&*name) || entry.depth() == 1 && entry.path() != main && excludes(&name))
         };
         let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
-        let (mut contents, mut entries, mut size) = (Self::default(), 0, 0);
+        let mut contents = Self::default();
+        let mut entries = 0;
+        let mut size = 0;
         while let Some(entry) = walk.next() {
             let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(folder), DirEntry::path);
             let name =

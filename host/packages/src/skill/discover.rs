@@ -115,8 +115,8 @@ impl Survey {
                 folder.display()
             )));
         }
-        let (mut survey, brought) =
-            (Self::within(&SourceFolder::without_own_data(real, &installer.workspace))?, installer.skills.of_plugins());
+        let mut survey = Self::within(&SourceFolder::without_own_data(real, &installer.workspace))?;
+        let brought = installer.skills.of_plugins();
         for Found { document, .. } in &mut survey.found {
             let plugin = brought.get(&*document.name).and_then(|(_, plugin)| plugin.as_ref());
             document

@@ -44,7 +44,8 @@ impl Tool<Context> for SkillLoad {
         let Args { name } = parse_args(self.name(), args)?;
         let skill = self.0.get(&name)?;
         let files: String = skill.files()?.iter().map(|file| format!("- {}\n", escape_line(file))).collect();
-        let (name, instructions) = (&skill.document.name, &skill.document.instructions);
+        let name = &skill.document.name;
+        let instructions = &skill.document.instructions;
         Ok(if files.is_empty() {
             format!("{instructions}\n")
         } else {

@@ -19,7 +19,9 @@ pub(super) fn resolve(mut candidates: Vec<Found>, source: &SourceFolder, skipped
         let has_fallback = found.document.name != folders_name(found, source);
         (is_link, is_hidden, has_fallback, found.path.iter().count(), found.path.clone())
     });
-    let (mut originals, mut named, mut displaced) = (HashMap::new(), BTreeMap::<SkillName, Found>::new(), Vec::new());
+    let mut originals = HashMap::new();
+    let mut named = BTreeMap::<SkillName, Found>::new();
+    let mut displaced = Vec::new();
     for found in candidates {
         let SkillDocument { name, description, instructions, .. } = &found.document;
         match originals.entry(digest(&[name.as_bytes(), description.as_bytes(), instructions.as_bytes()])) {

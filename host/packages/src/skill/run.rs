@@ -38,7 +38,8 @@ impl SkillScript {
     pub fn read(skills: &Library, name: &str, path: &str) -> Result<Self, ToolError> {
         let skill = skills.get(name).map_err(ToolError::usage)?;
         let install = Some(InstallId::of(skill.folder.join(FILE_NAME)));
-        let (path, files) = (path.trim_start_matches("./"), skill.files()?);
+        let path = path.trim_start_matches("./");
+        let files = skill.files()?;
         if !files.iter().any(|file| file == path) {
             let deeper = files.iter().find(|file| Path::new(file).file_name() == Path::new(path).file_name());
             let meant = suggestion(deeper.map_or(path, String::as_str), files.iter().map(String::as_str));
@@ -50,8 +51,8 @@ impl SkillScript {
         }
         let code = read(&skill.folder.join(path))
             .map_err(|reason| ToolError::usage(format!("cannot run {path}: {reason}")))?;
-        let (Permissions { uses: mut cage, hosts, headers, .. }, skill) =
-            (skills.permissions_of(&skill)?, skill.document.name);
+        let Permissions { uses: mut cage, hosts, headers, .. } = skills.permissions_of(&skill)?;
+        let skill = skill.document.name;
         let only_skill = cage.insert(SKILL_READ.to_owned()).then(|| skill.to_string());
         Ok(Self {
             principal: Arc::new(Principal { caller: Caller::Skill(skill.to_string()), hosts, install }),

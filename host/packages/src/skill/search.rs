@@ -14,7 +14,8 @@ pub(super) fn search(source: &SourceFolder, skipped: &mut Vec<Skipped>) -> Vec<P
     let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !IGNORED.iter().any(|name| entry.file_name() == *name);
     let mut walk =
         WalkDir::new(&source.folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
-    let (mut mains, mut entered) = (Vec::new(), HashSet::new());
+    let mut mains = Vec::new();
+    let mut entered = HashSet::new();
     while let Some(entry) = walk.next() {
         let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(&source.folder), DirEntry::path);
         let is_folder = entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir());

@@ -5,7 +5,8 @@ use nocturn_tool::{Code, ToolError};
 
 /// `host` is the workspace's limits, which the guest's manifest may have lowered.
 pub(super) fn explain(failure: Failure, guest: &Guest, host: &Limits) -> ToolError {
-    let (name, own) = (&guest.name, &guest.limits);
+    let name = &guest.name;
+    let own = &guest.limits;
     let remedy = |is_lowered, flag| if is_lowered { "its manifest sets that limit" } else { flag };
     match failure {
         Failure::Module(reason) => ToolError::usage(format!("cannot run {name}: {reason}")),

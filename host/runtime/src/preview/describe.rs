@@ -45,9 +45,16 @@ struct Writer<'a> {
 impl Description {
     /// Says what `change` does.
     pub(super) fn of(change: &Change) -> Self {
-        let (description, counts, added, removed, not_shown) = Default::default();
         let deadline = Instant::now() + TIMEOUT;
-        let mut writer = Writer { pack: &change.pack, deadline, description, counts, added, removed, not_shown };
+        let mut writer = Writer {
+            pack: &change.pack,
+            deadline,
+            description: Default::default(),
+            counts: Default::default(),
+            added: Default::default(),
+            removed: Default::default(),
+            not_shown: Default::default(),
+        };
         let Plan { files, memory, reminders } = &change.plan;
         writer.transition(files, "file");
         writer.transition(memory, "memory note");

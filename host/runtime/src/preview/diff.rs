@@ -68,7 +68,9 @@ mod tests {
 
     /// Applies hunks as `patch` would, with no fuzz.
     fn patched(old: &str, hunks: &str) -> String {
-        let (old, mut new, mut next): (Vec<_>, _, _) = (old.lines().collect(), Vec::new(), 0);
+        let old: Vec<_> = old.lines().collect();
+        let mut new = Vec::new();
+        let mut next = 0;
         for line in hunks.lines() {
             let (mark, rest) = line.split_at(1);
             if mark == "@" {

@@ -48,7 +48,8 @@ impl Recording {
         let text = Text { path: path.to_owned(), json };
         text.ensure_known()?;
         let (header, body): (Header, _) = text.value_at(0)?;
-        let (mut counter, mut offset) = (NeedsCounter::new(&header), body);
+        let mut counter = NeedsCounter::new(&header);
+        let mut offset = body;
         let ending = loop {
             let event;
             (event, offset) = text.event_at(offset)?;

@@ -60,7 +60,8 @@ impl Recorder {
         ensure_replaceable(&path)
             .and_then(|()| temporary_beside(&path))
             .map_err(|error| ToolError::usage(format!("cannot record to {}: {error}", name.display())))?;
-        let (secrets, seed) = (session.runtime.world.secrets.open()?, Entropy::new_seed()?);
+        let secrets = session.runtime.world.secrets.open()?;
+        let seed = Entropy::new_seed()?;
         let hosts = Arc::new(Mutex::new(BTreeSet::new()));
         let reached = hosts.clone();
         session.run.watch_allowed(move |action| {
@@ -69,7 +70,8 @@ impl Recorder {
             }
         });
         let entropy = Entropy::from_seed(&seed);
-        let (format, time) = (FORMAT.to_owned(), Timestamp::now());
+        let format = FORMAT.to_owned();
+        let time = Timestamp::now();
         let header =
             Header { format, version: VERSION, time, seed, plugin: None, hosts: BTreeSet::new(), redacted: false };
         let draft = Mutex::new(Draft { header, lines: Vec::new(), readings: Readings::default(), entropy, secrets });
@@ -84,7 +86,8 @@ impl Recorder {
         draft.push(Event::End { was_stopped, outcome });
         draft.header.hosts = lock(&self.hosts).clone();
         let write = || {
-            let (mut file, mut first) = (temporary_beside(&self.path)?, Vec::new());
+            let mut file = temporary_beside(&self.path)?;
+            let mut first = Vec::new();
             write_line(&mut first, &draft.header);
             [&first, &draft.lines].into_iter().try_for_each(|part| file.as_file_mut().write_all(part))?;
             file.as_file().sync_all()?;
@@ -120,7 +123,8 @@ impl Interceptor for Recorder {
     }
 
     fn nested_log(&self, plugin: &str, level: Option<Level>, line: &str) {
-        let (mut draft, mut line) = (lock(&self.draft), line.to_owned());
+        let mut draft = lock(&self.draft);
+        let mut line = line.to_owned();
         draft.redact(&mut line);
         // Once there is no room, the call that logged this cannot be recorded either, and that ends the run.
         if draft.ensure_room().is_ok() {

@@ -94,7 +94,8 @@ impl Replayer {
                 .observer
                 .warn(&format!("a stored secret was cut out of {name}, so this run sees [redacted] instead"));
         }
-        let (observer, secrets) = (session.observer.clone(), session.runtime.world.secrets.clone());
+        let observer = session.observer.clone();
+        let secrets = session.runtime.world.secrets.clone();
         Self { recording, observer, secrets, state: Mutex::new(state) }
     }
 
@@ -114,7 +115,8 @@ impl Replayer {
             _ => false,
         };
         if !is_same {
-            let (name, line) = (self.recording.text.path.display(), self.recording.text.line_of(step.offset));
+            let name = self.recording.text.path.display();
+            let line = self.recording.text.line_of(step.offset);
             self.observer.warn(&format!("every call matched, but the run did not end as at {name}:{line}"));
         }
         Ok(())
@@ -127,7 +129,8 @@ impl Replayer {
         }
         let mut logs = Vec::new();
         loop {
-            let (offset, event) = (state.offset, self.recording.text.event_at(state.offset)?);
+            let offset = state.offset;
+            let event = self.recording.text.event_at(state.offset)?;
             state.offset = event.1;
             match event.0 {
                 Event::Exchange { by: Some(_), .. } => {}
@@ -174,7 +177,8 @@ impl Replayer {
             let rest: String = text.chars().skip(gap).take(shown + 1).collect();
             escape_line(&(start + &clip(&rest, shown))).into_owned()
         };
-        let (name, line) = (self.recording.text.path.display(), self.recording.text.line_of(step.offset));
+        let name = self.recording.text.path.display();
+        let line = self.recording.text.line_of(step.offset);
         Code::Failed.because(format!(
             "this run differs from the recording at {name}:{line}\n  the recorded run {}\n          this run {}",
             show(&recorded),
@@ -191,7 +195,8 @@ impl Interceptor for Replayer {
         if unmet.is_empty() {
             return Ok(());
         }
-        let (name, unmet) = (self.recording.text.path.display(), unmet.join(", "));
+        let name = self.recording.text.path.display();
+        let unmet = unmet.join(", ");
         Err(Code::Failed.because(format!("the run in {name} needs what this one may not use: {}", clip(&unmet, 500))))
     }
 

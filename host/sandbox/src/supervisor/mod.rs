@@ -82,7 +82,8 @@ pub struct Sandbox {
 impl Sandbox {
     /// A sandbox whose workers run `program`, and keep compiled code under `cache`.
     pub fn new(program: PathBuf, cache: Option<PathBuf>) -> Self {
-        let (outer, inner) = (Semaphore::new(MAX_RUNNING), Semaphore::new(MAX_RUNNING));
+        let outer = Semaphore::new(MAX_RUNNING);
+        let inner = Semaphore::new(MAX_RUNNING);
         Self { program, cache: cache.map(Cache::new), compile_time: COMPILE_TIME, idle: Pool::default(), outer, inner }
     }
 
@@ -147,7 +148,8 @@ impl Sandbox {
     /// out of its reach.
     pub async fn examine(&self, vault: PathBuf) -> Result<Examination, Failure> {
         let guest = |module| Guest::new(String::new(), "doctor".to_owned(), module, Limits::default());
-        let (own, shared) = (guest(Module::new(*br#"(module (func (export "run")))"#)), guest(Module::quickjs()));
+        let own = guest(Module::new(*br#"(module (func (export "run")))"#));
+        let shared = guest(Module::quickjs());
         let [own_cache, shared_cache] = [&own, &shared].map(|guest| Some(self.entry(guest)?.paths().code));
         let targets = Targets { vault, own_cache, shared_cache, host: std::process::id().cast_signed() };
         match self.load(&own, Vec::new(), Some(targets), &|_| ()).await? {

@@ -30,9 +30,12 @@ pub(super) struct Channel {
 impl Channel {
     /// A channel, and the worker's stdin and stdout.
     pub(super) fn new() -> io::Result<(Self, OwnedFd, OwnedFd)> {
-        let ((to_worker, stdin), (stdout, from_worker)) = (pipe()?, pipe()?);
-        let (stdin, stdout) = (stdin.into_blocking_fd()?, stdout.into_blocking_fd()?);
-        let (_reader, spinner) = (stdin.try_clone()?, Spinner::new());
+        let (to_worker, stdin) = pipe()?;
+        let (stdout, from_worker) = pipe()?;
+        let stdin = stdin.into_blocking_fd()?;
+        let stdout = stdout.into_blocking_fd()?;
+        let _reader = stdin.try_clone()?;
+        let spinner = Spinner::new();
         Ok((
             Self { to_worker, _reader, from_worker, is_enlarged: false, expects_answer: false, spinner },
             stdin,

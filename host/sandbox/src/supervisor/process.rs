@@ -33,7 +33,8 @@ pub(crate) struct Worker {
 
 impl Worker {
     pub(super) fn spawn(program: &Path) -> io::Result<Self> {
-        let ((channel, stdin, stdout), (output, stderr)) = (Channel::new()?, socket_pair()?);
+        let (channel, stdin, stdout) = Channel::new()?;
+        let (output, stderr) = socket_pair()?;
         let process = Command::new(program, Inherit::Nothing)
             .arg0("nocturn")
             .args(WORKER_ARGUMENTS)

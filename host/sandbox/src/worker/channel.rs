@@ -40,7 +40,8 @@ pub(super) fn send(report: &Report) {
 
 pub(super) fn receive<T: DeserializeOwned>() -> T {
     SPINNER.with_borrow_mut(|spinner| spinner.finds_readable(io::stdin()));
-    let (mut host, mut length) = (io::stdin().lock(), [0; 4]);
+    let mut host = io::stdin().lock();
+    let mut length = [0; 4];
     host.read_exact(&mut length).unwrap_or_else(|_| std::process::exit(0));
     let mut frame = vec![0; u32::from_be_bytes(length) as usize];
     host.read_exact(&mut frame).unwrap_or_else(|_| std::process::exit(0));

@@ -30,7 +30,8 @@ pub(super) fn rewrite(wasm: &[u8], declarations: &Declarations<'_>, padding: u64
         // Code that names a second memory is invalid now, and would not be afterwards.
         wasmparser::validate(wasm)?;
     }
-    let (new_type, new_function) = (declarations.types.len() as u32, declarations.functions.len() as u32);
+    let new_type = declarations.types.len() as u32;
+    let new_function = declarations.functions.len() as u32;
     let mut module = Module::new();
     for payload in Parser::new(0).parse_all(wasm) {
         let payload = payload?;

@@ -51,7 +51,8 @@ impl Secrets {
         if places.is_empty() {
             return bytes.into();
         }
-        let (mut redacted, mut done) = (Vec::with_capacity(bytes.len()), 0);
+        let mut redacted = Vec::with_capacity(bytes.len());
+        let mut done = 0;
         for place in places {
             redacted.extend(bytes.get(done..place.start).unwrap_or_default());
             redacted.extend(MARK.as_bytes());

@@ -59,10 +59,12 @@ proptest! {
 
     #[test]
     fn a_secret_is_found_in_any_surroundings_and_gone_once_redacted(value in r#"[a-z]{4}([!-~]|[%\\"\t🔑]|%41|\\n){4,30}[a-z]"#, before in "[a-z =]{0,7}", after in "[a-z =]{0,7}") {
-        let (secrets, text) = (secrets(&[&value]), format!("{before}{value}{after}"));
+let secrets = secrets(&[&value]);
+let text = format!("{before}{value}{after}");
         let percent = |text: &str| text.bytes().map(|byte| format!("%{byte:02X}")).collect::<String>();
         let wrapped = STANDARD.encode(&text).as_bytes().chunks(10).collect::<Vec<_>>().join(&b"\r\n"[..]);
-        let (json, wrapped) = (serde_json::to_string(&text).unwrap(), String::from_utf8(wrapped).unwrap());
+let json = serde_json::to_string(&text).unwrap();
+let wrapped = String::from_utf8(wrapped).unwrap();
         let nested = serde_json::to_string(&json).unwrap();
         for form in [nested, percent(&text), percent(&STANDARD.encode(&text)), URL_SAFE_NO_PAD.encode(&text), wrapped, json, text] {
             prop_assert!(secrets.ensure_absent("it", form.as_bytes()).is_err(), "{}", form);

@@ -35,7 +35,8 @@ fn units(mut rest: &[u8]) -> impl Iterator<Item = Unit> {
 /// The character that `bytes` start with, as one `\uXXXX` or a surrogate pair of them.
 fn character(bytes: &[u8]) -> Option<Unit> {
     let halves = bytes.chunks_exact(6).map_while(|escape| hex(escape.strip_prefix(b"\\u")?)).map(|half| half as u16);
-    let (character, mut meaning) = (char::decode_utf16(halves).next()?.ok()?, [0; 4]);
+    let character = char::decode_utf16(halves).next()?.ok()?;
+    let mut meaning = [0; 4];
     Some(Unit { written: 6 * character.len_utf16(), length: character.encode_utf8(&mut meaning).len(), meaning })
 }
 
@@ -51,14 +52,18 @@ pub(super) fn all(bytes: &[u8]) -> Option<Vec<u8>> {
 
 /// Where in `bytes` each of `places` is written. Those are places in [`all`] of it, in order and apart.
 pub(super) fn sources(bytes: &[u8], places: impl Iterator<Item = Range<usize>>) -> impl Iterator<Item = Range<usize>> {
-    let (mut units, mut written, mut meant) = (units(bytes).peekable(), 0, 0);
+    let mut units = units(bytes).peekable();
+    let mut written = 0;
+    let mut meant = 0;
     places.map(move |place| {
         while let Some(unit) = units.next_if(|unit| meant + unit.length <= place.start) {
-            (written, meant) = (written + unit.written, meant + unit.length);
+            written += unit.written;
+            meant += unit.length;
         }
         let start = written;
         while let Some(unit) = units.next_if(|_| meant < place.end) {
-            (written, meant) = (written + unit.written, meant + unit.length);
+            written += unit.written;
+            meant += unit.length;
         }
         start..written
     })

@@ -30,7 +30,8 @@ type Events = mpsc::Sender<Result<Event, axum::Error>>;
 
 /// Each event is the whole list, so a page that missed one has lost nothing.
 pub(super) async fn watch(State(api): State<Arc<Api>>, headers: HeaderMap) -> Result<impl IntoResponse, Problem> {
-    let (queue, token) = (attend(&api).await?, guard::bearer(&headers).to_owned());
+    let queue = attend(&api).await?;
+    let token = guard::bearer(&headers).to_owned();
     let (events, mut stream) = mpsc::channel(1);
     tokio::spawn(async move {
         let _ = tokio::time::timeout(ATTACHED_FOR, report(&api, &queue, &token, events)).await;
@@ -53,7 +54,8 @@ async fn attend(api: &Api) -> Result<Arc<ApprovalQueue>, Problem> {
 
 /// Sends the list whenever it changes, until the page leaves or its token is renewed.
 async fn report(api: &Api, queue: &ApprovalQueue, token: &str, events: Events) -> Option<()> {
-    let (mut pending, mut is_news) = (queue.pending(), true);
+    let mut pending = queue.pending();
+    let mut is_news = true;
     let workspace = escape_line(&api.workspace.folder().to_string_lossy()).into_owned();
     while api.tokens.holds(token, Role::Approver) {
         if is_news {

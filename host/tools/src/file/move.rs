@@ -35,8 +35,8 @@ impl BaseTool for FileMove {
     async fn run(self, context: &Context) -> Result<Json<Moved>, ToolError> {
         let files = context.files();
         let survey = files.run(move |reader, _| {
-            let (from, to) =
-                (reader.resolve_entry(&self.from, Last::Keep)?, reader.resolve_entry(&self.to, Last::Keep)?);
+            let from = reader.resolve_entry(&self.from, Last::Keep)?;
+            let to = reader.resolve_entry(&self.to, Last::Keep)?;
             if to != from && to.moved(&from, &from).is_some() {
                 return Err(Code::InvalidArgs.because("nothing can be moved into itself"));
             }

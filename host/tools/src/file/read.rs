@@ -35,12 +35,14 @@ impl BaseTool for FileRead {
 impl FileRead {
     pub(crate) async fn under(self, reader: &Reader) -> Result<String, ToolError> {
         let read = reader.run(move |reader, _| {
-            let (path, offset) = (reader.resolve(&self.path, Last::Follow)?, self.offset.unwrap_or(0));
+            let path = reader.resolve(&self.path, Last::Follow)?;
+            let offset = self.offset.unwrap_or(0);
             let bytes = reader.read(&path, offset, self.length)?;
             match self.encoding.unwrap_or_default() {
                 Encoding::Base64 => Ok(base64(&bytes)),
                 Encoding::Utf8 => String::from_utf8(bytes).map_err(|error| {
-                    let (path, at) = (escape_line(path.as_str()), offset + error.utf8_error().valid_up_to() as u64);
+                    let path = escape_line(path.as_str());
+                    let at = offset + error.utf8_error().valid_up_to() as u64;
                     Code::InvalidArgs.because(format!(
                         "what was read of {path} is not UTF-8 at byte {at}; read it with the encoding `base64`"
                     ))

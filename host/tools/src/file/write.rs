@@ -42,7 +42,8 @@ impl BaseTool for FileWrite {
         if self.path.ends_with('/') {
             return Err(Code::InvalidArgs.because("the path ends in /, so it names a folder and not a file"));
         }
-        let (files, content) = (context.files(), decode(self.content, self.encoding)?);
+        let files = context.files();
+        let content = decode(self.content, self.encoding)?;
         let path = files.run(move |reader, _| reader.resolve_entry(&self.path, Last::Follow)).await?;
         let permit = context.call.check(files.root().target(path)).await?;
         let write = files.run(move |reader, _| {

@@ -22,7 +22,8 @@ impl BaseTool for MemoryRead {
     type Output = String;
 
     async fn run(self, context: &Context) -> Result<String, ToolError> {
-        let (memory, secrets) = (context.reader(&context.world.memory.open()?), context.world.secrets.open()?);
+        let memory = context.reader(&context.world.memory.open()?);
+        let secrets = context.world.secrets.open()?;
         let read = memory.run(move |notes, _| {
             let path = notes.resolve(&self.path, Last::Follow)?;
             let not_text =

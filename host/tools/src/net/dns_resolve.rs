@@ -64,7 +64,8 @@ impl BaseTool for DnsResolve {
     }
 
     async fn run(self, context: &Context) -> Result<Json<Resolved>, ToolError> {
-        let (target, wanted) = (context.network().scanned_host(&self.host)?, self.r#type.unwrap_or_default());
+        let target = context.network().scanned_host(&self.host)?;
+        let wanted = self.r#type.unwrap_or_default();
         let host = match &target.endpoint.host {
             Host::Name(name) => name.clone(),
             Host::Address(address) if wanted == Wanted::Ptr => address.to_string(),
@@ -72,7 +73,8 @@ impl BaseTool for DnsResolve {
                 return Err(Code::InvalidArgs.because("an address has only PTR records; pass that `type`"));
             }
         };
-        let (permit, network) = (context.call.check(target).await?, &context.world.network);
+        let permit = context.call.check(target).await?;
+        let network = &context.world.network;
         let of = |kind| network.records(&permit, kind);
         let records = match wanted {
             Wanted::A => of(RecordType::A).await,

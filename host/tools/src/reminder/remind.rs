@@ -49,7 +49,8 @@ impl BaseTool for Remind {
 }
 
 fn moment(when: &str) -> Result<Timestamp, ToolError> {
-    let (now, text) = (Timestamp::now(), clip(when.trim(), 100));
+    let now = Timestamp::now();
+    let text = clip(when.trim(), 100);
     let parsed = match text.to_lowercase().strip_prefix("in ") {
         Some(delay) => delay.parse().ok().and_then(|Span(delay)| now.checked_add(delay).ok()),
         None => text.parse().ok(),

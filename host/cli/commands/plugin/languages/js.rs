@@ -36,7 +36,8 @@ pub async fn build(folder: &Path) -> Result<(), Stop> {
         // Its package.json is for something else, such as a type checker.
         ([], true) => return Ok(()),
         ([entry], false) => {
-            let (code, draft) = (esbuild(entry, folder).await?, folder.join(".plugin.js.new"));
+            let code = esbuild(entry, folder).await?;
+            let draft = folder.join(".plugin.js.new");
             return fs::write(&draft, code)
                 .and_then(|()| fs::rename(&draft, &bundle))
                 .map_err(|error| Stop::failed(format!("cannot write {}: {error}", bundle.display())));
@@ -50,7 +51,8 @@ pub async fn build(folder: &Path) -> Result<(), Stop> {
 
 async fn esbuild(entry: &str, folder: &Path) -> Result<Vec<u8>, Stop> {
     // The search path of an npm script. npx would offer to download what is missing.
-    let (real, inherited) = (folder.canonicalize()?, env::var_os("PATH").unwrap_or_default());
+    let real = folder.canonicalize()?;
+    let inherited = env::var_os("PATH").unwrap_or_default();
     let installed = real.ancestors().map(|parent| parent.join("node_modules/.bin"));
     let path = env::join_paths(installed.chain(env::split_paths(&inherited)))
         .map_err(|error| Stop::failed(format!("cannot look for esbuild from {}: {error}", real.display())))?;

@@ -52,7 +52,8 @@ pub async fn build(folder: &Path) -> Result<(), Stop> {
     })?;
     // Copied beside it and then renamed, so that an interruption leaves the old module whole. `fs::copy` would keep
     // the time of a module that cargo did not have to rebuild, on some systems.
-    let (draft, path) = (folder.join("plugin.wasm.new"), folder.join("plugin.wasm"));
+    let draft = folder.join("plugin.wasm.new");
+    let path = folder.join("plugin.wasm");
     let code = fs::read(&module).map_err(StoreError::io("read", &module))?;
     Ok(fs::write(&draft, code).and_then(|()| fs::rename(&draft, &path)).map_err(StoreError::io("write", &path))?)
 }

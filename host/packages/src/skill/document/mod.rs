@@ -75,7 +75,9 @@ fn fields(front: &str, deviations: &mut Vec<String>) -> Fields {
     let (entries, broken) = front_matter::entries(front);
     deviations.extend(broken.map(|reason| format!("its front matter is not valid YAML ({reason})")));
     let letters = |key: &str| key.to_lowercase().replace(['-', '_', ' '], "");
-    let (mut fields, mut outside, mut repeated) = (Fields::new(), BTreeSet::new(), BTreeSet::new());
+    let mut fields = Fields::new();
+    let mut outside = BTreeSet::new();
+    let mut repeated = BTreeSet::new();
     for (written, value) in entries {
         match KEYS.into_iter().find(|key| letters(key) == letters(&written)) {
             Some(key) if fields.contains_key(key) => drop(repeated.insert(key)),

@@ -77,7 +77,8 @@ fn front_matter_is_found_however_it_is_framed() {
 
 #[test]
 fn a_code_block_round_the_front_matter_or_the_file_takes_nothing_from_the_instructions() {
-    let (front, body) = ("name: tidy\ndescription: Tidy\n", "Sort.\n\n---\n\n```sh\nls\n```");
+    let front = "name: tidy\ndescription: Tidy\n";
+    let body = "Sort.\n\n---\n\n```sh\nls\n```";
     for text in [
         format!("```yaml\n---\n{front}---\n```\n\n{body}\n"),
         format!("```yaml\n{front}```\n\n{body}\n"),

@@ -55,7 +55,8 @@ mod tests {
     #[test]
     fn outside_a_worker_nothing_is_blocked() {
         let folder = tempfile::tempdir().unwrap();
-        let (vault, cache) = (folder.path().join("vault.enc"), Some(folder.path().to_owned()));
+        let vault = folder.path().join("vault.enc");
+        let cache = Some(folder.path().to_owned());
         fs::write(&vault, "").unwrap();
         let host = std::process::id().cast_signed();
         let targets = Targets { vault, own_cache: cache.clone(), shared_cache: cache, host };

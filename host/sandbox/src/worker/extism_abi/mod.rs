@@ -93,7 +93,8 @@ impl Runner for Reactor {
             // The engine has room for one instance, so the old one goes first.
             self.plugin = None;
             self.last_response.clear();
-            (self.is_initialised, self.needs_new_instance) = (false, false);
+            self.is_initialised = false;
+            self.needs_new_instance = false;
             self.plugin = link(&self.compiled).ok();
         }
     }

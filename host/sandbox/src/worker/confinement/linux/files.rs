@@ -15,7 +15,8 @@ pub(super) type AllowedPaths = [PathBeneath<PathFd>; 2];
 /// What wasmtime needs of an entry. It makes no links, which the host might follow.
 pub(super) fn open(entry: &CacheEntry) -> Option<AllowedPaths> {
     let fill = make_bitflags!(AccessFs::{ReadFile | ReadDir | WriteFile | MakeReg | MakeDir | RemoveFile | RemoveDir});
-    let (config, code) = (PathFd::new(&entry.config).ok()?, PathFd::new(&entry.code).ok()?);
+    let config = PathFd::new(&entry.config).ok()?;
+    let code = PathFd::new(&entry.code).ok()?;
     Some([PathBeneath::new(config, AccessFs::ReadFile), PathBeneath::new(code, fill)])
 }
 
