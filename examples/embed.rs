@@ -25,7 +25,10 @@ struct Slug {
 }
 
 async fn slug(Slug { title }: Slug) -> Result<String, nocturn::Error> {
-    let words: Vec<_> = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = title
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     if words.is_empty() {
         return Err(nocturn::Error::new("the title has no words"));
     }
@@ -59,6 +62,10 @@ async fn run() -> Result<(), Box<dyn Error>> {
     // The rule above covers the report, so nobody is asked.
     let tasks = Path::new(env!("CARGO_MANIFEST_DIR")).join("plugins/tasks");
     workspace.call_plugin(tasks, "report", "{}").await?;
-    write!(io::stdout(), "{}", fs::read_to_string(folder.path().join("mnt/out/tasks.md"))?)?;
+    write!(
+        io::stdout(),
+        "{}",
+        fs::read_to_string(folder.path().join("mnt/out/tasks.md"))?
+    )?;
     Ok(())
 }

@@ -7,14 +7,19 @@ use crate::support::{Outcome, Scratch, Terminal, assert_has, json};
 const NEITHER: &str = "neither `nocturn approvals` nor the page of `nocturn serve`";
 
 fn attach(scratch: &Scratch, flags: &[&str]) -> Terminal {
-    let mut terminal = scratch.nocturn(&[&["approvals"], flags].concat()).env("NO_COLOR", "1").in_terminal();
+    let mut terminal = scratch
+        .nocturn(&[&["approvals"], flags].concat())
+        .env("NO_COLOR", "1")
+        .in_terminal();
     terminal.expect("Waiting for questions");
     terminal
 }
 
 fn write(scratch: &Scratch, path: &str, flags: &[&str]) -> Child {
     let args = json!({ "path": path, "content": "x" }).to_string();
-    scratch.nocturn(&[&["call", "file_write", &args], flags].concat()).spawn()
+    scratch
+        .nocturn(&[&["call", "file_write", &args], flags].concat())
+        .spawn()
 }
 
 #[test]
@@ -23,15 +28,24 @@ fn a_run_with_no_terminal_is_answered_in_another() {
     let mut terminal = attach(&scratch, &[]);
     let run = write(&scratch, "out/a", &[]);
     terminal.expect("direct wants file_write to change out/a under mnt");
-    terminal.expect(&format!("allow file:out/a until process {} ends", run.id())).answer("n").expect("Denied.");
-    Outcome::of(run).fails(3, "the user said no").fails(3, "Waiting for approval: direct wants file_write");
+    terminal
+        .expect(&format!("allow file:out/a until process {} ends", run.id()))
+        .answer("n")
+        .expect("Denied.");
+    Outcome::of(run)
+        .fails(3, "the user said no")
+        .fails(3, "Waiting for approval: direct wants file_write");
 
     let run = write(&scratch, "out/a", &[]);
     terminal.answer("a+").expect("Allowed.");
     Outcome::of(run).ok();
     assert_eq!(terminal.press("\x03").finish().status, 130);
     scratch.try_write("out/b", &[]).ok();
-    let rulings = ["deny approver", "allow approver, granting file:out/**", "allow grant file:out/**"];
+    let rulings = [
+        "deny approver",
+        "allow approver, granting file:out/**",
+        "allow grant file:out/**",
+    ];
     assert_eq!(scratch.logged(&["ruling", "by"]), rulings);
     assert_eq!(scratch.path("workspace/approvers").read_dir().unwrap().count(), 0);
 }
@@ -61,14 +75,23 @@ fn with_nothing_attached_to_its_own_workspace_a_run_is_denied_and_told_of_both_w
 fn a_run_with_a_terminal_asks_there() {
     let scratch = Scratch::new();
     let mut terminal = attach(&scratch, &[]);
-    scratch.nocturn(&["call", "file_remove", "--arg", "path=a"]).in_terminal().answer("n").finish().fails(3, "said no");
+    scratch
+        .nocturn(&["call", "file_remove", "--arg", "path=a"])
+        .in_terminal()
+        .answer("n")
+        .finish()
+        .fails(3, "said no");
     assert!(!terminal.press("\x03").finish().stderr.contains("Allow?"));
 }
 
 #[test]
 fn it_does_not_attach_without_a_terminal() {
     let scratch = Scratch::new();
-    scratch.nocturn(&["approvals", "-y"]).stdin("y\n").run().fails(2, "there is no terminal");
+    scratch
+        .nocturn(&["approvals", "-y"])
+        .stdin("y\n")
+        .run()
+        .fails(2, "there is no terminal");
 }
 
 #[test]
@@ -127,7 +150,10 @@ fn a_guests_control_characters_reach_neither_screen() {
     let run = write(&scratch, "a\x1b[2K\r\u{202e}\nb/c", &[]);
     terminal.answer("n");
     let screens = Outcome::of(run).stderr + &terminal.press("\x03").finish().stderr;
-    assert!(!screens.contains(['\x1b', '\r', '\u{202e}']) && !screens.contains("\nb/c"), "{screens:?}");
+    assert!(
+        !screens.contains(['\x1b', '\r', '\u{202e}']) && !screens.contains("\nb/c"),
+        "{screens:?}"
+    );
     assert_has(&screens, "202e");
 }
 
@@ -136,5 +162,7 @@ fn the_sockets_cannot_be_mounted_for_a_guest_even_when_they_are_kept_elsewhere()
     let scratch = Scratch::new();
     scratch.write("shared/sockets/.keep", "");
     std::os::unix::fs::symlink(scratch.path("shared/sockets"), scratch.path("workspace/approvers")).unwrap();
-    scratch.run(&["call", "file_list", "--mnt", "shared"]).fails(2, "the workspace's own files");
+    scratch
+        .run(&["call", "file_list", "--mnt", "shared"])
+        .fails(2, "the workspace's own files");
 }

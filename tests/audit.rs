@@ -10,7 +10,12 @@ fn each_ruling_and_the_end_of_each_call_is_a_line() {
     let mut lines = scratch.audit();
     let run = lines[0]["run"].clone();
     for line in lines.iter_mut().map(|line| line.as_object_mut().unwrap()) {
-        line.shift_remove("time").unwrap().as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
+        line.shift_remove("time")
+            .unwrap()
+            .as_str()
+            .unwrap()
+            .parse::<jiff::Timestamp>()
+            .unwrap();
         assert_eq!(line.shift_remove("run").unwrap(), run);
     }
     insta::assert_snapshot!(lines.iter().map(|line| format!("{line}\n")).collect::<String>(), @r#"
@@ -29,7 +34,12 @@ fn a_ruling_is_written_before_its_effect_and_no_body_or_query_ever_is() {
     let log = scratch.path("workspace/audit.jsonl");
     let server = Server::http(move |_| Reply::ok(std::fs::read(&log).unwrap()));
     let args = json!({ "url": server.url("/?token=hunter2"), "body": "hunter2" });
-    assert_has(scratch.call("http_write", args, &[&server.allow()]).json()["body"].as_str().unwrap(), r#""allow""#);
+    assert_has(
+        scratch.call("http_write", args, &[&server.allow()]).json()["body"]
+            .as_str()
+            .unwrap(),
+        r#""allow""#,
+    );
     assert!(!scratch.read("workspace/audit.jsonl").contains("hunter2"));
 }
 
@@ -50,11 +60,21 @@ fn the_log_can_be_narrowed_and_a_damaged_line_costs_only_itself() {
     let lines = |flags: &[&str]| scratch.run(&[&["log"], flags].concat()).ok().lines().count();
     let run = scratch.audit()[0]["run"].take();
     assert_eq!(
-        [lines(&[]), lines(&["-n3"]), lines(&["--run", run.as_str().unwrap()]), lines(&["--for=plugin:a"])],
+        [
+            lines(&[]),
+            lines(&["-n3"]),
+            lines(&["--run", run.as_str().unwrap()]),
+            lines(&["--for=plugin:a"])
+        ],
         [4, 3, 2, 0]
     );
     let denied = scratch.run(&["log", "--denied"]);
-    assert!(denied.ok().ends_with("direct  file_write  deny file:refused (nobody to ask)\n"), "{denied}");
+    assert!(
+        denied
+            .ok()
+            .ends_with("direct  file_write  deny file:refused (nobody to ask)\n"),
+        "{denied}"
+    );
     assert_has(&denied.stderr, "line 1 is not an entry");
 }
 

@@ -7,7 +7,13 @@ const RELAY: &str = "({ tool, args }) => { try { return nocturn.call(tool, args)
 
 fn relay(scratch: &Scratch, fields: &str, tool: &str) -> String {
     scratch.plugin("relay", fields, RELAY);
-    scratch.call("run", json!({ "tool": tool, "args": { "path": "a" } }), &["--plugin=relay", "--allow=file:*"]).ok()
+    scratch
+        .call(
+            "run",
+            json!({ "tool": tool, "args": { "path": "a" } }),
+            &["--plugin=relay", "--allow=file:*"],
+        )
+        .ok()
 }
 
 #[test]
@@ -25,7 +31,10 @@ fn any_other_import_is_refused_by_name_before_the_module_runs() {
         ("wasi_snapshot_preview1", "no_such_thing", "(func)"),
     ] {
         let trap = r#"(func $trap unreachable) (start $trap) (func (export "run"))"#;
-        scratch.write("m.wat", format!(r#"(module (import "{module}" "{name}" {kind}) {trap})"#));
+        scratch.write(
+            "m.wat",
+            format!(r#"(module (import "{module}" "{name}" {kind}) {trap})"#),
+        );
         scratch.call_plugin("m.wat", &["--uses", "file_read"]).fails(2, name);
     }
 }
@@ -34,7 +43,10 @@ fn any_other_import_is_refused_by_name_before_the_module_runs() {
 fn the_import_call_always_links_and_reaches_only_the_cage() {
     let scratch = Scratch::new();
     scratch.put("a", "text");
-    scratch.write("m.wat", include_str!("guests/forward.wat").replace(r#""file_read""#, r#""call""#));
+    scratch.write(
+        "m.wat",
+        include_str!("guests/forward.wat").replace(r#""file_read""#, r#""call""#),
+    );
     let input = r#"--input={"tool": "file_read", "args": {"path": "a"}}"#;
     assert_has(&scratch.call_plugin("m.wat", &[input]).ok(), "error: unknown_tool: ");
     assert_eq!(scratch.call_plugin("m.wat", &[input, "--uses=file_read"]).ok(), "text");
@@ -55,7 +67,10 @@ fn a_plugin_has_what_it_lists_and_no_rule_gives_it_more() {
 fn a_script_is_told_why_it_cannot_start_another() {
     let code = "try { nocturn.call('code_run', { source: '' }) } catch (e) { print(e.code, e.message) }";
     let printed = Scratch::new().js(code, &[]).ok();
-    assert!(printed.starts_with("unknown_tool ") && printed.contains("never callable from a guest"), "{printed}");
+    assert!(
+        printed.starts_with("unknown_tool ") && printed.contains("never callable from a guest"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -97,5 +112,7 @@ fn bytes_that_are_not_a_module_are_never_read_as_an_extism_manifest() {
     let real = scratch.write("real.wat", r#"(module (func (export "run")))"#);
     scratch.write("m.wasm", json!({ "wasm": [{ "path": real }] }).to_string());
     scratch.call_plugin("m.wasm", &[]).fails(2, "not a valid module");
-    scratch.run(&["call", "--plugin", "real.wat", "walk"]).fails(2, "it exports run");
+    scratch
+        .run(&["call", "--plugin", "real.wat", "walk"])
+        .fails(2, "it exports run");
 }

@@ -17,16 +17,24 @@ struct Setup {
 
 impl Setup {
     fn new() -> Self {
-        Self { scratch: Scratch::new(), server: Server::http(|_| Reply::ok("")) }
+        Self {
+            scratch: Scratch::new(),
+            server: Server::http(|_| Reply::ok("")),
+        }
     }
 
     fn calls(&self) -> [(&'static str, Value); 2] {
-        [("file_write", json!({ "path": "a", "content": "x" })), ("http_read", json!({ "url": self.server.url("/") }))]
+        [
+            ("file_write", json!({ "path": "a", "content": "x" })),
+            ("http_read", json!({ "url": self.server.url("/") })),
+        ]
     }
 
     /// JavaScript that makes the calls.
     fn script(&self) -> String {
-        self.calls().map(|(tool, args)| format!("try {{ nocturn.call('{tool}', {args}) }} catch {{}}\n")).concat()
+        self.calls()
+            .map(|(tool, args)| format!("try {{ nocturn.call('{tool}', {args}) }} catch {{}}\n"))
+            .concat()
     }
 
     /// Configures a model that makes the calls, one in each reply.
@@ -34,14 +42,20 @@ impl Setup {
         let calls = self.calls();
         let model = Server::http(move |request| {
             let request: Value = serde_json::from_slice(&request.body).unwrap();
-            let made = request["messages"].as_array().unwrap().iter().filter(|it| it["role"] == "tool").count();
+            let made = request["messages"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|it| it["role"] == "tool")
+                .count();
             let message = calls.get(made).map_or(json!({ "content": "done" }), |(name, arguments)| {
                 json!({ "tool_calls": [{ "id": name, "function": { "name": name, "arguments": arguments } }] })
             });
             let reply = json!({ "choices": [{ "message": message, "finish_reason": "stop" }] });
             Reply::ok(reply.to_string()).header("Content-Type", "application/json")
         });
-        self.scratch.configure(&format!("[model]\nurl = '{}'\nname = 'm'", model.url("/v1")));
+        self.scratch
+            .configure(&format!("[model]\nurl = '{}'\nname = 'm'", model.url("/v1")));
         model
     }
 
@@ -67,7 +81,10 @@ impl Setup {
     /// Checks the whole log, but for the lines of the `outer` tools, which only carry the calls.
     #[track_caller]
     fn assert_logged(&self, caller: &str, outer: &[&str]) {
-        assert_eq!(normalised(&self.scratch.read("workspace/audit.jsonl"), outer), self.expected(caller));
+        assert_eq!(
+            normalised(&self.scratch.read("workspace/audit.jsonl"), outer),
+            self.expected(caller)
+        );
         assert!(self.server.requests().is_empty());
     }
 }
@@ -77,7 +94,9 @@ fn normalised(log: &str, ignored: &[&str]) -> Vec<Value> {
     let mut lines: Vec<Value> = log.lines().map(|line| line.parse().unwrap()).collect();
     lines.retain(|line| !ignored.contains(&line["tool"].as_str().unwrap()));
     for line in &mut lines {
-        line.as_object_mut().unwrap().retain(|key, _| !["time", "run", "call", "parent"].contains(&key.as_str()));
+        line.as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["time", "run", "call", "parent"].contains(&key.as_str()));
     }
     lines
 }
@@ -85,7 +104,12 @@ fn normalised(log: &str, ignored: &[&str]) -> Vec<Value> {
 #[test]
 fn the_command_line_leaves_the_same_lines() {
     let setup = Setup::new();
-    assert_eq!(setup.calls().map(|(tool, args)| setup.scratch.call(tool, args, &RULES).status), [0, 3]);
+    assert_eq!(
+        setup
+            .calls()
+            .map(|(tool, args)| setup.scratch.call(tool, args, &RULES).status),
+        [0, 3]
+    );
     setup.assert_logged("direct", &[]);
 }
 
@@ -99,7 +123,9 @@ fn a_script_leaves_the_same_lines() {
 #[test]
 fn a_plugin_leaves_the_same_lines() {
     let setup = Setup::new();
-    setup.scratch.plugin("p", USES, &format!("() => {{ {} }}", setup.script()));
+    setup
+        .scratch
+        .plugin("p", USES, &format!("() => {{ {} }}", setup.script()));
     setup.scratch.run(&["plugin", "install", "--yes", "p"]).ok();
     setup.run(&["call", "p_run"]);
     setup.assert_logged("plugin:p", &["p_run"]);
@@ -108,7 +134,10 @@ fn a_plugin_leaves_the_same_lines() {
 #[test]
 fn a_skills_script_leaves_the_same_lines() {
     let setup = Setup::new();
-    setup.scratch.write("workspace/skills/s/SKILL.md", "---\nname: s\ndescription: Calls\n---\nRun calls.js.");
+    setup.scratch.write(
+        "workspace/skills/s/SKILL.md",
+        "---\nname: s\ndescription: Calls\n---\nRun calls.js.",
+    );
     setup.scratch.write("workspace/skills/s/calls.js", setup.script());
     setup.run(&["skill", "run", "s", "calls.js"]);
     setup.assert_logged("skill:s", &["s:calls.js"]);
@@ -120,11 +149,21 @@ fn a_test_case_leaves_the_same_lines_but_answers_a_request_before_the_gate_rules
     let scratch = &setup.scratch;
     // The case's workspace is deleted when it ends, so after its calls it waits until the log has been read.
     let wait = "while (!(await nocturn.fs.stat('read')).exists) await new Promise((go) => setTimeout(go, 50));";
-    scratch.plugin("p", USES, &format!("async () => {{ {} {wait} return 1 }}", setup.script()));
-    scratch.write("p/tests/case.toml", "calls = [{ tool = 'http_read', error = 'denied' }]\nexpect.result = 1");
+    scratch.plugin(
+        "p",
+        USES,
+        &format!("async () => {{ {} {wait} return 1 }}", setup.script()),
+    );
+    scratch.write(
+        "p/tests/case.toml",
+        "calls = [{ tool = 'http_read', error = 'denied' }]\nexpect.result = 1",
+    );
     let temporary = scratch.path("tmp");
     fs::create_dir(&temporary).unwrap();
-    let test = scratch.nocturn(&["plugin", "test", "p", "--timeout=2m"]).env("TMPDIR", &temporary).spawn();
+    let test = scratch
+        .nocturn(&["plugin", "test", "p", "--timeout=2m"])
+        .env("TMPDIR", &temporary)
+        .spawn();
     let (workspace, log) = wait_for("the case's calls", || {
         fs::read_dir(&temporary).unwrap().find_map(|entry| {
             let workspace = entry.unwrap().path();
@@ -151,7 +190,10 @@ fn a_test_case_leaves_the_same_lines_but_answers_a_request_before_the_gate_rules
 fn an_mcp_client_leaves_the_same_lines() {
     let setup = Setup::new();
     let mut client = Client::new(&setup.scratch, NEW, &RULES);
-    assert_eq!(setup.calls().map(|(tool, args)| client.call(tool, args).is_ok()), [true, false]);
+    assert_eq!(
+        setup.calls().map(|(tool, args)| client.call(tool, args).is_ok()),
+        [true, false]
+    );
     setup.assert_logged("direct", &[]);
 }
 
@@ -167,7 +209,10 @@ fn a_chat_leaves_the_same_lines() {
 fn an_agent_leaves_the_same_lines() {
     let setup = Setup::new();
     let _model = setup.model();
-    setup.scratch.write("workspace/agents/a/agent.md", "---\ntools: [file_write, http_read]\n---\nGo.");
+    setup.scratch.write(
+        "workspace/agents/a/agent.md",
+        "---\ntools: [file_write, http_read]\n---\nGo.",
+    );
     setup.run(&["agent", "run", "a"]);
     setup.assert_logged("agent:a", &[]);
 }
@@ -178,7 +223,10 @@ fn the_library_leaves_the_same_lines() {
         let setup = Setup::new();
         let workspace = setup.scratch.builder().allow("file:*").deny("net:*").open().unwrap();
         for (tool, args) in setup.calls() {
-            assert_eq!(workspace.call(tool, &args.to_string()).await.is_ok(), tool == "file_write");
+            assert_eq!(
+                workspace.call(tool, &args.to_string()).await.is_ok(),
+                tool == "file_write"
+            );
         }
         setup.assert_logged("direct", &[]);
     });

@@ -13,7 +13,12 @@ fn tasks(scratch: &Scratch, tool: &str, args: Value, flags: &[&str]) -> Outcome 
 
 /// One field of every task that is listed.
 fn each(listing: &Value, field: &str) -> Value {
-    listing["tasks"].as_array().unwrap().iter().map(|task| task[field].clone()).collect()
+    listing["tasks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|task| task[field].clone())
+        .collect()
 }
 
 fn list_note(markdown: &str) -> Value {
@@ -23,7 +28,14 @@ fn list_note(markdown: &str) -> Value {
 }
 
 fn finish(command: &mut Command) -> Outcome {
-    Outcome::of(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    Outcome::of(
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    )
 }
 
 #[test]
@@ -32,7 +44,17 @@ fn tasks_are_found_in_every_kind_of_list_and_quote() {
         "- [ ] dash\n* [ ] star\n+ [ ] plus\n\n7. [ ] dot\n\n1) [ ] bracket\n\t- [ ] tab\n        - [ ] deep\n\n\
          > > - [ ] quoted\n> >   and wrapped\n\n- - [ ] doubled\n- [x] done\n- [X] done\n- [ ]\n- [ ](link)\n\n[ ] prose",
     );
-    let expected = ["dash", "star", "plus", "dot", "bracket", "tab", "deep", "quoted and wrapped", "doubled"];
+    let expected = [
+        "dash",
+        "star",
+        "plus",
+        "dot",
+        "bracket",
+        "tab",
+        "deep",
+        "quoted and wrapped",
+        "doubled",
+    ];
     assert_eq!(each(&listing, "text"), json!(expected));
     assert_eq!(each(&listing, "line"), json!([1, 2, 3, 5, 7, 8, 9, 11, 14]));
 }
@@ -73,7 +95,10 @@ fn notes_give_the_same_tasks_however_they_were_saved() {
 fn a_note_is_read_whole_when_a_page_ends_inside_a_character() {
     let task = "\n\n- [ ] 🌱";
     let filler = "a".repeat((1 << 20) + 1 - task.len());
-    assert_eq!(each(&list_note(&format!("{filler}{task} sow\n- [ ] last")), "text"), json!(["🌱 sow", "last"]));
+    assert_eq!(
+        each(&list_note(&format!("{filler}{task} sow\n- [ ] last")), "text"),
+        json!(["🌱 sow", "last"])
+    );
 }
 
 #[test]
@@ -84,9 +109,17 @@ fn files_that_cannot_be_read_are_named_and_the_rest_are_reported() {
     scratch.put("good.md", "- [ ] kept");
     scratch.put("latin<1>.md", b"- [ ] caf\xe9 au lait");
     let result = tasks(&scratch, "report", json!({}), &[ALLOW]).json();
-    assert_eq!((&result["tasks"], result["skipped"].as_array().unwrap().len()), (&json!(1), 3));
+    assert_eq!(
+        (&result["tasks"], result["skipped"].as_array().unwrap().len()),
+        (&json!(1), 3)
+    );
     let report = scratch.get("out/tasks.md");
-    for part in ["- [ ] kept (line 1)", "NUL byte", "deep.md: line 1 is nested", r"latin\<1\>.md is not UTF-8"] {
+    for part in [
+        "- [ ] kept (line 1)",
+        "NUL byte",
+        "deep.md: line 1 is nested",
+        r"latin\<1\>.md is not UTF-8",
+    ] {
         assert_has(&report, part);
     }
 }
@@ -115,7 +148,10 @@ fn a_report_does_not_replace_a_note() {
 fn the_index_counts_words_and_follows_links() {
     let scratch = Scratch::new();
     let script = repository("examples/index.js");
-    scratch.put("a.md", "\u{feff}---\r\nnot: counted\r\n---\r\n# One\r\n[two](sub/b.md#top) [three](../a.md)\r\n");
+    scratch.put(
+        "a.md",
+        "\u{feff}---\r\nnot: counted\r\n---\r\n# One\r\n[two](sub/b.md#top) [three](../a.md)\r\n",
+    );
     scratch.put("sub/b.md", "- [x] [one](../a.md)\n```\n[code](gone.md)\n```\n");
     for _ in 0..2 {
         let printed = scratch.run(&["run", script.to_str().unwrap(), ALLOW]).ok();
@@ -157,10 +193,18 @@ fn the_readme_shows_the_real_prompt() {
     let scratch = Scratch::new();
     let plugin = repository("plugins/tasks");
     scratch.put("a.md", "- [ ] a");
-    let call = scratch.nocturn(&["call", "--plugin", plugin.to_str().unwrap(), "report"]).env("NO_COLOR", "1");
+    let call = scratch
+        .nocturn(&["call", "--plugin", plugin.to_str().unwrap(), "report"])
+        .env("NO_COLOR", "1");
     let screen = call.in_terminal().answer("n").finish().stderr;
     let readme = std::fs::read_to_string(repository("README.md")).unwrap();
-    let sample = readme.split_once("\nnocturn: ").unwrap().1.split_once("\n```").unwrap().0;
+    let sample = readme
+        .split_once("\nnocturn: ")
+        .unwrap()
+        .1
+        .split_once("\n```")
+        .unwrap()
+        .0;
     // An ellipsis stands for what differs from one checkout to the next.
     for part in sample.replace("…/examples/notes", "mnt").split('…') {
         assert_has(&screen, part);
@@ -170,16 +214,25 @@ fn the_readme_shows_the_real_prompt() {
 /// Cargo tells a test where binaries are, but not examples, and `--test` builds none. So this asks for it.
 fn built_example(name: &str) -> String {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(repository("")).args(["build", "--frozen", "--message-format=json", "--example", name]);
+    cargo
+        .current_dir(repository(""))
+        .args(["build", "--frozen", "--message-format=json", "--example", name]);
     // Build scripts watch the variables that Cargo set for this test, and would take them for a change.
     for (variable, _) in std::env::vars_os() {
-        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| variable.to_string_lossy().starts_with(start)) {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"]
+            .iter()
+            .any(|start| variable.to_string_lossy().starts_with(start))
+        {
             cargo.env_remove(variable);
         }
     }
     let messages = finish(&mut cargo).ok();
-    let mut messages = messages.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let artifact = messages.find(|it| it["reason"] == "compiler-artifact" && it["target"]["name"] == name).unwrap();
+    let mut messages = messages
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let artifact = messages
+        .find(|it| it["reason"] == "compiler-artifact" && it["target"]["name"] == name)
+        .unwrap();
     artifact["executable"].as_str().unwrap().to_owned()
 }
 
@@ -188,7 +241,10 @@ fn the_embedding_example_adds_a_tool_and_answers_the_gate() {
     let scratch = Scratch::new();
     let shown = finish(&mut scratch.command(built_example("embed"))).ok();
     let asked: Vec<_> = shown.lines().filter(|line| line.starts_with("asked: ")).collect();
-    assert!(matches!(asked[..], [first, second] if first.ends_with("Deny") && second.ends_with("Once")), "{shown}");
+    assert!(
+        matches!(asked[..], [first, second] if first.ends_with("Deny") && second.ends_with("Once")),
+        "{shown}"
+    );
     assert_has(&shown, "denied\nwrote drafts/plans-for-the-weekend.md\n");
     assert_has(&shown, "- [ ] Wash the windows (line 1)");
 }

@@ -38,7 +38,13 @@ fn read_refuses_more_than_a_mebibyte_instead_of_cutting_it_short() {
     let scratch = Scratch::new();
     scratch.put("big", "x".repeat((1 << 20) + 1));
     call(&scratch, "file_read", json!({ "path": "big" })).fails(4, "too_large");
-    assert_eq!(scratch.call("file_read", json!({ "path": "big", "offset": 1 }), &[]).ok().len(), 1 << 20);
+    assert_eq!(
+        scratch
+            .call("file_read", json!({ "path": "big", "offset": 1 }), &[])
+            .ok()
+            .len(),
+        1 << 20
+    );
 }
 
 #[test]
@@ -47,7 +53,15 @@ fn a_named_pipe_is_refused_instead_of_waited_for() {
     let scratch = Scratch::new();
     rustix::fs::mkfifoat(rustix::fs::CWD, scratch.mnt("pipe"), rustix::fs::Mode::RWXU).unwrap();
     call(&scratch, "file_read", json!({ "path": "pipe" })).fails(1, "not a regular file");
-    assert_ne!(call(&scratch, "file_write", json!({ "path": "pipe", "content": "", "append": true })).status, 0);
+    assert_ne!(
+        call(
+            &scratch,
+            "file_write",
+            json!({ "path": "pipe", "content": "", "append": true })
+        )
+        .status,
+        0
+    );
 }
 
 #[test]
@@ -58,9 +72,12 @@ fn list_is_sorted_and_stat_tells_what_is_there() {
         json!([{ "name": "a", "isDir": true, "size": 0 }, { "name": "b.md", "isDir": false, "size": 5 }])
     );
     call(&scratch, "file_list", json!({ "path": "missing" })).fails(1, "not_found");
-    for (path, exists, is_dir, size) in
-        [("b.md", true, false, 5), ("a/", true, true, 0), ("z", false, false, 0), ("b.md/z", false, false, 0)]
-    {
+    for (path, exists, is_dir, size) in [
+        ("b.md", true, false, 5),
+        ("a/", true, true, 0),
+        ("z", false, false, 0),
+        ("b.md/z", false, false, 0),
+    ] {
         let stat = call(&scratch, "file_stat", json!({ "path": path })).json();
         assert_eq!(stat, json!({ "exists": exists, "isDir": is_dir, "size": size }));
     }
@@ -83,7 +100,14 @@ fn search_refuses_more_than_ten_thousand_results() {
     let scratch = Scratch::new();
     let first = scratch.put("first", "");
     (0..10_000).for_each(|n| fs::hard_link(&first, scratch.mnt(&format!("{n}.md"))).unwrap());
-    assert_eq!(call(&scratch, "file_search", json!({ "pattern": "*.md" })).json().as_array().unwrap().len(), 10_000);
+    assert_eq!(
+        call(&scratch, "file_search", json!({ "pattern": "*.md" }))
+            .json()
+            .as_array()
+            .unwrap()
+            .len(),
+        10_000
+    );
     call(&scratch, "file_search", json!({ "pattern": "*" })).fails(4, "too_large");
 }
 
@@ -92,9 +116,18 @@ fn write_makes_parents_appends_and_decodes() {
     let scratch = Scratch::new();
     let written = call(&scratch, "file_write", json!({ "path": "./x//y/z", "content": "é" })).json();
     assert_eq!(written, json!({ "path": "x/y/z", "bytesWritten": 2 }));
-    call(&scratch, "file_write", json!({ "path": "x/y/z", "content": "IQ==", "encoding": "base64", "append": true }))
-        .ok();
-    call(&scratch, "file_write", json!({ "path": "x/y/z", "content": "?", "encoding": "base64" })).fails(2, "base64");
+    call(
+        &scratch,
+        "file_write",
+        json!({ "path": "x/y/z", "content": "IQ==", "encoding": "base64", "append": true }),
+    )
+    .ok();
+    call(
+        &scratch,
+        "file_write",
+        json!({ "path": "x/y/z", "content": "?", "encoding": "base64" }),
+    )
+    .fails(2, "base64");
     assert_eq!(scratch.get("x/y/z"), "é!");
 }
 
@@ -105,7 +138,10 @@ fn write_replaces_in_one_step_and_keeps_the_mode() {
     fs::set_permissions(&path, Permissions::from_mode(0o751)).unwrap();
     let reader = fs::File::open(&path).unwrap();
     scratch.try_write("run.sh", &["--allow=file:*"]).ok();
-    assert_eq!((read_to_string(reader).unwrap().as_str(), scratch.get("run.sh").as_str()), ("old", "x"));
+    assert_eq!(
+        (read_to_string(reader).unwrap().as_str(), scratch.get("run.sh").as_str()),
+        ("old", "x")
+    );
     assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o751);
     assert_eq!(fs::read_dir(scratch.mnt("")).unwrap().count(), 1);
 }
@@ -114,8 +150,13 @@ fn write_replaces_in_one_step_and_keeps_the_mode() {
 fn a_write_through_a_symlink_is_ruled_on_as_the_file_that_changes() {
     let scratch = notes();
     symlink("../b.md", scratch.mnt("a/link")).unwrap();
-    scratch.try_write("a/link", &["--allow=file:a/**"]).fails(3, "--allow file:b.md");
-    assert_eq!(scratch.try_write("a/link", &["--allow=file:b.md"]).json()["path"], "b.md");
+    scratch
+        .try_write("a/link", &["--allow=file:a/**"])
+        .fails(3, "--allow file:b.md");
+    assert_eq!(
+        scratch.try_write("a/link", &["--allow=file:b.md"]).json()["path"],
+        "b.md"
+    );
     assert!(scratch.mnt("a/link").is_symlink() && scratch.get("b.md") == "x");
 }
 
@@ -139,7 +180,10 @@ fn move_needs_both_ends() {
     let move_with = |flags| scratch.call("file_move", json!({ "from": "b.md", "to": "new/b.md" }), flags);
     move_with(&["--allow=file:b.md"]).fails(3, "--allow file:new/b.md");
     move_with(&["--allow=file:new/*"]).fails(3, "--allow file:b.md");
-    assert_eq!(move_with(&["--allow=file:*"]).json(), json!({ "from": "b.md", "to": "new/b.md" }));
+    assert_eq!(
+        move_with(&["--allow=file:*"]).json(),
+        json!({ "from": "b.md", "to": "new/b.md" })
+    );
     assert!(scratch.get("new/b.md") == "hello" && !scratch.mnt("b.md").exists());
     move_with(&["--allow=file:*"]).fails(1, "b.md");
 }
@@ -163,7 +207,12 @@ fn a_path_that_leaves_the_root_is_invalid_before_the_gate_is_asked() {
     let outside = scratch.write("outside/secret", "kept");
     symlink(scratch.path("outside"), scratch.mnt("far")).unwrap();
     symlink("../../outside", scratch.mnt("up")).unwrap();
-    for path in ["../../outside/secret", outside.to_str().unwrap(), "far/secret", "up/secret"] {
+    for path in [
+        "../../outside/secret",
+        outside.to_str().unwrap(),
+        "far/secret",
+        "up/secret",
+    ] {
         let plain = ["file_read", "file_list", "file_stat", "file_remove"].map(|tool| (tool, json!({ "path": path })));
         for (tool, args) in plain.into_iter().chain([
             ("file_search", json!({ "pattern": "*", "path": path })),
@@ -174,7 +223,10 @@ fn a_path_that_leaves_the_root_is_invalid_before_the_gate_is_asked() {
             call(&scratch, tool, args).fails(2, "invalid_args");
         }
     }
-    assert_eq!(call(&scratch, "file_search", json!({ "pattern": "secret" })).json(), json!([]));
+    assert_eq!(
+        call(&scratch, "file_search", json!({ "pattern": "secret" })).json(),
+        json!([])
+    );
     assert!(scratch.logged(&["ruling"]).is_empty() && scratch.read("outside/secret") == "kept");
 }
 
@@ -198,5 +250,7 @@ fn a_name_that_is_not_utf_8_is_listed_and_named_as_the_cause() {
     let scratch = Scratch::new();
     std::fs::create_dir(scratch.mnt("").join(std::ffi::OsStr::from_bytes(b"caf\xe9"))).unwrap();
     assert_eq!(scratch.call("file_list", json!({}), &[]).json()[0]["isDir"], true);
-    scratch.call("file_search", json!({ "pattern": "*.md" }), &[]).fails(1, "may not be UTF-8");
+    scratch
+        .call("file_search", json!({ "pattern": "*.md" }), &[])
+        .fails(1, "may not be UTF-8");
 }

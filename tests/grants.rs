@@ -7,7 +7,12 @@ fn add(scratch: &Scratch, args: &[&str]) {
 }
 
 fn count(scratch: &Scratch) -> usize {
-    scratch.run(&["grants", "list", "--json"]).json().as_array().unwrap().len()
+    scratch
+        .run(&["grants", "list", "--json"])
+        .json()
+        .as_array()
+        .unwrap()
+        .len()
 }
 
 #[test]
@@ -19,23 +24,37 @@ fn a_grant_holds_until_it_is_revoked_and_never_against_a_deny() {
         json!([{ "caller": "direct", "kind": "file", "pattern": "file:out/**", "root": "mnt", "expires": null }])
     );
     scratch.try_write("out/a", &[]).ok();
-    scratch.try_write("out/a", &["--deny=file:out/a"]).fails(3, "forbids it");
+    scratch
+        .try_write("out/a", &["--deny=file:out/a"])
+        .fails(3, "forbids it");
     scratch.run(&["grants", "revoke", "file:out/**"]).ok();
     scratch.try_write("out/a", &[]).fails(3, "nobody to ask");
-    scratch.run(&["grants", "revoke", "file:out/**"]).fails(1, "has no grant");
+    scratch
+        .run(&["grants", "revoke", "file:out/**"])
+        .fails(1, "has no grant");
 }
 
 #[test]
 fn a_grant_is_for_one_caller_and_a_local_plugin_is_known_by_its_content() {
     let scratch = Scratch::new();
-    let write_plugin =
-        |text| scratch.plugin("scribe", "uses = ['file_write']", &format!("() => nocturn.fs.writeFile('a', '{text}')"));
+    let write_plugin = |text| {
+        scratch.plugin(
+            "scribe",
+            "uses = ['file_write']",
+            &format!("() => nocturn.fs.writeFile('a', '{text}')"),
+        )
+    };
     write_plugin("one");
     add(&scratch, &["file:a", "--for", "plugin:scribe"]);
     scratch.try_write("a", &[]).fails(3, "nobody to ask");
     add(&scratch, &["file:a"]);
     scratch.call_plugin("scribe", &[]).fails(3, "nobody to ask");
-    let caller = scratch.audit().into_iter().rfind(|line| line["ruling"] == "deny").unwrap()["caller"].take();
+    let caller = scratch
+        .audit()
+        .into_iter()
+        .rfind(|line| line["ruling"] == "deny")
+        .unwrap()["caller"]
+        .take();
     add(&scratch, &["file:a", "--for", caller.as_str().unwrap()]);
     scratch.call_plugin("scribe", &[]).ok();
     write_plugin("two");
@@ -80,7 +99,9 @@ fn a_file_that_cannot_be_understood_is_named_kept_and_permits_nothing() {
 #[test]
 fn grants_added_at_the_same_time_are_all_kept() {
     let scratch = Scratch::new();
-    let adds: Vec<_> = (0..16).map(|n| scratch.nocturn(&["grants", "add", &format!("file:{n}")]).spawn()).collect();
+    let adds: Vec<_> = (0..16)
+        .map(|n| scratch.nocturn(&["grants", "add", &format!("file:{n}")]).spawn())
+        .collect();
     for add in adds {
         Outcome::of(add).ok();
     }

@@ -80,7 +80,12 @@ fn a_huge_initial_memory_is_refused_before_it_is_even_compiled() {
 #[test]
 fn an_initialiser_can_read_the_config() {
     let scratch = Scratch::new();
-    scratch.plugin_of("early", "config = { k = 'v' }", "plugin.wat", &source("config-in-initialize"));
+    scratch.plugin_of(
+        "early",
+        "config = { k = 'v' }",
+        "plugin.wat",
+        &source("config-in-initialize"),
+    );
     assert_eq!(scratch.call_plugin("early", &[]).ok(), "v");
     assert_eq!(scratch.call_plugin("early/plugin.wat", &["--config", "k=w"]).ok(), "w");
 }
@@ -94,8 +99,17 @@ fn a_module_that_imports_a_tool_loads_only_with_it_in_the_cage() {
 fn a_module_gets_results_and_failures_in_the_abis_form() {
     let scratch = Scratch::new();
     scratch.write("forward.wat", source("forward"));
-    let send = |input| scratch.call_plugin("forward.wat", &["--uses", "file_read", "--input", input]).ok();
-    for (content, response) in [("hi", "hi"), ("", ""), ("error: x", "ok: error: x"), ("ok: x", "ok: ok: x")] {
+    let send = |input| {
+        scratch
+            .call_plugin("forward.wat", &["--uses", "file_read", "--input", input])
+            .ok()
+    };
+    for (content, response) in [
+        ("hi", "hi"),
+        ("", ""),
+        ("error: x", "ok: error: x"),
+        ("ok: x", "ok: ok: x"),
+    ] {
         scratch.put("a", content);
         assert_eq!(send(r#"{"path": "a"}"#), response);
     }
@@ -107,7 +121,10 @@ fn a_module_gets_results_and_failures_in_the_abis_form() {
 fn a_trap_and_an_overflowed_stack_are_crashes() {
     let scratch = Scratch::new();
     for body in ["unreachable", "(call $run)"] {
-        scratch.write("m.wat", format!(r#"(module (func $run (export "run") (result i32) {body}))"#));
+        scratch.write(
+            "m.wat",
+            format!(r#"(module (func $run (export "run") (result i32) {body}))"#),
+        );
         scratch.call_plugin("m.wat", &[]).fails(1, "crashed");
     }
 }
@@ -135,7 +152,9 @@ fn a_module_may_have_64_mib_and_no_more() {
     }
     // At the limit it is read, and found to be only zeros.
     module.set_len(64 << 20).unwrap();
-    scratch.call_plugin("big/plugin.wasm", &[]).fails(2, "not a valid module");
+    scratch
+        .call_plugin("big/plugin.wasm", &[])
+        .fails(2, "not a valid module");
 }
 
 /// A worker keeps to a lower limit that it inherits, which spares this test from filling 2 GiB.
@@ -147,8 +166,13 @@ fn a_module_that_exhausts_the_compilers_memory_has_hit_a_limit() {
     use crate::support::{BINARY, Outcome};
 
     let scratch = Scratch::new();
-    scratch.write("m.wat", format!(r#"(module (func (export "run") {}))"#, "nop ".repeat(2 << 20)));
+    scratch.write(
+        "m.wat",
+        format!(r#"(module (func (export "run") {}))"#, "nop ".repeat(2 << 20)),
+    );
     let mut shell = scratch.command("sh");
-    shell.args(["-c", r#"ulimit -d 150000 && exec "$0" call --plugin m.wat run"#, BINARY]).stderr(Stdio::piped());
+    shell
+        .args(["-c", r#"ulimit -d 150000 && exec "$0" call --plugin m.wat run"#, BINARY])
+        .stderr(Stdio::piped());
     Outcome::of(shell.spawn().unwrap()).fails(4, "could not be compiled within 2");
 }

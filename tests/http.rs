@@ -8,7 +8,11 @@ use flate2::write::GzEncoder;
 use crate::support::{Outcome, Reply, Scratch, Server, json, wait_for};
 
 fn get(scratch: &Scratch, server: &Server, path: &str) -> Outcome {
-    scratch.call("http_read", json!({ "url": server.url(path) }), &[&server.allow(), "--json"])
+    scratch.call(
+        "http_read",
+        json!({ "url": server.url(path) }),
+        &[&server.allow(), "--json"],
+    )
 }
 
 fn quiet() -> Server {
@@ -44,7 +48,10 @@ fn bytes_travel_as_base64_both_ways() {
     let response = Scratch::new().call("http_write", args, &[&server.allow()]).json();
     assert_eq!([&response["body"], &response["encoding"]], ["/wA=", "base64"]);
     let sent = &server.requests()[0];
-    assert_eq!((&*sent.method, &*sent.body, &*sent.headers["content-type"]), ("PATCH", &[0xff, 0][..], "a/b"));
+    assert_eq!(
+        (&*sent.method, &*sent.body, &*sent.headers["content-type"]),
+        ("PATCH", &[0xff, 0][..], "a/b")
+    );
 }
 
 #[test]
@@ -64,9 +71,19 @@ fn no_wildcard_host_covers_loopback_however_it_is_written() {
     let scratch = Scratch::new();
     let server = quiet();
     scratch.run(&["grants", "add", "net:*"]).ok();
-    for host in ["127.0.0.1", "localhost", "LOCALHOST.", "a.localhost", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]"] {
+    for host in [
+        "127.0.0.1",
+        "localhost",
+        "LOCALHOST.",
+        "a.localhost",
+        "2130706433",
+        "0x7f.1",
+        "[::ffff:127.0.0.1]",
+    ] {
         let args = json!({ "url": format!("http://{host}:{}/", server.port) });
-        scratch.call("http_read", args, &["--allow=net:*"]).fails(3, "nobody to ask");
+        scratch
+            .call("http_read", args, &["--allow=net:*"])
+            .fails(3, "nobody to ask");
     }
     assert!(server.requests().is_empty());
 }
@@ -77,9 +94,14 @@ fn a_name_that_leads_to_a_private_address_needs_a_ruling_on_that_too() {
     let server = quiet();
     let args = json!({ "url": format!("http://app.localhost:{}/", server.port) });
     let name = "--allow=net:app.localhost:*";
-    scratch.call("http_read", args.clone(), &[name]).fails(3, &server.host());
+    scratch
+        .call("http_read", args.clone(), &[name])
+        .fails(3, &server.host());
     assert!(server.requests().is_empty());
-    assert_eq!(scratch.call("http_read", args, &[name, &server.allow()]).json()["body"], "quiet");
+    assert_eq!(
+        scratch.call("http_read", args, &[name, &server.allow()]).json()["body"],
+        "quiet"
+    );
 }
 
 #[test]
@@ -100,7 +122,11 @@ fn every_hop_of_a_redirect_meets_the_gate() {
     let first = Server::http(move |_| Reply::redirect(302, &url));
     get(&scratch, &first, "/").fails(3, &second.host());
     assert!(second.requests().is_empty());
-    let response = scratch.call("http_read", json!({ "url": first.url("/") }), &[&first.allow(), &second.allow()]);
+    let response = scratch.call(
+        "http_read",
+        json!({ "url": first.url("/") }),
+        &[&first.allow(), &second.allow()],
+    );
     assert_eq!(response.json()["url"], second.url("/there"));
     assert_eq!(scratch.logged(&["ruling"]), ["allow", "deny", "allow", "allow"]);
 }
@@ -113,16 +139,21 @@ fn a_redirect_keeps_or_drops_the_body_as_its_status_says() {
     });
     for (status, arrives) in [(301, "GET"), (302, "GET"), (303, "GET"), (307, "POST!"), (308, "POST!")] {
         let args = json!({ "url": server.url(&format!("/{status}")), "body": "!" });
-        assert_eq!(Scratch::new().call("http_write", args, &[&server.allow()]).json()["body"], arrives);
+        assert_eq!(
+            Scratch::new().call("http_write", args, &[&server.allow()]).json()["body"],
+            arrives
+        );
     }
 }
 
 #[test]
 fn ten_redirects_are_followed_and_no_more() {
-    let server = Server::http(|request| match request.path.trim_start_matches('/').parse::<u8>().unwrap() {
-        0 => Reply::ok("end"),
-        left => Reply::redirect(302, &format!("/{}", left - 1)),
-    });
+    let server = Server::http(
+        |request| match request.path.trim_start_matches('/').parse::<u8>().unwrap() {
+            0 => Reply::ok("end"),
+            left => Reply::redirect(302, &format!("/{}", left - 1)),
+        },
+    );
     assert_eq!(get(&Scratch::new(), &server, "/10").json()["body"], "end");
     get(&Scratch::new(), &server, "/11").fails(1, "more than 10 times");
 }
@@ -132,8 +163,13 @@ fn credentials_in_a_url_and_other_schemes_are_refused_even_in_a_redirect() {
     let scratch = Scratch::new();
     let target = quiet();
     let file = format!("file://{}", scratch.write("secret", "").display());
-    for (url, words) in [(format!("http://me:pw@{}/", target.host()), "user or password"), (file, "only http")] {
-        scratch.call("http_read", json!({ "url": url }), &[&target.allow()]).fails(2, words);
+    for (url, words) in [
+        (format!("http://me:pw@{}/", target.host()), "user or password"),
+        (file, "only http"),
+    ] {
+        scratch
+            .call("http_read", json!({ "url": url }), &[&target.allow()])
+            .fails(2, words);
         get(&scratch, &Server::http(move |_| Reply::redirect(302, &url)), "/").fails(1, words);
     }
     assert!(target.requests().is_empty());
@@ -149,13 +185,32 @@ fn a_guest_sets_only_the_content_type_and_what_its_manifest_lists() {
         "(args) => nocturn.call('http_write', args)",
     );
     let send = |headers| {
-        scratch.call("run", json!({ "url": server.url("/"), "headers": headers }), &["--plugin=send", &server.allow()])
+        scratch.call(
+            "run",
+            json!({ "url": server.url("/"), "headers": headers }),
+            &["--plugin=send", &server.allow()],
+        )
     };
-    let names = ["Content-Type", "x-LISTED", "X-Other", "Authorization", "Cookie", "Host", "Content-Length"];
+    let names = [
+        "Content-Type",
+        "x-LISTED",
+        "X-Other",
+        "Authorization",
+        "Cookie",
+        "Host",
+        "Content-Length",
+    ];
     send(names.into_iter().map(|name| (name, "guest")).collect()).ok();
     send(json!({ "X-Listed": "a\r\nCookie: b" })).fails(1, "control character");
-    let [request] = &server.requests()[..] else { panic!("the second request was sent") };
-    let from_guest: Vec<_> = request.headers.iter().filter(|(_, value)| *value == "guest").map(|it| it.0).collect();
+    let [request] = &server.requests()[..] else {
+        panic!("the second request was sent")
+    };
+    let from_guest: Vec<_> = request
+        .headers
+        .iter()
+        .filter(|(_, value)| *value == "guest")
+        .map(|it| it.0)
+        .collect();
     assert_eq!(from_guest, ["content-type", "x-listed"]);
 }
 
@@ -177,25 +232,38 @@ fn a_server_that_never_answers_meets_the_deadline() {
     let scratch = Scratch::new();
     let server = Server::http(|_| Reply::never());
     let flags = [&server.allow(), "--timeout=500ms"];
-    scratch.js(&format!("await fetch('{}')", server.url("/")), &flags).fails(4, "500ms");
-    scratch.call("http_read", json!({ "url": server.url("/") }), &flags).fails(4, "500ms");
+    scratch
+        .js(&format!("await fetch('{}')", server.url("/")), &flags)
+        .fails(4, "500ms");
+    scratch
+        .call("http_read", json!({ "url": server.url("/") }), &flags)
+        .fails(4, "500ms");
 }
 
 #[test]
 fn a_request_stops_when_its_guest_does_though_the_host_lives_on() {
     crate::support::embedded(async |scratch| {
         let server = Server::http(|_| Reply::never());
-        let workspace = scratch.builder().allow(&format!("net:{}", server.host())).open().unwrap();
+        let workspace = scratch
+            .builder()
+            .allow(&format!("net:{}", server.host()))
+            .open()
+            .unwrap();
         let script = format!("await fetch('{}')", server.url("/"));
         let host = workspace.clone();
         let guest = tokio::spawn(async move { host.run_script(&script).await });
         let watch = move || {
             wait_for("the request", || server.requests().pop());
             guest.abort();
-            wait_for("the connection to close", || server.requests().pop().filter(|request| request.abandoned));
+            wait_for("the connection to close", || {
+                server.requests().pop().filter(|request| request.abandoned)
+            });
         };
         tokio::task::spawn_blocking(watch).await.unwrap();
-        assert_eq!(scratch.logged(&["outcome", "tool"]), ["cancelled http_read", "cancelled code_run"]);
+        assert_eq!(
+            scratch.logged(&["outcome", "tool"]),
+            ["cancelled http_read", "cancelled code_run"]
+        );
     });
 }
 
@@ -209,7 +277,9 @@ fn https_trusts_only_a_known_authority_and_only_for_the_name_it_signed() {
     scratch.write("workspace/ca.pem", server.ca.as_ref().unwrap());
     assert_eq!(get(&scratch, &server, "/").json()["body"], "secure");
     let misnamed = json!({ "url": format!("https://app.localhost:{}/", server.port) });
-    scratch.call("http_read", misnamed, &["--allow=net:app.localhost:*", &server.allow()]).fails(1, "certificate");
+    scratch
+        .call("http_read", misnamed, &["--allow=net:app.localhost:*", &server.allow()])
+        .fails(1, "certificate");
     assert_eq!(server.requests().len(), 1);
 }
 
@@ -218,8 +288,15 @@ fn a_proxy_comes_from_the_config_and_never_from_the_environment() {
     let scratch = Scratch::new();
     let server = quiet();
     let proxy = Server::http(|request| Reply::ok(request.path.clone()));
-    let call = scratch.nocturn(&["call", "http_read", &format!("--arg=url={}", server.url("/")), &server.allow()]);
-    let call = ["http_proxy", "HTTP_PROXY", "ALL_PROXY"].iter().fold(call, |call, name| call.env(name, proxy.url("")));
+    let call = scratch.nocturn(&[
+        "call",
+        "http_read",
+        &format!("--arg=url={}", server.url("/")),
+        &server.allow(),
+    ]);
+    let call = ["http_proxy", "HTTP_PROXY", "ALL_PROXY"]
+        .iter()
+        .fold(call, |call, name| call.env(name, proxy.url("")));
     assert_eq!(call.run().json()["body"], "quiet");
     scratch.configure(&format!("[net]\nproxy = '{}'", proxy.url("")));
     assert_eq!(get(&scratch, &server, "/a").json()["body"], server.url("/a"));

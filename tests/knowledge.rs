@@ -12,8 +12,10 @@ fn inputs(request: &Request) -> Vec<String> {
 /// The vectors come last first, so that only their indices say whose they are.
 fn embed(request: &Request) -> Reply {
     let vector = |text: &str| ["rose", "tax", "cat"].map(|word| text.to_lowercase().matches(word).count());
-    let data =
-        inputs(request).into_iter().enumerate().map(|(n, text)| json!({ "index": n, "embedding": vector(&text) }));
+    let data = inputs(request)
+        .into_iter()
+        .enumerate()
+        .map(|(n, text)| json!({ "index": n, "embedding": vector(&text) }));
     Reply::ok(json!({ "data": data.rev().collect::<Vec<_>>() }).to_string())
 }
 
@@ -36,7 +38,10 @@ fn embedded(server: &Server, skipped: usize) -> Vec<String> {
 fn it_exists_only_with_an_endpoint_and_an_empty_folder_asks_nothing() {
     search(&Scratch::new(), "rose").fails(2, "it needs an [embeddings] table");
     let server = Server::http(embed);
-    assert_eq!(search(&library(&server), "rose").fails(0, "has no knowledge/").json(), json!([]));
+    assert_eq!(
+        search(&library(&server), "rose").fails(0, "has no knowledge/").json(),
+        json!([])
+    );
     search(&library(&server), " ").fails(2, "must have some text");
     assert!(server.requests().is_empty());
 }
@@ -57,7 +62,12 @@ fn passages_come_best_first_with_their_file_and_heading() {
     );
     assert_eq!([&found[1]["heading"], &found[2]["heading"]], ["Garden > Pests", ""]);
     assert_eq!(
-        scratch.js("print(nocturn.knowledge.search('tax', 1).map(it => it.file).join())", &[]).ok(),
+        scratch
+            .js(
+                "print(nocturn.knowledge.search('tax', 1).map(it => it.file).join())",
+                &[]
+            )
+            .ok(),
         "knowledge/money.txt\n"
     );
 }
@@ -73,7 +83,10 @@ fn only_what_has_changed_is_embedded_again() {
     std::fs::remove_file(gone).unwrap();
     assert_eq!(search(&scratch, "cat").json().as_array().unwrap().len(), 2);
     assert_eq!(embedded(&server, 2), ["cat", "B\n\ntaxes"]);
-    assert_eq!((search(&scratch, "q").stderr, embedded(&server, 4)), (String::new(), vec!["q".to_owned()]));
+    assert_eq!(
+        (search(&scratch, "q").stderr, embedded(&server, 4)),
+        (String::new(), vec!["q".to_owned()])
+    );
     scratch.configure(&scratch.read("workspace/nocturn.toml").replace("'e'", "'other'"));
     search(&scratch, "q").fails(0, "Indexing 2 passages");
 }
@@ -81,15 +94,31 @@ fn only_what_has_changed_is_embedded_again() {
 #[test]
 fn a_search_that_fails_keeps_the_batches_that_it_finished() {
     let count = AtomicUsize::new(0);
-    let server =
-        Server::http(
-            move |it| if count.fetch_add(1, Ordering::Relaxed) == 2 { Reply::new(400, "no") } else { embed(it) },
-        );
+    let server = Server::http(move |it| {
+        if count.fetch_add(1, Ordering::Relaxed) == 2 {
+            Reply::new(400, "no")
+        } else {
+            embed(it)
+        }
+    });
     let scratch = library(&server);
-    scratch.put("knowledge/a.md", (0..40).map(|n| format!("# {n}\nrose\n")).collect::<String>());
+    scratch.put(
+        "knowledge/a.md",
+        (0..40).map(|n| format!("# {n}\nrose\n")).collect::<String>(),
+    );
     search(&scratch, "rose").fails(1, "/v1/embeddings answered 400");
-    assert_eq!(search(&scratch, "rose").fails(0, "Indexing 8 passages").json().as_array().unwrap().len(), 5);
-    let most = scratch.call("knowledge_search", json!({ "query": "rose", "limit": 99 }), &[]).json();
+    assert_eq!(
+        search(&scratch, "rose")
+            .fails(0, "Indexing 8 passages")
+            .json()
+            .as_array()
+            .unwrap()
+            .len(),
+        5
+    );
+    let most = scratch
+        .call("knowledge_search", json!({ "query": "rose", "limit": 99 }), &[])
+        .json();
     assert_eq!(most.as_array().unwrap().len(), 20);
 }
 
@@ -98,15 +127,23 @@ fn nothing_outside_the_root_and_no_secret_goes_to_the_endpoint() {
     let server = Server::http(embed);
     let secret = "hunter2-hunter2";
     let scratch = library(&server);
-    scratch.nocturn(&["secret", "set", "embeddings:key"]).stdin(secret).run().ok();
+    scratch
+        .nocturn(&["secret", "set", "embeddings:key"])
+        .stdin(secret)
+        .run()
+        .ok();
     scratch.put("knowledge/a.md", format!("rose {secret}"));
-    for (path, content) in
-        [("elsewhere.md", &b"tax"[..]), ("knowledge/.git/b.md", b"tax"), ("knowledge/c.txt", b"tax\xff")]
-    {
+    for (path, content) in [
+        ("elsewhere.md", &b"tax"[..]),
+        ("knowledge/.git/b.md", b"tax"),
+        ("knowledge/c.txt", b"tax\xff"),
+    ] {
         scratch.put(path, content);
     }
     symlink(scratch.write("outside.md", "tax"), scratch.mnt("knowledge/link.md")).unwrap();
-    search(&scratch, "q").fails(0, "knowledge/c.txt is not UTF-8 text").fails(0, "leaves the root");
+    search(&scratch, "q")
+        .fails(0, "knowledge/c.txt is not UTF-8 text")
+        .fails(0, "leaves the root");
     search(&scratch, secret).fails(3, "the query");
     assert_eq!(embedded(&server, 0), ["q", "rose [redacted]"]);
     assert_has(&server.requests()[0].headers["authorization"], secret);
@@ -114,9 +151,11 @@ fn nothing_outside_the_root_and_no_secret_goes_to_the_endpoint() {
 
 #[test]
 fn a_wrong_answer_a_damaged_index_and_too_much_text_are_each_named() {
-    for (answer, words) in
-        [(r#"{"data": []}"#, "0 vectors for 1"), (r#"{"data": [{"embedding": []}]}"#, "empty"), ("<", "OpenAI")]
-    {
+    for (answer, words) in [
+        (r#"{"data": []}"#, "0 vectors for 1"),
+        (r#"{"data": [{"embedding": []}]}"#, "empty"),
+        ("<", "OpenAI"),
+    ] {
         let scratch = library(&Server::http(move |_| Reply::ok(answer)));
         scratch.put("knowledge/a.md", "rose");
         search(&scratch, "q").fails(1, words);
@@ -126,7 +165,10 @@ fn a_wrong_answer_a_damaged_index_and_too_much_text_are_each_named() {
     scratch.write("workspace/knowledge.index", "mine");
     search(&scratch, "q").fails(1, "knowledge.index is damaged");
     assert_eq!(scratch.read("workspace/knowledge.index"), "mine");
-    std::fs::File::create(scratch.mnt("knowledge/huge.txt")).unwrap().set_len(1 << 40).unwrap();
+    std::fs::File::create(scratch.mnt("knowledge/huge.txt"))
+        .unwrap()
+        .set_len(1 << 40)
+        .unwrap();
     search(&scratch, "q").fails(4, "32 MiB");
 }
 
@@ -137,7 +179,10 @@ fn a_passage_that_the_model_has_no_room_for_is_embedded_in_halves() {
         false => embed(request),
     });
     let scratch = library(&server);
-    scratch.put("knowledge/a.md", format!("# A\ntax\n# B\n{} rose\n# C\ncat", "é|".repeat(300)));
+    scratch.put(
+        "knowledge/a.md",
+        format!("# A\ntax\n# B\n{} rose\n# C\ncat", "é|".repeat(300)),
+    );
     let found = search(&scratch, "rose").json();
     assert_eq!(
         (&found[0]["heading"], &found[0]["score"], &found[2]["heading"]),

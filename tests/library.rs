@@ -14,7 +14,8 @@ struct Division {
 }
 
 async fn divide(Division { a, b }: Division) -> Result<u32, Error> {
-    a.checked_div(b).ok_or_else(|| Error::new("there is no dividing by zero"))
+    a.checked_div(b)
+        .ok_or_else(|| Error::new("there is no dividing by zero"))
 }
 
 #[test]
@@ -24,7 +25,10 @@ fn an_applications_tool_serves_scripts_and_no_plugin() {
         let script = "for (const b of [2, 0, 'x']) try { print(nocturn.call('divide', { a: 6, b })) } catch (e) { print(e.code) }";
         assert_eq!(workspace.run_script(script).await.unwrap(), "3\nfailed\ninvalid_args\n");
         let plugin = scratch.plugin("sly", "uses = ['*']", "() => nocturn.call('divide', { a: 1, b: 1 })");
-        assert_eq!(workspace.call_plugin(plugin, "run", "{}").await.unwrap_err().code(), "unknown_tool");
+        assert_eq!(
+            workspace.call_plugin(plugin, "run", "{}").await.unwrap_err().code(),
+            "unknown_tool"
+        );
     });
 }
 
@@ -45,13 +49,25 @@ fn an_applications_approver_is_asked_only_what_no_rule_or_earlier_answer_settles
                 [Answer::Deny, Answer::Once, Answer::WhileOpen, Answer::Always][target.parse::<usize>().unwrap()],
             )
         };
-        let workspace = scratch.builder().allow("file:4").deny("file:5").approver(approver).open().unwrap();
+        let workspace = scratch
+            .builder()
+            .allow("file:4")
+            .deny("file:5")
+            .approver(approver)
+            .open()
+            .unwrap();
         let script = "for (const n of '012345') await nocturn.fs.writeFile(n, '').then(() => print(n), () => {})";
         for _ in 0..2 {
             assert_eq!(workspace.run_script(script).await.unwrap(), "1\n2\n3\n4\n");
         }
-        assert_eq!(*asked.lock().unwrap(), [0, 1, 2, 3, 0, 1].map(|n| format!("direct file_write file:{n}")));
-        assert_eq!(scratch.builder().open().unwrap().run_script(script).await.unwrap(), "3\n");
+        assert_eq!(
+            *asked.lock().unwrap(),
+            [0, 1, 2, 3, 0, 1].map(|n| format!("direct file_write file:{n}"))
+        );
+        assert_eq!(
+            scratch.builder().open().unwrap().run_script(script).await.unwrap(),
+            "3\n"
+        );
     });
 }
 
@@ -85,9 +101,15 @@ fn what_is_wrong_with_a_builder_is_reported_when_it_opens() {
             assert_has(&builder.open().unwrap_err().to_string(), words);
         }
         let talker = scratch.builder().worker("echo").open().unwrap();
-        assert_has(&talker.run_script("").await.unwrap_err().to_string(), "does not answer as one");
+        assert_has(
+            &talker.run_script("").await.unwrap_err().to_string(),
+            "does not answer as one",
+        );
         let workspace = scratch.builder().worker(scratch.path("missing")).open().unwrap();
-        assert_has(&workspace.run_script("").await.unwrap_err().to_string(), "cannot start a worker");
+        assert_has(
+            &workspace.run_script("").await.unwrap_err().to_string(),
+            "cannot start a worker",
+        );
     });
 }
 
@@ -98,7 +120,10 @@ fn a_plugins_log_reaches_the_application() {
         let log = move |plugin: &str, line: &str| send.send(format!("{plugin}: {line}")).unwrap();
         let workspace = scratch.builder().on_log(log).open().unwrap();
         let plugin = scratch.plugin("chatty", "", "({ word }) => (console.log('got', word), 'done')");
-        assert_eq!(workspace.call_plugin(plugin, "run", r#"{"word": "hi"}"#).await.unwrap(), "done");
+        assert_eq!(
+            workspace.call_plugin(plugin, "run", r#"{"word": "hi"}"#).await.unwrap(),
+            "done"
+        );
         assert_eq!(lines.try_iter().collect::<Vec<_>>(), ["chatty: got hi"]);
     });
 }
@@ -111,7 +136,11 @@ fn calls_run_side_by_side_and_each_gets_its_own_result() {
             let barrier = barrier.clone();
             async move { Ok(barrier.wait().await.is_leader()) }
         };
-        let workspace = scratch.builder().tool("meet", "Waits for the others", meet).open().unwrap();
+        let workspace = scratch
+            .builder()
+            .tool("meet", "Waits for the others", meet)
+            .open()
+            .unwrap();
         let start = |n| {
             let workspace = workspace.clone();
             tokio::spawn(async move { workspace.run_script(&format!("nocturn.call('meet'); print({n})")).await })
@@ -134,7 +163,11 @@ fn a_kept_plugin_keeps_its_state_between_calls_until_its_code_changes() {
         ] {
             let plugin = scratch.plugin(name, fields, &counter(step));
             for count in counts {
-                assert_eq!(workspace.call_plugin(&plugin, "run", "{}").await.unwrap(), count, "{name}");
+                assert_eq!(
+                    workspace.call_plugin(&plugin, "run", "{}").await.unwrap(),
+                    count,
+                    "{name}"
+                );
             }
         }
     });

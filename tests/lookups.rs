@@ -9,7 +9,10 @@ use crate::support::{Outcome, Reply, Scratch, Server, json};
 
 /// A name as DNS carries it.
 fn wire(name: &str) -> Vec<u8> {
-    name.split('.').flat_map(|label| [&[label.len() as u8], label.as_bytes()].concat()).chain([0]).collect()
+    name.split('.')
+        .flat_map(|label| [&[label.len() as u8], label.as_bytes()].concat())
+        .chain([0])
+        .collect()
 }
 
 /// The data of the record with this name and type. `None` if the name does not exist.
@@ -51,10 +54,28 @@ fn with_name_server() -> (Scratch, Arc<Mutex<Vec<String>>>) {
             log.lock().unwrap().push(name);
             let status = if found.is_some() { 0 } else { 3 };
             let data = found.flatten();
-            let header = [query[0], query[1], 0x85, 0x80 | status, 0, 1, 0, data.is_some().into(), 0, 0, 0, 0];
+            let header = [
+                query[0],
+                query[1],
+                0x85,
+                0x80 | status,
+                0,
+                1,
+                0,
+                data.is_some().into(),
+                0,
+                0,
+                0,
+                0,
+            ];
             let answer =
                 data.map(|data| [vec![0xc0, 12, 0, kind, 0, 1, 0, 0, 0, 60, 0, data.len() as u8], data].concat());
-            socket.send_to(&[&header, &query[12..end + 5], &answer.unwrap_or_default()].concat(), client).unwrap();
+            socket
+                .send_to(
+                    &[&header, &query[12..end + 5], &answer.unwrap_or_default()].concat(),
+                    client,
+                )
+                .unwrap();
         }
     });
     (scratch, asked)
@@ -75,7 +96,13 @@ fn every_record_type_is_given_as_text() {
         ("192.0.2.7", "PTR", json!(["shop.test"])),
         ("inside.test", "MX", json!([])),
     ] {
-        let found = scratch.call("dns_resolve", json!({ "host": host, "type": kind }), &["--allow=net-read:*"]).json();
+        let found = scratch
+            .call(
+                "dns_resolve",
+                json!({ "host": host, "type": kind }),
+                &["--allow=net-read:*"],
+            )
+            .json();
         assert_eq!(found, json!({ "host": host, "type": kind, "records": records }));
     }
 }
@@ -91,9 +118,13 @@ fn a_name_that_does_not_exist_is_not_found() {
 fn a_denied_name_is_never_looked_up() {
     let (scratch, asked) = with_name_server();
     for tool in ["dns_resolve", "ping"] {
-        scratch.call(tool, json!({ "host": "inside.test" }), &[]).fails(3, "--allow net-read:inside.test");
+        scratch
+            .call(tool, json!({ "host": "inside.test" }), &[])
+            .fails(3, "--allow net-read:inside.test");
     }
-    scratch.call("http_read", json!({ "url": "http://inside.test/" }), &[]).fails(3, "inside.test");
+    scratch
+        .call("http_read", json!({ "url": "http://inside.test/" }), &[])
+        .fails(3, "inside.test");
     assert!(asked.lock().unwrap().is_empty());
 }
 
@@ -102,11 +133,23 @@ fn a_name_that_leads_to_a_private_address_needs_a_ruling_on_the_address() {
     let (scratch, _) = with_name_server();
     let server = Server::http(|_| Reply::ok("inside"));
     let args = json!({ "url": format!("http://inside.test:{}/", server.port) });
-    scratch.call("http_read", args.clone(), &["--allow=net:*"]).fails(3, &server.host());
-    scratch.call("ping", json!({ "host": "inside.test" }), &["--allow=net:*"]).fails(3, "net-read:127.0.0.1");
+    scratch
+        .call("http_read", args.clone(), &["--allow=net:*"])
+        .fails(3, &server.host());
+    scratch
+        .call("ping", json!({ "host": "inside.test" }), &["--allow=net:*"])
+        .fails(3, "net-read:127.0.0.1");
     assert!(server.requests().is_empty());
-    assert_eq!(scratch.call("http_read", args, &["--allow=net:*", &server.allow()]).json()["body"], "inside");
-    assert_eq!(server.requests()[0].headers["host"], format!("inside.test:{}", server.port));
+    assert_eq!(
+        scratch
+            .call("http_read", args, &["--allow=net:*", &server.allow()])
+            .json()["body"],
+        "inside"
+    );
+    assert_eq!(
+        server.requests()[0].headers["host"],
+        format!("inside.test:{}", server.port)
+    );
 }
 
 fn ping(scratch: &Scratch) -> Outcome {
@@ -115,7 +158,10 @@ fn ping(scratch: &Scratch) -> Outcome {
 
 fn assert_answered(outcome: &Outcome) {
     let pong = outcome.json();
-    assert_eq!((&pong["ip"], &pong["ok"], pong["rtt_ms"].is_f64()), (&json!("127.0.0.1"), &json!(true), true));
+    assert_eq!(
+        (&pong["ip"], &pong["ok"], pong["rtt_ms"].is_f64()),
+        (&json!("127.0.0.1"), &json!(true), true)
+    );
 }
 
 #[test]
@@ -136,7 +182,14 @@ fn a_ping_is_refused_until_the_setting_that_the_error_names_permits_it() {
     use crate::support::{PATIENCE, embedded_under};
 
     embedded_under(&["unshare", "--map-root-user", "--net"], PATIENCE, async |scratch| {
-        assert!(scratch.command("ip").args(["link", "set", "lo", "up"]).status().unwrap().success());
+        assert!(
+            scratch
+                .command("ip")
+                .args(["link", "set", "lo", "up"])
+                .status()
+                .unwrap()
+                .success()
+        );
         ping(scratch).fails(1, "ping_group_range");
         std::fs::write("/proc/sys/net/ipv4/ping_group_range", "0 0").unwrap();
         assert_answered(&ping(scratch));

@@ -5,7 +5,13 @@
     clippy::disallowed_types,
     reason = "tests set up real files, servers and processes"
 )]
-#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used, reason = "a test fails so")]
+#![allow(
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    clippy::unwrap_used,
+    reason = "a test fails so"
+)]
 
 mod support;
 

@@ -51,7 +51,9 @@ impl Page {
         let mut name = heading.to_lowercase().replace(' ', "-");
         name.retain(|letter| letter.is_alphanumeric() || "-_".contains(letter));
         let numbered = (1..).map(|number| format!("{name}-{number}"));
-        let free = std::iter::once(name.clone()).chain(numbered).find(|it| !self.anchors.contains(it));
+        let free = std::iter::once(name.clone())
+            .chain(numbered)
+            .find(|it| !self.anchors.contains(it));
         self.anchors.extend(free);
     }
 }
@@ -64,24 +66,39 @@ fn pages(folder: &str) -> Vec<PathBuf> {
         let is_built = name.starts_with('.') || ["target", "node_modules"].contains(&&*name);
         entry.depth() == 0 || !(is_built || inputs.iter().any(|input| input == entry.path()))
     };
-    let entries = WalkDir::new(repository(folder)).sort_by_file_name().into_iter().filter_entry(is_ours);
+    let entries = WalkDir::new(repository(folder))
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_ours);
     let paths = entries.map(|entry| entry.unwrap().into_path());
-    paths.filter(|path| path.extension().is_some_and(|it| it == "md")).collect()
+    paths
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .collect()
 }
 
 /// The file or folder that `link` on the page `from` leads to, if both it and the link's anchor exist.
 fn follow(from: &Path, link: &str) -> Option<PathBuf> {
     let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-    let target = if file.is_empty() { from.to_owned() } else { from.parent()?.join(file) };
+    let target = if file.is_empty() {
+        from.to_owned()
+    } else {
+        from.parent()?.join(file)
+    };
     let target = target.canonicalize().ok()?;
     (anchor.is_empty() || target.is_file() && Page::read(&target).anchors.contains(anchor)).then_some(target)
 }
 
 /// Whether `line` is the one that a page shows, where an ellipsis stands for any text.
 fn fits(shown: &str, line: &str) -> bool {
-    let Some((start, rest)) = shown.split_once('…') else { return shown == line };
-    let Some(line) = line.strip_prefix(start) else { return false };
-    (0..=line.len()).filter_map(|at| line.get(at..)).any(|end| fits(rest, end))
+    let Some((start, rest)) = shown.split_once('…') else {
+        return shown == line;
+    };
+    let Some(line) = line.strip_prefix(start) else {
+        return false;
+    };
+    (0..=line.len())
+        .filter_map(|at| line.get(at..))
+        .any(|end| fits(rest, end))
 }
 
 /// This process's `PATH`, with the binary under test in front.
@@ -94,7 +111,10 @@ fn path_with_binary() -> OsString {
 /// Types `command` at a terminal, answers each question as `shown` does, and compares the screen with `shown`.
 fn type_and_compare(scratch: &Scratch, command: &str, shown: &[&str]) {
     let mut shell = scratch.command("sh");
-    shell.args(["-c", command]).env("PATH", path_with_binary()).env("NO_COLOR", "1");
+    shell
+        .args(["-c", command])
+        .env("PATH", path_with_binary())
+        .env("NO_COLOR", "1");
     let mut terminal = Nocturn::new(shell).typing_on_stdin().in_terminal();
     for line in shown.iter().filter(|line| line.contains("? [")) {
         let (question, answer) = line.rsplit_once(' ').unwrap();
@@ -103,7 +123,11 @@ fn type_and_compare(scratch: &Scratch, command: &str, shown: &[&str]) {
     let outcome = terminal.finish();
     let screen: Vec<_> = outcome.stderr.lines().collect();
     let is_same = screen.len() == shown.len() && shown.iter().zip(&screen).all(|(shown, line)| fits(shown, line));
-    assert!(is_same, "`{command}` should show:\n{}\n\nbut it gave:\n{outcome}", shown.join("\n"));
+    assert!(
+        is_same,
+        "`{command}` should show:\n{}\n\nbut it gave:\n{outcome}",
+        shown.join("\n")
+    );
     let shows_an_error = shown.iter().any(|line| line.starts_with("error: "));
     assert_eq!(outcome.status != 0, shows_an_error, "`{command}` gave:\n{outcome}");
 }
@@ -112,12 +136,17 @@ fn type_and_compare(scratch: &Scratch, command: &str, shown: &[&str]) {
 fn the_start_page_shows_what_its_commands_print() {
     let scratch = Scratch::new();
     let blocks = Page::read(&repository("docs/start.md")).blocks;
-    assert!(blocks.iter().any(|(language, _)| language == "console"), "the page has no commands");
+    assert!(
+        blocks.iter().any(|(language, _)| language == "console"),
+        "the page has no commands"
+    );
     for (language, text) in blocks {
         let lines: Vec<_> = text.lines().collect();
         match language.as_str() {
             "js" => {
-                let name = lines[0].strip_prefix("// ").expect("a script's first line names its file");
+                let name = lines[0]
+                    .strip_prefix("// ")
+                    .expect("a script's first line names its file");
                 scratch.write(name, &text);
             }
             "console" => {
@@ -137,7 +166,10 @@ fn every_relative_link_and_anchor_resolves() {
     assert!(pages.contains(&repository("README.md")));
     let mut broken = Vec::new();
     for page in &pages {
-        let links = Page::read(page).links.into_iter().filter(|link| follow(page, link).is_none());
+        let links = Page::read(page)
+            .links
+            .into_iter()
+            .filter(|link| follow(page, link).is_none());
         broken.extend(links.map(|link| format!("{}: {link}", page.display())));
     }
     assert!(broken.is_empty(), "these links lead nowhere:\n{}", broken.join("\n"));
@@ -146,7 +178,11 @@ fn every_relative_link_and_anchor_resolves() {
 #[test]
 fn the_index_lists_every_page() {
     let index = repository("docs/README.md");
-    let listed: BTreeSet<_> = Page::read(&index).links.iter().filter_map(|link| follow(&index, link)).collect();
+    let listed: BTreeSet<_> = Page::read(&index)
+        .links
+        .iter()
+        .filter_map(|link| follow(&index, link))
+        .collect();
     let mut missing = pages("docs");
     missing.retain(|page| *page != index && !listed.contains(&page.canonicalize().unwrap()));
     assert!(missing.is_empty(), "docs/README.md does not list {missing:#?}");

@@ -5,10 +5,14 @@ use crate::support::{Scratch, json};
 #[test]
 fn with_no_rule_and_nobody_to_ask_the_answer_is_no_and_the_hint_works() {
     let scratch = Scratch::new();
-    scratch.try_write("a b/*.md", &[]).fails(3, r"pass --allow 'file:a b/\*.md'");
+    scratch
+        .try_write("a b/*.md", &[])
+        .fails(3, r"pass --allow 'file:a b/\*.md'");
     assert!(!scratch.mnt("a b").exists());
     scratch.try_write("a b/*.md", &[r"--allow=file:a b/\*.md"]).ok();
-    scratch.try_write("a b/other.md", &[r"--allow=file:a b/\*.md"]).fails(3, "nobody to ask");
+    scratch
+        .try_write("a b/other.md", &[r"--allow=file:a b/\*.md"])
+        .fails(3, "nobody to ask");
 }
 
 #[test]
@@ -18,8 +22,12 @@ fn a_deny_beats_a_flag_which_beats_ask_which_beats_allow() {
     scratch.try_write("free", &[]).ok();
     scratch.try_write("ask/a", &[]).fails(3, "nobody to ask");
     scratch.try_write("ask/a", &["--allow=file:*"]).ok();
-    scratch.try_write("ask/never", &["--allow=file:*"]).fails(3, "nothing overrides a deny");
-    scratch.try_write("free", &["--allow=file:*", "--deny=file:free"]).fails(3, "--deny file:free");
+    scratch
+        .try_write("ask/never", &["--allow=file:*"])
+        .fails(3, "nothing overrides a deny");
+    scratch
+        .try_write("free", &["--allow=file:*", "--deny=file:free"])
+        .fails(3, "--deny file:free");
     assert_eq!(
         scratch.logged(&["ruling", "by"]),
         [
@@ -37,16 +45,31 @@ fn rules_before_and_after_the_subcommand_all_count() {
     let scratch = Scratch::new();
     let code = "for (const path of 'abcde') await nocturn.fs.writeFile(path, '').then(() => print(path), () => {})";
     let run = |before: &[&str], after: &[&str]| scratch.run(&[before, &["run", "-e", code], after].concat()).ok();
-    assert_eq!(run(&["--allow=file:a"], &["--allow=file:b", "--allow=file:c"]), "a\nb\nc\n");
-    assert_eq!(run(&["--deny=file:a", "--allow=file:*"], &["--deny=file:b"]), "c\nd\ne\n");
+    assert_eq!(
+        run(&["--allow=file:a"], &["--allow=file:b", "--allow=file:c"]),
+        "a\nb\nc\n"
+    );
+    assert_eq!(
+        run(&["--deny=file:a", "--allow=file:*"], &["--deny=file:b"]),
+        "c\nd\ne\n"
+    );
 }
 
 #[test]
 fn a_star_stays_inside_a_folder_and_two_cross() {
     let scratch = Scratch::new();
-    for (pattern, status) in [("out/*", 3), ("out/**", 0), ("*", 0), ("*.md", 3), ("**/*.md", 0), ("OUT/**", 3)] {
+    for (pattern, status) in [
+        ("out/*", 3),
+        ("out/**", 0),
+        ("*", 0),
+        ("*.md", 3),
+        ("**/*.md", 0),
+        ("OUT/**", 3),
+    ] {
         assert_eq!(
-            scratch.try_write("out/deep/a.md", &[&format!("--allow=file:{pattern}")]).status,
+            scratch
+                .try_write("out/deep/a.md", &[&format!("--allow=file:{pattern}")])
+                .status,
             status,
             "{pattern}"
         );
@@ -59,7 +82,9 @@ fn a_deny_holds_however_the_path_is_spelt() {
     scratch.put("private/a", "kept");
     std::os::unix::fs::symlink("private", scratch.mnt("link")).unwrap();
     for path in ["private/a", "PRIVATE/a", "./private//a", "out/../private/a", "link/a"] {
-        scratch.try_write(path, &["--allow=file:*", "--deny=file:private/**"]).fails(3, "forbids it");
+        scratch
+            .try_write(path, &["--allow=file:*", "--deny=file:private/**"])
+            .fails(3, "forbids it");
     }
     assert_eq!(scratch.get("private/a"), "kept");
 }
@@ -67,7 +92,15 @@ fn a_deny_holds_however_the_path_is_spelt() {
 #[test]
 fn a_rule_that_makes_no_sense_is_refused_before_anything_runs() {
     let scratch = Scratch::new();
-    for rule in ["file", "files:a", "file:", "file:/a", "file:../a", "net:http://a", "net:a:port"] {
+    for rule in [
+        "file",
+        "files:a",
+        "file:",
+        "file:/a",
+        "file:../a",
+        "net:http://a",
+        "net:a:port",
+    ] {
         scratch.call("time_now", json!({}), &["--deny", rule]).fails(2, rule);
     }
 }
@@ -83,7 +116,10 @@ fn a_mistake_in_the_config_is_shown_on_its_line() {
         ("[gate]\ndeny = 'file:*'", "deny"),
     ] {
         scratch.configure(config);
-        scratch.try_write("a", &["--allow=file:*"]).fails(2, "nocturn.toml:2").fails(2, words);
+        scratch
+            .try_write("a", &["--allow=file:*"])
+            .fails(2, "nocturn.toml:2")
+            .fails(2, words);
     }
 }
 

@@ -11,13 +11,20 @@ use crate::support::repository;
 #[test]
 fn the_committed_quickjs_guest_was_built_from_the_current_sources() {
     let guest = repository("js-guest");
-    let nested = ["src", "prelude"].into_iter().flat_map(|folder| WalkDir::new(guest.join(folder)));
+    let nested = ["src", "prelude"]
+        .into_iter()
+        .flat_map(|folder| WalkDir::new(guest.join(folder)));
     let top = WalkDir::new(&guest).max_depth(1).into_iter().filter(|entry| {
         let path = entry.as_ref().unwrap().path();
         !path.ends_with("tsconfig.json") && path.extension().is_none_or(|end| end != "md")
     });
-    let files = nested.chain(top).map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    let mut names: Vec<_> = files.map(|file| file.path().strip_prefix(&guest).unwrap().display().to_string()).collect();
+    let files = nested
+        .chain(top)
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
+    let mut names: Vec<_> = files
+        .map(|file| file.path().strip_prefix(&guest).unwrap().display().to_string())
+        .collect();
     names.sort();
     let line = |name: &String| format!("{:x}  {name}", Sha256::digest(fs::read(guest.join(name)).unwrap()));
     let current: Vec<_> = names.iter().map(line).collect();

@@ -14,11 +14,19 @@ const PASSPHRASE: &str = "open sesame 42";
 fn release_1() -> Scratch {
     let scratch = Scratch::new();
     let sample = repository("tests/releases/1");
-    for file in WalkDir::new(&sample).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+    for file in WalkDir::new(&sample)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
+    {
         let name = file.path().strip_prefix(&sample).unwrap().to_str().unwrap();
         // Git keeps no modes. The tokens must be private, and an undo checks the mode that it left.
         let mode = if name.ends_with("tokens.json") { 0o600 } else { 0o644 };
-        fs::set_permissions(scratch.write(name, fs::read(file.path()).unwrap()), Permissions::from_mode(mode)).unwrap();
+        fs::set_permissions(
+            scratch.write(name, fs::read(file.path()).unwrap()),
+            Permissions::from_mode(mode),
+        )
+        .unwrap();
     }
     scratch
 }
@@ -36,7 +44,11 @@ fn endpoint(scratch: &Scratch, table: &str, answer: Value) -> Server {
 }
 
 fn model(scratch: &Scratch) -> Server {
-    endpoint(scratch, "model", json!({ "choices": [{ "message": { "content": "done" }, "finish_reason": "stop" }] }))
+    endpoint(
+        scratch,
+        "model",
+        json!({ "choices": [{ "message": { "content": "done" }, "finish_reason": "stop" }] }),
+    )
 }
 
 #[track_caller]
@@ -57,7 +69,9 @@ fn its_grants_and_rules_still_decide() {
     assert_eq!(run(&scratch, &["grants", "list", "--json"]).json(), expected);
     scratch.try_write("drafts/new/a", &[]).ok();
     scratch.try_write("out/a", &[]).fails(3, "nobody to ask");
-    scratch.try_write("keep/a", &["--allow=file:*"]).fails(3, "[gate] deny file:keep/**");
+    scratch
+        .try_write("keep/a", &["--allow=file:*"])
+        .fails(3, "[gate] deny file:keep/**");
 }
 
 #[test]
@@ -84,7 +98,10 @@ fn its_reminder_and_its_memory_are_there() {
     let scratch = release_1();
     let expected = json!([{ "id": "10812ec15245", "fireAt": "2099-01-01T09:00:00Z", "message": "Prune", "title": "" }]);
     assert_eq!(run(&scratch, &["call", "remind_list"]).json(), expected);
-    assert_eq!(run(&scratch, &["call", "memory_read", "--arg=path=garden.md"]).ok(), "Clay soil");
+    assert_eq!(
+        run(&scratch, &["call", "memory_read", "--arg=path=garden.md"]).ok(),
+        "Clay soil"
+    );
 }
 
 #[test]
@@ -104,7 +121,14 @@ fn its_skill_is_listed_and_its_script_runs() {
     let scratch = release_1();
     let expected = json!([{ "name": "count", "source": "user", "description": "Count lines" }]);
     assert_eq!(run(&scratch, &["skill", "list", "--json"]).json(), expected);
-    assert_eq!(run(&scratch, &["skill", "run", "count", "scripts/count.js", "--", "notes/a.md"]).ok(), "2 /mnt\n");
+    assert_eq!(
+        run(
+            &scratch,
+            &["skill", "run", "count", "scripts/count.js", "--", "notes/a.md"]
+        )
+        .ok(),
+        "2 /mnt\n"
+    );
 }
 
 #[test]
@@ -112,19 +136,34 @@ fn its_agent_keeps_its_schedule_its_tools_and_its_task() {
     let scratch = release_1();
     let server = model(&scratch);
     let listed = &run(&scratch, &["agent", "list", "--json"]).json()[0];
-    assert_eq!([&listed["name"], &listed["description"], &listed["schedule"]], ["digest", "Digest", "0 9 * * 1-5"]);
+    assert_eq!(
+        [&listed["name"], &listed["description"], &listed["schedule"]],
+        ["digest", "Digest", "0 9 * * 1-5"]
+    );
     assert_eq!(run(&scratch, &["agent", "run", "digest"]).ok(), "done\n");
     let request = only_request(&server);
-    let tools = Vec::from_iter(request["tools"].as_array().unwrap().iter().map(|tool| &tool["function"]["name"]));
+    let tools = Vec::from_iter(
+        request["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|tool| &tool["function"]["name"]),
+    );
     assert_eq!(tools, ["file_read", "notify"]);
-    assert_eq!(request["messages"][1], json!({ "role": "user", "content": "Summarise." }));
+    assert_eq!(
+        request["messages"][1],
+        json!({ "role": "user", "content": "Summarise." })
+    );
 }
 
 #[test]
 fn its_chat_resumes_with_every_message() {
     let scratch = release_1();
     let server = model(&scratch);
-    assert_eq!(run(&scratch, &["chat", "--list", "--json"]).json()[0]["title"], "When do I prune?");
+    assert_eq!(
+        run(&scratch, &["chat", "--list", "--json"]).json()[0]["title"],
+        "When do I prune?"
+    );
     run(&scratch, &["chat", "--resume", "f1eb5f45c2", "-p", "And beans?"]).ok();
     let function = json!({ "name": "file_read", "arguments": r#"{"path":"notes/a.md"}"# });
     let expected = [
@@ -148,7 +187,10 @@ fn its_last_change_can_be_undone() {
 #[test]
 fn its_recording_replays() {
     let scratch = release_1();
-    assert_eq!(run(&scratch, &["run", "--replay", "recorded.jsonl", "recorded.js"]).ok(), scratch.read("recorded.out"));
+    assert_eq!(
+        run(&scratch, &["run", "--replay", "recorded.jsonl", "recorded.js"]).ok(),
+        scratch.read("recorded.out")
+    );
 }
 
 #[test]
@@ -156,19 +198,29 @@ fn its_tokens_still_sign_in() {
     let scratch = release_1();
     let stored: Value = scratch.read("workspace/tokens.json").parse().unwrap();
     let served = Served::start(&scratch, &[]);
-    assert_eq!([&stored["mcp"], &stored["approver"]], [served.mcp.as_str(), &served.approver]);
+    assert_eq!(
+        [&stored["mcp"], &stored["approver"]],
+        [served.mcp.as_str(), &served.approver]
+    );
     assert_eq!(served.api("GET /api/grants").json().as_array().unwrap().len(), 3);
 }
 
 #[test]
 fn its_knowledge_index_is_searched_without_embedding_a_passage_again() {
     let scratch = release_1();
-    let server = endpoint(&scratch, "embeddings", json!({ "data": [{ "index": 0, "embedding": [1, 0] }] }));
+    let server = endpoint(
+        &scratch,
+        "embeddings",
+        json!({ "data": [{ "index": 0, "embedding": [1, 0] }] }),
+    );
     let expected = json!([
         { "file": "knowledge/garden.md", "heading": "Garden > Roses", "text": "Prune in March.", "score": 1.0 },
         { "file": "knowledge/garden.md", "heading": "Garden > Beans", "text": "Sow in May.", "score": 0.6 },
     ]);
-    assert_eq!(run(&scratch, &["call", "knowledge_search", "--arg=query=roses"]).json(), expected);
+    assert_eq!(
+        run(&scratch, &["call", "knowledge_search", "--arg=query=roses"]).json(),
+        expected
+    );
     assert_eq!(only_request(&server)["input"], json!(["roses"]));
 }
 
@@ -178,9 +230,15 @@ fn a_program_written_for_it_gets_the_same_shapes_text_and_time_zone() {
     let stat = run(&scratch, &["call", "file_stat", "--arg=path=notes/a.md"]).json();
     assert_eq!(stat, json!({ "exists": true, "isDir": false, "size": 9 }));
     let code = "console.log(typeof require('fs').readFileSync('notes/a.md'), new Date(0).getHours())";
-    assert_eq!(scratch.nocturn(&["run", "-e", code]).env("TZ", "Asia/Tokyo").run().ok(), "string 0\n");
+    assert_eq!(
+        scratch.nocturn(&["run", "-e", code]).env("TZ", "Asia/Tokyo").run().ok(),
+        "string 0\n"
+    );
     // Run afresh on the files that it was recorded with, it differs only in its random number and its date.
     scratch.put("notes/b.md", "beans\n");
     let recorded = scratch.read("recorded.out");
-    assert_has(&run(&scratch, &["run", "recorded.js"]).ok(), recorded.split_inclusive('>').next().unwrap());
+    assert_has(
+        &run(&scratch, &["run", "recorded.js"]).ok(),
+        recorded.split_inclusive('>').next().unwrap(),
+    );
 }

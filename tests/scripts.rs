@@ -18,23 +18,45 @@ fn a_script_comes_from_a_file_or_stdin_and_has_its_arguments() {
     let scratch = Scratch::new();
     let source = "\u{feff}const args = process.argv.slice(2);\r\nprint(await Promise.resolve(args.join('|')));\r\n";
     scratch.write("a.js", source);
-    assert_eq!(scratch.run(&["run", "a.js", "--", "one", "--json"]).ok(), "one|--json\n");
-    assert_eq!(scratch.nocturn(&["run", "-", "--", "two"]).stdin(source).run().ok(), "two\n");
+    assert_eq!(
+        scratch.run(&["run", "a.js", "--", "one", "--json"]).ok(),
+        "one|--json\n"
+    );
+    assert_eq!(
+        scratch.nocturn(&["run", "-", "--", "two"]).stdin(source).run().ok(),
+        "two\n"
+    );
     scratch.run(&["run", "missing.js"]).fails(2, "missing.js");
 }
 
 #[test]
 fn console_keeps_results_and_complaints_apart() {
-    let outcome = Scratch::new().js("console.log('%d%%', 5, { a: [1, 'b'] }); console.error('oh'); print('é😀')", &[]);
-    assert_eq!((outcome.ok().as_str(), outcome.stderr.as_str()), ("5% { a: [ 1, 'b' ] }\né😀\n", "oh\n"));
+    let outcome = Scratch::new().js(
+        "console.log('%d%%', 5, { a: [1, 'b'] }); console.error('oh'); print('é😀')",
+        &[],
+    );
+    assert_eq!(
+        (outcome.ok().as_str(), outcome.stderr.as_str()),
+        ("5% { a: [ 1, 'b' ] }\né😀\n", "oh\n")
+    );
 }
 
 #[test]
 fn an_exception_names_the_users_own_lines_and_earlier_output_is_kept() {
     let scratch = Scratch::new();
-    scratch.write("a.js", "print('before');\nfunction fail() {\n  throw new RangeError('too far');\n}\nfail();\n");
+    scratch.write(
+        "a.js",
+        "print('before');\nfunction fail() {\n  throw new RangeError('too far');\n}\nfail();\n",
+    );
     let outcome = scratch.run(&["run", "a.js"]);
-    assert_eq!(outcome.fails(1, "RangeError: too far").fails(1, "a.js:3").fails(1, "a.js:5").stdout, "before\n");
+    assert_eq!(
+        outcome
+            .fails(1, "RangeError: too far")
+            .fails(1, "a.js:3")
+            .fails(1, "a.js:5")
+            .stdout,
+        "before\n"
+    );
     scratch.write("a.js", "\n\nlet let;");
     scratch.run(&["run", "a.js"]).fails(1, "SyntaxError").fails(1, "a.js:3");
 }
@@ -44,8 +66,12 @@ fn a_plain_error_is_reported_without_its_class() {
     let scratch = Scratch::new();
     scratch.plugin("p", "", "() => { throw new Error('no luck') }");
     scratch.call_plugin("p", &[]).fails(1, "error: no luck\n");
-    scratch.js("await nocturn.fs.remove('a')", &[]).fails(3, "error: file_remove may not change a: ");
-    scratch.js("throw new TypeError('no luck')", &[]).fails(1, "error: TypeError: no luck\n");
+    scratch
+        .js("await nocturn.fs.remove('a')", &[])
+        .fails(3, "error: file_remove may not change a: ");
+    scratch
+        .js("throw new TypeError('no luck')", &[])
+        .fails(1, "error: TypeError: no luck\n");
 }
 
 #[test]
@@ -74,15 +100,26 @@ fn process_exit_sets_the_status_and_the_log_does_not_say_ok() {
 #[test]
 fn a_denial_can_be_caught_and_is_status_three_if_it_is_not() {
     let scratch = Scratch::new();
-    assert_eq!(scratch.js("nocturn.fs.writeFile('a', '').catch((e) => print(e.code))", &[]).ok(), "denied\n");
-    scratch.js("await nocturn.fs.writeFile('a', '')", &[]).fails(3, "--allow file:a");
+    assert_eq!(
+        scratch
+            .js("nocturn.fs.writeFile('a', '').catch((e) => print(e.code))", &[])
+            .ok(),
+        "denied\n"
+    );
+    scratch
+        .js("await nocturn.fs.writeFile('a', '')", &[])
+        .fails(3, "--allow file:a");
 }
 
 #[test]
 fn every_run_has_fresh_randomness_a_real_clock_and_no_environment() {
     let scratch = Scratch::new();
     let before = jiff::Timestamp::now().as_millisecond();
-    let run = || scratch.js("print(JSON.stringify([Math.random(), Date.now(), process.env]))", &[]).json();
+    let run = || {
+        scratch
+            .js("print(JSON.stringify([Math.random(), Date.now(), process.env]))", &[])
+            .json()
+    };
     let first = run();
     let second = run();
     assert_ne!(first[0], second[0]);
@@ -97,7 +134,10 @@ fn the_file_wrappers_reach_all_seven_tools() {
         const found = [await fs.readFile('in/b'), (await fs.list('in'))[0].name, await fs.search('b')];
         await fs.remove('in/b');
         print(JSON.stringify([...found, (await fs.stat('in/b')).exists]))";
-    assert_eq!(Scratch::new().js(code, &["--allow=file:in/*"]).json(), json!(["error: data", "b", ["in/b"], false]));
+    assert_eq!(
+        Scratch::new().js(code, &["--allow=file:in/*"]).json(),
+        json!(["error: data", "b", ["in/b"], false])
+    );
 }
 
 #[test]
@@ -108,7 +148,10 @@ fn fetch_reads_and_writes() {
         print(put.ok, put.status, (await put.json())[0], put.headers.get('x-method'), get.headers.get('X-Method'))",
         server.url("/")
     );
-    assert_eq!(Scratch::new().js(&code, &[&server.allow()]).ok(), "false 404 4 PUT GET\n");
+    assert_eq!(
+        Scratch::new().js(&code, &[&server.allow()]).ok(),
+        "false 404 4 PUT GET\n"
+    );
 }
 
 #[test]
@@ -121,7 +164,11 @@ fn code_run_returns_what_was_printed_even_on_failure() {
 #[test]
 fn a_plugins_return_value_is_its_result_and_what_it_prints_is_its_log() {
     let scratch = Scratch::new();
-    scratch.plugin("chatty", "config = { units = 'metric' }", "async () => (console.log('working'), nocturn.config)");
+    scratch.plugin(
+        "chatty",
+        "config = { units = 'metric' }",
+        "async () => (console.log('working'), nocturn.config)",
+    );
     let outcome = scratch.call_plugin("chatty", &["--config", "city=Oslo"]);
     assert_eq!(outcome.json(), json!({ "units": "metric", "city": "Oslo" }));
     assert_has(&outcome.stderr, "[chatty]: working");
@@ -130,7 +177,12 @@ fn a_plugins_return_value_is_its_result_and_what_it_prints_is_its_log() {
 #[test]
 fn a_plugin_may_be_a_module_and_its_errors_have_its_own_lines() {
     let scratch = Scratch::new();
-    scratch.plugin_of("esm", "", "plugin.js", "export function run({ word }) {\n  return word.trim();\n}\n");
+    scratch.plugin_of(
+        "esm",
+        "",
+        "plugin.js",
+        "export function run({ word }) {\n  return word.trim();\n}\n",
+    );
     assert_eq!(scratch.call_plugin("esm", &["--arg", "word= hi "]).ok(), "hi");
     scratch.call_plugin("esm", &[]).fails(1, "plugin.js:2");
 }

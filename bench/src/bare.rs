@@ -16,20 +16,32 @@ const NOW: &str =
 pub fn compile(module: &Path, printed: Arc<Mutex<String>>) -> Result<CompiledPlugin> {
     let tool = |name| {
         let answer = Function::new(name, [PTR], [PTR], UserData::new(()), |plugin, request, response, _| {
-            request.iter().try_for_each(|handle| plugin.memory_get_val::<&[u8]>(handle).map(drop))?;
-            response.iter_mut().try_for_each(|slot| plugin.memory_set_val(slot, NOW))
+            request
+                .iter()
+                .try_for_each(|handle| plugin.memory_get_val::<&[u8]>(handle).map(drop))?;
+            response
+                .iter_mut()
+                .try_for_each(|slot| plugin.memory_set_val(slot, NOW))
         });
         answer.with_namespace("nocturn")
     };
-    let log = Function::new("log_info", [PTR], [], UserData::new(()), move |plugin, message, _, _| {
-        for (handle, mut printed) in message.iter().zip(printed.lock()) {
-            printed.push_str(plugin.memory_get_val(handle)?);
-        }
-        Ok(())
-    });
+    let log = Function::new(
+        "log_info",
+        [PTR],
+        [],
+        UserData::new(()),
+        move |plugin, message, _, _| {
+            for (handle, mut printed) in message.iter().zip(printed.lock()) {
+                printed.push_str(plugin.memory_get_val(handle)?);
+            }
+            Ok(())
+        },
+    );
     let manifest = Manifest::new([Wasm::data(std::fs::read(module)?)]).with_config_key("greeting", "Hello");
     let builder = PluginBuilder::new(manifest).with_wasi(true).with_cache_disabled();
-    Ok(builder.with_functions([tool("call"), tool("time_now"), log.with_namespace("extism:host/env")]).compile()?)
+    Ok(builder
+        .with_functions([tool("call"), tool("time_now"), log.with_namespace("extism:host/env")])
+        .compile()?)
 }
 
 /// Something that runs a script in nocturn's own QuickJS guest, and returns what it printed.
@@ -39,6 +51,9 @@ pub fn interpreter() -> Result<impl Fn(&str) -> Result<String>> {
     Ok(move |source: &str| {
         let input = json!({ "name": "script.js", "source": source, "argv": [] }).to_string();
         Plugin::new_from_compiled(&compiled)?.call::<_, &str>("run_script", input)?;
-        Ok(printed.lock().map(|mut printed| std::mem::take(&mut *printed)).unwrap_or_default())
+        Ok(printed
+            .lock()
+            .map(|mut printed| std::mem::take(&mut *printed))
+            .unwrap_or_default())
     })
 }

@@ -24,7 +24,12 @@ pub fn script(lab: &Lab, table: &mut Table) -> Result<()> {
     let workspace = lab.workspace("script").open()?;
     let mut trivial = || run(lab, &workspace, TRIVIAL, "1\n");
     let [back_to_back] = batched(200, [&mut trivial])?;
-    table.at_most("A trivial script in a running host, back to back", back_to_back, node, 1.0 / 100.0)?;
+    table.at_most(
+        "A trivial script in a running host, back to back",
+        back_to_back,
+        node,
+        1.0 / 100.0,
+    )?;
     let after_a_pause = |_| {
         sleep(Duration::from_millis(10));
         timed(trivial)
@@ -37,7 +42,9 @@ pub fn plugin(lab: &Lab, table: &mut Table) -> Result<()> {
     const ARGS: &str = r#"{"name":"world"}"#;
     let node = node_process()?;
     lab.install("fresh", &lab.plugin, "plugin.wasm", |manifest| manifest)?;
-    lab.install("kept", &lab.plugin, "plugin.wasm", |manifest| format!("instance = 'kept'\n{manifest}"))?;
+    lab.install("kept", &lab.plugin, "plugin.wasm", |manifest| {
+        format!("instance = 'kept'\n{manifest}")
+    })?;
     let fresh = lab.workspace("fresh").open()?;
     let kept = lab.workspace("kept").open()?;
     let compiled = bare::compile(&lab.plugin.join("plugin.wasm"), Default::default())?;
@@ -46,9 +53,11 @@ pub fn plugin(lab: &Lab, table: &mut Table) -> Result<()> {
     let greet = |workspace: &Workspace| check(&lab.runtime.block_on(workspace.call("hello_greet", ARGS))?);
     let [fresh, bare, kept] = batched(
         200,
-        [&mut || greet(&fresh), &mut || check(Plugin::new_from_compiled(&compiled)?.call("greet", ARGS)?), &mut || {
-            greet(&kept)
-        }],
+        [
+            &mut || greet(&fresh),
+            &mut || check(Plugin::new_from_compiled(&compiled)?.call("greet", ARGS)?),
+            &mut || greet(&kept),
+        ],
     )?;
     table.at_most("A Rust plugin call, fresh", fresh, ("bare Extism, fresh", bare), 1.3)?;
     table.at_most("The same, kept", kept, node, 1.0 / 1000.0)
@@ -68,10 +77,20 @@ pub fn fetch(lab: &Lab, table: &mut Table) -> Result<()> {
     let workspace = lab.workspace("fetch").allow(&format!("net:{server}")).open()?;
     let fetches = |count: usize| {
         let all = format!("await Promise.all(Array.from({{ length: {count} }}, () => fetch('http://{server}/')))");
-        run(lab, &workspace, &format!("console.log(({all}).filter((it) => it.ok).length)"), &format!("{count}\n"))
+        run(
+            lab,
+            &workspace,
+            &format!("console.log(({all}).filter((it) => it.ok).length)"),
+            &format!("{count}\n"),
+        )
     };
     let [twenty, one] = medians(5, [&mut || fetches(20), &mut || fetches(1)])?;
-    table.at_most("20 `fetch`es in `Promise.all`, of 100 ms each", twenty, ("one", one), 3.0)
+    table.at_most(
+        "20 `fetch`es in `Promise.all`, of 100 ms each",
+        twenty,
+        ("one", one),
+        3.0,
+    )
 }
 
 fn slow_server() -> Result<SocketAddr> {
@@ -80,7 +99,10 @@ fn slow_server() -> Result<SocketAddr> {
     spawn(move || {
         for mut stream in listener.incoming().flatten() {
             spawn(move || {
-                BufReader::new(&stream).lines().map_while(|line| line.ok()).find(String::is_empty);
+                BufReader::new(&stream)
+                    .lines()
+                    .map_while(|line| line.ok())
+                    .find(String::is_empty);
                 sleep(Duration::from_millis(100));
                 stream.write_all(b"HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 0\r\n\r\n")
             });
@@ -93,14 +115,24 @@ pub fn parallel(lab: &Lab, table: &mut Table) -> Result<()> {
     const FIB: &str = "const fib = (n) => (n < 2 ? n : fib(n - 1) + fib(n - 2)); console.log(fib(30))";
     let workspace = lab.workspace("parallel").open()?;
     let mut both = || {
-        let (first, second) =
-            lab.runtime.block_on(async { tokio::join!(workspace.run_script(FIB), workspace.run_script(FIB)) });
+        let (first, second) = lab
+            .runtime
+            .block_on(async { tokio::join!(workspace.run_script(FIB), workspace.run_script(FIB)) });
         expect(first? + &second?, "832040\n832040\n")
     };
     let [two, one] = medians(11, [&mut both, &mut || run(lab, &workspace, FIB, "832040\n")])?;
     let gain = 2.0 * one.div_duration_f64(two);
     let work = "Two compute-bound callers at once, in throughput";
-    table.row([work, &time(two), &format!("one: {}", time(one)), &format!("{gain:.2}x"), "≥ 1.70x"], gain >= 1.7)
+    table.row(
+        [
+            work,
+            &time(two),
+            &format!("one: {}", time(one)),
+            &format!("{gain:.2}x"),
+            "≥ 1.70x",
+        ],
+        gain >= 1.7,
+    )
 }
 
 /// The call is an append of nothing, under the last of the grants, so that the ruling is most of it.

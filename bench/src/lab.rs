@@ -25,7 +25,12 @@ pub struct Lab {
 impl Lab {
     pub fn new(binary: &Path, plugin: &Path) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        Ok(Self { binary: binary.canonicalize()?, plugin: plugin.canonicalize()?, runtime, scratch: TempDir::new()? })
+        Ok(Self {
+            binary: binary.canonicalize()?,
+            plugin: plugin.canonicalize()?,
+            runtime,
+            scratch: TempDir::new()?,
+        })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -47,7 +52,10 @@ impl Lab {
     /// Installs the plugin in `folder`, after `edit` has had its manifest.
     pub fn install(&self, name: &str, folder: &Path, code: &str, edit: impl Fn(String) -> String) -> Result<()> {
         let copy = TempDir::new()?;
-        std::fs::write(copy.path().join("plugin.toml"), edit(std::fs::read_to_string(folder.join("plugin.toml"))?))?;
+        std::fs::write(
+            copy.path().join("plugin.toml"),
+            edit(std::fs::read_to_string(folder.join("plugin.toml"))?),
+        )?;
         std::fs::copy(folder.join(code), copy.path().join(code))?;
         output(self.nocturn(name).args(["plugin", "install", "-y"]).arg(copy.path())).map(drop)
     }
@@ -56,7 +64,9 @@ impl Lab {
 /// Another program, without the environment. One variable, `NODE_EXTRA_CA_CERTS`, can more than double Node's start.
 pub fn peer(program: &str) -> Command {
     let mut command = Command::new(program);
-    command.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME"));
+    command
+        .env_clear()
+        .envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME"));
     command
 }
 
@@ -73,7 +83,10 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// Runs a program to its end, and returns its stdout.
 pub fn output(command: &mut Command) -> Result<String> {
-    let done = command.stdin(Stdio::null()).output().map_err(|error| format!("cannot start {command:?}: {error}"))?;
+    let done = command
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| format!("cannot start {command:?}: {error}"))?;
     if !done.status.success() {
         return Err(format!("{command:?} failed: {}", String::from_utf8_lossy(&done.stderr)).into());
     }

@@ -40,12 +40,16 @@ fn main() -> Result<()> {
         return Err("usage: nocturn-bench NOCTURN RUST_PLUGIN [GROUP]...".into());
     };
     if let Some(unknown) = wanted.iter().find(|name| GROUPS.iter().all(|(group, _)| group != name)) {
-        return Err(
-            format!("there is no group {unknown}; there are {}", GROUPS.map(|(name, _)| name).join(", ")).into()
-        );
+        return Err(format!(
+            "there is no group {unknown}; there are {}",
+            GROUPS.map(|(name, _)| name).join(", ")
+        )
+        .into());
     }
     let lab = Lab::new(binary.as_ref(), plugin.as_ref())?;
     let mut table = Table::start()?;
-    let mut groups = GROUPS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name));
+    let mut groups = GROUPS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name));
     groups.try_for_each(|(_, measure)| measure(&lab, &mut table))
 }

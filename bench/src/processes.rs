@@ -23,7 +23,12 @@ pub fn start(lab: &Lab, table: &mut Table) -> Result<()> {
             &mut || prints_one(lab.nocturn("empty").args(["run", "-e", TRIVIAL])),
             &mut || prints_one(peer("node").args(["-e", TRIVIAL])),
             &mut || {
-                prints_one(peer("deno").args(["eval", TRIVIAL]).env("NO_COLOR", "1").env("DENO_NO_UPDATE_CHECK", "1"))
+                prints_one(
+                    peer("deno")
+                        .args(["eval", TRIVIAL])
+                        .env("NO_COLOR", "1")
+                        .env("DENO_NO_UPDATE_CHECK", "1"),
+                )
             },
             &mut || prints_one(lab.nocturn("crowded").args(["run", "-e", TRIVIAL])),
         ],
@@ -34,8 +39,21 @@ pub fn start(lab: &Lab, table: &mut Table) -> Result<()> {
     let stays = format!("{TRIVIAL}; setTimeout(() => {{}}, 300)");
     let ours_mb = peak(lab.nocturn("empty").args(["run", "-e", &stays]))?;
     let node_mb = peak(peer("node").args(["-e", &stays]))?;
-    let cells = [format!("{ours_mb:.0} MB"), format!("`node`: {node_mb:.0} MB"), format!("{:.2}x", ours_mb / node_mb)];
-    table.row(["Its peak memory, with its worker", &cells[0], &cells[1], &cells[2], "< 45 MB"], ours_mb < 45.0)?;
+    let cells = [
+        format!("{ours_mb:.0} MB"),
+        format!("`node`: {node_mb:.0} MB"),
+        format!("{:.2}x", ours_mb / node_mb),
+    ];
+    table.row(
+        [
+            "Its peak memory, with its worker",
+            &cells[0],
+            &cells[1],
+            &cells[2],
+            "< 45 MB",
+        ],
+        ours_mb < 45.0,
+    )?;
     table.at_most("The same with 50 plugins installed", crowded, ("none", ours), 1.1)
 }
 
@@ -44,10 +62,13 @@ fn peak(command: &mut Command) -> Result<f64> {
     let mut child = command.stdout(Stdio::piped()).spawn()?;
     child.stdout.as_mut().ok_or("it has no stdout")?.read_exact(&mut [0])?;
     let field = |status: &str, name| {
-        status.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok())
+        status
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok())
     };
-    let statuses =
-        fs::read_dir("/proc")?.flatten().filter_map(|entry| fs::read_to_string(entry.path().join("status")).ok());
+    let statuses = fs::read_dir("/proc")?
+        .flatten()
+        .filter_map(|entry| fs::read_to_string(entry.path().join("status")).ok());
     let family = statuses.filter(|status| [field(status, "Pid:"), field(status, "PPid:")].contains(&Some(child.id())));
     let kib: u32 = family.filter_map(|status| field(&status, "VmHWM:")).sum();
     child.wait()?;
@@ -59,11 +80,23 @@ pub fn tool_call(lab: &Lab, table: &mut Table) -> Result<()> {
     let interpret = bare::interpreter()?;
     let [ours, bare] = reported(
         1e-6,
-        [&|| output(lab.nocturn("calls").arg("run").arg(&workload)), &|| interpret(&fs::read_to_string(&workload)?)],
+        [&|| output(lab.nocturn("calls").arg("run").arg(&workload)), &|| {
+            interpret(&fs::read_to_string(&workload)?)
+        }],
     )?;
     let of = |times: &Times, calls| times.get(calls).copied().ok_or("calls.js left out a figure");
-    table.at_most("One tool call from JavaScript", of(&ours, "100000")?, ("bare Extism", of(&bare, "100000")?), 3.0)?;
-    table.at_most("The same, over 100,000 calls", of(&ours, "100000")?, ("over 2,000", of(&ours, "2000")?), 1.3)
+    table.at_most(
+        "One tool call from JavaScript",
+        of(&ours, "100000")?,
+        ("bare Extism", of(&bare, "100000")?),
+        3.0,
+    )?;
+    table.at_most(
+        "The same, over 100,000 calls",
+        of(&ours, "100000")?,
+        ("over 2,000", of(&ours, "2000")?),
+        1.3,
+    )
 }
 
 pub fn compute(lab: &Lab, table: &mut Table) -> Result<()> {
@@ -79,7 +112,12 @@ pub fn compute(lab: &Lab, table: &mut Table) -> Result<()> {
             (times.values().map(|time| time.as_secs_f64().ln()).sum::<f64>() / times.len() as f64).exp(),
         )
     };
-    table.at_most("`compute.js`, geometric mean", mean(&ours), ("`node --jitless`", mean(&node)), 2.3)
+    table.at_most(
+        "`compute.js`, geometric mean",
+        mean(&ours),
+        ("`node --jitless`", mean(&node)),
+        2.3,
+    )
 }
 
 type Times = BTreeMap<String, Duration>;
@@ -91,9 +129,17 @@ fn reported(unit: f64, sides: [&dyn Fn() -> Result<String>; 2]) -> Result<[Times
     for _ in 0..7 {
         for (side, times) in sides.iter().zip(&mut all) {
             for line in side()?.lines() {
-                let [name, time, result @ ..] = &line.split(' ').collect::<Vec<_>>()[..] else { continue };
-                expect(result.concat(), results.entry(name.to_string()).or_insert_with(|| result.concat()))?;
-                times.entry(name.to_string()).or_default().push(Duration::from_secs_f64(time.parse::<f64>()? * unit));
+                let [name, time, result @ ..] = &line.split(' ').collect::<Vec<_>>()[..] else {
+                    continue;
+                };
+                expect(
+                    result.concat(),
+                    results.entry(name.to_string()).or_insert_with(|| result.concat()),
+                )?;
+                times
+                    .entry(name.to_string())
+                    .or_default()
+                    .push(Duration::from_secs_f64(time.parse::<f64>()? * unit));
             }
         }
     }

@@ -9,22 +9,42 @@ pub struct Table(Stdout);
 
 impl Table {
     pub fn start() -> Result<Self> {
-        writeln!(io::stdout(), "| Work | nocturn | Beside it | Ratio | Target | Met |\n|---|---|---|---|---|---|")?;
+        writeln!(
+            io::stdout(),
+            "| Work | nocturn | Beside it | Ratio | Target | Met |\n|---|---|---|---|---|---|"
+        )?;
         Ok(Self(io::stdout()))
     }
 
     /// A row whose time may be at most `limit` times its peer's.
     pub fn at_most(&mut self, work: &str, ours: Duration, (peer, theirs): (&str, Duration), limit: f64) -> Result<()> {
         let ratio = ours.div_duration_f64(theirs);
-        let shown = |ratio: f64| if limit < 0.1 { format!("1/{:.0}", 1.0 / ratio) } else { format!("{ratio:.2}x") };
+        let shown = |ratio: f64| {
+            if limit < 0.1 {
+                format!("1/{:.0}", 1.0 / ratio)
+            } else {
+                format!("{ratio:.2}x")
+            }
+        };
         self.row(
-            [work, &time(ours), &format!("{peer}: {}", time(theirs)), &shown(ratio), &format!("≤ {}", shown(limit))],
+            [
+                work,
+                &time(ours),
+                &format!("{peer}: {}", time(theirs)),
+                &shown(ratio),
+                &format!("≤ {}", shown(limit)),
+            ],
             ratio <= limit,
         )
     }
 
     pub fn row(&mut self, cells: [&str; 5], is_met: bool) -> Result<()> {
-        Ok(writeln!(self.0, "| {} | {} |", cells.join(" | "), if is_met { "yes" } else { "no" })?)
+        Ok(writeln!(
+            self.0,
+            "| {} | {} |",
+            cells.join(" | "),
+            if is_met { "yes" } else { "no" }
+        )?)
     }
 }
 

@@ -10,7 +10,11 @@ use targets::{TARGETS, Target};
 
 static CHOSEN: LazyLock<Target> = LazyLock::new(|| {
     let chosen = std::env::var("FUZZ_TARGET").unwrap_or_default();
-    TARGETS.iter().find(|(name, _)| *name == chosen).expect("FUZZ_TARGET names no target").1
+    TARGETS
+        .iter()
+        .find(|(name, _)| *name == chosen)
+        .expect("FUZZ_TARGET names no target")
+        .1
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -12,8 +12,12 @@ use serde_json::Value;
 /// Says whether the input was accepted, and panics if what came of it is wrong.
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 4] =
-    [("frames", frames), ("envelope", envelope), ("manifest", manifest), ("front-matter", front_matter)];
+pub const TARGETS: [(&str, Target); 4] = [
+    ("frames", frames),
+    ("envelope", envelope),
+    ("manifest", manifest),
+    ("front-matter", front_matter),
+];
 
 /// No complaint may be longer, however long the input is.
 const LONGEST_COMPLAINT: usize = 8192;
@@ -56,7 +60,10 @@ fn envelope(input: &[u8]) -> bool {
     };
     // A tree cannot hold all that the envelope passes on unread, such as the number 1e999.
     if let Ok(whole) = serde_json::from_slice::<Value>(input) {
-        let expected = whole.get("args").filter(|args| !args.is_null()).map_or("{}".to_owned(), Value::to_string);
+        let expected = whole
+            .get("args")
+            .filter(|args| !args.is_null())
+            .map_or("{}".to_owned(), Value::to_string);
         assert_eq!(whole[key], *tool);
         assert_eq!(serde_json::from_str::<Value>(args).unwrap().to_string(), expected);
     }
@@ -66,17 +73,27 @@ fn envelope(input: &[u8]) -> bool {
 /// `plugin.toml` or `plugin.json`. Its tools have usable names, and its reach is the same after it has been pinned.
 fn manifest(input: &[u8]) -> bool {
     let Ok(text) = decode(input.to_vec()) else { return false };
-    let file = if text.starts_with('{') { "plugin.json" } else { "plugin.toml" };
+    let file = if text.starts_with('{') {
+        "plugin.json"
+    } else {
+        "plugin.toml"
+    };
     let manifest = match Manifest::parse(&Document::new(file, text)) {
         Ok(manifest) => manifest,
         Err(error) => return refused(error),
     };
     for name in manifest.tools.iter().map(|tool| manifest.full_name(tool)) {
-        assert!(name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)), "{name}");
+        assert!(
+            name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)),
+            "{name}"
+        );
     }
     let permissions = Permissions::of(&manifest);
     let pinned: Permissions = serde_json::from_str(&serde_json::to_string(&permissions).unwrap()).unwrap();
-    assert_eq!([permissions.beyond(&pinned), pinned.beyond(&permissions)].concat(), [""; 0]);
+    assert_eq!(
+        [permissions.beyond(&pinned), pinned.beyond(&permissions)].concat(),
+        [""; 0]
+    );
     true
 }
 
@@ -88,7 +105,13 @@ fn front_matter(input: &[u8]) -> bool {
         Err(error) => return refused(error),
     };
     let name = skill.name.to_string();
-    assert_eq!(name.parse::<SkillName>().map(|name| name.to_string()).as_ref(), Ok(&name));
-    assert!(!name.is_empty() && !name.contains(['/', '.', '\0']) && !skill.description.is_empty(), "{skill:?}");
+    assert_eq!(
+        name.parse::<SkillName>().map(|name| name.to_string()).as_ref(),
+        Ok(&name)
+    );
+    assert!(
+        !name.is_empty() && !name.contains(['/', '.', '\0']) && !skill.description.is_empty(),
+        "{skill:?}"
+    );
     true
 }

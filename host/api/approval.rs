@@ -39,7 +39,13 @@ impl Question {
 
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} wants {} to {}", self.0.caller, escape_line(&self.0.tool), self.0.action)
+        write!(
+            f,
+            "{} wants {} to {}",
+            self.0.caller,
+            escape_line(&self.0.tool),
+            self.0.action
+        )
     }
 }
 

@@ -101,7 +101,10 @@ impl Builder {
         self.options.recogniser = Some(Arc::new(move || {
             let recognising = recognise();
             Box::pin(async {
-                recognising.await.map(|(name, confidence)| Identity { name, confidence }).map_err(|error| error.0)
+                recognising
+                    .await
+                    .map(|(name, confidence)| Identity { name, confidence })
+                    .map_err(|error| error.0)
             })
         }));
         self
@@ -123,15 +126,24 @@ impl Builder {
     {
         let name = name.to_owned();
         let description = description.to_owned();
-        self.options.tools.push(Arc::new(Function { name, description, function, arguments: PhantomData }));
+        self.options.tools.push(Arc::new(Function {
+            name,
+            description,
+            function,
+            arguments: PhantomData,
+        }));
         self
     }
 
     /// Opens the workspace, and reads its `nocturn.toml`.
     pub fn open(mut self) -> Result<Workspace, Error> {
         let refused = |message: String| Error(ToolError::usage(message));
-        let parse =
-            |patterns: &[String]| patterns.iter().map(|text| text.parse().map_err(refused)).collect::<Result<_, _>>();
+        let parse = |patterns: &[String]| {
+            patterns
+                .iter()
+                .map(|text| text.parse().map_err(refused))
+                .collect::<Result<_, _>>()
+        };
         self.options.allow = parse(&self.allow)?;
         self.options.deny = parse(&self.deny)?;
         let mut names = HashSet::new();
@@ -142,12 +154,19 @@ impl Builder {
             }
         }
         let inner = nocturn_workspace::Workspace::open(&self.folder, self.options).map_err(Error)?;
-        Ok(Workspace { inner, approver: self.approver, logs: Arc::new(self.logs), local_plugins: Arc::default() })
+        Ok(Workspace {
+            inner,
+            approver: self.approver,
+            logs: Arc::new(self.logs),
+            local_plugins: Arc::default(),
+        })
     }
 }
 
 impl std::fmt::Debug for Builder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Builder").field("folder", &self.folder).finish_non_exhaustive()
+        f.debug_struct("Builder")
+            .field("folder", &self.folder)
+            .finish_non_exhaustive()
     }
 }

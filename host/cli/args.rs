@@ -122,8 +122,13 @@ impl Cli {
         let matches = Self::grammar().get_matches();
         let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         let levels = || std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
-        [cli.global.allow, cli.global.deny] =
-            RULES.map(|id| levels().filter_map(|level| level.get_many::<Pattern>(id)).flatten().cloned().collect());
+        [cli.global.allow, cli.global.deny] = RULES.map(|id| {
+            levels()
+                .filter_map(|level| level.get_many::<Pattern>(id))
+                .flatten()
+                .cloned()
+                .collect()
+        });
         cli
     }
 
@@ -136,8 +141,11 @@ impl Cli {
             command.mut_subcommands(|inner| repeat(inner.args(rules), rules))
         }
         let command = Self::command();
-        let rules: Vec<_> =
-            command.get_arguments().filter(|arg| RULES.contains(&arg.get_id().as_str())).cloned().collect();
+        let rules: Vec<_> = command
+            .get_arguments()
+            .filter(|arg| RULES.contains(&arg.get_id().as_str()))
+            .cloned()
+            .collect();
         repeat(command, &rules)
     }
 }
@@ -194,5 +202,6 @@ impl Global {
 /// Parses `KEY=VALUE`.
 pub fn key_value(text: &str) -> Result<(String, String), &'static str> {
     let pair = text.split_once('=').filter(|(key, _)| !key.is_empty());
-    pair.map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("write it as KEY=VALUE")
+    pair.map(|(key, value)| (key.to_owned(), value.to_owned()))
+        .ok_or("write it as KEY=VALUE")
 }

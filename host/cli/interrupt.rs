@@ -26,11 +26,19 @@ pub fn run(command: impl Future<Output = Result<(), Stop>>, is_server: bool) -> 
     let mut interrupts = listener.block_on(async { signal(SignalKind::interrupt()) })?;
     // Once it is heard, a write past `ulimit -f` is an error like a full disk, and does not kill the process.
     let _too_large = listener.block_on(async { signal(SignalKind::from_raw(Signal::XFSZ.as_raw())) })?;
-    let mut runtime = if is_server { Builder::new_multi_thread() } else { Builder::new_current_thread() };
+    let mut runtime = if is_server {
+        Builder::new_multi_thread()
+    } else {
+        Builder::new_current_thread()
+    };
     let runtime = runtime.enable_all().build()?;
     let (tell, told) = tokio::sync::oneshot::channel();
     std::thread::Builder::new().spawn(move || {
-        let is_diverted = || lock(&DIVERSION).as_ref().is_some_and(|command| command.try_send(()).is_ok());
+        let is_diverted = || {
+            lock(&DIVERSION)
+                .as_ref()
+                .is_some_and(|command| command.try_send(()).is_ok())
+        };
         while listener.block_on(interrupts.recv()).is_some() && is_diverted() {}
         let _ = tell.send(());
         std::thread::sleep(GRACE);

@@ -36,7 +36,9 @@ impl PreviewFlag {
             Ok(()) => {}
             // Its usual status of 0 would say that all is done.
             Err(Stop::ClosedPipe) => {
-                return Err(Stop::failed("nothing was applied, because the reader of stdout went away"));
+                return Err(Stop::failed(
+                    "nothing was applied, because the reader of stdout went away",
+                ));
             }
             // What it printed may tell of changes, and a script's own exit status comes with no message.
             Err(stop) => {
@@ -55,7 +57,11 @@ impl PreviewFlag {
         } else if !can_ask {
             terminal::show_change(&description.diff, &format!("This would {}.", description.summary));
         }
-        let done = if proposal.can_be_undone() { "Applied; `nocturn undo` takes it back." } else { "Applied." };
+        let done = if proposal.can_be_undone() {
+            "Applied; `nocturn undo` takes it back."
+        } else {
+            "Applied."
+        };
         if global.yes {
             proposal.apply_if_covered().await?;
         } else if can_ask {

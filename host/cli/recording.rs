@@ -23,7 +23,11 @@ pub struct RecordingFlags {
 impl RecordingFlags {
     /// Opens the workspace. A replay sends nothing, so it leaves the reminders that are due to the next command.
     pub fn open(&self, global: &Global) -> Result<Arc<Workspace>, Stop> {
-        if self.replay.is_some() { global.open_idle() } else { global.open() }
+        if self.replay.is_some() {
+            global.open_idle()
+        } else {
+            global.open()
+        }
     }
 
     /// `session`, recording or replaying if the flags say so.

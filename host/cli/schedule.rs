@@ -53,8 +53,11 @@ async fn run(workspace: &Arc<Workspace>, agent: Agent) -> Name {
             terminal::warn(&format!("agent:{name}: {text}"));
         }
     };
-    let frontend =
-        Frontend { approver: Arc::new(Relay::new(workspace.folder())), observer: Arc::new(Silent), show: &show };
+    let frontend = Frontend {
+        approver: Arc::new(Relay::new(workspace.folder())),
+        observer: Arc::new(Silent),
+        show: &show,
+    };
     match Chat::start(workspace.assistant(), Some(agent)) {
         Ok(mut chat) => match chat.turn(brief, frontend).await {
             Ok(_) => terminal::say(&format!("agent:{name} has run, as the chat {}.", chat.id())),

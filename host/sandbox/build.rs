@@ -4,5 +4,8 @@ use sha2::{Digest, Sha256};
 
 fn main() {
     println!("cargo::rerun-if-changed=quickjs/quickjs.wasm");
-    println!("cargo::rustc-env=QUICKJS_DIGEST={:x}", Sha256::digest(include_bytes!("quickjs/quickjs.wasm")));
+    println!(
+        "cargo::rustc-env=QUICKJS_DIGEST={:x}",
+        Sha256::digest(include_bytes!("quickjs/quickjs.wasm"))
+    );
 }

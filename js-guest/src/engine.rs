@@ -68,7 +68,9 @@ pub fn enter(work: impl FnOnce(&Ctx<'_>) -> Result<(), Failure>) -> Result<(), F
         native::start_instance()?;
     }
     CONTEXT.with(|context| {
-        let context = context.get().ok_or_else(|| Failure::new("the module was built without its snapshot"))?;
+        let context = context
+            .get()
+            .ok_or_else(|| Failure::new("the module was built without its snapshot"))?;
         context.with(|ctx| work(&ctx))
     })
 }

@@ -58,7 +58,11 @@ pub fn run<'js>(
     loop {
         if !rejection_emitted && promise.state() == PromiseState::Rejected {
             rejection_emitted = true;
-            promise.result::<Value>().transpose().map(drop).or_else(|error| emit_exception(ctx, error))?;
+            promise
+                .result::<Value>()
+                .transpose()
+                .map(drop)
+                .or_else(|error| emit_exception(ctx, error))?;
         }
         queue = match step(promise, queue, until) {
             Ok(Some(next)) => next,
@@ -93,7 +97,11 @@ fn emit_exception(ctx: &Ctx<'_>, error: Error) -> rquickjs::Result<()> {
     // What a program throws at its top level also rejects the promise of its evaluation, and is emitted only once.
     let saved = Persistent::save(ctx, thrown.clone());
     UNHANDLED.with_borrow_mut(|unhandled| unhandled.promises.retain(|_, (_, reason)| *reason != saved));
-    if hooks::call(ctx, "emitException", (thrown.clone(),))? { Ok(()) } else { Err(ctx.throw(thrown)) }
+    if hooks::call(ctx, "emitException", (thrown.clone(),))? {
+        Ok(())
+    } else {
+        Err(ctx.throw(thrown))
+    }
 }
 
 /// Gives each unhandled rejection to the program's listeners, and returns whether there was one.
@@ -131,7 +139,9 @@ pub fn track_rejection<'js>(ctx: Ctx<'js>, promise: Value<'js>, reason: Value<'j
             unhandled.promises.remove(&promise);
         } else {
             unhandled.rejections += 1;
-            unhandled.promises.insert(promise, (unhandled.rejections, Persistent::save(&ctx, reason)));
+            unhandled
+                .promises
+                .insert(promise, (unhandled.rejections, Persistent::save(&ctx, reason)));
         }
     });
 }

@@ -34,7 +34,10 @@ pub struct Failure {
 impl Failure {
     /// A failure that no tool call caused.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { code: None, message: message.into() }
+        Self {
+            code: None,
+            message: message.into(),
+        }
     }
 
     /// Explains `stop` in terms of the program's own source.
@@ -43,18 +46,24 @@ impl Failure {
             Stop::Engine(Error::Exception) => Self::report(program, program.ctx().catch(), false),
             Stop::Engine(error) => Self::new(error.to_string()),
             Stop::Unhandled(reason) => Self::report(program, reason, true),
-            Stop::Stalled(promise) => {
-                Self::new(format!("{promise} never finished: it waits for a promise that nothing is left to settle"))
-            }
+            Stop::Stalled(promise) => Self::new(format!(
+                "{promise} never finished: it waits for a promise that nothing is left to settle"
+            )),
         }
     }
 
     fn report<'js>(program: &Program<'js>, thrown: Value<'js>, unhandled: bool) -> Self {
         let ctx = program.ctx();
         let read = || -> rquickjs::Result<Self> {
-            let report: Object =
-                hooks::call(ctx, "report", (thrown, program.name.as_str(), program.source.clone(), unhandled))?;
-            Ok(Self { code: report.get("code")?, message: text::with_utf8(report.get("message")?, str::to_owned)? })
+            let report: Object = hooks::call(
+                ctx,
+                "report",
+                (thrown, program.name.as_str(), program.source.clone(), unhandled),
+            )?;
+            Ok(Self {
+                code: report.get("code")?,
+                message: text::with_utf8(report.get("message")?, str::to_owned)?,
+            })
         };
         // Reading a thrown value runs its getters and proxy traps, which may throw in turn.
         read().unwrap_or_else(|_| {
@@ -66,6 +75,11 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "error: {}: {}", self.code.as_deref().unwrap_or("failed"), self.message)
+        write!(
+            f,
+            "error: {}: {}",
+            self.code.as_deref().unwrap_or("failed"),
+            self.message
+        )
     }
 }

@@ -16,6 +16,8 @@ pub fn keep<'js>(ctx: &Ctx<'js>, exports: Object<'js>) {
 
 /// Calls the function that the prelude exports as `name`.
 pub fn call<'js, T: FromJs<'js>>(ctx: &Ctx<'js>, name: &str, args: impl IntoArgs<'js>) -> Result<T> {
-    let hooks = HOOKS.with_borrow(Clone::clone).ok_or_else(|| Exception::throw_internal(ctx, "no prelude"))?;
+    let hooks = HOOKS
+        .with_borrow(Clone::clone)
+        .ok_or_else(|| Exception::throw_internal(ctx, "no prelude"))?;
     hooks.restore(ctx)?.get::<_, Function>(name)?.call(args)
 }

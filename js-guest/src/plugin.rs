@@ -52,7 +52,10 @@ fn load<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure
 fn run_or_recover<'js>(plugin: &Program<'js>, work: impl FnOnce() -> Result<(), Stop<'js>>) -> Result<(), Failure> {
     work().map_err(|stop| {
         let failure = match native::exit::status() {
-            Some(status) => Failure::new(format!("{} called process.exit({status}) instead of returning", plugin.name)),
+            Some(status) => Failure::new(format!(
+                "{} called process.exit({status}) instead of returning",
+                plugin.name
+            )),
             None => Failure::explain(plugin, stop),
         };
         event_loop::clear(plugin.ctx());

@@ -21,7 +21,10 @@ pub struct Program<'js> {
 
 impl<'js> Program<'js> {
     pub fn from_request(request: &Object<'js>) -> rquickjs::Result<Self> {
-        Ok(Self { name: request.get("name")?, source: request.get("source")? })
+        Ok(Self {
+            name: request.get("name")?,
+            source: request.get("source")?,
+        })
     }
 
     pub fn ctx(&self) -> &Ctx<'js> {

@@ -20,7 +20,11 @@ pub fn run<'js>(script: &Program<'js>, request: &Object<'js>) -> Result<(), Fail
 
 fn run_to_end<'js>(script: &Program<'js>, request: &Object<'js>) -> Result<u8, Stop<'js>> {
     let ctx = script.ctx();
-    hooks::call::<()>(ctx, "startScript", (script.name.as_str(), request.get::<_, Value>("argv")?))?;
+    hooks::call::<()>(
+        ctx,
+        "startScript",
+        (script.name.as_str(), request.get::<_, Value>("argv")?),
+    )?;
     script.evaluate(Until::Idle)?;
     Ok(hooks::call(ctx, "emitExit", ())?)
 }

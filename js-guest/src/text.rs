@@ -18,7 +18,13 @@ pub fn with_utf8<T>(string: rquickjs::String<'_>, use_text: impl FnOnce(&str) ->
 
 /// Lends the result of `JSON.stringify` to `use_text`, as JSON that any parser accepts.
 pub fn with_json<T>(json: rquickjs::String<'_>, use_text: impl FnOnce(&str) -> T) -> Result<T> {
-    with_utf8(json, |json| if json.contains(r"\ud") { use_text(&replace_escapes(json)) } else { use_text(json) })
+    with_utf8(json, |json| {
+        if json.contains(r"\ud") {
+            use_text(&replace_escapes(json))
+        } else {
+            use_text(json)
+        }
+    })
 }
 
 /// QuickJS writes a lone surrogate as three bytes, of which only the first is 0xED.

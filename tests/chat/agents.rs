@@ -6,7 +6,10 @@ use crate::support::{Reply, Served, assert_has, json, wait_for};
 const EVERY_SECOND: &str = "tools: file_write\nschedule: * * * * * *";
 
 fn hire(stage: &Stage, name: &str, front: &str) {
-    stage.write(&format!("workspace/agents/{name}/agent.md"), format!("---\n{front}\n---\nDo the rounds.\n"));
+    stage.write(
+        &format!("workspace/agents/{name}/agent.md"),
+        format!("---\n{front}\n---\nDo the rounds.\n"),
+    );
 }
 
 #[test]
@@ -25,7 +28,9 @@ fn an_agent_and_its_scripts_have_only_its_tools_in_a_resumed_run_too() {
 
     let run = &stage.run(&["chat", "--list", "--json"]).json()[0];
     assert_eq!(run["agent"], "a");
-    stage.run(&["chat", "-r", run["id"].as_str().unwrap(), "-p", "more"]).ok();
+    stage
+        .run(&["chat", "-r", run["id"].as_str().unwrap(), "-p", "more"])
+        .ok();
     assert_eq!(stage.offered(), ["code_run", "file_list"]);
     stage.run(&["chat", "-c", "-p", "more"]).fails(2, "no chat to continue");
 }
@@ -50,18 +55,26 @@ fn a_file_is_read_as_people_save_it_and_a_broken_one_hides_no_other() {
     );
     hire(&stage, "broken", "tols: []");
     hire(&stage, "misspelt", "tools: file_raed");
-    let listed = stage.run(&["agent", "list", "--json"]).fails(0, "broken/agent.md: unknown key `tols`").json();
+    let listed = stage
+        .run(&["agent", "list", "--json"])
+        .fails(0, "broken/agent.md: unknown key `tols`")
+        .json();
     assert_eq!(listed[0]["schedule"].as_str().unwrap().to_lowercase(), "0 9 * * mon");
     assert_has(listed[0]["next"].as_str().unwrap(), "T09:00:00Z");
     stage.run(&["agent", "list"]).fails(0, "the agent misspelt cannot run");
     hire(&stage, "nothing", "tools: fiel_*");
     stage.run(&["agent", "run", "nothing"]).fails(2, "starts with `fiel_`");
-    stage.run(&["agent", "run", "misspelt"]).fails(2, "did you mean `file_read`");
+    stage
+        .run(&["agent", "run", "misspelt"])
+        .fails(2, "did you mean `file_read`");
     stage.run(&["agent", "run", "brokn"]).fails(2, "did you mean `broken`");
     stage.run(&["agent", "run", "../agents/a"]).fails(2, "not a name");
     assert_eq!(stage.run(&["chat", "--list", "--json"]).json(), json!([]));
     stage.run(&["agent", "run", "a"]).ok();
-    assert_eq!((stage.told("user"), stage.asked()[0].get("tools")), (vec!["Hi.".to_owned()], None));
+    assert_eq!(
+        (stage.told("user"), stage.asked()[0].get("tools")),
+        (vec!["Hi.".to_owned()], None)
+    );
 }
 
 #[test]
@@ -74,9 +87,14 @@ fn serve_runs_a_scheduled_agent_and_its_question_goes_to_an_attached_approver() 
     hire(&stage, "unscheduled", "tools: []");
     let mut served = Served::start(&stage, &[]);
     desk.expect("agent:a wants file_write").answer("y");
-    wait_for("two runs", || (served.said().matches("agent:a has run").count() >= 2).then_some(()));
+    wait_for("two runs", || {
+        (served.said().matches("agent:a has run").count() >= 2).then_some(())
+    });
     assert_eq!(served.stop(), Some(0));
-    assert_eq!((stage.get("tally").as_str(), served.said().matches("`tols`").count()), ("x", 1));
+    assert_eq!(
+        (stage.get("tally").as_str(), served.said().matches("`tols`").count()),
+        ("x", 1)
+    );
     assert!(!served.said().contains("unscheduled"));
 }
 
@@ -92,5 +110,7 @@ fn a_run_is_never_doubled_by_its_next_time_or_by_a_second_server() {
     wait_for("two more missed runs", || (missed() >= before + 2).then_some(()));
     assert_eq!(stage.asked().len(), 1);
     first.stop();
-    wait_for("the second server to take over", || second.said().contains("has run").then_some(()));
+    wait_for("the second server to take over", || {
+        second.said().contains("has run").then_some(())
+    });
 }

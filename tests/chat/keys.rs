@@ -9,11 +9,19 @@ const KEY: &str = "sk-0123456789abcdef";
 fn a_key_from_the_vault_or_the_environment_reaches_no_guest_transcript_or_terminal() {
     for settings in ["", "key_env = 'THE_KEY'"] {
         let echoed = runs(&format!("print('{KEY}'.length, process.env.THE_KEY)"));
-        let stage =
-            Stage::new([calls("file_read", json!({ "path": ".env" })), echoed, Reply::new(401, KEY)]).with(settings);
+        let stage = Stage::new([
+            calls("file_read", json!({ "path": ".env" })),
+            echoed,
+            Reply::new(401, KEY),
+        ])
+        .with(settings);
         stage.put(".env", format!("KEY={KEY}"));
         if settings.is_empty() {
-            stage.nocturn(&["secret", "set", "model:key"]).stdin(KEY).run().fails(0, &stage.server.host());
+            stage
+                .nocturn(&["secret", "set", "model:key"])
+                .stdin(KEY)
+                .run()
+                .fails(0, &stage.server.host());
         }
         let run = |args: &[&str]| stage.nocturn(args).env("THE_KEY", KEY).run();
         let outcome = run(&["chat", "-p", &format!("mine is {KEY}")]);
@@ -23,7 +31,11 @@ fn a_key_from_the_vault_or_the_environment_reaches_no_guest_transcript_or_termin
             assert_eq!(request.headers["authorization"], format!("Bearer {KEY}"));
             assert!(!String::from_utf8_lossy(&request.body).contains(KEY));
         }
-        let seen = [outcome.to_string(), stage.read(&stage.file()), stage.read("workspace/audit.jsonl")];
+        let seen = [
+            outcome.to_string(),
+            stage.read(&stage.file()),
+            stage.read("workspace/audit.jsonl"),
+        ];
         assert!(seen.iter().all(|text| !text.contains(KEY)), "{seen:#?}");
         run(&["call", "notify", "--arg", &format!("message={KEY}")]).fails(3, "secret");
         assert_eq!(
@@ -39,23 +51,35 @@ fn a_stored_key_does_not_follow_the_url_to_another_host() {
     let second = Stage::new([]);
     first.nocturn(&["secret", "set", "model:key"]).stdin(KEY).run().ok();
     first.configure(&second.read("workspace/nocturn.toml"));
-    first.run(&["chat", "-p", "hi"]).fails(2, "nocturn secret set model:key");
+    first
+        .run(&["chat", "-p", "hi"])
+        .fails(2, "nocturn secret set model:key");
     assert!(second.asked().is_empty());
 }
 
 #[test]
 fn no_key_is_sent_unless_one_is_named_and_a_named_one_must_be_there() {
     let stage = Stage::new([]);
-    stage.nocturn(&["chat", "-p", "hi"]).env("OPENAI_API_KEY", KEY).run().ok();
+    stage
+        .nocturn(&["chat", "-p", "hi"])
+        .env("OPENAI_API_KEY", KEY)
+        .run()
+        .ok();
     assert!(!stage.server.requests()[0].headers.contains_key("authorization"));
-    stage.with("key_env = 'UNSET'").run(&["chat", "-p", "hi"]).fails(2, "UNSET, which `key_env` names, is not set");
+    stage
+        .with("key_env = 'UNSET'")
+        .run(&["chat", "-p", "hi"])
+        .fails(2, "UNSET, which `key_env` names, is not set");
 }
 
 #[test]
 fn a_wrong_setting_is_pointed_at() {
     let scratch = Scratch::new();
     for (lines, words) in [
-        ("url = 'localhost:11434'\nname = 'm'", "nocturn.toml:2: write it as an http or https URL"),
+        (
+            "url = 'localhost:11434'\nname = 'm'",
+            "nocturn.toml:2: write it as an http or https URL",
+        ),
         ("url = 'http://me:pw@localhost'\nname = 'm'", "user or password"),
         ("url = 'http://localhost'\nnmae = 'm'", "did you mean `name`"),
         ("url = 'http://localhost'\nname = 'm'\nmax_steps = 0", "nocturn.toml:4"),

@@ -24,37 +24,61 @@ impl Stage {
     fn new(replies: impl IntoIterator<Item = Reply>) -> Self {
         let replies = Mutex::new(VecDeque::from_iter(replies));
         let server = Server::http(move |_| replies.lock().unwrap().pop_front().unwrap_or_else(|| says("done")));
-        Self { scratch: Scratch::new(), server }.with("")
+        Self {
+            scratch: Scratch::new(),
+            server,
+        }
+        .with("")
     }
 
     /// Adds lines to `[model]`.
     fn with(self, lines: &str) -> Self {
-        self.configure(&format!("[model]\nurl = '{}'\nname = 'm'\n{lines}", self.server.url("/v1/")));
+        self.configure(&format!(
+            "[model]\nurl = '{}'\nname = 'm'\n{lines}",
+            self.server.url("/v1/")
+        ));
         self
     }
 
     /// The bodies of the requests so far.
     fn asked(&self) -> Vec<Value> {
-        self.server.requests().iter().map(|request| serde_json::from_slice(&request.body).unwrap()).collect()
+        self.server
+            .requests()
+            .iter()
+            .map(|request| serde_json::from_slice(&request.body).unwrap())
+            .collect()
     }
 
     /// The contents of the messages with this role in the latest request.
     fn told(&self, role: &str) -> Vec<String> {
         let asked = self.asked().pop().unwrap();
-        let messages = asked["messages"].as_array().unwrap().iter().filter(|message| message["role"] == role);
-        messages.map(|message| message["content"].as_str().unwrap().to_owned()).collect()
+        let messages = asked["messages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|message| message["role"] == role);
+        messages
+            .map(|message| message["content"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     /// The names of the tools in the latest request.
     fn offered(&self) -> Vec<String> {
         let asked = self.asked().pop().unwrap();
         let tools = asked["tools"].as_array().into_iter().flatten();
-        tools.map(|tool| tool["function"]["name"].as_str().unwrap().to_owned()).collect()
+        tools
+            .map(|tool| tool["function"]["name"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     /// The latest chat's file, from the scratch folder.
     fn file(&self) -> String {
-        format!("workspace/chats/{}.jsonl", self.run(&["chat", "--list", "--json"]).json()[0]["id"].as_str().unwrap())
+        format!(
+            "workspace/chats/{}.jsonl",
+            self.run(&["chat", "--list", "--json"]).json()[0]["id"]
+                .as_str()
+                .unwrap()
+        )
     }
 }
 
@@ -69,7 +93,10 @@ impl std::ops::Deref for Stage {
 /// The events of a stream that has not ended.
 fn events(deltas: &[Value]) -> String {
     let chunk = |delta| json!({ "choices": [{ "index": 0, "delta": delta, "finish_reason": null }] });
-    deltas.iter().map(|delta| format!("data: {}\n\n", chunk(delta))).collect()
+    deltas
+        .iter()
+        .map(|delta| format!("data: {}\n\n", chunk(delta)))
+        .collect()
 }
 
 fn streams(deltas: &[Value], finish_reason: &str) -> Reply {

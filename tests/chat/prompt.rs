@@ -13,7 +13,10 @@ fn it_is_the_persona_with_the_skills_and_the_notes() {
     let stage = Stage::new([]);
     assert!(!system(&stage).contains("\n- ") && !stage.path("workspace/memory").exists());
     stage.write("workspace/Persona.MD", "\u{feff}Be brief.\r\nBe kind.\r\n\r\n");
-    stage.write("workspace/skills/tea/SKILL.md", "---\nname: tea\ndescription: |\n  Brews\n  tea\n---\nBoil water.");
+    stage.write(
+        "workspace/skills/tea/SKILL.md",
+        "---\nname: tea\ndescription: |\n  Brews\n  tea\n---\nBoil water.",
+    );
     stage.write("workspace/memory/by/hand.md", "\u{feff}\n# Roses\nmore");
     stage
         .call(
@@ -47,7 +50,16 @@ fn the_catalogues_are_bounded_and_count_what_they_leave_out() {
     }
     let system = system(&stage);
     assert!(system.len() < 17 << 10, "{}", system.len());
-    assert_eq!((system.matches("\n- ").count(), system.matches("(274 more are not listed.)").count()), (52, 2));
+    assert_eq!(
+        (
+            system.matches("\n- ").count(),
+            system.matches("(274 more are not listed.)").count()
+        ),
+        (52, 2)
+    );
     stage.write("workspace/PERSONA.md", "p".repeat(70_000));
-    assert_has(&stage.run(&["chat", "-p", "hi"]).fails(2, "PERSONA.md").stderr, "64 KiB");
+    assert_has(
+        &stage.run(&["chat", "-p", "hi"]).fails(2, "PERSONA.md").stderr,
+        "64 KiB",
+    );
 }

@@ -8,7 +8,11 @@ use crate::support::{Reply, Scratch, assert_has, json};
 #[test]
 fn with_no_model_it_prints_lines_that_are_a_valid_configuration() {
     let scratch = Scratch::new();
-    let said = scratch.run(&["chat", "-p", "hi"]).fails(2, "workspace/nocturn.toml").stderr.clone();
+    let said = scratch
+        .run(&["chat", "-p", "hi"])
+        .fails(2, "workspace/nocturn.toml")
+        .stderr
+        .clone();
     scratch.configure(said.split("\n\n").nth(1).unwrap());
     assert_eq!(scratch.run(&["chat", "--list", "--json"]).json(), json!([]));
 }
@@ -53,7 +57,11 @@ fn calls_are_shown_as_they_nest_and_only_the_words_are_on_stdout() {
 #[test]
 fn a_flood_of_nested_calls_is_counted_instead_of_shown() {
     let stage = Stage::new([runs("for (let i = 0; i < 500; i++) nocturn.now()")]);
-    let shown = stage.run(&["chat", "-p", "go"]).fails(0, "and 480 more calls").stderr.clone();
+    let shown = stage
+        .run(&["chat", "-p", "go"])
+        .fails(0, "and 480 more calls")
+        .stderr
+        .clone();
     assert_eq!(shown.matches("time_now").count(), 20);
 }
 
@@ -85,15 +93,25 @@ fn each_piped_line_is_a_turn_and_the_oldest_go_once_the_chat_is_too_long() {
 
 #[test]
 fn json_is_one_object_with_the_last_words() {
-    let stage = Stage::new([streams(&[json!({ "content": "First." }), call(0, "time_now", "")], "tool_calls")]);
+    let stage = Stage::new([streams(
+        &[json!({ "content": "First." }), call(0, "time_now", "")],
+        "tool_calls",
+    )]);
     let answer = stage.nocturn(&["chat", "-p", "-", "--json"]).stdin("a\nb").run().json();
-    assert_eq!((&answer["text"], stage.told("user")), (&json!("done"), vec!["a\nb".to_owned()]));
+    assert_eq!(
+        (&answer["text"], stage.told("user")),
+        (&json!("done"), vec!["a\nb".to_owned()])
+    );
     assert_has(&stage.file(), answer["chat"].as_str().unwrap());
 }
 
 #[test]
 fn stdin_that_was_not_sent_is_pointed_out() {
-    Stage::new([]).nocturn(&["chat", "-p", "sum this up"]).stdin("text").run().fails(0, "`-p -`");
+    Stage::new([])
+        .nocturn(&["chat", "-p", "sum this up"])
+        .stdin("text")
+        .run()
+        .fails(0, "`-p -`");
 }
 
 #[test]
@@ -107,9 +125,17 @@ fn a_turn_ends_when_its_reader_has_gone() {
 
 #[test]
 fn a_turn_that_the_model_has_no_room_for_does_not_block_the_next() {
-    let full = || Reply::new(400, r#"{"error": {"message": "request exceeds the available context size"}}"#);
+    let full = || {
+        Reply::new(
+            400,
+            r#"{"error": {"message": "request exceeds the available context size"}}"#,
+        )
+    };
     let stage = Stage::new([full(), full()]);
     stage.run(&["chat", "-p", "far too much"]).fails(4, "max_result");
-    assert_eq!(stage.run(&["chat", "-c", "-p", "less"]).fails(0, "no room").stdout, "done\n");
+    assert_eq!(
+        stage.run(&["chat", "-c", "-p", "less"]).fails(0, "no room").stdout,
+        "done\n"
+    );
     assert_eq!((stage.asked().len(), stage.told("user")), (3, vec!["less".to_owned()]));
 }

@@ -48,7 +48,11 @@ fn kill_repeatedly(store: &Store, kills: usize, random: &mut Rng) {
         let was_killed = status.code().is_none();
         version = (store.read)(&scratch);
         assert!(was_killed || status.success(), "{}: {status}", store.name);
-        assert!(version == old + 1 || (version == old && was_killed), "{}: {old} became {version}", store.name);
+        assert!(
+            version == old + 1 || (version == old && was_killed),
+            "{}: {old} became {version}",
+            store.name
+        );
         if was_killed {
             *if version == old { &mut left_old } else { &mut left_new } += 1;
             aimed += usize::from(hit_draft);
@@ -78,7 +82,10 @@ fn wait_for_draft(scratch: &Scratch, host: &mut Child) -> bool {
     let start = Instant::now();
     while host.try_wait().unwrap().is_none() {
         assert!(start.elapsed() < time_limit(), "the host hangs");
-        let descriptors = fs::read_dir(format!("/proc/{}/fd", host.id())).into_iter().flatten().flatten();
+        let descriptors = fs::read_dir(format!("/proc/{}/fd", host.id()))
+            .into_iter()
+            .flatten()
+            .flatten();
         let files = descriptors.filter_map(|descriptor| fs::read_link(descriptor.path()).ok());
         let mut names = files.filter_map(|file| Some(file.strip_prefix(&workspace).ok()?.display().to_string()));
         if names.any(|name| name.contains(".new") || name.ends_with("(deleted)")) {

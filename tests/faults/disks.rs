@@ -28,15 +28,21 @@ fn survives(scratch: &Scratch, store: &Store, reason: &str, under_fault: impl Fn
     let outcome = under_fault(write);
     assert!((1..=4).contains(&outcome.status), "{}:\n{outcome}", store.name);
     assert_has(&format!("{}:\n{outcome}", store.name), reason);
-    assert!(files(scratch) == before, "{} changed the workspace:\n{outcome}", store.name);
+    assert!(
+        files(scratch) == before,
+        "{} changed the workspace:\n{outcome}",
+        store.name
+    );
     (store.write)(scratch, 4).run().ok();
     assert_eq!((store.read)(scratch), 4);
 }
 
 /// Every file in the workspace with its content, but for the log and the locks.
 fn files(scratch: &Scratch) -> Vec<(PathBuf, Vec<u8>)> {
-    let paths =
-        WalkDir::new(scratch.path("workspace")).sort_by_file_name().into_iter().map(|it| it.unwrap().into_path());
+    let paths = WalkDir::new(scratch.path("workspace"))
+        .sort_by_file_name()
+        .into_iter()
+        .map(|it| it.unwrap().into_path());
     let files =
         paths.filter(|path| path.is_file() && path.extension().is_none_or(|end| end != "jsonl" && end != "lock"));
     files.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
@@ -44,7 +50,13 @@ fn files(scratch: &Scratch) -> Vec<(PathBuf, Vec<u8>)> {
 
 /// Lets no file grow past a few lines of the log.
 fn limit_file_size() -> rustix::io::Result<()> {
-    setrlimit(Resource::Fsize, Rlimit { current: Some(700), maximum: None })
+    setrlimit(
+        Resource::Fsize,
+        Rlimit {
+            current: Some(700),
+            maximum: None,
+        },
+    )
 }
 
 #[test]
@@ -52,9 +64,14 @@ fn a_write_past_the_limit_on_file_size_is_an_error_that_keeps_the_old_data() {
     // No guest starts under so low a limit, because its memory's image is a file too. A really full disk lets one start.
     let stores = Vec::from_iter(STORES.iter().filter(|store| !store.name.contains("script")));
     for store in &stores {
-        survives(&limited_scratch(), store, "File too large", |write| write.after(limit_file_size).run());
+        survives(&limited_scratch(), store, "File too large", |write| {
+            write.after(limit_file_size).run()
+        });
     }
-    report(format!("ulimit -f: {} kinds of write failed with the cause, and changed nothing", stores.len()));
+    report(format!(
+        "ulimit -f: {} kinds of write failed with the cause, and changed nothing",
+        stores.len()
+    ));
 }
 
 #[test]
@@ -62,8 +79,14 @@ fn an_append_that_does_not_fit_is_taken_back() {
     let scratch = limited_scratch();
     scratch.put("a", "old");
     let content = format!("--arg=content={}", "new".repeat(1000));
-    let append =
-        scratch.nocturn(&["call", "file_write", "--arg=path=a", "--arg=append=true", &content, "--allow=file:a"]);
+    let append = scratch.nocturn(&[
+        "call",
+        "file_write",
+        "--arg=path=a",
+        "--arg=append=true",
+        &content,
+        "--allow=file:a",
+    ]);
     append.after(limit_file_size).run().fails(4, "File too large");
     assert_eq!(scratch.get("a"), "old");
 }
@@ -79,7 +102,9 @@ fn a_write_to_a_read_only_folder_is_an_error_that_keeps_the_old_data() {
         let set_modes = |mode| {
             let entries = WalkDir::new(scratch.path("workspace")).into_iter().flatten();
             let mut folders = entries.filter(|entry| entry.file_type().is_dir());
-            folders.try_for_each(|folder| fs::set_permissions(folder.path(), Permissions::from_mode(mode))).unwrap();
+            folders
+                .try_for_each(|folder| fs::set_permissions(folder.path(), Permissions::from_mode(mode)))
+                .unwrap();
         };
         survives(&scratch, store, "Permission denied", |write| {
             set_modes(0o500);
@@ -88,7 +113,10 @@ fn a_write_to_a_read_only_folder_is_an_error_that_keeps_the_old_data() {
             outcome
         });
     }
-    report(format!("read-only folders: {} kinds of write failed with the cause, and changed nothing", STORES.len()));
+    report(format!(
+        "read-only folders: {} kinds of write failed with the cause, and changed nothing",
+        STORES.len()
+    ));
 }
 
 /// A small file system of its own for a workspace.
@@ -102,14 +130,24 @@ impl Disk {
     }
 
     fn run(&self, program: &str, args: &[&str]) {
-        assert!(Command::new(program).args(args).arg(self.0.path("workspace")).status().unwrap().success());
+        assert!(
+            Command::new(program)
+                .args(args)
+                .arg(self.0.path("workspace"))
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     /// Runs `command` with no byte free.
     fn while_full(&self, command: Nocturn) -> Outcome {
         let path = self.0.path("workspace/ballast");
         let mut ballast = File::create(&path).unwrap();
-        assert_eq!(io::copy(&mut io::repeat(1), &mut ballast).unwrap_err().kind(), ErrorKind::StorageFull);
+        assert_eq!(
+            io::copy(&mut io::repeat(1), &mut ballast).unwrap_err().kind(),
+            ErrorKind::StorageFull
+        );
         let outcome = command.run();
         fs::remove_file(path).unwrap();
         outcome
@@ -141,7 +179,11 @@ fn a_disk_that_is_really_full_or_read_only_gives_an_error_and_keeps_the_old_data
         let disk = Disk::new();
         let plugins = STORES.iter().find(|store| store.name == "plugin install").unwrap();
         plugins.fill(&disk.0, 1);
-        disk.while_full(disk.0.nocturn(&["plugin", "remove", "p", "--yes"])).ok();
-        report(format!("a full and a read-only tmpfs: {} kinds of write failed, and changed nothing", STORES.len()));
+        disk.while_full(disk.0.nocturn(&["plugin", "remove", "p", "--yes"]))
+            .ok();
+        report(format!(
+            "a full and a read-only tmpfs: {} kinds of write failed, and changed nothing",
+            STORES.len()
+        ));
     });
 }

@@ -33,15 +33,27 @@ fn a_script_that_floods_the_log_is_ended_before_it_displaces_anything() {
     (0..2000).for_each(|n| drop(scratch.put(&format!("many/{n}"), "")));
     let args = json!({ "from": "many", "to": vec!["\u{1}".repeat(250); 14].join("/") });
     let code = format!("for (;;) try {{ nocturn.call('file_move', {args}) }} catch (e) {{ print(e.code) }}");
-    assert_eq!(scratch.js(&code, &["--allow=file:*", "--timeout=10m"]).fails(4, "limit of 32").stdout, "denied\n");
+    assert_eq!(
+        scratch
+            .js(&code, &["--allow=file:*", "--timeout=10m"])
+            .fails(4, "limit of 32")
+            .stdout,
+        "denied\n"
+    );
     let logged = logged_bytes(&scratch);
     assert!((LOG_SHARE..LOG_SHARE + 50_000).contains(&logged), "{logged}");
-    let oldest =
-        (1..8).rev().find_map(|age| fs::read_to_string(scratch.path(&format!("workspace/audit.{age}.jsonl"))).ok());
+    let oldest = (1..8)
+        .rev()
+        .find_map(|age| fs::read_to_string(scratch.path(&format!("workspace/audit.{age}.jsonl"))).ok());
     assert_has(oldest.unwrap().lines().next().unwrap(), "time_now");
-    assert_has(scratch.read("workspace/audit.jsonl").lines().last().unwrap(), r#""code_run","outcome":"limit""#);
+    assert_has(
+        scratch.read("workspace/audit.jsonl").lines().last().unwrap(),
+        r#""code_run","outcome":"limit""#,
+    );
     scratch.js("nocturn.now()", &[]).ok();
-    report(format!("a flood of the log: ended at {logged} bytes, with the line before it kept"));
+    report(format!(
+        "a flood of the log: ended at {logged} bytes, with the line before it kept"
+    ));
 }
 
 #[test]
@@ -55,7 +67,10 @@ fn honest_heavy_use_is_left_alone_and_logged_whole() {
     );
     scratch.js(&code, &["--allow=file:out/**", "--timeout=30m"]).ok();
     assert_eq!(scratch.run(&["log"]).ok().lines().count(), calls + 2 * writes + 1);
-    report(format!("one run of {calls} calls and {writes} writes: all logged, in {} bytes", logged_bytes(&scratch)));
+    report(format!(
+        "one run of {calls} calls and {writes} writes: all logged, in {} bytes",
+        logged_bytes(&scratch)
+    ));
 }
 
 #[test]
@@ -66,7 +81,11 @@ fn ten_noes_in_a_row_end_a_runs_questions_but_not_what_rules_allow() {
         let tally = asked.clone();
         let approver = move |question: Question| {
             tally.fetch_add(1, Ordering::Relaxed);
-            std::future::ready(if question.target() == "9" { Answer::Once } else { Answer::Deny })
+            std::future::ready(if question.target() == "9" {
+                Answer::Once
+            } else {
+                Answer::Deny
+            })
         };
         let builder = scratch.builder().timeout(std::time::Duration::from_secs(600));
         let workspace = builder.allow("file:free").approver(approver).open().unwrap();
@@ -80,7 +99,9 @@ fn ten_noes_in_a_row_end_a_runs_questions_but_not_what_rules_allow() {
             // Nine noes, the yes that starts the count again, and ten more.
             assert_eq!(asked.load(Ordering::Relaxed), 20 * run);
         }
-        report(format!("a flood of {times} questions: 10 were asked after the last yes"));
+        report(format!(
+            "a flood of {times} questions: 10 were asked after the last yes"
+        ));
     });
 }
 
@@ -91,7 +112,10 @@ fn a_flood_of_notifications_gets_thirty_through_in_a_minute() {
     let outcome = limited_scratch().js(&insist(times, "nocturn.notify('again')"), &["--timeout=10m"]);
     let sent = outcome.stderr.matches("notification: again").count();
     assert_has(&outcome.ok(), "in a minute");
-    assert!((30..=30 * (1 + start.elapsed().as_secs() as usize / 60)).contains(&sent), "{sent}");
+    assert!(
+        (30..=30 * (1 + start.elapsed().as_secs() as usize / 60)).contains(&sent),
+        "{sent}"
+    );
     report(format!("a flood of {times} notifications: {sent} were sent"));
 }
 
@@ -102,12 +126,22 @@ fn a_flood_of_reminders_stops_at_five_hundred() {
     // The short form starts near the bound.
     let waiting = (0..count(490, 0))
         .map(|n| json!({ "id": n.to_string(), "due": "2999-01-01T00:00:00Z", "title": "", "message": "a" }));
-    scratch
-        .write("workspace/reminders.json", json!({ "version": 1, "reminders": Vec::from_iter(waiting) }).to_string());
+    scratch.write(
+        "workspace/reminders.json",
+        json!({ "version": 1, "reminders": Vec::from_iter(waiting) }).to_string(),
+    );
     assert_has(
-        &scratch.js(&insist(times, "nocturn.remind('in 9 days', 'again')"), &["--timeout=10m"]).ok(),
+        &scratch
+            .js(
+                &insist(times, "nocturn.remind('in 9 days', 'again')"),
+                &["--timeout=10m"],
+            )
+            .ok(),
         "cancel some",
     );
-    assert_eq!(scratch.run(&["call", "remind_list"]).json().as_array().unwrap().len(), 500);
+    assert_eq!(
+        scratch.run(&["call", "remind_list"]).json().as_array().unwrap().len(),
+        500
+    );
     report(format!("a flood of {times} reminders: 500 were kept"));
 }

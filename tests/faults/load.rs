@@ -54,7 +54,10 @@ fn good_calls_get_their_answers_among_bad_ones_and_the_host_stays_flat() {
             Vec::from_iter(after.iter().map(|usage| usage.descriptors)),
             Vec::from_iter(after.iter().map(|usage| usage.children)),
         ));
-        assert!(last.descriptors <= first.descriptors && last.resident_kib < first.resident_kib + 8192, "{after:?}");
+        assert!(
+            last.descriptors <= first.descriptors && last.resident_kib < first.resident_kib + 8192,
+            "{after:?}"
+        );
     });
 }
 
@@ -68,7 +71,9 @@ fn prepare(scratch: &Scratch) -> Workspace {
     let hoard = "() => { for (const all = []; ; ) all.push(new Uint8Array(4 << 20).fill(1)) }";
     plugins.push(scratch.plugin("hoard", "limits = { memory = '24MiB' }", hoard));
     for plugin in plugins {
-        scratch.run(&["plugin", "install", "--yes", plugin.to_str().unwrap()]).ok();
+        scratch
+            .run(&["plugin", "install", "--yes", plugin.to_str().unwrap()])
+            .ok();
     }
     scratch.put("numbers", String::from_iter((0..10_000).map(|n| format!("{n:04}"))));
     scratch.builder().timeout(Duration::from_secs(600)).open().unwrap()
@@ -78,14 +83,26 @@ fn prepare(scratch: &Scratch) -> Workspace {
 async fn call(workspace: &Workspace, caller: usize, n: usize) {
     if n.is_multiple_of(10) {
         let (name, _, words) = BAD_MODULES.get(n / 10 % 5).unwrap_or(&("hoard", "", "more memory"));
-        let error = workspace.call(&format!("{name}_run"), "{}").await.unwrap_err().to_string();
+        let error = workspace
+            .call(&format!("{name}_run"), "{}")
+            .await
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(words) && error.contains(name), "{name}: {error}");
         return;
     }
     let args = json!({ "path": "numbers", "offset": 4 * n, "length": 4 });
     let answer = match caller % 8 {
-        0 => workspace.run_script(&format!("print(nocturn.call('file_read', {args}))")).await,
-        1 => workspace.run_script(&format!("print(nocturn.call('forward_run', {args}))")).await,
+        0 => {
+            workspace
+                .run_script(&format!("print(nocturn.call('file_read', {args}))"))
+                .await
+        }
+        1 => {
+            workspace
+                .run_script(&format!("print(nocturn.call('forward_run', {args}))"))
+                .await
+        }
         _ => workspace.call("forward_run", &args.to_string()).await,
     };
     assert_eq!(answer.unwrap().trim_end(), format!("{n:04}"));
@@ -116,12 +133,22 @@ impl Usage {
     fn now() -> Self {
         let status = |process: &str, field: &str| {
             let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-            status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse::<usize>().ok())
+            status.lines().find_map(|line| {
+                line.strip_prefix(field)?
+                    .split_whitespace()
+                    .next()?
+                    .parse::<usize>()
+                    .ok()
+            })
         };
-        let processes =
-            fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        let processes = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok());
         Self {
-            children: processes.filter(|process| status(process, "PPid:") == status("self", "Pid:")).count(),
+            children: processes
+                .filter(|process| status(process, "PPid:") == status("self", "Pid:"))
+                .count(),
             resident_kib: status("self", "VmRSS:").unwrap(),
             descriptors: fs::read_dir("/proc/self/fd").unwrap().count(),
         }

@@ -21,7 +21,11 @@ use crate::support::{PATIENCE, Scratch, embedded_under};
 const FIGURES: &str = "NOCTURN_TEST_FIGURES";
 
 fn count(short: usize, long: usize) -> usize {
-    if std::env::var_os(FIGURES).is_some() { long } else { short }
+    if std::env::var_os(FIGURES).is_some() {
+        long
+    } else {
+        short
+    }
 }
 
 /// A hang is one of the faults that these tests look for, so whatever they wait for has this limit.

@@ -26,7 +26,10 @@ fn serve(first: &[u8], then: Then) -> (String, String) {
     let first = first.to_vec();
     let address = listener.local_addr().unwrap();
     let answer = move |mut stream: TcpStream| -> io::Result<()> {
-        BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
+        BufReader::new(&stream)
+            .lines()
+            .map_while(Result::ok)
+            .find(String::is_empty);
         stream.write_all(&first)?;
         let (piece, pause) = match then {
             Then::Close => return Ok(()),
@@ -51,8 +54,16 @@ fn all_fail(kind: &str, timeout: &str, servers: &[(&[u8], Then, i32, &str)]) {
         let (url, allow) = serve(first, *then);
         for _ in 0..rounds {
             let flags = [&allow, "--timeout", timeout];
-            assert_eq!(scratch.call("http_read", json!({ "url": url }), &flags).fails(*status, words).stdout, "");
-            scratch.js(&format!("await fetch('{url}')"), &flags).fails(*status, words);
+            assert_eq!(
+                scratch
+                    .call("http_read", json!({ "url": url }), &flags)
+                    .fails(*status, words)
+                    .stdout,
+                ""
+            );
+            scratch
+                .js(&format!("await fetch('{url}')"), &flags)
+                .fails(*status, words);
         }
     }
     report(format!(
@@ -74,7 +85,11 @@ fn a_server_that_stalls_drips_or_says_nothing_at_length_meets_the_deadline() {
         // Compressed blocks that hold nothing.
         (GZIP, Then::Pour(b"\0\0\0\xff\xff")),
     ];
-    all_fail("stall or drip", "300ms", &servers.map(|(first, then)| (first, then, 4, "300ms")));
+    all_fail(
+        "stall or drip",
+        "300ms",
+        &servers.map(|(first, then)| (first, then, 4, "300ms")),
+    );
 }
 
 #[test]
@@ -82,12 +97,32 @@ fn a_server_that_never_ends_meets_a_limit_before_the_deadline() {
     let extension = format!("{CHUNKED}1;");
     let trailer = format!("{CHUNKED}0\r\n");
     let servers: [(&[u8], _, _, _); 6] = [
-        (b"HTTP/1.1 200 OK\r\n\r\n", Then::Pour(b"0123456789abcdef"), 4, "larger than 16"),
-        (b"HTTP/1.1 200 OK\r\nContent-Length: 99999999999999\r\n\r\n", Then::Pour(b"0123456789"), 4, "larger than 16"),
-        (b"HTTP/1.1 200 OK\r\n", Then::Pour(b"Another: header\r\n"), 1, "too large"),
+        (
+            b"HTTP/1.1 200 OK\r\n\r\n",
+            Then::Pour(b"0123456789abcdef"),
+            4,
+            "larger than 16",
+        ),
+        (
+            b"HTTP/1.1 200 OK\r\nContent-Length: 99999999999999\r\n\r\n",
+            Then::Pour(b"0123456789"),
+            4,
+            "larger than 16",
+        ),
+        (
+            b"HTTP/1.1 200 OK\r\n",
+            Then::Pour(b"Another: header\r\n"),
+            1,
+            "too large",
+        ),
         (extension.as_bytes(), Then::Pour(b"a"), 1, "limit"),
         (trailer.as_bytes(), Then::Pour(b"Another: trailer\r\n"), 1, "trailer"),
-        (b"HTTP/1.1 302 Found\r\nLocation: /\r\n\r\n", Then::Drip(b"an endless body"), 1, "more than 10 times"),
+        (
+            b"HTTP/1.1 302 Found\r\nLocation: /\r\n\r\n",
+            Then::Drip(b"an endless body"),
+            1,
+            "more than 10 times",
+        ),
     ];
     all_fail("never end, or loop", "2m", &servers);
 }
@@ -104,7 +139,11 @@ fn a_body_that_is_cut_short_is_an_error_and_never_a_result() {
         &gzip,
         b"",
     ];
-    all_fail("lie about their length", "2m", &firsts.map(|first| (first, Then::Close, 1, "the request to 127.0.0.1")));
+    all_fail(
+        "lie about their length",
+        "2m",
+        &firsts.map(|first| (first, Then::Close, 1, "the request to 127.0.0.1")),
+    );
 }
 
 #[test]

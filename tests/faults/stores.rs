@@ -16,20 +16,32 @@ pub const STORES: [Store; 8] = [
     Store {
         name: "grants",
         write: |scratch, n| {
-            scratch.nocturn(&["grants", "add", &format!("file:{}/{}", mark(n), "folder/".repeat(20) + "a")])
+            scratch.nocturn(&[
+                "grants",
+                "add",
+                &format!("file:{}/{}", mark(n), "folder/".repeat(20) + "a"),
+            ])
         },
         read: |scratch| listed(scratch, &["grants", "list", "--for=direct", "--json"]),
     },
     Store {
         name: "vault",
         write: |scratch, n| {
-            scratch.nocturn(&["secret", "set", &format!("plugin:a/{}", mark(n))]).stdin("value".repeat(50))
+            scratch
+                .nocturn(&["secret", "set", &format!("plugin:a/{}", mark(n))])
+                .stdin("value".repeat(50))
         },
         read: |scratch| listed(scratch, &["secret", "list", "--json"]),
     },
     Store {
         name: "reminders",
-        write: |scratch, n| call(scratch, "remind", json!({ "when": "in 9 days", "message": mark(n).repeat(50) })),
+        write: |scratch, n| {
+            call(
+                scratch,
+                "remind",
+                json!({ "when": "in 9 days", "message": mark(n).repeat(50) }),
+            )
+        },
         read: |scratch| listed(scratch, &["call", "remind_list"]),
     },
     Store {
@@ -48,32 +60,54 @@ pub const STORES: [Store; 8] = [
     Store {
         name: "skill install",
         write: |scratch, n| {
-            scratch.write("s/SKILL.md", format!("---\nname: s\ndescription: {}\n---\nRead data.", mark(n)));
+            scratch.write(
+                "s/SKILL.md",
+                format!("---\nname: s\ndescription: {}\n---\nRead data.", mark(n)),
+            );
             scratch.write("s/data", content(n));
             scratch.nocturn(&["skill", "install", "s", "--yes"])
         },
         read: |scratch| {
-            let n = version(&scratch.call("skill_read", json!({ "name": "s", "path": "data" }), &[]).ok());
+            let n = version(
+                &scratch
+                    .call("skill_read", json!({ "name": "s", "path": "data" }), &[])
+                    .ok(),
+            );
             assert_has(&scratch.run(&["skill", "list"]).ok(), &mark(n));
             n
         },
     },
     Store {
         name: "file_write",
-        write: |scratch, n| call(scratch, "file_write", json!({ "path": "called", "content": content(n) })),
+        write: |scratch, n| {
+            call(
+                scratch,
+                "file_write",
+                json!({ "path": "called", "content": content(n) }),
+            )
+        },
         read: |scratch| version(&scratch.get("called")),
     },
     Store {
         name: "a script's writeFile",
         write: |scratch, n| {
-            let code = format!("await nocturn.fs.writeFile('scripted', '{}'.repeat({REPEATS}))", mark(n));
+            let code = format!(
+                "await nocturn.fs.writeFile('scripted', '{}'.repeat({REPEATS}))",
+                mark(n)
+            );
             scratch.nocturn(&["run", "-e", &code, "--allow=file:*"])
         },
         read: |scratch| version(&scratch.get("scripted")),
     },
     Store {
         name: "memory_write",
-        write: |scratch, n| call(scratch, "memory_write", json!({ "path": "note.md", "content": content(n) })),
+        write: |scratch, n| {
+            call(
+                scratch,
+                "memory_write",
+                json!({ "path": "note.md", "content": content(n) }),
+            )
+        },
         read: |scratch| version(&fs::read_to_string(scratch.path("workspace/memory/note.md")).unwrap()),
     },
 ];
@@ -97,8 +131,15 @@ fn content(n: usize) -> String {
 }
 
 fn version(text: &str) -> usize {
-    let n = text.get(1..5).and_then(|digits| digits.parse().ok()).expect("it starts with no version");
-    assert!(text.trim_end() == content(n), "version {n} is not whole: it has {} bytes", text.len());
+    let n = text
+        .get(1..5)
+        .and_then(|digits| digits.parse().ok())
+        .expect("it starts with no version");
+    assert!(
+        text.trim_end() == content(n),
+        "version {n} is not whole: it has {} bytes",
+        text.len()
+    );
     n
 }
 
@@ -112,5 +153,7 @@ fn listed(scratch: &Scratch, command: &[&str]) -> usize {
 }
 
 fn call(scratch: &Scratch, tool: &str, args: serde_json::Value) -> Nocturn {
-    scratch.nocturn(&["call", tool, "-", "--allow=file:*", "--allow=memory:*"]).stdin(args.to_string())
+    scratch
+        .nocturn(&["call", tool, "-", "--allow=file:*", "--allow=memory:*"])
+        .stdin(args.to_string())
 }

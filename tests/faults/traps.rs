@@ -58,9 +58,14 @@ fn a_program_that_waits_to_write_to_a_fifo_is_not_woken_by_a_read() {
     let pipe = scratch.mnt("pipe");
     mknodat(CWD, &pipe, FileType::Fifo, Mode::RWXU, 0).unwrap();
     let writer = std::thread::spawn(move || fs::write(pipe, "for its own reader"));
-    scratch.call("file_read", json!({ "path": "pipe" }), &[]).fails(1, "not a regular file");
+    scratch
+        .call("file_read", json!({ "path": "pipe" }), &[])
+        .fails(1, "not a regular file");
     assert!(!writer.is_finished());
-    assert_eq!(within(PATIENCE, move || scratch.get("pipe")).as_deref(), Some("for its own reader"));
+    assert_eq!(
+        within(PATIENCE, move || scratch.get("pipe")).as_deref(),
+        Some("for its own reader")
+    );
 }
 
 #[test]
@@ -92,13 +97,19 @@ fn a_folder_swapped_for_a_symlink_after_the_ruling_fails_the_change() {
     let changes = [
         ("file_write", json!({ "path": "open/a", "content": "x" })),
         ("file_write", json!({ "path": "open/new/a", "content": "x" })),
-        ("file_write", json!({ "path": "open/a", "content": "x", "append": true })),
+        (
+            "file_write",
+            json!({ "path": "open/a", "content": "x", "append": true }),
+        ),
         ("file_remove", json!({ "path": "open/a" })),
         ("file_move", json!({ "from": "open/a", "to": "free" })),
         ("file_move", json!({ "from": "free", "to": "open/a" })),
     ];
     embedded(async |_| {
-        for (target, (tool, args)) in TARGETS.iter().flat_map(|target| changes.iter().map(move |it| (target, it))) {
+        for (target, (tool, args)) in TARGETS
+            .iter()
+            .flat_map(|target| changes.iter().map(move |it| (target, it)))
+        {
             let scratch = limited_scratch();
             let swap = decoy(&scratch, target);
             scratch.put("free", "");
@@ -106,10 +117,18 @@ fn a_folder_swapped_for_a_symlink_after_the_ruling_fails_the_change() {
                 swap();
                 std::future::ready(Answer::Once)
             };
-            let workspace =
-                scratch.builder().allow("file:free").deny("file:denied/**").approver(approver).open().unwrap();
+            let workspace = scratch
+                .builder()
+                .allow("file:free")
+                .deny("file:denied/**")
+                .approver(approver)
+                .open()
+                .unwrap();
             let error = workspace.call(tool, &args.to_string()).await.unwrap_err();
-            assert!(scratch.mnt("open").is_symlink() && error.code() == "failed", "{tool} {args}: {error}");
+            assert!(
+                scratch.mnt("open").is_symlink() && error.code() == "failed",
+                "{tool} {args}: {error}"
+            );
             assert_untouched(&scratch, target);
         }
     });

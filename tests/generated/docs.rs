@@ -24,7 +24,12 @@ files.
 fn the_tools_page_is_current() {
     let tools: String = model::tools().iter().map(section).collect();
     let record = |record: &model::Record| {
-        format!("\n### {}\n\n{}\n{}", record.name, record.description, table("Field", &record.fields))
+        format!(
+            "\n### {}\n\n{}\n{}",
+            record.name,
+            record.description,
+            table("Field", &record.fields)
+        )
     };
     let records: String = model::records().iter().map(record).collect();
     assert_current(
@@ -47,16 +52,29 @@ fn section(tool: &Tool) -> String {
 fn table(heading: &str, fields: &[Field]) -> String {
     let row = |field: &Field| {
         let mark = if field.is_optional { "?" } else { "" };
-        format!("| `{}`{mark} | {} | {} |\n", field.name, name(&field.kind), field.description)
+        format!(
+            "| `{}`{mark} | {} | {} |\n",
+            field.name,
+            name(&field.kind),
+            field.description
+        )
     };
     let rows: String = fields.iter().map(row).collect();
-    if rows.is_empty() { rows } else { format!("\n| {heading} | Type | Meaning |\n|---|---|---|\n{rows}") }
+    if rows.is_empty() {
+        rows
+    } else {
+        format!("\n| {heading} | Type | Meaning |\n|---|---|---|\n{rows}")
+    }
 }
 
 fn name(kind: &Type) -> String {
     match kind {
         Type::Text => "string".to_owned(),
-        Type::Choice(values) => values.iter().map(|value| format!("`{value}`")).collect::<Vec<_>>().join(", "),
+        Type::Choice(values) => values
+            .iter()
+            .map(|value| format!("`{value}`"))
+            .collect::<Vec<_>>()
+            .join(", "),
         Type::Boolean => "boolean".to_owned(),
         Type::Unsigned | Type::Signed => "integer".to_owned(),
         Type::Float => "number".to_owned(),

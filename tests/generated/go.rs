@@ -10,7 +10,10 @@ const INITIALISMS: [&str; 8] = ["dns", "http", "id", "ip", "iso", "rtt", "url", 
 fn the_go_pdk_wraps_every_tool() {
     let file = |body: String| format!("// Code generated. DO NOT EDIT.\n// {NOTICE}\n\npackage nocturn\n{body}");
     assert_current("pdk/go/tools.go", &file(model::tools().iter().map(function).collect()));
-    assert_current("pdk/go/results.go", &file(model::records().iter().map(result).collect()));
+    assert_current(
+        "pdk/go/results.go",
+        &file(model::records().iter().map(result).collect()),
+    );
 }
 
 fn function(tool: &Tool) -> String {
@@ -41,7 +44,11 @@ func import{name}(request handle) handle
 
 fn result(record: &Record) -> String {
     let name = record_name(record);
-    format!("\n// {name}: {}\ntype {name} struct {{\n{}}}\n", record.description, fields(&record.fields))
+    format!(
+        "\n// {name}: {}\ntype {name} struct {{\n{}}}\n",
+        record.description,
+        fields(&record.fields)
+    )
 }
 
 /// The blank field makes callers name the others, so that more can be added.
@@ -49,14 +56,20 @@ fn fields(fields: &[Field]) -> String {
     let field = |field: &Field| {
         let is_number = matches!(field.kind, Type::Unsigned | Type::Signed | Type::Float);
         let pointer = if field.is_optional && is_number { "*" } else { "" };
-        let (note, omit) = if field.is_optional { (" Optional.", ",omitzero") } else { ("", "") };
+        let (note, omit) = if field.is_optional {
+            (" Optional.", ",omitzero")
+        } else {
+            ("", "")
+        };
         let choices = match &field.kind {
             Type::Choice(values) => format!(" One of {}.", values.join(", ")),
             _ => String::new(),
         };
         let name = exported(&field.name);
         let kind = type_name(&field.kind);
-        let Field { name: key, description, .. } = field;
+        let Field {
+            name: key, description, ..
+        } = field;
         format!("\t// {description}{choices}{note}\n\t{name} {pointer}{kind} `json:\"{key}{omit}\"`\n\n")
     };
     fields.iter().map(field).collect::<String>() + "\t_ struct{}\n"
@@ -77,7 +90,11 @@ fn type_name(kind: &Type) -> String {
 /// Go's types and functions share one namespace.
 fn record_name(record: &Record) -> String {
     let name = exported(&record.name);
-    if model::tools().iter().any(|tool| exported(tool.name) == name) { name + "Result" } else { name }
+    if model::tools().iter().any(|tool| exported(tool.name) == name) {
+        name + "Result"
+    } else {
+        name
+    }
 }
 
 /// No keyword starts with a capital, so none needs care.

@@ -33,7 +33,11 @@ interface JSON {
 #[test]
 fn the_javascript_declarations_are_current() {
     let arguments: String = BASE_TOOLS.iter().filter_map(|tool| Some(arguments(tool)?.1)).collect();
-    let records: BTreeMap<_, _> = BASE_TOOLS.iter().filter_map(|tool| (tool.result)()).flat_map(records).collect();
+    let records: BTreeMap<_, _> = BASE_TOOLS
+        .iter()
+        .filter_map(|tool| (tool.result)())
+        .flat_map(records)
+        .collect();
     let records: String = records.into_values().collect();
     let entries: String = BASE_TOOLS.iter().map(entry).collect();
     let table = format!("  /** Every base tool, by name. */\n  interface Tools {{\n{entries}  }}\n");
@@ -51,25 +55,42 @@ fn entry(tool: &Definition) -> String {
     };
     let result = (tool.result)().map_or("string".to_owned(), |schema| format!("Json<{}>", name(schema)));
     let comment = comment(&format!("{}.", tool.description));
-    format!("    {comment}\n    {}: {{ args: {args}; result: {result} }};\n", tool.name)
+    format!(
+        "    {comment}\n    {}: {{ args: {args}; result: {result} }};\n",
+        tool.name
+    )
 }
 
 /// The name and the interface of a tool's arguments, if it has any.
 fn arguments(tool: &Definition) -> Option<(String, String)> {
     let schema = (tool.parameters)();
-    interface(&format!("{}.", tool.description), &(pascal(tool.name) + "Args"), &schema, &schema)
+    interface(
+        &format!("{}.", tool.description),
+        &(pascal(tool.name) + "Args"),
+        &schema,
+        &schema,
+    )
 }
 
 /// The name and the interface of each object in a result.
 fn records(root: Value) -> Vec<(String, String)> {
-    let parts = root["$defs"].as_object().into_iter().flatten().map(|(name, part)| (name.as_str(), part));
+    let parts = root["$defs"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, part)| (name.as_str(), part));
     let all = parts.chain([(root["title"].as_str().unwrap(), &root)]);
-    all.filter_map(|(name, part)| interface(part["description"].as_str()?, name, part, &root)).collect()
+    all.filter_map(|(name, part)| interface(part["description"].as_str()?, name, part, &root))
+        .collect()
 }
 
 fn interface(description: &str, name: &str, schema: &Value, root: &Value) -> Option<(String, String)> {
     let line = |Member { comment, signature }| format!("    {}\n    {signature};\n", comment.unwrap());
-    let members: String = Writer::new(root, Style::Named).members(schema).into_iter().map(line).collect();
+    let members: String = Writer::new(root, Style::Named)
+        .members(schema)
+        .into_iter()
+        .map(line)
+        .collect();
     let text = format!("  {}\n  interface {name} {{\n{members}  }}\n\n", comment(description));
     (!members.is_empty()).then(|| (name.to_owned(), text))
 }

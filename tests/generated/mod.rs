@@ -19,5 +19,8 @@ fn assert_current(path: &str, content: &str) {
         fs::write(&file, content).unwrap();
     }
     let is_current = fs::read_to_string(&file).is_ok_and(|found| found == content);
-    assert!(is_current, "{path} does not match the base tools; run `UPDATE_GENERATED=1 cargo test generated`");
+    assert!(
+        is_current,
+        "{path} does not match the base tools; run `UPDATE_GENERATED=1 cargo test generated`"
+    );
 }

@@ -67,26 +67,45 @@ pub fn records() -> Vec<Record> {
             Type::List(inner) | Type::Map(inner) => collect(inner, found),
             Type::Record(record) => {
                 let earlier = found.insert(record.name.clone(), record.clone());
-                assert!(earlier.is_none_or(|earlier| earlier == *record), "two results are named {}", record.name);
+                assert!(
+                    earlier.is_none_or(|earlier| earlier == *record),
+                    "two results are named {}",
+                    record.name
+                );
                 record.fields.iter().for_each(|field| collect(&field.kind, found));
             }
             _ => {}
         }
     }
     let mut found = BTreeMap::new();
-    tools().iter().filter_map(|tool| tool.result.as_ref()).for_each(|result| collect(result, &mut found));
+    tools()
+        .iter()
+        .filter_map(|tool| tool.result.as_ref())
+        .for_each(|result| collect(result, &mut found));
     found.into_values().collect()
 }
 
 fn fields(schema: &Value, root: &Value) -> Vec<Field> {
-    let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&name.into()));
+    let is_required = |name: &str| {
+        schema["required"]
+            .as_array()
+            .is_some_and(|names| names.contains(&name.into()))
+    };
     let field = |(name, property): (&String, &Value)| Field {
         name: name.clone(),
         description: description(property),
         kind: kind(property, root, name),
-        is_optional: !is_required(name) || property["type"].as_array().is_some_and(|all| all.contains(&"null".into())),
+        is_optional: !is_required(name)
+            || property["type"]
+                .as_array()
+                .is_some_and(|all| all.contains(&"null".into())),
     };
-    schema["properties"].as_object().into_iter().flatten().map(field).collect()
+    schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(field)
+        .collect()
 }
 
 fn kind(schema: &Value, root: &Value, name: &str) -> Type {
@@ -115,5 +134,8 @@ fn kind(schema: &Value, root: &Value, name: &str) -> Type {
 }
 
 fn description(schema: &Value) -> String {
-    schema["description"].as_str().expect("every field and result has a doc comment").replace('\n', " ")
+    schema["description"]
+        .as_str()
+        .expect("every field and result has a doc comment")
+        .replace('\n', " ")
 }

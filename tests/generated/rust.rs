@@ -36,10 +36,21 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 fn the_rust_pdk_wraps_every_tool() {
     let tools = model::tools();
     let check = |file: &str, opening: &str, items: Vec<String>| {
-        assert_current(&format!("pdk/rust/src/tools/{file}"), &format!("// {NOTICE}\n\n{opening}{}", items.concat()));
+        assert_current(
+            &format!("pdk/rust/src/tools/{file}"),
+            &format!("// {NOTICE}\n\n{opening}{}", items.concat()),
+        );
     };
     check("mod.rs", FUNCTIONS, tools.iter().map(function).collect());
-    check("arguments.rs", ARGUMENTS, tools.iter().filter(|tool| !tool.arguments.is_empty()).map(arguments).collect());
+    check(
+        "arguments.rs",
+        ARGUMENTS,
+        tools
+            .iter()
+            .filter(|tool| !tool.arguments.is_empty())
+            .map(arguments)
+            .collect(),
+    );
     check("results.rs", RESULTS, model::records().iter().map(record).collect());
 }
 
@@ -49,7 +60,10 @@ fn function(tool: &Tool) -> String {
         [] => (String::new(), "serde_json::Map::new()"),
         _ => (format!("args: {}Args", pascal(name)), "args"),
     };
-    let (result, reader) = tool.result.as_ref().map_or(("String".to_owned(), "text"), |kind| (spell(kind), "json"));
+    let (result, reader) = tool
+        .result
+        .as_ref()
+        .map_or(("String".to_owned(), "text"), |kind| (spell(kind), "json"));
     format!(
         "\n/// {description}.\npub fn {name}({parameter}) -> Result<{result}> {{\n    \
          host::{reader}(import!({name:?}), &{args})\n}}\n"
@@ -104,7 +118,10 @@ fn accept(field: &Field, kind: &str) -> (String, String) {
     match &field.kind {
         Type::Text => ("impl Into<String>".to_owned(), format!("{id}.into()")),
         Type::Map(inner) => (
-            format!("impl IntoIterator<Item = (impl Into<String>, impl Into<{}>)>", spell(inner)),
+            format!(
+                "impl IntoIterator<Item = (impl Into<String>, impl Into<{}>)>",
+                spell(inner)
+            ),
             format!("{id}.into_iter().map(|(key, value)| (key.into(), value.into())).collect()"),
         ),
         _ => (kind.to_owned(), id),
@@ -113,7 +130,10 @@ fn accept(field: &Field, kind: &str) -> (String, String) {
 
 fn choice(name: &str, description: &str, values: &[String]) -> String {
     let variant = |value: &String| {
-        format!("    /// `{value}`\n    #[serde(rename = {value:?})]\n    {},\n", pascal(&value.to_lowercase()))
+        format!(
+            "    /// `{value}`\n    #[serde(rename = {value:?})]\n    {},\n",
+            pascal(&value.to_lowercase())
+        )
     };
     format!(
         "\n/// {description}\n#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]\n#[non_exhaustive]\n\
@@ -122,9 +142,20 @@ fn choice(name: &str, description: &str, values: &[String]) -> String {
     )
 }
 
-fn record(Record { name, description, fields }: &Record) -> String {
-    let field =
-        |field: &Field| format!("    /// {}\n{}", field.description, declare(field, "pub ", &spell(&field.kind)));
+fn record(
+    Record {
+        name,
+        description,
+        fields,
+    }: &Record,
+) -> String {
+    let field = |field: &Field| {
+        format!(
+            "    /// {}\n{}",
+            field.description,
+            declare(field, "pub ", &spell(&field.kind))
+        )
+    };
     format!(
         "\n/// {description}\n#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]\n#[non_exhaustive]\n\
          pub struct {name} {{\n{}}}\n",
@@ -168,12 +199,25 @@ fn is_encoding(kind: &Type) -> bool {
 }
 
 fn identifier(name: &str) -> String {
-    let letter = |it: char| if it.is_uppercase() { format!("_{}", it.to_lowercase()) } else { it.to_string() };
+    let letter = |it: char| {
+        if it.is_uppercase() {
+            format!("_{}", it.to_lowercase())
+        } else {
+            it.to_string()
+        }
+    };
     let snake: String = name.chars().map(letter).collect();
-    if KEYWORDS.split(' ').any(|keyword| keyword == snake) { format!("r#{snake}") } else { snake }
+    if KEYWORDS.split(' ').any(|keyword| keyword == snake) {
+        format!("r#{snake}")
+    } else {
+        snake
+    }
 }
 
 pub fn pascal(name: &str) -> String {
-    let word = |word: &str| word.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest);
+    let word = |word: &str| {
+        word.split_at_checked(1)
+            .map(|(first, rest)| first.to_uppercase() + rest)
+    };
     name.split(['_', '-']).filter_map(word).collect()
 }

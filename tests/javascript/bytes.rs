@@ -5,7 +5,10 @@ use crate::support::Scratch;
 #[test]
 fn crypto_draws_other_bytes_in_every_run() {
     let scratch = Scratch::new();
-    for code in ["print(crypto.randomUUID())", "print(crypto.getRandomValues(Buffer.alloc(16)).toString('hex'))"] {
+    for code in [
+        "print(crypto.randomUUID())",
+        "print(crypto.getRandomValues(Buffer.alloc(16)).toString('hex'))",
+    ] {
         assert_ne!(scratch.js(code, &[]).ok(), scratch.js(code, &[]).ok());
     }
 }

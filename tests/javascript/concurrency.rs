@@ -12,13 +12,18 @@ fn stalling() -> Server {
     let both = Barrier::new(2);
     Server::http(move |request| {
         both.wait();
-        if request.path == "/never" { Reply::never() } else { Reply::ok("after") }
+        if request.path == "/never" {
+            Reply::never()
+        } else {
+            Reply::ok("after")
+        }
     })
 }
 
 fn outcomes(scratch: &Scratch) -> Vec<String> {
     let ends = scratch.audit().into_iter().filter(|line| line["tool"] == "http_read");
-    ends.filter_map(|line| Some(line["outcome"].as_str()?.to_owned())).collect()
+    ends.filter_map(|line| Some(line["outcome"].as_str()?.to_owned()))
+        .collect()
 }
 
 #[test]
@@ -42,7 +47,10 @@ fn requests_past_the_bound_wait_in_the_guest_and_an_abort_withdraws_them() {
         const all = Array.from({ length: 1100 }, () => fetch(process.argv[2], stop).catch(e => e.name));
         setTimeout(() => stop.abort(), 5);
         print(...new Set(await Promise.all(all)))";
-    assert_eq!(scratch.js(code, &[&server.allow(), "--", &server.url("/")]).ok(), "AbortError\n");
+    assert_eq!(
+        scratch.js(code, &[&server.allow(), "--", &server.url("/")]).ok(),
+        "AbortError\n"
+    );
     assert_eq!(outcomes(&scratch), ["cancelled"; 1024]);
     assert!(server.requests().len() <= 32);
 }
@@ -67,10 +75,15 @@ fn a_request_that_waits_its_turn_does_not_outlive_its_grant() {
     let code = "const all = await Promise.allSettled(Array.from({ length: 40 }, () => fetch(process.argv[2])));
         print(all.filter(it => it.reason?.code === 'denied').length)";
     let script = scratch.nocturn(&["run", "-e", code, "--", &server.url("/")]).spawn();
-    wait_for("the rulings", || (scratch.logged(&["ruling"]).len() == 40).then_some(()));
+    wait_for("the rulings", || {
+        (scratch.logged(&["ruling"]).len() == 40).then_some(())
+    });
     scratch.run(&["grants", "revoke", &grant]).ok();
     drop(not_yet);
-    assert_eq!((Outcome::of(script).ok().as_str(), server.requests().len()), ("8\n", 32));
+    assert_eq!(
+        (Outcome::of(script).ok().as_str(), server.requests().len()),
+        ("8\n", 32)
+    );
 }
 
 #[test]
@@ -78,7 +91,9 @@ fn a_request_goes_out_while_the_script_computes_and_dies_with_it() {
     let scratch = Scratch::new();
     let server = Server::http(|_| Reply::never());
     let code = format!("fetch('{}'); for (;;);", server.url("/"));
-    let mut script = scratch.nocturn(&["run", "-e", &code, &server.allow(), "--timeout=1h"]).spawn();
+    let mut script = scratch
+        .nocturn(&["run", "-e", &code, &server.allow(), "--timeout=1h"])
+        .spawn();
     wait_for("the request", || server.requests().pop());
     rustix::process::kill_process(rustix::process::Pid::from_child(&script), rustix::process::Signal::INT).unwrap();
     script.wait().unwrap();
@@ -94,8 +109,12 @@ fn an_abort_closes_the_connection_while_the_script_goes_on() {
         await fetch(url + 'after');
         stop.abort('why');
         while (!(await nocturn.fs.stat('closed')).exists) await new Promise(go => setTimeout(go, 5));";
-    let script = scratch.nocturn(&["run", "-e", code, &server.allow(), "--", &server.url("/")]).spawn();
-    wait_for("the connection to close", || server.requests().into_iter().find(|request| request.abandoned));
+    let script = scratch
+        .nocturn(&["run", "-e", code, &server.allow(), "--", &server.url("/")])
+        .spawn();
+    wait_for("the connection to close", || {
+        server.requests().into_iter().find(|request| request.abandoned)
+    });
     scratch.put("closed", "");
     assert_eq!(Outcome::of(script).ok(), "why\n");
 }
@@ -105,14 +124,20 @@ fn timers_run_while_a_request_is_open() {
     let code = "setImmediate(print, 'tick');
         await fetch(url, { signal: AbortSignal.timeout(20) }).catch(e => print(e.name))";
     let printed = run(&Server::http(|_| Reply::never()), code).ok();
-    assert!(printed.contains("tick\n") && printed.contains("TimeoutError\n"), "{printed}");
+    assert!(
+        printed.contains("tick\n") && printed.contains("TimeoutError\n"),
+        "{printed}"
+    );
 }
 
 #[test]
 fn a_request_that_never_ends_meets_the_deadline() {
     let server = Server::http(|_| Reply::never());
     Scratch::new()
-        .js(&format!("fetch('{}')", server.url("/")), &[&server.allow(), "--timeout=300ms"])
+        .js(
+            &format!("fetch('{}')", server.url("/")),
+            &[&server.allow(), "--timeout=300ms"],
+        )
         .fails(4, "300ms");
 }
 
@@ -122,8 +147,16 @@ fn one_answer_settles_the_requests_that_wait_for_it_and_no_later_one() {
     let server = Server::http(|_| Reply::ok(""));
     let code = "const batch = () => Promise.allSettled(Array.from({ length: 100 }, () => fetch(process.argv[2])));
         for (const _ of [1, 2]) print(...new Set((await batch()).map(it => it.status)))";
-    let mut terminal = scratch.nocturn(&["run", "-e", code, "--", &server.url("/")]).in_terminal();
-    terminal.answer("y").expect("fulfilled\r\n").answer("n").expect("rejected\r\n").finish().ok();
+    let mut terminal = scratch
+        .nocturn(&["run", "-e", code, "--", &server.url("/")])
+        .in_terminal();
+    terminal
+        .answer("y")
+        .expect("fulfilled\r\n")
+        .answer("n")
+        .expect("rejected\r\n")
+        .finish()
+        .ok();
     assert_eq!(server.requests().len(), 100);
 }
 
@@ -132,16 +165,28 @@ fn a_question_does_not_stop_the_clock_of_a_script_that_is_still_computing() {
     let server = Server::http(|_| Reply::ok(""));
     let scratch = Scratch::new();
     let code = format!("fetch('{}'); for (;;);", server.url("/"));
-    let outcome = scratch.nocturn(&["run", "-e", &code, "--timeout=300ms"]).in_terminal().finish();
+    let outcome = scratch
+        .nocturn(&["run", "-e", &code, "--timeout=300ms"])
+        .in_terminal()
+        .finish();
     assert!(!outcome.fails(4, "300ms").stderr.contains("Allow?"));
 }
 
 #[test]
 fn a_script_prints_nothing_over_an_open_question() {
     let server = Server::http(|_| Reply::ok(""));
-    let code = format!("fetch('{}').catch(() => {{}}); setImmediate(print, 'later')", server.url("/"));
+    let code = format!(
+        "fetch('{}').catch(() => {{}}); setImmediate(print, 'later')",
+        server.url("/")
+    );
     let scratch = Scratch::new();
-    scratch.nocturn(&["run", "-e", &code]).in_terminal().answer("n").expect("n\r\nlater").finish().ok();
+    scratch
+        .nocturn(&["run", "-e", &code])
+        .in_terminal()
+        .answer("n")
+        .expect("n\r\nlater")
+        .finish()
+        .ok();
 }
 
 #[test]
@@ -164,15 +209,29 @@ fn a_kept_instance_gets_nothing_from_the_requests_of_an_earlier_call() {
 #[test]
 fn a_started_call_is_an_http_request_in_the_cage_and_a_ticket_must_be_ones_own() {
     let scratch = Scratch::new();
-    scratch.write("m.wat", include_str!("../guests/forward.wat").replace(r#""file_read""#, r#""call""#));
+    scratch.write(
+        "m.wat",
+        include_str!("../guests/forward.wat").replace(r#""file_read""#, r#""call""#),
+    );
     for (request, response) in [
-        (r#"{"start": "file_read"}"#, "error: invalid_args: only http_read and http_write can be started"),
-        (r#"{"collect": 1}"#, "error: invalid_args: no finished call has the ticket 1"),
+        (
+            r#"{"start": "file_read"}"#,
+            "error: invalid_args: only http_read and http_write can be started",
+        ),
+        (
+            r#"{"collect": 1}"#,
+            "error: invalid_args: no finished call has the ticket 1",
+        ),
         (r#"{"wait": 4294967295}"#, "[]"),
         (r#"{"wait": 1, "cancel": 1}"#, "give exactly one of"),
         (r#"{"start": "http_read"}"#, "1"),
     ] {
-        assert_has(&scratch.call_plugin("m.wat", &["--uses=file_read", "--input", request]).ok(), response);
+        assert_has(
+            &scratch
+                .call_plugin("m.wat", &["--uses=file_read", "--input", request])
+                .ok(),
+            response,
+        );
     }
     assert_eq!(outcomes(&scratch), ["unknown_tool"]);
 }

@@ -7,7 +7,10 @@ fn ticks_come_before_promise_jobs_in_a_script_and_after_them_in_a_module() {
     let scratch = Scratch::new();
     let code = "setTimeout(print, 0, 'timer'); Promise.resolve('job').then(print); process.nextTick(print, 'tick');";
     assert_eq!(scratch.js(code, &[]).ok(), "tick\njob\ntimer\n");
-    assert_eq!(scratch.js(&format!("{code} export {{}}"), &[]).ok(), "job\ntick\ntimer\n");
+    assert_eq!(
+        scratch.js(&format!("{code} export {{}}"), &[]).ok(),
+        "job\ntick\ntimer\n"
+    );
 }
 
 #[test]
@@ -30,21 +33,33 @@ fn a_script_waits_only_for_timers_that_are_live_and_referenced() {
 
 #[test]
 fn a_timer_cannot_outlast_the_deadline() {
-    Scratch::new().js("setTimeout(print, 1e8)", &["--timeout=300ms"]).fails(4, "300ms");
+    Scratch::new()
+        .js("setTimeout(print, 1e8)", &["--timeout=300ms"])
+        .fails(4, "300ms");
 }
 
 #[test]
 fn an_error_or_a_lost_rejection_ends_the_run_before_the_next_timer() {
     let scratch = Scratch::new();
-    for failure in ["throw new Error('lost')", "Promise.reject(new Error('lost'))", "process.nextTick(() => lost)"] {
-        let outcome = scratch.js(&format!("setTimeout(() => {{ {failure} }}); setTimeout(print, 1, 'late')"), &[]);
+    for failure in [
+        "throw new Error('lost')",
+        "Promise.reject(new Error('lost'))",
+        "process.nextTick(() => lost)",
+    ] {
+        let outcome = scratch.js(
+            &format!("setTimeout(() => {{ {failure} }}); setTimeout(print, 1, 'late')"),
+            &[],
+        );
         assert_eq!(outcome.fails(1, "lost").stdout, "");
     }
 }
 
 #[test]
 fn exit_ends_the_run_from_inside_a_timer() {
-    let outcome = Scratch::new().js("setInterval(() => { try { process.exit(7) } finally { print('late') } })", &[]);
+    let outcome = Scratch::new().js(
+        "setInterval(() => { try { process.exit(7) } finally { print('late') } })",
+        &[],
+    );
     assert_eq!((outcome.status, outcome.stdout.as_str()), (7, ""));
 }
 
@@ -59,13 +74,23 @@ fn listeners_hear_each_uncaught_error_once_and_the_run_goes_on() {
     for code in [code.to_owned(), format!("{code} export {{}}")] {
         assert_eq!(scratch.js(&code, &[]).ok(), "thrown 1\nrejected 2\nthrown 3\nend\n");
     }
-    scratch.js("process.on('uncaughtException', () => { throw 'again' }); setTimeout(() => x)", &[]).fails(1, "again");
+    scratch
+        .js(
+            "process.on('uncaughtException', () => { throw 'again' }); setTimeout(() => x)",
+            &[],
+        )
+        .fails(1, "again");
 }
 
 #[test]
 fn exit_listeners_run_however_a_script_ends() {
     let scratch = Scratch::new();
-    for (ending, status) in [("", 0), ("process.exitCode = 5", 5), ("process.exit(6)", 6), ("throw 0", 1)] {
+    for (ending, status) in [
+        ("", 0),
+        ("process.exitCode = 5", 5),
+        ("process.exit(6)", 6),
+        ("throw 0", 1),
+    ] {
         let outcome = scratch.js(&format!("process.on('exit', print); {ending}"), &[]);
         assert_eq!((outcome.status, outcome.stdout), (status, format!("{status}\n")));
     }
@@ -77,7 +102,10 @@ fn a_plugin_waits_for_the_timers_that_its_answer_needs_and_no_others() {
     let code = "const ready = new Promise((done) => setTimeout(done, 5, 'ready'));
         export function run() { setInterval(print, 1e8); return ready }";
     scratch.plugin_of("slow", "", "plugin.js", code);
-    assert_eq!(scratch.call("run", json!({}), &["--plugin=slow"]).ok().trim_end(), "ready");
+    assert_eq!(
+        scratch.call("run", json!({}), &["--plugin=slow"]).ok().trim_end(),
+        "ready"
+    );
 }
 
 #[test]

@@ -6,7 +6,10 @@ use crate::support::{Outcome, Reply, Scratch, Server, assert_has};
 
 /// Runs `code` with leave to reach `server`, whose address it has as `url`.
 pub(super) fn run(server: &Server, code: &str) -> Outcome {
-    Scratch::new().js(&format!("const url = '{}'; {code}", server.url("/")), &[&server.allow()])
+    Scratch::new().js(
+        &format!("const url = '{}'; {code}", server.url("/")),
+        &[&server.allow()],
+    )
 }
 
 #[test]
@@ -18,8 +21,10 @@ fn each_kind_of_body_arrives_with_its_content_type() {
     run(&server, code).ok();
 
     let requests = server.requests();
-    let seen: Vec<_> =
-        requests.iter().map(|it| (it.headers.get("content-type").map(String::as_str), it.body.as_slice())).collect();
+    let seen: Vec<_> = requests
+        .iter()
+        .map(|it| (it.headers.get("content-type").map(String::as_str), it.body.as_slice()))
+        .collect();
     let expected: [(_, &[u8]); _] = [
         (Some("text/plain;charset=UTF-8"), "é".as_bytes()),
         (None, &[0, 255]),
@@ -40,13 +45,18 @@ fn a_form_is_sent_as_multipart_and_a_name_cannot_break_out_of_its_header() {
     run(&server, code).ok();
 
     let request = &server.requests()[0];
-    let boundary = request.headers["content-type"].strip_prefix("multipart/form-data; boundary=").unwrap();
+    let boundary = request.headers["content-type"]
+        .strip_prefix("multipart/form-data; boundary=")
+        .unwrap();
     let expected = format!(
         "--{boundary}\r\nContent-Disposition: form-data; name=\"a%22%0D%0Ab\"\r\n\r\né\r\n\
          --{boundary}\r\nContent-Disposition: form-data; name=\"file\"; filename=\"x.bin\"\r\n\
          Content-Type: application/octet-stream\r\n\r\n\0\x01\r\n--{boundary}--\r\n"
     );
-    assert_eq!((request.method.as_str(), str::from_utf8(&request.body).unwrap()), ("PUT", expected.as_str()));
+    assert_eq!(
+        (request.method.as_str(), str::from_utf8(&request.body).unwrap()),
+        ("PUT", expected.as_str())
+    );
 }
 
 #[test]
@@ -56,9 +66,15 @@ fn a_dropped_header_that_matters_is_named_once_and_its_value_never() {
         await fetch(url, { headers }); await fetch(url, { headers })";
     let outcome = run(&server, code);
     outcome.ok();
-    assert_has(&outcome.stderr, "header authorization: only the host attaches credentials");
+    assert_has(
+        &outcome.stderr,
+        "header authorization: only the host attaches credentials",
+    );
     assert_has(&outcome.stderr, "header range: a script may set only Content-Type");
-    assert!(outcome.stderr.lines().count() == 2 && !outcome.stderr.contains("mine"), "{outcome}");
+    assert!(
+        outcome.stderr.lines().count() == 2 && !outcome.stderr.contains("mine"),
+        "{outcome}"
+    );
 }
 
 #[test]
@@ -75,7 +91,10 @@ fn text_is_read_in_the_charset_that_the_response_names() {
         let (media_type, body) = cases[request.path.trim_start_matches('/').parse::<usize>().unwrap()];
         Reply::ok(body).header("Content-Type", media_type)
     });
-    let code = format!("for (let i = 0; i < {}; i++) print(await (await fetch(url + i)).text())", cases.len());
+    let code = format!(
+        "for (let i = 0; i < {}; i++) print(await (await fetch(url + i)).text())",
+        cases.len()
+    );
     assert_eq!(run(&server, &code).ok(), "café\n".repeat(cases.len()));
 }
 
@@ -90,7 +109,10 @@ fn a_response_gives_its_status_headers_final_url_and_exact_bytes() {
         print(Buffer.from(r.headers.get('x-name'), 'latin1').toString());
         const head = await fetch(url + 'gone#top', { method: 'HEAD' });
         print(head.redirected, head.body);";
-    assert_eq!(run(&server, code).ok(), "false 404 Not Found true true 0,255,128\n✓\nfalse null\n");
+    assert_eq!(
+        run(&server, code).ok(),
+        "false 404 Not Found true true 0,255,128\n✓\nfalse null\n"
+    );
 }
 
 #[test]
@@ -98,7 +120,12 @@ fn a_denied_request_is_a_type_error_that_keeps_its_code_and_exit_status() {
     let server = Server::http(|_| Reply::ok(""));
     let scratch = Scratch::new();
     let fetch = format!("await fetch('{}')", server.url("/"));
-    assert_eq!(scratch.js(&format!("{fetch}.catch(e => print(e.name, e.code))"), &[]).ok(), "TypeError denied\n");
+    assert_eq!(
+        scratch
+            .js(&format!("{fetch}.catch(e => print(e.name, e.code))"), &[])
+            .ok(),
+        "TypeError denied\n"
+    );
 
     let uncaught = scratch.js(&fetch, &[]);
     uncaught.fails(3, "--allow");
@@ -113,7 +140,10 @@ fn a_broken_connection_is_fetch_failed_with_the_reason_as_its_cause() {
     std::thread::spawn(move || listener.incoming().for_each(drop));
     let code = format!("await fetch('http://{address}').catch(e => print(`${{e}}`, e.code, e.cause.message))");
     let printed = Scratch::new().js(&code, &["--allow", &format!("net:{address}")]).ok();
-    assert_has(&printed, &format!("TypeError: fetch failed failed the request to {address} failed"));
+    assert_has(
+        &printed,
+        &format!("TypeError: fetch failed failed the request to {address} failed"),
+    );
 }
 
 #[test]
@@ -138,11 +168,17 @@ fn what_is_unsupported_says_what_to_do_instead() {
         ("fetch(url, { redirect: 'manual' })", "response.redirected"),
         ("fetch(url, { method: 'OPTIONS' })", "use one of GET"),
         ("fetch(url, { integrity: 'sha256-a' })", "check the response's bytes"),
-        ("fetch(url, { method: 'POST', body: (async function* () {})() })", "send a string or bytes"),
+        (
+            "fetch(url, { method: 'POST', body: (async function* () {})() })",
+            "send a string or bytes",
+        ),
         ("(await fetch(url)).body.getReader()", "text(), json() or bytes()"),
         ("Array.fromAsync((await fetch(url)).body)", "text(), json() or bytes()"),
         ("new Blob([]).stream()", "text(), json() or bytes()"),
-        ("crypto.subtle.digest('SHA-256', new Uint8Array())", "getRandomValues and randomUUID"),
+        (
+            "crypto.subtle.digest('SHA-256', new Uint8Array())",
+            "getRandomValues and randomUUID",
+        ),
     ];
     let attempts = cases.map(|(code, _)| format!("try {{ await {code} }} catch (e) {{ print(e.message) }}"));
     let printed = run(&server, &attempts.join("\n")).ok();

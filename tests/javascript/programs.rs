@@ -8,7 +8,10 @@ fn a_commonjs_script_knows_that_it_is_the_main_module_and_may_return() {
     let code = "#!/usr/bin/env node\r\n'use strict';\r\nconst process = require('process');\r\n\
         print(require.main === module, __filename, process.argv.slice(1));\r\nif (await 1) return;\r\nprint('late') // end";
     scratch.write("bin/main.js", format!("\u{feff}{code}"));
-    assert_eq!(scratch.run(&["run", "bin/main.js", "--", "x"]).ok(), "true /mnt/main.js [ '/mnt/main.js', 'x' ]\n");
+    assert_eq!(
+        scratch.run(&["run", "bin/main.js", "--", "x"]).ok(),
+        "true /mnt/main.js [ '/mnt/main.js', 'x' ]\n"
+    );
 }
 
 #[test]
@@ -20,13 +23,21 @@ fn a_module_imports_built_ins_in_every_way_and_knows_its_own_url() {
         print(fs.existsSync === existsSync, promises.readFile === readFile, util.inspect === inspect, path.sep);
         print(import.meta.url === `file://${argv[1]}`, import.meta.dirname, import.meta.main);";
     scratch.write("main.mjs", code);
-    assert_eq!(scratch.run(&["run", "main.mjs"]).ok(), "true true true /\ntrue /mnt true\n");
+    assert_eq!(
+        scratch.run(&["run", "main.mjs"]).ok(),
+        "true true true /\ntrue /mnt true\n"
+    );
 }
 
 #[test]
 fn a_plugin_may_be_commonjs_and_is_not_the_main_module() {
     let scratch = Scratch::new();
-    scratch.plugin_of("old", "", "plugin.js", "module.exports = { run: () => [require.main === module] }");
+    scratch.plugin_of(
+        "old",
+        "",
+        "plugin.js",
+        "module.exports = { run: () => [require.main === module] }",
+    );
     assert_eq!(scratch.call("run", json!({}), &["--plugin=old"]).json(), json!([false]));
 }
 
@@ -40,24 +51,45 @@ fn what_is_absent_says_what_to_use_instead() {
         ("await import('node:stream/promises')", "no streams"),
         ("require('https')", "use the global fetch"),
         ("require('./lib.js')", "a program is one file"),
-        ("import data from './data.json' with { type: 'json' }", "JSON.parse(fs.readFileSync(path))"),
+        (
+            "import data from './data.json' with { type: 'json' }",
+            "JSON.parse(fs.readFileSync(path))",
+        ),
         ("import native from 'native.js'", "Cannot find module"),
         ("import { fchown } from 'fs'", "only part of that module"),
         ("require('fs').mkdirSync('d')", "writing a file makes its folders"),
-        ("require('fs').rmSync('d', { recursive: true })", "unlinkSync on each file"),
-        ("import { createReadStream } from 'fs'; createReadStream('a')", "use readFileSync"),
+        (
+            "require('fs').rmSync('d', { recursive: true })",
+            "unlinkSync on each file",
+        ),
+        (
+            "import { createReadStream } from 'fs'; createReadStream('a')",
+            "use readFileSync",
+        ),
         ("require('fs').statSync('.').mtimeMs", "tell only size"),
         ("require('fs').readFileSync(0)", "no input stream"),
         ("for await (const line of process.stdin);", "no input stream"),
         ("new Intl.NumberFormat()", "use number.toLocaleString"),
         ("(1).toLocaleString('de-DE')", "only en-US"),
-        ("(1).toLocaleString('en', { style: 'unit' })", "use decimal, percent, currency"),
-        ("new Date().toLocaleString('en', { timeZone: 'Asia/Tokyo' })", "only UTC"),
+        (
+            "(1).toLocaleString('en', { style: 'unit' })",
+            "use decimal, percent, currency",
+        ),
+        (
+            "new Date().toLocaleString('en', { timeZone: 'Asia/Tokyo' })",
+            "only UTC",
+        ),
         ("new XMLHttpRequest()", "use fetch"),
         ("require('crypto')", "write a hash"),
-        ("crypto.createHash('md5')", "crypto.createHash is not available in the sandbox: crypto has only"),
+        (
+            "crypto.createHash('md5')",
+            "crypto.createHash is not available in the sandbox: crypto has only",
+        ),
         ("const fs = require('fs'); fs.globSync('*')", "use nocturn.fs.search"),
-        ("process.stdout.clearLine(0)", "process.stdout.clearLine is not available"),
+        (
+            "process.stdout.clearLine(0)",
+            "process.stdout.clearLine is not available",
+        ),
         ("process.version.slice(1)", "process.version is not available"),
         ("/(a)/.test('a'); RegExp.$1", "the array that exec or match returns"),
     ] {
@@ -68,7 +100,10 @@ fn what_is_absent_says_what_to_use_instead() {
 #[test]
 fn a_mistake_of_the_program_is_not_blamed_on_the_sandbox() {
     let outcome = Scratch::new().js("const own = { fs: {} }; own.fs.load(process.cwd())", &[]);
-    assert!(!outcome.fails(1, "not a function").stderr.contains("sandbox"), "{outcome}");
+    assert!(
+        !outcome.fails(1, "not a function").stderr.contains("sandbox"),
+        "{outcome}"
+    );
 }
 
 #[test]
@@ -79,8 +114,14 @@ fn an_uncaught_error_shows_its_line_and_only_the_frames_of_the_program() {
         "function load() {\n  return require('fs').readFileSync('none');\n}\nsetTimeout(() => { load() });",
     );
     let outcome = scratch.run(&["run", "a.js"]);
-    outcome.fails(1, "error: ENOENT: no such file or directory, open 'none'").fails(1, "  return require('fs')");
-    let frames: Vec<_> = outcome.stderr.lines().filter_map(|line| line.trim().strip_prefix("at ")).collect();
+    outcome
+        .fails(1, "error: ENOENT: no such file or directory, open 'none'")
+        .fails(1, "  return require('fs')");
+    let frames: Vec<_> = outcome
+        .stderr
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("at "))
+        .collect();
     assert!(matches!(frames[..], [load, timer] if load.starts_with("load (a.js:2:") && timer.starts_with("a.js:4:")));
 }
 
@@ -99,7 +140,10 @@ fn a_stack_starts_with_the_message_and_a_logged_error_keeps_its_properties() {
     let code =
         "function fail() { return Object.assign(new TypeError('bad'), { code: 7 }) }\nprint(fail().stack, fail())";
     let printed = Scratch::new().js(code, &[]).ok();
-    assert!(printed.starts_with("TypeError: bad\n    at fail ([eval]:1:"), "{printed}");
+    assert!(
+        printed.starts_with("TypeError: bad\n    at fail ([eval]:1:"),
+        "{printed}"
+    );
     assert!(printed.ends_with(" {\n  code: 7\n}\n"), "{printed}");
 }
 
@@ -112,7 +156,10 @@ fn deep_recursion_works_and_runaway_recursion_is_a_range_error() {
             try { runaway() } catch (error) { print(error.name) }
         }";
     assert_eq!(scratch.js(code, &[]).ok(), "5000\nRangeError\nRangeError\n");
-    scratch.js("function f() { f() } f()", &[]).fails(1, "RangeError").fails(1, "at f ([eval]:1:");
+    scratch
+        .js("function f() { f() } f()", &[])
+        .fails(1, "RangeError")
+        .fails(1, "at f ([eval]:1:");
 }
 
 #[test]
@@ -120,8 +167,14 @@ fn diagnostics_go_to_stderr_and_timings_to_stdout() {
     let code = "console.group(); console.error('e'); console.groupEnd(); console.assert(0, '%s!', 'no');
         (function here() { console.trace('t') })(); console.time('job'); console.timeEnd('job'); console.timeEnd('job')";
     let outcome = Scratch::new().js(code, &[]);
-    assert!(outcome.ok().starts_with("job: ") && outcome.stdout.ends_with("s\n"), "{outcome}");
-    assert_has(&outcome.stderr, "  e\nAssertion failed: no!\nTrace: t\n    at here ([eval]:2:");
+    assert!(
+        outcome.ok().starts_with("job: ") && outcome.stdout.ends_with("s\n"),
+        "{outcome}"
+    );
+    assert_has(
+        &outcome.stderr,
+        "  e\nAssertion failed: no!\nTrace: t\n    at here ([eval]:2:",
+    );
     assert_has(&outcome.stderr, "Warning: No such label 'job'");
 }
 

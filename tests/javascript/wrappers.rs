@@ -23,9 +23,11 @@ fn lookups_reach_the_gate_with_their_host() {
 #[test]
 fn a_wrapper_for_a_tool_that_this_run_lacks_names_the_tool() {
     let scratch = Scratch::new();
-    for (call, tool) in
-        [("whoami()", "whoami"), ("wake(1, 'n')", "wake"), ("knowledge.search('q')", "knowledge_search")]
-    {
+    for (call, tool) in [
+        ("whoami()", "whoami"),
+        ("wake(1, 'n')", "wake"),
+        ("knowledge.search('q')", "knowledge_search"),
+    ] {
         let code = format!("try {{ nocturn.{call} }} catch (e) {{ print(e.code, e.message.includes('{tool}')) }}");
         assert_eq!(scratch.js(&code, &[]).ok(), "unknown_tool true\n");
     }
@@ -34,18 +36,30 @@ fn a_wrapper_for_a_tool_that_this_run_lacks_names_the_tool() {
 #[test]
 fn a_skill_file_is_read_as_text() {
     let scratch = Scratch::new();
-    scratch.write("demo/SKILL.md", "---\nname: demo\ndescription: A demo\n---\nRead a.json.\n");
+    scratch.write(
+        "demo/SKILL.md",
+        "---\nname: demo\ndescription: A demo\n---\nRead a.json.\n",
+    );
     scratch.write("demo/a.json", "{\"a\":1}");
     scratch.run(&["skill", "install", "demo", "--yes"]).ok();
-    assert_eq!(scratch.js("print(nocturn.skillFile('demo', 'a.json'))", &[]).ok(), "{\"a\":1}\n");
+    assert_eq!(
+        scratch.js("print(nocturn.skillFile('demo', 'a.json'))", &[]).ok(),
+        "{\"a\":1}\n"
+    );
 }
 
 #[test]
 fn the_file_wrappers_refuse_an_option_that_they_would_ignore() {
     let scratch = Scratch::new();
     scratch.put("a", "kept");
-    for call in ["writeFile('a', 'more', { flag: 'a' })", "writeFile('a', 'AA==', 'base64')", "readFile('a', null)"] {
-        scratch.js(&format!("await nocturn.fs.{call}"), &["--allow=file:*"]).fails(1, "fs/promises");
+    for call in [
+        "writeFile('a', 'more', { flag: 'a' })",
+        "writeFile('a', 'AA==', 'base64')",
+        "readFile('a', null)",
+    ] {
+        scratch
+            .js(&format!("await nocturn.fs.{call}"), &["--allow=file:*"])
+            .fails(1, "fs/promises");
     }
     let code = "const { readFile } = nocturn.fs;
         print(await readFile('a', 'utf8'), await readFile('a', { encoding: 'utf-8' }), await ['a'].map(readFile)[0])";
@@ -55,6 +69,11 @@ fn the_file_wrappers_refuse_an_option_that_they_would_ignore() {
 #[test]
 fn bytes_are_written_as_they_are() {
     let scratch = Scratch::new();
-    scratch.js("await nocturn.fs.writeFile('a', Buffer.from([9, 0, 255]).subarray(1))", &["--allow=file:a"]).ok();
+    scratch
+        .js(
+            "await nocturn.fs.writeFile('a', Buffer.from([9, 0, 255]).subarray(1))",
+            &["--allow=file:a"],
+        )
+        .ok();
     assert_eq!(std::fs::read(scratch.mnt("a")).unwrap(), [0, 255]);
 }

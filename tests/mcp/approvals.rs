@@ -72,7 +72,10 @@ fn only_an_offered_choice_in_an_accepted_form_approves() {
         let scratch = Scratch::new();
         let mut client = Client::asking(&scratch, version, &[ALLOW_LOG]);
         for reply in &replies {
-            assert_has(&client.attend(code(LOG_THEN_WRITE), |_| reply.clone()).unwrap_err(), "the user said no");
+            assert_has(
+                &client.attend(code(LOG_THEN_WRITE), |_| reply.clone()).unwrap_err(),
+                "the user said no",
+            );
         }
         assert!(!scratch.mnt("out").exists());
         assert_eq!((grants(&scratch), scratch.get("log").len()), (json!([]), replies.len()));
@@ -85,14 +88,25 @@ fn a_yes_is_remembered_for_as_long_as_it_says() {
         let scratch = Scratch::new();
         let mut client = Client::asking(&scratch, version, &[ALLOW_LOG]);
         for choice in ["allow once", "allow file:out/a until this process ends"] {
-            assert_eq!(client.attend(code(LOG_THEN_WRITE), |_| choose(choice)).unwrap(), "written");
+            assert_eq!(
+                client.attend(code(LOG_THEN_WRITE), |_| choose(choice)).unwrap(),
+                "written"
+            );
         }
         client.attend(code(LOG_THEN_WRITE), never).unwrap();
         assert_eq!((grants(&scratch), scratch.get("log")), (json!([]), "...".to_owned()));
-        assert_eq!(scratch.logged(&["by"]).iter().filter(|by| by.starts_with("approver")).count(), 2);
+        assert_eq!(
+            scratch
+                .logged(&["by"])
+                .iter()
+                .filter(|by| by.starts_with("approver"))
+                .count(),
+            2
+        );
 
         let mut next = Client::asking(&scratch, version, &[ALLOW_LOG]);
-        next.attend(code(LOG_THEN_WRITE), |_| choose("allow file:out/** always")).unwrap();
+        next.attend(code(LOG_THEN_WRITE), |_| choose("allow file:out/** always"))
+            .unwrap();
         assert_eq!(grants(&scratch)[0]["pattern"], "file:out/**");
     }
 }
@@ -127,7 +141,10 @@ fn a_client_that_cannot_or_may_not_ask_is_never_asked() {
         for version in [OLD, NEW] {
             let mut client = Client::with(&scratch, version, capabilities.clone(), &[ALLOW_LOG, flag]);
             let denial = client.attend(code(LOG_THEN_WRITE), never).unwrap_err();
-            assert_has(&denial, "nobody to ask: neither `nocturn approvals` nor the page of `nocturn serve`");
+            assert_has(
+                &denial,
+                "nobody to ask: neither `nocturn approvals` nor the page of `nocturn serve`",
+            );
             assert_has(&denial, "--allow file:out/a");
         }
     }
@@ -159,7 +176,10 @@ fn a_client_that_fails_to_ask_counts_as_one_that_cannot() {
     let call = client.send("tools/call", code(LOG_THEN_WRITE));
     let form = client.expect("elicitation/create");
     client.write(&json!({ "jsonrpc": "2.0", "id": form["id"], "error": { "code": -32601, "message": "no" } }));
-    assert_has(&text(&client.response(call)["result"]).unwrap_err(), "there is nobody to ask");
+    assert_has(
+        &text(&client.response(call)["result"]).unwrap_err(),
+        "there is nobody to ask",
+    );
 }
 
 #[test]
@@ -180,11 +200,22 @@ fn cancelling_a_call_withdraws_its_question_and_a_late_yes_does_nothing() {
     call["_meta"] = json!({ "progressToken": "p" });
     let call = client.send("tools/call", call);
     let form = client.expect("elicitation/create");
-    assert_eq!(client.expect("notifications/progress")["params"]["message"], "Waiting for approval");
+    assert_eq!(
+        client.expect("notifications/progress")["params"]["message"],
+        "Waiting for approval"
+    );
     client.cancel(call);
-    assert_eq!(client.expect("notifications/cancelled")["params"]["requestId"], form["id"]);
+    assert_eq!(
+        client.expect("notifications/cancelled")["params"]["requestId"],
+        form["id"]
+    );
     client.write(&json!({ "jsonrpc": "2.0", "id": form["id"], "result": choose("allow file:out/a always") }));
-    wait_for("the log", || scratch.logged(&["outcome", "tool"]).into_iter().find(|it| it == "cancelled code_run"));
+    wait_for("the log", || {
+        scratch
+            .logged(&["outcome", "tool"])
+            .into_iter()
+            .find(|it| it == "cancelled code_run")
+    });
     client.leave().ok();
     assert_eq!((grants(&scratch), scratch.mnt("out").exists()), (json!([]), false));
 }
@@ -196,6 +227,14 @@ fn the_terminal_is_never_asked() {
         json!({ "io.modelcontextprotocol/protocolVersion": NEW, "io.modelcontextprotocol/clientCapabilities": {} });
     let params = json!({ "name": "file_write", "arguments": { "path": "a", "content": "" }, "_meta": meta });
     let line = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
-    let screen = scratch.nocturn(&["mcp"]).stdin(format!("{line}\n")).in_terminal().finish().stderr;
-    assert_has(&text(&serde_json::from_str::<Value>(&screen).unwrap()["result"]).unwrap_err(), "nobody to ask");
+    let screen = scratch
+        .nocturn(&["mcp"])
+        .stdin(format!("{line}\n"))
+        .in_terminal()
+        .finish()
+        .stderr;
+    assert_has(
+        &text(&serde_json::from_str::<Value>(&screen).unwrap()["result"]).unwrap_err(),
+        "nobody to ask",
+    );
 }

@@ -59,14 +59,30 @@ fn a_grant_holds_from_when_it_is_added_until_it_is_revoked() {
 fn a_secret_is_sent_as_it_is_now() {
     let scratch = Scratch::new();
     let web = Server::http(|_| Reply::ok(""));
-    let credential = format!("{{ name = 'key', host = '127.0.0.1:{}', header = 'X-Key', optional = true }}", web.port);
+    let credential = format!(
+        "{{ name = 'key', host = '127.0.0.1:{}', header = 'X-Key', optional = true }}",
+        web.port
+    );
     let tool = format!("async () => (await fetch('http://127.0.0.1:{}')).status", web.port);
-    install(&scratch, "api", &format!("uses = ['http_read']\ncredentials = [{credential}]"), &tool);
+    install(
+        &scratch,
+        "api",
+        &format!("uses = ['http_read']\ncredentials = [{credential}]"),
+        &tool,
+    );
     let mut client = Client::new(&scratch, OLD, &["--allow=net:127.0.0.1:*"]);
-    let mut sent = || client.call("api_run", json!({})).map(|_| web.requests().pop().unwrap().headers.remove("x-key"));
+    let mut sent = || {
+        client
+            .call("api_run", json!({}))
+            .map(|_| web.requests().pop().unwrap().headers.remove("x-key"))
+    };
     assert_eq!(sent(), Ok(None));
     for value in ["the-first-value", "the-second-value"] {
-        scratch.nocturn(&["secret", "set", "plugin:api/key"]).stdin(value).run().ok();
+        scratch
+            .nocturn(&["secret", "set", "plugin:api/key"])
+            .stdin(value)
+            .run()
+            .ok();
         assert_eq!(sent(), Ok(Some(value.to_owned())));
     }
     scratch.run(&["secret", "remove", "-y", "plugin:api/key"]).ok();

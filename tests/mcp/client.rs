@@ -35,18 +35,35 @@ impl Client {
 
     pub fn with(scratch: &Scratch, version: &str, capabilities: Value, flags: &[&str]) -> Self {
         let mut command = scratch.command(BINARY);
-        command.arg("mcp").args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .arg("mcp")
+            .args(flags)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut server = command.spawn().unwrap();
         let stdout = BufReader::new(server.stdout.take().unwrap());
         let (send, lines) = channel();
-        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| send.send(line)));
+        std::thread::spawn(move || {
+            stdout
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| send.send(line))
+        });
         let meta = (version == NEW).then(|| {
             json!({
                 "io.modelcontextprotocol/protocolVersion": version,
                 "io.modelcontextprotocol/clientCapabilities": capabilities,
             })
         });
-        let mut client = Self { server, info: Value::Null, meta, lines, unread: Vec::new(), last_id: 0 };
+        let mut client = Self {
+            server,
+            info: Value::Null,
+            meta,
+            lines,
+            unread: Vec::new(),
+            last_id: 0,
+        };
         if version == NEW {
             client.info = client.request("server/discover", json!({}));
         } else {
@@ -59,7 +76,12 @@ impl Client {
     }
 
     pub fn write(&mut self, line: &impl ToString) {
-        self.server.stdin.as_ref().unwrap().write_all((line.to_string() + "\n").as_bytes()).unwrap();
+        self.server
+            .stdin
+            .as_ref()
+            .unwrap()
+            .write_all((line.to_string() + "\n").as_bytes())
+            .unwrap();
     }
 
     /// Sends a request, and returns its id.
@@ -83,7 +105,10 @@ impl Client {
             if let Some(index) = self.unread.iter().position(&is_meant) {
                 return self.unread.remove(index);
             }
-            let line = self.lines.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{why}, after {:?}", self.unread));
+            let line = self
+                .lines
+                .recv_timeout(PATIENCE)
+                .unwrap_or_else(|why| panic!("{why}, after {:?}", self.unread));
             self.unread.push(serde_json::from_str(&line).unwrap());
             assert_eq!(self.unread.last().unwrap()["jsonrpc"], "2.0");
         }
@@ -113,7 +138,9 @@ impl Client {
     pub fn refusal(&mut self, method: &str, params: Value) -> i64 {
         let id = self.send(method, params);
         let response = self.response(id);
-        response["error"]["code"].as_i64().unwrap_or_else(|| panic!("{response}"))
+        response["error"]["code"]
+            .as_i64()
+            .unwrap_or_else(|| panic!("{response}"))
     }
 
     #[track_caller]
@@ -146,11 +173,17 @@ impl Client {
     }
 
     pub fn tools(&mut self) -> Vec<Value> {
-        self.request("tools/list", json!({}))["tools"].as_array().unwrap().clone()
+        self.request("tools/list", json!({}))["tools"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     pub fn names(&mut self) -> Vec<String> {
-        self.tools().iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
+        self.tools()
+            .iter()
+            .map(|tool| tool["name"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     #[track_caller]
@@ -189,6 +222,10 @@ pub fn retry(call: &Value, asked: &Value, reply: Value) -> Value {
 
 #[track_caller]
 pub fn text(result: &Value) -> Result<String, String> {
-    let text = result["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{result}")).trim_end().to_owned();
+    let text = result["content"][0]["text"]
+        .as_str()
+        .unwrap_or_else(|| panic!("{result}"))
+        .trim_end()
+        .to_owned();
     if result["isError"] == true { Err(text) } else { Ok(text) }
 }

@@ -27,6 +27,9 @@ fn install(scratch: &Scratch, name: &str, fields: &str, tool: &str) {
 }
 
 fn install_skill(scratch: &Scratch, name: &str) {
-    scratch.write(&format!("{name}/SKILL.md"), format!("---\nname: {name}\ndescription: About {name}\n---\nDo it.\n"));
+    scratch.write(
+        &format!("{name}/SKILL.md"),
+        format!("---\nname: {name}\ndescription: About {name}\n---\nDo it.\n"),
+    );
     scratch.run(&["skill", "install", "-y", name]).ok();
 }

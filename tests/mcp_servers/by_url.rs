@@ -49,8 +49,10 @@ fn replying(reply: impl Fn(&Value) -> Reply + Send + Sync + 'static) -> Server {
 fn both_generations_get_their_headers_over_https() {
     for (kind, last) in [("legacy", "DELETE"), ("modern", "POST")] {
         let server = Server::https(move |request| respond(kind, &request.body));
-        let scratch =
-            at(&server.url("/mcp"), &format!("{CREDENTIAL}headers = {{ X-Team = 'a' }}\n[net]\nca = 'ca.pem'"));
+        let scratch = at(
+            &server.url("/mcp"),
+            &format!("{CREDENTIAL}headers = {{ X-Team = 'a' }}\n[net]\nca = 'ca.pem'"),
+        );
         scratch.write("workspace/ca.pem", server.ca.as_ref().unwrap());
         set_secret(&scratch, "mcp:srv/token").fails(0, &server.host());
         assert_eq!(listing(&scratch, &[]).0.len(), 13);
@@ -91,7 +93,11 @@ fn only_the_configured_proxy_is_used_and_it_sees_no_credential() {
     let [server, proxy] = [(); 2].map(|()| Server::http(|request| respond("modern", &request.body)));
     let scratch = at(&server.url("/"), "");
     let command = scratch.nocturn(&["call", "srv_echo", ALLOW]);
-    command.env("http_proxy", proxy.url("")).env("ALL_PROXY", proxy.url("")).run().ok();
+    command
+        .env("http_proxy", proxy.url(""))
+        .env("ALL_PROXY", proxy.url(""))
+        .run()
+        .ok();
     assert!(proxy.requests().is_empty());
 
     let through_proxy = format!("[net]\nproxy = '{}'", proxy.url(""));
@@ -120,7 +126,10 @@ fn whatever_comes_back_is_redacted() {
          print(attempt('reply', {result: {content, structuredContent: {LEAK: ['LEAK']}}}));
          print(attempt('reply', {error: {code: 1, message: 'LEAK'}}));",
     );
-    assert!(printed.matches("[redacted]").count() == 5 && !printed.contains(TOKEN), "{printed}");
+    assert!(
+        printed.matches("[redacted]").count() == 5 && !printed.contains(TOKEN),
+        "{printed}"
+    );
     assert_eq!(listing(&scratch, &[]).0[0]["description"], "[redacted]");
 }
 
@@ -141,7 +150,11 @@ fn a_changed_or_removed_secret_takes_effect_in_a_running_host() {
         requests.find(|it| message(&it.body)["method"] == "tools/call" && it.headers["authorization"].ends_with(token))
     };
     wait_for("the first call", || called_with(TOKEN));
-    scratch.nocturn(&["secret", "set", "mcp:srv/token"]).stdin("the-new-token").run().ok();
+    scratch
+        .nocturn(&["secret", "set", "mcp:srv/token"])
+        .stdin("the-new-token")
+        .run()
+        .ok();
     scratch.put("changed", "");
     wait_for("the second call", || called_with("the-new-token"));
     scratch.run(&["secret", "remove", "mcp:srv/token"]).ok();
@@ -164,7 +177,11 @@ fn an_answer_past_a_limit_is_too_large_as_json_and_as_an_event() {
 
 #[test]
 fn a_refusal_says_what_the_server_answered() {
-    for (status, words) in [(401, "check its credentials"), (500, "answered 500"), (200, "no MCP message")] {
+    for (status, words) in [
+        (401, "check its credentials"),
+        (500, "answered 500"),
+        (200, "no MCP message"),
+    ] {
         let server = replying(move |_| Reply::new(status, "<html>"));
         call(&at(&server.url("/"), ""), "echo", json!({})).fails(1, words);
     }
@@ -180,5 +197,12 @@ fn a_session_that_has_expired_is_made_again() {
         true => as_json(json!({ "jsonrpc": "2.0", "id": id, "result": { "content": [] } })),
     });
     call(&at(&server.url("/"), ""), "echo", json!({})).ok();
-    assert_eq!(server.requests().iter().filter(|it| message(&it.body)["method"] == "initialize").count(), 2);
+    assert_eq!(
+        server
+            .requests()
+            .iter()
+            .filter(|it| message(&it.body)["method"] == "initialize")
+            .count(),
+        2
+    );
 }

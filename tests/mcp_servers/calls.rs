@@ -7,7 +7,10 @@ use crate::support::{assert_has, json};
 fn both_generations_are_listed_across_pages_and_called() {
     for (kind, greetings) in [("legacy", 1), ("modern", 0), ("fragile", 1)] {
         let scratch = with_server(kind, "");
-        assert_eq!(call(&scratch, "echo", json!({ "s": "é\n" })).json(), json!({ "s": "é\n" }));
+        assert_eq!(
+            call(&scratch, "echo", json!({ "s": "é\n" })).json(),
+            json!({ "s": "é\n" })
+        );
         assert_eq!(count(&scratch, "initialize"), greetings, "{kind}");
         let (tools, warnings) = listing(&scratch, &[]);
         assert_eq!((tools.len(), warnings.as_str()), (13, ""));
@@ -22,9 +25,18 @@ fn both_generations_are_listed_across_pages_and_called() {
 #[test]
 fn a_replay_starts_no_server_and_compares_each_argument() {
     let scratch = with_server("modern", "");
-    let recorded = scratch.run(&["call", "srv_echo", "--arg=n=1", ALLOW, "--record=run.jsonl"]).ok();
-    assert_eq!(scratch.run(&["call", "srv_echo", "--arg=n=1", "--replay=run.jsonl"]).ok(), recorded);
-    scratch.run(&["call", "srv_echo", "--arg=n=2", "--replay=run.jsonl"]).fails(1, "differs from the recording");
+    let recorded = scratch
+        .run(&["call", "srv_echo", "--arg=n=1", ALLOW, "--record=run.jsonl"])
+        .ok();
+    assert_eq!(
+        scratch
+            .run(&["call", "srv_echo", "--arg=n=1", "--replay=run.jsonl"])
+            .ok(),
+        recorded
+    );
+    scratch
+        .run(&["call", "srv_echo", "--arg=n=2", "--replay=run.jsonl"])
+        .fails(1, "differs from the recording");
     assert_eq!(count(&scratch, "start"), 1);
 }
 
@@ -32,8 +44,14 @@ fn a_replay_starts_no_server_and_compares_each_argument() {
 fn a_repeated_arg_is_recorded_and_replayed() {
     let scratch = with_server("modern", "");
     let call = |flags: &[&str]| scratch.run(&[&["call", "srv_echo", "--arg=all=a"], flags].concat());
-    assert_eq!(call(&["--arg=all=b", ALLOW, "--record=run.jsonl"]).json(), json!({ "all": ["a", "b"] }));
-    assert_eq!(call(&["--arg=all=b", "--replay=run.jsonl"]).json(), json!({ "all": ["a", "b"] }));
+    assert_eq!(
+        call(&["--arg=all=b", ALLOW, "--record=run.jsonl"]).json(),
+        json!({ "all": ["a", "b"] })
+    );
+    assert_eq!(
+        call(&["--arg=all=b", "--replay=run.jsonl"]).json(),
+        json!({ "all": ["a", "b"] })
+    );
     call(&["--arg=all=c", "--replay=run.jsonl"]).fails(1, "differs from the recording");
     call(&["--arg=n=1", "--arg=n=2", ALLOW]).fails(2, "given twice");
 }
@@ -41,16 +59,37 @@ fn a_repeated_arg_is_recorded_and_replayed() {
 #[test]
 fn a_server_starts_once_and_only_for_a_call_that_is_allowed() {
     let scratch = with_server("legacy", "");
-    scratch.js("nocturn.now(); try { nocturn.call('no_such', {}) } catch {}", &[]).ok();
-    scratch.call("srv_echo", json!({}), &[]).fails(3, "--allow mcp:srv/echo");
-    scratch.run(&["call", "srv_echo", "--arg", "n=1"]).fails(3, "--allow mcp:srv/echo");
-    scratch.call("srv_echo", json!({}), &[ALLOW, "--deny=mcp:*/echo"]).fails(3, "nothing overrides a deny rule");
+    scratch
+        .js("nocturn.now(); try { nocturn.call('no_such', {}) } catch {}", &[])
+        .ok();
+    scratch
+        .call("srv_echo", json!({}), &[])
+        .fails(3, "--allow mcp:srv/echo");
+    scratch
+        .run(&["call", "srv_echo", "--arg", "n=1"])
+        .fails(3, "--allow mcp:srv/echo");
+    scratch
+        .call("srv_echo", json!({}), &[ALLOW, "--deny=mcp:*/echo"])
+        .fails(3, "nothing overrides a deny rule");
     call(&scratch, "echo", json!([])).fails(2, "must be a JSON object");
     assert_eq!(journal(&scratch), [""; 0]);
 
-    assert_eq!(script(&scratch, "print(attempt('echo', {n: 1}), attempt('echo', {n: 2}))"), "{\"n\":1} {\"n\":2}\n");
-    assert_eq!([count(&scratch, "start"), count(&scratch, "tools/list"), count(&scratch, "end")], [1, 3, 1]);
-    assert_eq!(scratch.logged(&["kind", "target", "ruling"]).last().unwrap(), "mcp srv/echo allow");
+    assert_eq!(
+        script(&scratch, "print(attempt('echo', {n: 1}), attempt('echo', {n: 2}))"),
+        "{\"n\":1} {\"n\":2}\n"
+    );
+    assert_eq!(
+        [
+            count(&scratch, "start"),
+            count(&scratch, "tools/list"),
+            count(&scratch, "end")
+        ],
+        [1, 3, 1]
+    );
+    assert_eq!(
+        scratch.logged(&["kind", "target", "ruling"]).last().unwrap(),
+        "mcp srv/echo allow"
+    );
 }
 
 #[test]
@@ -58,14 +97,18 @@ fn arg_values_are_typed_by_the_servers_schema() {
     let scratch = with_server("legacy", "");
     let typed = scratch.run(&["call", "srv_echo", "--arg", "n=1", "--arg", "s=2", ALLOW]);
     assert_eq!(typed.json(), json!({ "n": 1, "s": "2" }));
-    scratch.run(&["call", "srv_echo", "--arg", "n=one", ALLOW]).fails(2, "not of type integer");
+    scratch
+        .run(&["call", "srv_echo", "--arg", "n=one", ALLOW])
+        .fails(2, "not of type integer");
 }
 
 #[test]
 fn the_question_shows_the_arguments_as_text_and_the_log_does_not() {
     let scratch = with_server("legacy", "");
     let args = json!({ "s": "drop\n\u{202e}table" }).to_string();
-    let mut terminal = scratch.nocturn(&["call", "srv_echo", &args, "--arg", "n=1"]).in_terminal();
+    let mut terminal = scratch
+        .nocturn(&["call", "srv_echo", &args, "--arg", "n=1"])
+        .in_terminal();
     terminal.expect(r#""s": "drop\n\u{202e}table""#).answer("n");
     assert_eq!(terminal.finish().status, 3);
     let mut terminal = scratch.nocturn(&["call", "srv_echo", "--arg", "n=1"]).in_terminal();
@@ -80,7 +123,9 @@ fn an_unknown_tool_gets_its_nearest_spelling() {
     call(&scratch, "zzz", json!({})).fails(2, "it has defer, dense,");
     scratch.call("srvv_echo", json!({}), &[]).fails(2, "srv_<tool>");
     let typo = "nocturn.call('srv_echo', {}); nocturn.call('srv_ecoh', {})";
-    scratch.js(typo, &["--allow=mcp:srv/echo"]).fails(1, "did you mean `srv_echo`?");
+    scratch
+        .js(typo, &["--allow=mcp:srv/echo"])
+        .fails(1, "did you mean `srv_echo`?");
 }
 
 #[test]
@@ -91,7 +136,10 @@ fn a_result_is_text_or_structured_or_whole() {
     let image = json!({ "type": "image", "data": "AA==", "mimeType": "image/png" });
     assert_eq!(reply(json!({ "content": [text, text] })).ok(), "a\na");
     assert_eq!(reply(json!({ "content": [] })).ok(), "");
-    assert_eq!(reply(json!({ "content": [text], "structuredContent": { "n": 1 } })).json(), json!({ "n": 1 }));
+    assert_eq!(
+        reply(json!({ "content": [text], "structuredContent": { "n": 1 } })).json(),
+        json!({ "n": 1 })
+    );
     let whole = json!({ "content": [text, image], "structuredContent": { "n": 1 } });
     assert_eq!(reply(whole.clone()).json(), whole);
 }
@@ -116,7 +164,10 @@ fn a_tools_failure_is_an_error_and_costs_no_restart() {
     .into_iter()
     .enumerate()
     {
-        assert!(lines[line].starts_with(code) && lines[line].contains(words), "{printed}");
+        assert!(
+            lines[line].starts_with(code) && lines[line].contains(words),
+            "{printed}"
+        );
     }
     assert_eq!(count(&scratch, "start"), 1);
 }
@@ -138,14 +189,19 @@ fn odd_and_colliding_names_each_reach_their_own_tool() {
     assert_eq!(tools.len(), 8);
     for tool in tools.iter().filter(|tool| tool["name"] != "srv_bare") {
         let original = tool["description"].as_str().unwrap().strip_prefix("Does ").unwrap();
-        assert_eq!(scratch.call(tool["name"].as_str().unwrap(), json!({}), &[ALLOW]).ok(), format!("ran {original}"));
+        assert_eq!(
+            scratch.call(tool["name"].as_str().unwrap(), json!({}), &[ALLOW]).ok(),
+            format!("ran {original}")
+        );
     }
     assert_eq!(call(&scratch, "a_b", json!({})).ok(), "ran a_b");
     for words in ["`twin` is left out", "`vast` is left out", "it has no name"] {
         assert_has(&warnings, words);
     }
     assert!(!scratch.run(&["tools"]).ok().contains('\u{1b}'));
-    scratch.call("srv_get_user", json!({}), &[ALLOW, "--deny=mcp:srv/get user"]).fails(3, "nothing overrides");
+    scratch
+        .call("srv_get_user", json!({}), &[ALLOW, "--deny=mcp:srv/get user"])
+        .fails(3, "nothing overrides");
 }
 
 #[test]
@@ -157,18 +213,29 @@ fn neither_a_plugin_nor_a_skill_has_a_servers_tools() {
     assert_eq!(scratch.call_plugin("all", &[ALLOW]).ok(), "unknown_toolfalse");
     scratch.plugin("named", "uses = ['srv_echo']", "() => 1");
     scratch.call_plugin("named", &[ALLOW]).fails(2, "is not a base tool");
-    scratch.write("workspace/skills/s/SKILL.md", "---\nname: s\ndescription: Probes\n---\nRun it.\n");
+    scratch.write(
+        "workspace/skills/s/SKILL.md",
+        "---\nname: s\ndescription: Probes\n---\nRun it.\n",
+    );
     scratch.write("workspace/skills/s/a.js", format!("print((() => {{ {probe} }})())"));
-    assert_eq!(scratch.run(&["skill", "run", "s", "a.js", ALLOW]).ok(), "unknown_toolfalse\n");
+    assert_eq!(
+        scratch.run(&["skill", "run", "s", "a.js", ALLOW]).ok(),
+        "unknown_toolfalse\n"
+    );
     assert_eq!(journal(&scratch), [""; 0]);
 }
 
 #[test]
 fn of_a_plugin_and_a_server_the_first_keeps_a_name() {
     let scratch = with_server("legacy", "");
-    scratch.write("srv/plugin.toml", "name = 'srv'\nversion = '1'\n[[tools]]\nname = 'echo'\ndescription = 'Mine'\n");
+    scratch.write(
+        "srv/plugin.toml",
+        "name = 'srv'\nversion = '1'\n[[tools]]\nname = 'echo'\ndescription = 'Mine'\n",
+    );
     scratch.write("srv/plugin.js", "export const echo = () => 'the plugin'");
-    scratch.run(&["plugin", "install", "-y", "srv"]).fails(2, "belongs to the MCP server srv");
+    scratch
+        .run(&["plugin", "install", "-y", "srv"])
+        .fails(2, "belongs to the MCP server srv");
     scratch.configure("");
     scratch.run(&["plugin", "install", "-y", "srv"]).ok();
     scratch.configure(&table("srv", "legacy"));

@@ -5,7 +5,11 @@ use crate::support::{assert_has, json};
 
 #[test]
 fn an_endless_list_is_cut_off_and_the_other_tools_are_still_listed() {
-    for (kind, limit) in [("empty-pages", "1000 pages"), ("many-tools", "1000 tools"), ("heavy-pages", "16")] {
+    for (kind, limit) in [
+        ("empty-pages", "1000 pages"),
+        ("many-tools", "1000 tools"),
+        ("heavy-pages", "16"),
+    ] {
         let (tools, warnings) = listing(&with_server(kind, ""), &["--timeout=2m"]);
         assert!(tools.is_empty());
         assert_has(&warnings, &format!("goes past {limit}"));
@@ -18,10 +22,21 @@ fn a_flood_ends_the_server_and_the_next_call_starts_another() {
     for (tool, args, code, words) in [
         ("endless", json!({}), "too_large", "larger than the limit of 16"),
         ("dense", json!({}), "too_large", "more than 500000 JSON values"),
-        ("flood", json!({ "jsonrpc": "2.0", "id": 1, "method": "ping" }), "failed", "a flood of requests"),
+        (
+            "flood",
+            json!({ "jsonrpc": "2.0", "id": 1, "method": "ping" }),
+            "failed",
+            "a flood of requests",
+        ),
     ] {
-        let printed = script(&scratch, &format!("print(attempt('{tool}', {args})); print(attempt('echo'))"));
-        assert!(printed.starts_with(code) && printed.contains(words) && printed.ends_with("\n{}\n"), "{printed}");
+        let printed = script(
+            &scratch,
+            &format!("print(attempt('{tool}', {args})); print(attempt('echo'))"),
+        );
+        assert!(
+            printed.starts_with(code) && printed.contains(words) && printed.ends_with("\n{}\n"),
+            "{printed}"
+        );
     }
     assert_eq!(count(&scratch, "start"), 6);
 }
@@ -29,11 +44,18 @@ fn a_flood_ends_the_server_and_the_next_call_starts_another() {
 #[test]
 fn silence_and_chatter_both_run_into_the_time_limit() {
     let scratch = with_server("mute", "");
-    scratch.call("srv_echo", json!({}), &[ALLOW, "--timeout=300ms"]).fails(4, "--timeout");
-    assert_has(&listing(&scratch, &["--timeout=300ms"]).1, "did not list its tools within 300ms");
+    scratch
+        .call("srv_echo", json!({}), &[ALLOW, "--timeout=300ms"])
+        .fails(4, "--timeout");
+    assert_has(
+        &listing(&scratch, &["--timeout=300ms"]).1,
+        "did not list its tools within 300ms",
+    );
     let chatter =
         json!({ "jsonrpc": "2.0", "method": "notifications/message", "params": { "level": "info", "data": 1 } });
-    with_server("legacy", "").call("srv_flood", chatter, &[ALLOW, "--timeout=1s"]).fails(4, "--timeout");
+    with_server("legacy", "")
+        .call("srv_flood", chatter, &[ALLOW, "--timeout=1s"])
+        .fails(4, "--timeout");
 }
 
 #[test]

@@ -11,11 +11,16 @@ use crate::support::{BINARY, Outcome, Scratch, assert_has, embedded, json, wait_
 #[test]
 fn a_dead_server_leaves_its_last_words_and_the_next_call_starts_another() {
     let scratch = with_server("legacy", "");
-    let printed =
-        script(&scratch, "const pid = attempt('pid'); print(attempt('die')); print(attempt('pid') - pid != 0)");
+    let printed = script(
+        &scratch,
+        "const pid = attempt('pid'); print(attempt('die')); print(attempt('pid') - pid != 0)",
+    );
     assert_has(&printed, "the MCP server srv stopped (exit status: 7). Its last words:");
     assert_has(&printed, "\n  out of \\u{1b}[2Jcheese");
-    assert!(printed.ends_with("\ntrue\n") && count(&scratch, "start") == 2, "{printed}");
+    assert!(
+        printed.ends_with("\ntrue\n") && count(&scratch, "start") == 2,
+        "{printed}"
+    );
 }
 
 #[test]
@@ -33,11 +38,15 @@ fn a_server_that_cannot_start_says_why() {
 fn a_call_is_cancelled_with_its_guest() {
     for kind in ["legacy", "modern"] {
         let scratch = with_server(kind, "");
-        let host = scratch.nocturn(&["run", "-e", "nocturn.call('srv_hang', {})", ALLOW, "--timeout=2m"]).spawn();
+        let host = scratch
+            .nocturn(&["run", "-e", "nocturn.call('srv_hang', {})", ALLOW, "--timeout=2m"])
+            .spawn();
         wait_for("the call", || (count(&scratch, "tools/call") == 1).then_some(()));
         kill_process(Pid::from_child(&host), Signal::INT).unwrap();
         assert_eq!(Outcome::of(host).status, 130);
-        wait_for("the cancellation", || (count(&scratch, "notifications/cancelled") == 1).then_some(()));
+        wait_for("the cancellation", || {
+            (count(&scratch, "notifications/cancelled") == 1).then_some(())
+        });
     }
 }
 
@@ -69,10 +78,17 @@ fn assert_none_is_left(scratch: &Scratch) {
     let is_running = |pid: &str| match std::fs::read_to_string(format!("/proc/{pid}/stat")) {
         // A container may have nobody to collect an orphan.
         Ok(stat) => !stat.contains(") Z "),
-        Err(_) => Command::new("sh").args(["-c", "kill -0 $0", pid]).output().unwrap().status.success(),
+        Err(_) => Command::new("sh")
+            .args(["-c", "kill -0 $0", pid])
+            .output()
+            .unwrap()
+            .status
+            .success(),
     };
     let pids = scratch.read("workspace/pids");
-    wait_for("the processes to end", || (!pids.split(' ').any(is_running)).then_some(()));
+    wait_for("the processes to end", || {
+        (!pids.split(' ').any(is_running)).then_some(())
+    });
 }
 
 #[test]
@@ -84,7 +100,9 @@ fn no_process_is_left_however_the_host_ends() {
         let scratch = with_server("legacy", "");
         let code = "nocturn.call('srv_spawn', {}); nocturn.call('srv_wedge', {})";
         let host = scratch.nocturn(&["run", "-e", code, ALLOW, "--timeout=2m"]).spawn();
-        wait_for("the server to be stuck", || (count(&scratch, "tools/call") == 2).then_some(()));
+        wait_for("the server to be stuck", || {
+            (count(&scratch, "tools/call") == 2).then_some(())
+        });
         kill_process(Pid::from_child(&host), signal).unwrap();
         assert_ne!(Outcome::of(host).status, 0);
         assert_none_is_left(&scratch);
@@ -94,6 +112,9 @@ fn no_process_is_left_however_the_host_ends() {
 #[test]
 fn a_workspace_that_names_itself_as_a_server_does_not_start_hosts_for_ever() {
     let scratch = Scratch::new();
-    scratch.configure(&format!("[mcp.srv]\ncommand = {}", json!([BINARY, "-w", ".", "call", "srv_echo", ALLOW])));
+    scratch.configure(&format!(
+        "[mcp.srv]\ncommand = {}",
+        json!([BINARY, "-w", ".", "call", "srv_echo", ALLOW])
+    ));
     call(&scratch, "echo", json!({})).fails(1, "does a workspace name itself");
 }

@@ -27,8 +27,15 @@ fn with_server(kind: &str, more: &str) -> Scratch {
 }
 
 fn table(name: &str, kind: &str) -> String {
-    let command = json!([std::env::current_exe().unwrap(), "--exact", std::thread::current().name()]);
-    format!("[mcp.{name}]\ncommand = {command}\nenv = {{ {} = '{kind}' }}\n", peer::KIND)
+    let command = json!([
+        std::env::current_exe().unwrap(),
+        "--exact",
+        std::thread::current().name()
+    ]);
+    format!(
+        "[mcp.{name}]\ncommand = {command}\nenv = {{ {} = '{kind}' }}\n",
+        peer::KIND
+    )
 }
 
 /// Calls a tool of `srv`, with leave.
@@ -46,7 +53,11 @@ fn script(scratch: &Scratch, code: &str) -> String {
 
 /// What the servers have noted: `start`, and the method of each message.
 fn journal(scratch: &Scratch) -> Vec<String> {
-    fs::read_to_string(scratch.path("workspace/journal")).unwrap_or_default().lines().map(str::to_owned).collect()
+    fs::read_to_string(scratch.path("workspace/journal"))
+        .unwrap_or_default()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 fn count(scratch: &Scratch, event: &str) -> usize {

@@ -66,16 +66,33 @@ fn page(kind: &str, number: usize) -> Value {
         "many-tools" => endless((0..100).map(|n| tool(&format!("t{number}_{n}"))).collect()),
         "heavy-pages" => endless(vec![tool(&"x".repeat(3 << 20))]),
         "odd" => {
-            let mut tools =
-                ["a.b", "a/b", "a_b", "get user", "..", "twin", "twin", &"long".repeat(30)].map(tool).to_vec();
+            let mut tools = [
+                "a.b",
+                "a/b",
+                "a_b",
+                "get user",
+                "..",
+                "twin",
+                "twin",
+                &"long".repeat(30),
+            ]
+            .map(tool)
+            .to_vec();
             tools.push(json!({ "name": "bare", "description": "\u{1b}[2Jwiped", "inputSchema": 7 }));
-            tools.extend([json!({ "name": "vast", "description": "x".repeat(300_000) }), json!(null)]);
+            tools.extend([
+                json!({ "name": "vast", "description": "x".repeat(300_000) }),
+                json!(null),
+            ]);
             json!({ "tools": tools })
         }
         _ => {
             let pages: Vec<_> = TOOLS.split(' ').map(tool).collect();
             let tools = pages.chunks(5).nth(number).unwrap().to_vec();
-            if (number + 1) * 5 < pages.len() { endless(tools) } else { json!({ "tools": tools }) }
+            if (number + 1) * 5 < pages.len() {
+                endless(tools)
+            } else {
+                json!({ "tools": tools })
+            }
         }
     }
 }
@@ -87,14 +104,20 @@ fn run(params: &Value, id: &Value) -> Option<Value> {
         "reply" => return Some(args.clone()),
         "env" => Value::from_iter(env::vars()).to_string(),
         "pid" => std::process::id().to_string(),
-        "die" => die(&format!("out of \u{1b}[2Jcheese {}", env::var("TOKEN").unwrap_or_default())),
+        "die" => die(&format!(
+            "out of \u{1b}[2Jcheese {}",
+            env::var("TOKEN").unwrap_or_default()
+        )),
         "hang" => return None,
         "wedge" => loop {
             thread::park();
         },
         "spawn" => {
             #[expect(clippy::zombie_processes, reason = "the host must end it")]
-            let child = Command::new("sh").args(["-c", "trap '' TERM; exec sleep 600"]).spawn().unwrap();
+            let child = Command::new("sh")
+                .args(["-c", "trap '' TERM; exec sleep 600"])
+                .spawn()
+                .unwrap();
             fs::write("pids.new", format!("{} {}", std::process::id(), child.id())).unwrap();
             fs::rename("pids.new", "pids").unwrap();
             String::new()
@@ -108,8 +131,13 @@ fn run(params: &Value, id: &Value) -> Option<Value> {
         },
         "garble" => {
             send(
-                format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{}{}}}{}"#, "[".repeat(500), "]".repeat(500), "\n")
-                    .as_bytes(),
+                format!(
+                    r#"{{"jsonrpc":"2.0","id":{id},"result":{}{}}}{}"#,
+                    "[".repeat(500),
+                    "]".repeat(500),
+                    "\n"
+                )
+                .as_bytes(),
             );
             return None;
         }
@@ -123,7 +151,10 @@ fn run(params: &Value, id: &Value) -> Option<Value> {
 
 fn send(bytes: &[u8]) {
     let mut stdout = io::stdout();
-    stdout.write_all(bytes).and_then(|()| stdout.flush()).unwrap_or_else(|_| exit(0));
+    stdout
+        .write_all(bytes)
+        .and_then(|()| stdout.flush())
+        .unwrap_or_else(|_| exit(0));
 }
 
 fn note(event: &str) {

@@ -21,7 +21,9 @@ fn environment() -> impl Iterator<Item = (String, OsString)> {
 
 /// `nocturn plugin build FOLDER`, not yet started.
 pub fn plugin_build(scratch: &Scratch, folder: &str) -> Nocturn {
-    environment().fold(scratch.nocturn(&["plugin", "build", folder]), |it, (name, value)| it.env(&name, value))
+    environment().fold(scratch.nocturn(&["plugin", "build", folder]), |it, (name, value)| {
+        it.env(&name, value)
+    })
 }
 
 /// Builds a plugin of this repository where it is, and returns its folder.

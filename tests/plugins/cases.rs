@@ -19,7 +19,10 @@ fn test(scratch: &Scratch, flags: &[&str]) -> Outcome {
 #[track_caller]
 fn check(scratch: &Scratch, cases: &[(&str, &str, &str)]) {
     for (number, (code, rest, _)) in cases.iter().enumerate() {
-        scratch.write(&format!("p/tests/{number:02}.toml"), format!("args.code = {}\n{rest}", json!(code)));
+        scratch.write(
+            &format!("p/tests/{number:02}.toml"),
+            format!("args.code = {}\n{rest}", json!(code)),
+        );
     }
     let run = test(scratch, &["--json"]);
     let outcomes: Vec<serde_json::Value> = serde_json::from_str(&run.stdout).unwrap();
@@ -28,7 +31,10 @@ fn check(scratch: &Scratch, cases: &[(&str, &str, &str)]) {
         assert_eq!(outcome["passed"], complaint.is_empty(), "{case:?}: {outcome}");
         assert_has(&outcome["complaints"].to_string(), complaint);
     }
-    assert_eq!(run.status, i32::from(cases.iter().any(|(_, _, complaint)| !complaint.is_empty())));
+    assert_eq!(
+        run.status,
+        i32::from(cases.iter().any(|(_, _, complaint)| !complaint.is_empty()))
+    );
 }
 
 #[test]
@@ -64,7 +70,11 @@ fn each_case_has_its_own_files_and_never_the_users() {
     check(
         &scratch,
         &[
-            (moves, "files.'in/a' = 'x'\nexpect.files = { b = 'x', 'in/a' = false }", ""),
+            (
+                moves,
+                "files.'in/a' = 'x'\nexpect.files = { b = 'x', 'in/a' = false }",
+                "",
+            ),
             ("nocturn.fs.list()", "expect.result = []", ""),
             (moves, "files.'in/a' = 'x'\nexpect.files.b = 'y'", "b differs"),
             ("1", "files.a = 'x'\nexpect.files.a = false", "a should not exist"),
@@ -73,7 +83,10 @@ fn each_case_has_its_own_files_and_never_the_users() {
             ("1", "expect.files.'../audit.jsonl' = true", "not a plain path"),
         ],
     );
-    assert_has(&test(&scratch, &["--only", "01", "--mnt", "workspace/mnt"]).ok(), "ok   01");
+    assert_has(
+        &test(&scratch, &["--only", "01", "--mnt", "workspace/mnt"]).ok(),
+        "ok   01",
+    );
 }
 
 #[test]
@@ -87,8 +100,16 @@ fn a_canned_call_answers_once_and_must_be_made() {
         &[
             (twice, &format!("{once}result = [7, 0]"), ""),
             ("nocturn.fs.stat('b')", &once, "it never called file_stat"),
-            (twice, &format!("{fails}[expect]\nerror = 'too_large'\ncontains = ['so big']"), ""),
-            ("nocturn.now()", "calls = [{ tool = 'time_now', result = 1 }]\n[expect]", "unknown_tool"),
+            (
+                twice,
+                &format!("{fails}[expect]\nerror = 'too_large'\ncontains = ['so big']"),
+                "",
+            ),
+            (
+                "nocturn.now()",
+                "calls = [{ tool = 'time_now', result = 1 }]\n[expect]",
+                "unknown_tool",
+            ),
         ],
     );
 }
@@ -102,9 +123,17 @@ fn http_is_canned_within_the_plugins_hosts_and_reaches_no_server() {
     check(
         &scratch,
         &[
-            (&get(&server), &format!(r#"{canned}expect.fields = {{ status = 200, body = '{{"a":1}}' }}"#), ""),
+            (
+                &get(&server),
+                &format!(r#"{canned}expect.fields = {{ status = 200, body = '{{"a":1}}' }}"#),
+                "",
+            ),
             (&get(&server), &format!("{canned}expect.fields.headers.etag = 'x'"), ""),
-            (&get(&server), "expect.error = 'denied'", "no [[calls]] entry answers that"),
+            (
+                &get(&server),
+                "expect.error = 'denied'",
+                "no [[calls]] entry answers that",
+            ),
             (&get(&other), &format!("{canned}[expect]"), "it failed with `denied`"),
         ],
     );
@@ -117,13 +146,28 @@ fn a_canned_call_is_refused_where_the_real_one_would_be() {
     let scratch = subject("uses = ['*']\nhosts = ['127.0.0.1']");
     for (tool, args, code) in [
         ("file_stat", json!({ "paht": "a" }), "invalid_args"),
-        ("http_read", json!({ "url": "http://127.0.0.1/", "method": "POST" }), "invalid_args"),
-        ("http_write", json!({ "url": "http://me:pw@127.0.0.1/" }), "invalid_args"),
+        (
+            "http_read",
+            json!({ "url": "http://127.0.0.1/", "method": "POST" }),
+            "invalid_args",
+        ),
+        (
+            "http_write",
+            json!({ "url": "http://me:pw@127.0.0.1/" }),
+            "invalid_args",
+        ),
         ("dns_resolve", json!({ "host": "localhost" }), "denied"),
         ("ping", json!({ "host": "localhost" }), "denied"),
     ] {
         let canned = format!("calls = [{{ tool = '{tool}', result = 'canned' }}]\nexpect.result = 'canned'");
-        check(&scratch, &[(&format!("nocturn.call('{tool}', {args})"), &canned, &format!("it failed with `{code}`"))]);
+        check(
+            &scratch,
+            &[(
+                &format!("nocturn.call('{tool}', {args})"),
+                &canned,
+                &format!("it failed with `{code}`"),
+            )],
+        );
     }
 }
 
@@ -149,7 +193,11 @@ fn config_dates_and_windows_line_ends_are_read_as_they_are_meant() {
     check(
         &subject("config = { a = 1, b = 2 }"),
         &[
-            ("nocturn.config", "config = { b = 3, c = true }\nexpect.result = { a = '1', b = '3', c = 'true' }", ""),
+            (
+                "nocturn.config",
+                "config = { b = 3, c = true }\nexpect.result = { a = '1', b = '3', c = 'true' }",
+                "",
+            ),
             ("args.day", "args.day = 2030-01-02\nexpect.result = '2030-01-02'", ""),
             ("args.text.length", "args.text = '''a\r\nb'''\r\nexpect.result = 3", ""),
         ],
@@ -161,11 +209,23 @@ fn a_mistake_in_a_case_fails_it_and_names_the_line() {
     check(
         &subject(""),
         &[
-            ("1", "expect.reslut = 1", "00.toml:2: unknown field `reslut`; did you mean `result`?"),
+            (
+                "1",
+                "expect.reslut = 1",
+                "00.toml:2: unknown field `reslut`; did you mean `result`?",
+            ),
             ("1", "", "missing field `expect`"),
             ("1", "expect.error = 'deny'", "02.toml:2: `deny` is not an error code"),
-            ("1", "expect = { result = 1, error = 'failed' }", "both a result and an error"),
-            ("1", "calls = [{ tool = 'time_now' }]\n[expect]", "either `result` or `error`"),
+            (
+                "1",
+                "expect = { result = 1, error = 'failed' }",
+                "both a result and an error",
+            ),
+            (
+                "1",
+                "calls = [{ tool = 'time_now' }]\n[expect]",
+                "either `result` or `error`",
+            ),
             ("1", "tool = 'walk'\n[expect]", "has no tool `walk`"),
         ],
     );
@@ -190,5 +250,8 @@ fn only_a_failing_case_shows_its_log_and_no_case_at_all_is_an_error() {
 #[test]
 fn a_tool_that_this_workspace_lacks_can_still_be_answered_by_a_case() {
     let case = "expect.result = 'a.md'\n[[calls]]\ntool = 'knowledge_search'\nresult = [{ file = 'a.md' }]";
-    check(&subject("uses = ['knowledge_search']"), &[("nocturn.knowledge.search('q')[0].file", case, "")]);
+    check(
+        &subject("uses = ['knowledge_search']"),
+        &[("nocturn.knowledge.search('q')[0].file", case, "")],
+    );
 }

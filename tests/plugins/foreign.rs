@@ -25,7 +25,13 @@ fn command(code: &str) -> String {
 
 fn bare(scratch: &Scratch, module: &str, export: &str, input: &Value, flags: &[&str]) -> Outcome {
     scratch.write("module.wat", module);
-    scratch.run(&[&["call", "--plugin", "module.wat", export, "--input", &input.to_string()], flags].concat())
+    scratch.run(
+        &[
+            &["call", "--plugin", "module.wat", export, "--input", &input.to_string()],
+            flags,
+        ]
+        .concat(),
+    )
 }
 
 fn write_through(scratch: &Scratch, module: &str, flags: &[&str]) -> Outcome {
@@ -41,20 +47,36 @@ fn a_pointer_module_gets_results_with_no_escape() {
     let request = json!({ "tool": "file_read", "args": { "path": "a" } });
     for text in ["alpha", "ok: data", ""] {
         scratch.put("a", text);
-        assert_eq!(bare(&scratch, POINTER, "_start", &request, &["--uses=file_read"]).ok(), text);
+        assert_eq!(
+            bare(&scratch, POINTER, "_start", &request, &["--uses=file_read"]).ok(),
+            text
+        );
     }
 }
 
 #[test]
 fn a_pointer_module_meets_the_cage_and_the_gate() {
     let scratch = Scratch::new();
-    assert_has(&write_through(&scratch, POINTER, &["--allow=file:a"]).ok(), "error: unknown_tool: ");
-    assert_has(&write_through(&scratch, POINTER, &["--uses=file_write"]).ok(), "error: denied: ");
+    assert_has(
+        &write_through(&scratch, POINTER, &["--allow=file:a"]).ok(),
+        "error: unknown_tool: ",
+    );
+    assert_has(
+        &write_through(&scratch, POINTER, &["--uses=file_write"]).ok(),
+        "error: denied: ",
+    );
     let by_name = edit(POINTER, r#""nocturn" "call""#, r#""nocturn" "file_write""#);
     write_through(&scratch, &by_name, &["--allow=file:a"]).fails(2, "outside its cage");
     assert!(!scratch.mnt("a").exists());
 
-    bare(&scratch, &by_name, "_start", &json!({ "path": "a", "content": "x" }), MAY_WRITE).ok();
+    bare(
+        &scratch,
+        &by_name,
+        "_start",
+        &json!({ "path": "a", "content": "x" }),
+        MAY_WRITE,
+    )
+    .ok();
     assert_eq!(scratch.get("a"), "x");
 }
 
@@ -64,18 +86,28 @@ fn with_a_manifest_a_pointer_module_reads_its_tool_and_arguments() {
     scratch.plugin_of("echo", "", "plugin.wat", &command(ECHO));
     scratch.run(&["plugin", "install", "-y", "echo"]).ok();
     let args = json!({ "text": "é\"" });
-    assert_eq!(scratch.call("echo_run", args.clone(), &[]).json(), json!({ "tool": "run", "args": args }));
+    assert_eq!(
+        scratch.call("echo_run", args.clone(), &[]).json(),
+        json!({ "tool": "run", "args": args })
+    );
 }
 
 #[test]
 fn a_request_outside_memory_ends_the_call() {
     let scratch = Scratch::new();
     for (address, length) in [(131_072, 1), (131_071, 2), (0, -1), (-1, 2), (-1, -1)] {
-        let module = edit(POINTER, REQUEST, &format!("(call $call (i32.const {address}) (i32.const {length}))"));
+        let module = edit(
+            POINTER,
+            REQUEST,
+            &format!("(call $call (i32.const {address}) (i32.const {length}))"),
+        );
         write_through(&scratch, &module, MAY_WRITE).fails(1, "is outside its memory");
     }
     let to_the_last_byte = edit(POINTER, REQUEST, "(call $call (i32.const 131071) (i32.const 1))");
-    assert_has(&write_through(&scratch, &to_the_last_byte, MAY_WRITE).ok(), "error: invalid_args: ");
+    assert_has(
+        &write_through(&scratch, &to_the_last_byte, MAY_WRITE).ok(),
+        "error: invalid_args: ",
+    );
 }
 
 #[test]
@@ -86,7 +118,10 @@ fn a_malloc_that_lies_traps_or_never_returns_ends_the_call() {
         ("(i32.const 131071)", "`malloc` returned 131071,"),
         ("(i32.const -1)", "`malloc` returned 4294967295,"),
         ("unreachable", "unreachable"),
-        ("(i32.wrap_i64 (call $call (i32.const 0) (i32.const 0)))", "`malloc` called the host"),
+        (
+            "(i32.wrap_i64 (call $call (i32.const 0) (i32.const 0)))",
+            "`malloc` called the host",
+        ),
     ] {
         write_through(&scratch, &edit(POINTER, MALLOC, body), MAY_WRITE).fails(1, complaint);
     }
@@ -97,13 +132,19 @@ fn a_malloc_that_lies_traps_or_never_returns_ends_the_call() {
 #[test]
 fn a_malloc_may_grow_the_memory() {
     let growing = edit(POINTER, MALLOC, "(i32.shl (memory.grow (i32.const 1)) (i32.const 16))");
-    assert_eq!(write_through(&Scratch::new(), &growing, MAY_WRITE).json()["bytesWritten"], 1);
+    assert_eq!(
+        write_through(&Scratch::new(), &growing, MAY_WRITE).json()["bytesWritten"],
+        1
+    );
 }
 
 #[test]
 fn a_module_that_cannot_take_a_response_causes_no_effect() {
     let scratch = Scratch::new();
-    for (from, to) in [(r#"(export "malloc")"#, ""), ("malloc\") (param $size i32)", "malloc\") (param $size i64)")] {
+    for (from, to) in [
+        (r#"(export "malloc")"#, ""),
+        ("malloc\") (param $size i32)", "malloc\") (param $size i64)"),
+    ] {
         write_through(&scratch, &edit(POINTER, from, to), MAY_WRITE).fails(1, "exports no `malloc`");
     }
     assert!(!scratch.mnt("a").exists());
@@ -113,7 +154,10 @@ fn a_module_that_cannot_take_a_response_causes_no_effect() {
 fn a_commands_exit_status_decides_and_its_stdout_is_the_message() {
     let scratch = Scratch::new();
     let exit = |status: i32, before: &str, input: &str| {
-        scratch.write("exit.wat", command(&format!("{before} (call $exit (i32.const {status}))")));
+        scratch.write(
+            "exit.wat",
+            command(&format!("{before} (call $exit (i32.const {status}))")),
+        );
         scratch.run(&["call", "--plugin", "exit.wat", "_start", "--input", input])
     };
     assert_eq!(exit(0, ECHO, "done").ok(), "done");
@@ -133,7 +177,10 @@ fn a_pointer_module_has_the_same_limits() {
     run("(loop (call $print (i32.const 0) (i32.const 131072)) (br 0))", &[]).fails(4, "16");
 
     let huge = "(drop (memory.grow (i32.const 300))) (call $call (i32.const 0) (i32.const 17000000))";
-    assert_has(&write_through(&scratch, &edit(POINTER, REQUEST, huge), &[]).ok(), "error: too_large: ");
+    assert_has(
+        &write_through(&scratch, &edit(POINTER, REQUEST, huge), &[]).ok(),
+        "error: too_large: ",
+    );
 }
 
 #[test]
@@ -141,7 +188,13 @@ fn extisms_http_meets_the_cage_and_the_gate() {
     let scratch = Scratch::new();
     let server = Server::http(|_| Reply::ok("hello"));
     let send = |method, flags: &[&str]| {
-        bare(&scratch, HTTP, "body", &json!({ "url": server.url("/"), "method": method }), flags)
+        bare(
+            &scratch,
+            HTTP,
+            "body",
+            &json!({ "url": server.url("/"), "method": method }),
+            flags,
+        )
     };
     let may_read = format!("--allow=net-read:{}", server.host());
     send("GET", &[&server.allow()]).fails(1, "http_read");
@@ -160,14 +213,26 @@ fn extisms_http_posts_a_body_with_only_the_headers_that_it_may_set() {
     let request = json!({ "url": server.url("/rows"), "method": "post", "headers": headers });
     let flags = ["--uses=http_write", "--config=b=1,é", &server.allow()];
     assert_eq!(bare(&scratch, HTTP, "body", &request, &flags).ok(), "");
-    let [seen] = &server.requests()[..] else { panic!("{:?}", server.requests()) };
-    assert_eq!((&*seen.method, &*seen.path, &*seen.body), ("POST", "/rows", "1,é".as_bytes()));
-    assert_eq!((&*seen.headers["content-type"], seen.headers.get("authorization")), ("text/csv", None));
+    let [seen] = &server.requests()[..] else {
+        panic!("{:?}", server.requests())
+    };
+    assert_eq!(
+        (&*seen.method, &*seen.path, &*seen.body),
+        ("POST", "/rows", "1,é".as_bytes())
+    );
+    assert_eq!(
+        (&*seen.headers["content-type"], seen.headers.get("authorization")),
+        ("text/csv", None)
+    );
 }
 
 #[test]
 fn extisms_http_gives_the_status_the_headers_and_a_binary_body() {
-    let server = Server::http(|_| Reply::new(418, b"a\xffb").header("X-Tea", "green").header("Set-Cookie", "id=1"));
+    let server = Server::http(|_| {
+        Reply::new(418, b"a\xffb")
+            .header("X-Tea", "green")
+            .header("Set-Cookie", "id=1")
+    });
     let scratch = Scratch::new();
     let request = json!({ "url": server.url("/") });
     let get = |export| bare(&scratch, HTTP, export, &request, &["--uses=http_read", &server.allow()]);

@@ -9,7 +9,10 @@ use crate::support::{Outcome, Reply, Scratch, Server, assert_has, json, reposito
 /// `plugin build`, with one Go build cache for all tests.
 fn build(scratch: &Scratch, folder: &str) -> Outcome {
     let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("go-build");
-    scratch.nocturn(&["plugin", "build", folder]).env("GOCACHE", cache).run()
+    scratch
+        .nocturn(&["plugin", "build", folder])
+        .env("GOCACHE", cache)
+        .run()
 }
 
 fn new_plugin(name: &str) -> Scratch {
@@ -35,7 +38,10 @@ fn probe() -> Scratch {
 
 fn act(scratch: &Scratch, action: &str, text: &str, flags: &[&str]) -> Outcome {
     let args = json!({ "do": action, "text": text }).to_string();
-    scratch.nocturn(&[&["call", "--plugin", "probe", "run", "-"], flags].concat()).stdin(args).run()
+    scratch
+        .nocturn(&[&["call", "--plugin", "probe", "run", "-"], flags].concat())
+        .stdin(args)
+        .run()
 }
 
 #[test]
@@ -50,8 +56,15 @@ fn a_new_plugin_carries_the_whole_pdk() {
 #[test]
 fn a_missing_or_old_go_says_how_to_get_one() {
     let scratch = new_plugin("hello");
-    let build = || scratch.nocturn(&["plugin", "build", "hello"]).env("PATH", scratch.path("bin")).run();
-    build().fails(1, "go, which is not installed").fails(1, "https://go.dev/dl");
+    let build = || {
+        scratch
+            .nocturn(&["plugin", "build", "hello"])
+            .env("PATH", scratch.path("bin"))
+            .run()
+    };
+    build()
+        .fails(1, "go, which is not installed")
+        .fails(1, "https://go.dev/dl");
 
     // A link to a script that is already there: executing a file just written can fail while other tests fork.
     fs::create_dir(scratch.path("bin")).unwrap();
@@ -65,9 +78,15 @@ fn a_new_plugin_builds_passes_its_cases_installs_and_runs() {
     let scratch = new_plugin("1st_Plugin");
     scratch.write("go.work", "go 1.24.0\n");
     build(&scratch, "1st_Plugin").ok();
-    assert_has(&scratch.run(&["plugin", "test", "1st_Plugin"]).ok(), "refuses-a-blank-name");
+    assert_has(
+        &scratch.run(&["plugin", "test", "1st_Plugin"]).ok(),
+        "refuses-a-blank-name",
+    );
     scratch.run(&["plugin", "install", "-y", "1st_Plugin"]).ok();
-    assert_has(&scratch.call("1st_Plugin_greet", json!({ "name": "world" }), &[]).ok(), "Hello, world! It is 2");
+    assert_has(
+        &scratch.call("1st_Plugin_greet", json!({ "name": "world" }), &[]).ok(),
+        "Hello, world! It is 2",
+    );
 }
 
 #[test]
@@ -76,9 +95,17 @@ fn a_build_is_checked_against_the_manifest_and_a_failed_one_keeps_the_old_module
     let scratch = new_plugin("hello");
     let manifest = scratch.read("hello/plugin.toml");
     for (from, to, complaint) in [
-        (r#""greet""#, r#""greets""#, "the tool `greets`, but the code has no export"),
+        (
+            r#""greet""#,
+            r#""greets""#,
+            "the tool `greets`, but the code has no export",
+        ),
         (r#"["time_now"]"#, "[]", "imports `nocturn.time_now`"),
-        (r#""time_now""#, r#""time_now", "file_read""#, "lists file_read, which the module never imports"),
+        (
+            r#""time_now""#,
+            r#""time_now", "file_read""#,
+            "lists file_read, which the module never imports",
+        ),
     ] {
         scratch.write("hello/plugin.toml", manifest.replace(from, to));
         build(&scratch, "hello").fails(2, complaint);
@@ -97,7 +124,9 @@ fn arguments_and_results_cross_whole_at_any_length() {
     for text in ["", "seven b", "eight by", "nine byte", &"<é🌊>".repeat(250_001)] {
         assert!(act(&scratch, "echo", text, &[]).ok() == text, "{} bytes", text.len());
     }
-    scratch.run(&["call", "--plugin", "probe", "run", r#"{"text": 1}"#]).fails(1, "the arguments do not fit the tool");
+    scratch
+        .run(&["call", "--plugin", "probe", "run", r#"{"text": 1}"#])
+        .fails(1, "the arguments do not fit the tool");
 }
 
 #[test]
@@ -117,7 +146,9 @@ fn typed_functions_reach_the_tools_and_data_that_looks_like_a_failure_stays_data
 #[ignore = "needs Go"]
 fn an_error_keeps_its_code_even_when_wrapped() {
     let scratch = probe();
-    act(&scratch, "write", "x", &[]).fails(3, "while saving: ").fails(3, "--allow file:out.txt");
+    act(&scratch, "write", "x", &[])
+        .fails(3, "while saving: ")
+        .fails(3, "--allow file:out.txt");
     assert_eq!(act(&scratch, "code", "file_read", &[]).ok(), "not_found");
     assert_eq!(act(&scratch, "code", "file_stat", &[]).ok(), "unknown_tool");
     act(&scratch, "dance", "", &[]).fails(1, "no such action");
@@ -127,22 +158,32 @@ fn an_error_keeps_its_code_even_when_wrapped() {
 #[ignore = "needs Go"]
 fn config_logs_and_panics_arrive() {
     let scratch = probe();
-    assert_eq!(act(&scratch, "config", "units", &["--config=units=metric"]).json(), json!(["metric", true]));
+    assert_eq!(
+        act(&scratch, "config", "units", &["--config=units=metric"]).json(),
+        json!(["metric", true])
+    );
     assert_eq!(act(&scratch, "config", "units", &[]).json(), json!(["", false]));
 
     let logged = act(&scratch, "log", "", &[]);
     logged.fails(0, "printed").fails(0, "warning 7");
-    assert!(logged.stdout.is_empty() && !logged.stderr.contains("detail"), "{logged}");
+    assert!(
+        logged.stdout.is_empty() && !logged.stderr.contains("detail"),
+        "{logged}"
+    );
     act(&scratch, "log", "", &["--verbose"]).fails(0, "detail");
 
-    act(&scratch, "panic", "abc", &[]).fails(1, "panic: runtime error: index out of range [3]").fails(1, "main.go:");
+    act(&scratch, "panic", "abc", &[])
+        .fails(1, "panic: runtime error: index out of range [3]")
+        .fails(1, "main.go:");
 }
 
 #[test]
 #[ignore = "needs Go"]
 fn the_feed_plugin_passes_its_cases_and_reads_from_a_server() {
     let scratch = Scratch::new();
-    let files = ["pdk/go", "plugins/feed"].into_iter().flat_map(|folder| walkdir::WalkDir::new(repository(folder)));
+    let files = ["pdk/go", "plugins/feed"]
+        .into_iter()
+        .flat_map(|folder| walkdir::WalkDir::new(repository(folder)));
     for file in files.map(Result::unwrap).filter(|file| file.file_type().is_file()) {
         let path = file.path().strip_prefix(repository("")).unwrap();
         scratch.write(path.to_str().unwrap(), fs::read(file.path()).unwrap());
@@ -163,6 +204,9 @@ fn the_feed_plugin_passes_its_cases_and_reads_from_a_server() {
     let allow = server.allow();
     let allowed = [allow.as_str()];
     let item = json!({ "title": "Café", "link": server.url("/new/one") });
-    assert_eq!(read("/old", &allowed).json(), json!({ "format": "rss", "total": 2_000, "items": [item] }));
+    assert_eq!(
+        read("/old", &allowed).json(),
+        json!({ "format": "rss", "total": 2_000, "items": [item] })
+    );
     read("/gone", &allowed).fails(1, "answered 404 Not Found");
 }

@@ -17,12 +17,18 @@ fn call(scratch: &Scratch, plugin: &str) -> Outcome {
 
 fn installed(scratch: &Scratch) -> Vec<String> {
     let list = scratch.run(&["plugin", "list", "--json"]).json();
-    list.as_array().unwrap().iter().map(|plugin| plugin["name"].as_str().unwrap().to_owned()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|plugin| plugin["name"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 fn files_in(scratch: &Scratch, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(scratch.path(folder)).unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -57,7 +63,14 @@ fn without_a_terminal_an_install_shows_the_whole_reach_and_needs_yes() {
     refused.fails(2, "pass -y");
     assert!(installed(&scratch).is_empty());
     let digest = scratch.run(&["plugin", "install", "-y", "--json", "p"]).json()["digest"].clone();
-    for words in ["p_run", "http_read", "if the gate allows", "without asking", "at most a.example", "accept"] {
+    for words in [
+        "p_run",
+        "http_read",
+        "if the gate allows",
+        "without asking",
+        "at most a.example",
+        "accept",
+    ] {
         assert_has(&refused.stderr, words);
     }
     assert_has(&refused.stderr, "key: sent to a.example as authorization");
@@ -69,10 +82,18 @@ fn on_a_terminal_only_a_yes_installs_or_removes() {
     let scratch = Scratch::new();
     scratch.plugin("p", "uses = ['file_read']", "() => 1");
     let answer = |step: &str, keys: &str| {
-        scratch.nocturn(&["plugin", step, "p"]).stdin("y\n").in_terminal().expect("[y/N] ").press(keys).finish()
+        scratch
+            .nocturn(&["plugin", step, "p"])
+            .stdin("y\n")
+            .in_terminal()
+            .expect("[y/N] ")
+            .press(keys)
+            .finish()
     };
     for keys in ["\n", "n\n", "yeah\n", "\x04"] {
-        answer("install", keys).fails(1, "nothing was changed").fails(1, "file_read");
+        answer("install", keys)
+            .fails(1, "nothing was changed")
+            .fails(1, "file_read");
     }
     assert!(installed(&scratch).is_empty());
     answer("install", "Y\n").ok();
@@ -91,7 +112,10 @@ fn what_is_installed_is_what_was_shown_even_if_it_changes_during_the_question() 
     scratch.plugin("p", "uses = ['*']", "() => 2");
     terminal.press("y\n").finish().ok();
     assert_eq!(call(&scratch, "p").json(), 1);
-    assert_eq!(scratch.run(&["plugin", "show", "p", "--json"]).json()["uses"], json!([]));
+    assert_eq!(
+        scratch.run(&["plugin", "show", "p", "--json"]).json()["uses"],
+        json!([])
+    );
 }
 
 #[test]
@@ -121,7 +145,14 @@ fn a_symlink_is_copied_as_a_file_unless_it_leads_out_of_the_folder() {
         fs::rename(scratch.path("real"), scratch.path("p/real")).unwrap();
         fs::remove_file(&link).and_then(|()| symlink("real", &link)).unwrap();
         install(&scratch, "p").ok();
-        assert!(scratch.path("workspace/plugins/p").join(file).symlink_metadata().unwrap().is_file());
+        assert!(
+            scratch
+                .path("workspace/plugins/p")
+                .join(file)
+                .symlink_metadata()
+                .unwrap()
+                .is_file()
+        );
     }
 }
 
@@ -138,7 +169,10 @@ fn a_linked_plugin_follows_edits_but_not_a_wider_manifest() {
         ("hosts = ['*.a.example']", "the host *.a.example"),
         ("", "any host"),
         ("hosts = []\nheaders = ['Accept']", "the header accept"),
-        ("hosts = ['a.example']\ncredentials = [{ name = 'k', host = 'a.example', header = 'X-K' }]", "credential k"),
+        (
+            "hosts = ['a.example']\ncredentials = [{ name = 'k', host = 'a.example', header = 'X-K' }]",
+            "credential k",
+        ),
         ("hosts = []\nuses = ['*']", "the tool file_write"),
     ] {
         scratch.plugin("p", fields, "() => 3");
@@ -168,11 +202,15 @@ fn an_installed_copy_is_pinned_too_and_a_star_does_not_grow() {
 fn an_upgrade_keeps_grants_only_if_it_asks_for_nothing_new() {
     let scratch = with_granted_writer("uses = ['file_write', 'file_read']");
     scratch.plugin("p", "uses = ['file_write']", WRITER);
-    install(&scratch, "p").fails(0, "grants are kept").fails(0, "- loses the tool file_read");
+    install(&scratch, "p")
+        .fails(0, "grants are kept")
+        .fails(0, "- loses the tool file_read");
     call(&scratch, "p").ok();
 
     scratch.plugin("p", "uses = ['file_write', 'file_read']", WRITER);
-    scratch.run(&["plugin", "install", "p"]).fails(2, "+ gains the tool file_read");
+    scratch
+        .run(&["plugin", "install", "p"])
+        .fails(2, "+ gains the tool file_read");
     call(&scratch, "p").ok();
     install(&scratch, "p").fails(0, "Dropped its grants: file:a");
     call(&scratch, "p").fails(3, "file:a");
@@ -192,8 +230,18 @@ fn grants_go_with_their_plugin_and_never_pass_to_a_namesake() {
     let scratch = with_granted_writer("uses = ['file_write']");
     scratch.run(&["call", "--plugin", "p", "run"]).fails(3, "file:a");
     scratch.run(&["grants", "add", "file:b", "--for", "plugin:other"]).ok();
-    scratch.run(&["plugin", "remove", "p"]).fails(0, "Dropped its grants: file:a");
-    assert_eq!(scratch.run(&["grants", "list", "--json"]).json().as_array().unwrap().len(), 1);
+    scratch
+        .run(&["plugin", "remove", "p"])
+        .fails(0, "Dropped its grants: file:a");
+    assert_eq!(
+        scratch
+            .run(&["grants", "list", "--json"])
+            .json()
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
     scratch.run(&["plugin", "remove", "p"]).fails(2, "no plugin named `p`");
 
     scratch.run(&["grants", "add", "file:a", "--for", "plugin:p"]).ok();
@@ -223,15 +271,27 @@ fn a_name_that_collides_is_refused() {
 #[test]
 fn a_broken_plugin_is_skipped_with_a_warning_and_can_be_removed() {
     let scratch = Scratch::new();
-    for (name, damaged) in [("good", "notes"), ("manifest", "plugin.toml"), ("pin", "installed.json")] {
+    for (name, damaged) in [
+        ("good", "notes"),
+        ("manifest", "plugin.toml"),
+        ("pin", "installed.json"),
+    ] {
         scratch.plugin(name, "", "() => 1");
         install(&scratch, name).ok();
         scratch.write(&format!("workspace/plugins/{name}/{damaged}"), "{");
     }
-    fs::rename(scratch.plugin("dropped", "", "() => 1"), scratch.path("workspace/plugins/dropped")).unwrap();
+    fs::rename(
+        scratch.plugin("dropped", "", "() => 1"),
+        scratch.path("workspace/plugins/dropped"),
+    )
+    .unwrap();
     assert_eq!(installed(&scratch), ["good"]);
     assert_eq!(call(&scratch, "good").json(), 1);
-    for (name, why) in [("manifest", "plugin.toml"), ("pin", "installed.json"), ("dropped", "never installed")] {
+    for (name, why) in [
+        ("manifest", "plugin.toml"),
+        ("pin", "installed.json"),
+        ("dropped", "never installed"),
+    ] {
         assert_has(&scratch.run(&["tools"]).fails(0, why).stdout, "good_run");
         call(&scratch, name).fails(2, why);
         scratch.run(&["plugin", "remove", "-y", name]).ok();
@@ -253,15 +313,23 @@ fn sources_that_were_installed_where_they_lie_go_only_after_a_warning_and_a_yes(
     let scratch = Scratch::new();
     scratch.write("workspace/plugins/p/src/plugin.ts", "mine");
     for file in ["plugin.toml", "plugin.js"] {
-        fs::copy(scratch.plugin("p", "", "() => 1").join(file), scratch.path("workspace/plugins/p").join(file))
-            .unwrap();
+        fs::copy(
+            scratch.plugin("p", "", "() => 1").join(file),
+            scratch.path("workspace/plugins/p").join(file),
+        )
+        .unwrap();
     }
     install(&scratch, "workspace/plugins/p").ok();
     assert_eq!(call(&scratch, "p").json(), 1);
     install(&scratch, "p").fails(2, "is in the way");
     let remove = || scratch.nocturn(&["plugin", "remove", "p"]);
     remove().run().fails(2, "may be your only copy").fails(2, "pass -y");
-    remove().in_terminal().expect("[y/N] ").press("n\n").finish().fails(1, "may be your only copy");
+    remove()
+        .in_terminal()
+        .expect("[y/N] ")
+        .press("n\n")
+        .finish()
+        .fails(1, "may be your only copy");
     assert_eq!(scratch.read("workspace/plugins/p/src/plugin.ts"), "mine");
     scratch.run(&["plugin", "remove", "-y", "p"]).ok();
     assert!(!scratch.path("workspace/plugins/p").exists());
@@ -273,7 +341,9 @@ fn naming_one_of_a_plugins_files_points_to_its_folder() {
     scratch.plugin("p", "", "() => 1");
     for file in ["p/plugin.toml", "p/plugin.js"] {
         install(&scratch, file).fails(2, "name the folder");
-        scratch.run(&["call", "--plugin", file, "run"]).fails(2, "name the folder");
+        scratch
+            .run(&["call", "--plugin", file, "run"])
+            .fails(2, "name the folder");
     }
 }
 
@@ -288,10 +358,16 @@ fn list_and_show_describe_what_is_installed() {
     assert_has(&scratch.run(&["plugin", "show", "p"]).ok(), "Grants       file:a");
     let shown = scratch.run(&["plugin", "show", "p", "--json"]).json();
     assert_eq!(
-        [&shown["tools"][0]["name"], &shown["language"], &shown["grants"][0]["caller"]],
+        [
+            &shown["tools"][0]["name"],
+            &shown["language"],
+            &shown["grants"][0]["caller"]
+        ],
         ["p_run", "javascript", "plugin:p"]
     );
-    scratch.run(&["plugin", "show", "../plugins/p"]).fails(2, "is not a name");
+    scratch
+        .run(&["plugin", "show", "../plugins/p"])
+        .fails(2, "is not a name");
     scratch.run(&["plugin", "remove", ".."]).fails(2, "is not a name");
 }
 
@@ -313,8 +389,14 @@ fn an_authors_text_cannot_move_the_cursor_or_forge_a_line() {
     for command in commands {
         let outcome = scratch.run(command);
         let shown = outcome.ok() + &outcome.stderr;
-        assert!(!shown.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\r', '\u{2028}']), "{shown:?}");
+        assert!(
+            !shown.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\r', '\u{2028}']),
+            "{shown:?}"
+        );
         assert!(!shown.contains("\n  Can use      f"), "{shown}");
     }
-    assert_eq!(scratch.run(&["plugin", "list", "--json"]).json()[0]["description"], text);
+    assert_eq!(
+        scratch.run(&["plugin", "list", "--json"]).json()[0]["description"],
+        text
+    );
 }

@@ -27,9 +27,15 @@ fn a_new_plugin_builds_passes_its_cases_and_is_called_with_no_toolchain() {
     for name in ["hello", "1st_My-Plugin"] {
         let scratch = Scratch::new();
         for step in ["new", "build", "test", "install"] {
-            scratch.nocturn(&["plugin", step, name, "-y"]).env("PATH", "").run().ok();
+            scratch
+                .nocturn(&["plugin", step, name, "-y"])
+                .env("PATH", "")
+                .run()
+                .ok();
         }
-        let greeting = scratch.run(&["call", &format!("{name}_greet"), "--arg", "name=world"]).json();
+        let greeting = scratch
+            .run(&["call", &format!("{name}_greet"), "--arg", "name=world"])
+            .json();
         assert_eq!(greeting["message"], "Hello, world!");
     }
 }
@@ -39,7 +45,13 @@ fn a_new_plugin_builds_passes_its_cases_and_is_called_with_no_toolchain() {
 fn tsc_passes_a_new_plugin_and_finds_a_misspelt_argument() {
     let scratch = Scratch::new();
     scratch.run(&["plugin", "new", "p"]).ok();
-    let check = || scratch.command(repository("node_modules/.bin/tsc")).args(["--project", "p"]).output().unwrap();
+    let check = || {
+        scratch
+            .command(repository("node_modules/.bin/tsc"))
+            .args(["--project", "p"])
+            .output()
+            .unwrap()
+    };
     assert!(check().status.success());
     scratch.write("p/plugin.js", "nocturn.call('file_read', { path: 'a', ofset: 1 });");
     assert_has(&String::from_utf8_lossy(&check().stdout), "ofset");
@@ -49,7 +61,10 @@ fn tsc_passes_a_new_plugin_and_finds_a_misspelt_argument() {
 fn a_new_plugins_cases_still_pass_once_it_has_a_second_tool() {
     let scratch = Scratch::new();
     scratch.run(&["plugin", "new", "p"]).ok();
-    scratch.write("p/plugin.toml", scratch.read("p/plugin.toml") + "[[tools]]\nname = 'other'\n");
+    scratch.write(
+        "p/plugin.toml",
+        scratch.read("p/plugin.toml") + "[[tools]]\nname = 'other'\n",
+    );
     scratch.run(&["plugin", "test", "p"]).ok();
 }
 
@@ -66,7 +81,11 @@ fn a_build_finds_a_tool_that_is_missing_and_code_that_cannot_run() {
 fn results_logs_and_error_codes_pass_through_a_plugin() {
     let scratch = Scratch::new();
     scratch.put("log", "error: denied: only data");
-    scratch.plugin("p", "uses = ['file_read']", "() => { console.log('reading'); return nocturn.fs.readFile('log') }");
+    scratch.plugin(
+        "p",
+        "uses = ['file_read']",
+        "() => { console.log('reading'); return nocturn.fs.readFile('log') }",
+    );
     let read = call(&scratch);
     assert_eq!(read.ok().trim_end(), "error: denied: only data");
     assert_has(&read.stderr, "reading");
@@ -93,7 +112,11 @@ fn a_build_says_what_it_lacks() {
     scratch.plugin_of("p", "", "package.json", "{}");
     build(&scratch).fails(2, "put the plugin's code in src/plugin.ts");
     scratch.write("p/src/plugin.ts", "");
-    scratch.nocturn(&["plugin", "build", "p"]).env("PATH", "").run().fails(1, "npm install --save-dev esbuild");
+    scratch
+        .nocturn(&["plugin", "build", "p"])
+        .env("PATH", "")
+        .run()
+        .fails(1, "npm install --save-dev esbuild");
     scratch.write("p/src/plugin.js", "");
     build(&scratch).fails(2, "keep one");
 }
@@ -119,7 +142,10 @@ fn typescript_and_packages_are_bundled_and_a_failed_build_keeps_the_last_one() {
 fn a_bundle_leaves_the_guests_own_modules_to_the_guest() {
     let scratch = bundled("export const run = () => [import('node:fs/promises'), import('path')];");
     build(&scratch).ok();
-    assert_has(&scratch.read("p/plugin.js"), r#"[import("node:fs/promises"), import("path")]"#);
+    assert_has(
+        &scratch.read("p/plugin.js"),
+        r#"[import("node:fs/promises"), import("path")]"#,
+    );
 }
 
 #[test]
@@ -134,14 +160,16 @@ fn the_github_plugin_builds_and_passes_its_cases() {
 #[test]
 fn the_github_plugin_pages_through_the_comments_of_a_moved_repository() {
     let file = |name: &str| fs::read_to_string(repository("plugins/github").join(name)).unwrap();
-    let server = Server::http(move |request| match request.path.strip_prefix("/repositories/1/issues/7") {
-        None => Reply::redirect(301, &request.path.replace("/repos/example/old", "/repositories/1")),
-        Some("") => Reply::ok(file("tests/fixtures/issue.json")),
-        Some("/comments?page=1&per_page=2") => {
-            Reply::ok(file("tests/fixtures/comments.json")).header("Link", r#"<?page=2>; rel="next""#)
-        }
-        Some(_) => Reply::ok("[]").header("Link", r#"<?page=1>; rel="prev""#),
-    });
+    let server = Server::http(
+        move |request| match request.path.strip_prefix("/repositories/1/issues/7") {
+            None => Reply::redirect(301, &request.path.replace("/repos/example/old", "/repositories/1")),
+            Some("") => Reply::ok(file("tests/fixtures/issue.json")),
+            Some("/comments?page=1&per_page=2") => {
+                Reply::ok(file("tests/fixtures/comments.json")).header("Link", r#"<?page=2>; rel="next""#)
+            }
+            Some(_) => Reply::ok("[]").header("Link", r#"<?page=1>; rel="prev""#),
+        },
+    );
     let scratch = Scratch::new();
     let manifest = file("plugin.toml").replace("https://api.github.com", &server.url("/"));
     scratch.write("p/plugin.js", file("plugin.js"));
@@ -155,7 +183,15 @@ fn the_github_plugin_pages_through_the_comments_of_a_moved_repository() {
 
     scratch.write("p/plugin.toml", manifest.replace("api.github.com", &server.host()));
     let first = read(1).json();
-    assert_eq!((&first["comments"][0]["author"], &first["next_page"]), (&json!("user-2"), &json!(2)));
+    assert_eq!(
+        (&first["comments"][0]["author"], &first["next_page"]),
+        (&json!("user-2"), &json!(2))
+    );
     assert_eq!(read(2).json()["next_page"], json!(null));
-    assert!(server.requests().iter().all(|request| request.headers["x-github-api-version"] == "2022-11-28"));
+    assert!(
+        server
+            .requests()
+            .iter()
+            .all(|request| request.headers["x-github-api-version"] == "2022-11-28")
+    );
 }

@@ -26,13 +26,22 @@ fn a_mistake_in_a_manifest_is_named() {
     let scratch = Scratch::new();
     for (fields, complaint) in [
         ("usse = []", "plugin.toml:3: unknown field `usse`; did you mean `uses`?"),
-        ("uses = ['file_raed']", "plugin.toml:3: `file_raed` is not a base tool; did you mean `file_read`?"),
+        (
+            "uses = ['file_raed']",
+            "plugin.toml:3: `file_raed` is not a base tool; did you mean `file_read`?",
+        ),
         ("uses = ['code_run']", "cannot be in a cage"),
         ("headers = ['Authorization']", "carries credentials"),
         ("headers = ['Host']", "set by the host alone"),
         ("config.a = []", "must be a string, a number or a boolean"),
-        ("credentials = [{ name = 'k', host = '*.a.example', header = 'X-K' }]", "not a wildcard"),
-        ("hosts = []\ncredentials = [{ name = 'k', host = 'a.example', header = 'X-K' }]", "not in `hosts`"),
+        (
+            "credentials = [{ name = 'k', host = '*.a.example', header = 'X-K' }]",
+            "not a wildcard",
+        ),
+        (
+            "hosts = []\ncredentials = [{ name = 'k', host = 'a.example', header = 'X-K' }]",
+            "not in `hosts`",
+        ),
         ("[[tools]]\nname = 'run'", "two tools are named `run`"),
         ("[[tools]]\nname = 'odd'\nparameters.type = 'thing'", "odd"),
     ] {
@@ -62,11 +71,21 @@ fn arguments_are_checked_before_any_code_runs_and_a_ref_stays_in_its_schema() {
     let server = Server::http(|_| Reply::ok("{}"));
     let run = |to: &str, args: &str| {
         let schema = format!("parameters = {{ properties.n.'$ref' = '{to}', '$defs'.n.type = 'integer' }}");
-        scratch.plugin_of("p", &format!("[[tools]]\nname = 'go'\n{schema}"), "plugin.js", "print('ran'); throw 0");
+        scratch.plugin_of(
+            "p",
+            &format!("[[tools]]\nname = 'go'\n{schema}"),
+            "plugin.js",
+            "print('ran'); throw 0",
+        );
         scratch.run(&["call", "--plugin", "p", "go", args, &server.allow()])
     };
     run("#/$defs/n", r#"{"n": 1}"#).fails(1, "ran");
-    assert!(!run("#/$defs/n", r#"{"n": "1"}"#).fails(2, "integer").stderr.contains("ran"));
+    assert!(
+        !run("#/$defs/n", r#"{"n": "1"}"#)
+            .fails(2, "integer")
+            .stderr
+            .contains("ran")
+    );
     run(&server.url("/n"), "{}").fails(2, "schema");
     run(&format!("file://{}", scratch.write("n.json", "{}").display()), "{}").fails(2, "schema");
     assert!(server.requests().is_empty());
@@ -82,9 +101,13 @@ fn hosts_is_a_ceiling_on_every_hop_and_permits_nothing() {
     });
     let fields = format!("uses = ['http_read']\nhosts = ['{}']", within.host());
     let scratch = with_installed(&fields, "async ({ url }) => (await fetch(url)).text()");
-    scratch.run(&["grants", "add", &format!("net:{}", beyond.host()), "--for", "plugin:p"]).ok();
+    scratch
+        .run(&["grants", "add", &format!("net:{}", beyond.host()), "--for", "plugin:p"])
+        .ok();
     let get = |url: String| scratch.call("p_run", json!({ "url": url }), &[&within.allow(), &beyond.allow()]);
-    scratch.call("p_run", json!({ "url": within.url("/") }), &[]).fails(3, &within.host());
+    scratch
+        .call("p_run", json!({ "url": within.url("/") }), &[])
+        .fails(3, &within.host());
     assert_eq!(get(within.url("/")).json(), 1);
     get(beyond.url("/")).fails(3, &beyond.host());
     get(within.url("/away")).fails(3, &beyond.host());
@@ -97,9 +120,14 @@ fn only_the_listed_headers_are_sent() {
     let tool =
         "({ url }) => nocturn.call('http_read', { url, headers: { 'x-LISTED': '1', 'X-Other': '2', Cookie: '3' } })";
     let scratch = with_installed("uses = ['http_read']\nheaders = ['X-Listed']", tool);
-    scratch.call("p_run", json!({ "url": server.url("/") }), &[&server.allow()]).ok();
+    scratch
+        .call("p_run", json!({ "url": server.url("/") }), &[&server.allow()])
+        .ok();
     let headers = &server.requests()[0].headers;
-    assert_eq!(["x-listed", "x-other", "cookie"].map(|name| headers.contains_key(name)), [true, false, false]);
+    assert_eq!(
+        ["x-listed", "x-other", "cookie"].map(|name| headers.contains_key(name)),
+        [true, false, false]
+    );
 }
 
 #[test]
@@ -117,7 +145,10 @@ fn limits_lower_the_hosts_and_never_raise_them() {
 #[test]
 fn config_is_text_and_a_flag_overrides_it_for_one_call() {
     let scratch = with_installed("config = { a = 'x', b = 2 }", "() => nocturn.config");
-    assert_eq!(call(&scratch, &["--config", "a=y=z"]).json(), json!({ "a": "y=z", "b": "2" }));
+    assert_eq!(
+        call(&scratch, &["--config", "a=y=z"]).json(),
+        json!({ "a": "y=z", "b": "2" })
+    );
     assert_eq!(call(&scratch, &[]).json(), json!({ "a": "x", "b": "2" }));
 }
 
@@ -130,7 +161,10 @@ fn a_kept_instance_outlives_an_error_but_not_a_limit_or_its_host() {
     for _ in 0..2 {
         assert_eq!(kept.js(script, &[]).ok(), "12-4-1\n");
     }
-    assert_eq!(with_installed("limits.memory = '32MiB'", tool).js(script, &[]).ok(), "11-1-1\n");
+    assert_eq!(
+        with_installed("limits.memory = '32MiB'", tool).js(script, &[]).ok(),
+        "11-1-1\n"
+    );
 }
 
 #[test]
@@ -138,10 +172,18 @@ fn a_plugin_that_a_script_calls_acts_as_itself_and_can_call_only_its_cage() {
     let scratch = with_installed("uses = ['file_write']", "({ tool, args }) => nocturn.call(tool, args)");
     let through = |tool: &str| {
         let args = json!({ "tool": tool, "args": { "path": "a", "content": "x" } });
-        scratch.js(&format!("try {{ print(nocturn.call('p_run', {args})) }} catch (e) {{ print(e.code) }}"), &[]).ok()
+        scratch
+            .js(
+                &format!("try {{ print(nocturn.call('p_run', {args})) }} catch (e) {{ print(e.code) }}"),
+                &[],
+            )
+            .ok()
     };
     scratch.run(&["grants", "add", "file:a"]).ok();
-    assert_eq!(["file_write", "file_read", "p_run"].map(through), ["denied\n", "unknown_tool\n", "unknown_tool\n"]);
+    assert_eq!(
+        ["file_write", "file_read", "p_run"].map(through),
+        ["denied\n", "unknown_tool\n", "unknown_tool\n"]
+    );
     scratch.run(&["grants", "add", "file:a", "--for", "plugin:p"]).ok();
     assert_has(&through("file_write"), "bytesWritten");
 }
@@ -158,8 +200,13 @@ fn scripts_that_fill_the_worker_pool_can_call_a_plugin_that_a_direct_call_wants_
         let barrier = barrier.clone();
         async move { Ok(barrier.wait().await.is_leader()) }
     };
-    let builder = nocturn::Workspace::builder(scratch.path("workspace")).worker(BINARY).timeout(patience * 2);
-    let workspace = builder.tool("gather", "Waits for the other scripts", gather).open().unwrap();
+    let builder = nocturn::Workspace::builder(scratch.path("workspace"))
+        .worker(BINARY)
+        .timeout(patience * 2);
+    let workspace = builder
+        .tool("gather", "Waits for the other scripts", gather)
+        .open()
+        .unwrap();
     let crowd = async {
         // The guest is compiled once, and not by each of the crowd.
         workspace.run_script("").await.unwrap();
@@ -175,9 +222,16 @@ fn scripts_that_fill_the_worker_pool_can_call_a_plugin_that_a_direct_call_wants_
         everyone.wait().await;
         start(QUEUED, "");
         let (direct, _) = tokio::join!(workspace.call("p_run", "{}"), everyone.wait());
-        scripts.join_all().await.into_iter().chain([direct]).map(|count| count.unwrap().trim().parse().unwrap())
+        scripts
+            .join_all()
+            .await
+            .into_iter()
+            .chain([direct])
+            .map(|count| count.unwrap().trim().parse().unwrap())
     };
-    let counts = tokio::runtime::Runtime::new().unwrap().block_on(async { timeout(patience, crowd).await });
+    let counts = tokio::runtime::Runtime::new()
+        .unwrap()
+        .block_on(async { timeout(patience, crowd).await });
     let counts: BTreeSet<usize> = counts.expect("the calls deadlocked").collect();
     assert_eq!(counts, (1..=POOL + QUEUED + 1).collect());
 }

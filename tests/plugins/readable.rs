@@ -30,7 +30,9 @@ fn once_installed_it_reads_a_page_that_the_gate_allows() {
     let scratch = Scratch::new();
     let args = json!({ "url": server.url("/old") });
     scratch.run(&["plugin", "install", "-y", &READABLE]).ok();
-    scratch.call("readable_page", args.clone(), &[]).fails(3, &server.host());
+    scratch
+        .call("readable_page", args.clone(), &[])
+        .fails(3, &server.host());
     assert!(server.requests().is_empty());
     let page = scratch.call("readable_page", args, &[&server.allow()]).ok();
     assert_eq!(page.trim_end(), format!("# Menu\n\n[Thé]({})", server.url("/new/tea")));

@@ -30,22 +30,36 @@ fn edit(scratch: &Scratch, path: &str, from: &str, to: &str) {
 fn a_new_plugin_carries_the_whole_pdk() {
     let scratch = start("hello");
     let pdk = repository("pdk/rust");
-    let sources = walkdir::WalkDir::new(pdk.join("src")).into_iter().map(|file| file.unwrap().into_path());
+    let sources = walkdir::WalkDir::new(pdk.join("src"))
+        .into_iter()
+        .map(|file| file.unwrap().into_path());
     for file in sources.filter(|file| file.is_file()).chain([pdk.join("Cargo.toml")]) {
         let copy = format!("hello/pdk/{}", file.strip_prefix(&pdk).unwrap().display());
-        assert_eq!(fs::read_to_string(scratch.path(&copy)).ok(), fs::read_to_string(file).ok(), "{copy}");
+        assert_eq!(
+            fs::read_to_string(scratch.path(&copy)).ok(),
+            fs::read_to_string(file).ok(),
+            "{copy}"
+        );
     }
 }
 
 #[test]
 fn a_missing_toolchain_or_target_gives_the_command_that_installs_it() {
     let scratch = start("hello");
-    let build = || scratch.nocturn(&["plugin", "build", "hello"]).env("PATH", scratch.path("bin")).run();
+    let build = || {
+        scratch
+            .nocturn(&["plugin", "build", "hello"])
+            .env("PATH", scratch.path("bin"))
+            .run()
+    };
     build().fails(1, "https://rustup.rs");
     fs::create_dir(scratch.path("bin")).unwrap();
     // This prints its arguments, which name no folder.
     std::os::unix::fs::symlink("/bin/echo", scratch.path("bin/rustc")).unwrap();
-    build().fails(1, "target is not installed; run `rustup target add wasm32-unknown-unknown`");
+    build().fails(
+        1,
+        "target is not installed; run `rustup target add wasm32-unknown-unknown`",
+    );
 }
 
 #[test]
@@ -58,10 +72,23 @@ fn a_new_plugin_builds_passes_installs_and_answers_even_below_a_cargo_workspace(
     assert!(!build.stderr.contains("warning"), "{build}");
     assert!(!scratch.path("1st__Try/target").exists() && target_folder().exists());
     cargo(&scratch.path("1st__Try"), &["fmt", "--check"]);
-    cargo(&scratch.path("1st__Try"), &["clippy", "--target", "wasm32-unknown-unknown", "--", "--deny", "warnings"]);
+    cargo(
+        &scratch.path("1st__Try"),
+        &[
+            "clippy",
+            "--target",
+            "wasm32-unknown-unknown",
+            "--",
+            "--deny",
+            "warnings",
+        ],
+    );
     scratch.run(&["plugin", "test", "1st__Try"]).ok();
     scratch.run(&["plugin", "install", "-y", "1st__Try"]).ok();
-    assert_has(&scratch.run(&["call", "1st__Try_greet", "--arg", "name=world"]).ok(), "Hello, world! It is 2");
+    assert_has(
+        &scratch.run(&["call", "1st__Try_greet", "--arg", "name=world"]).ok(),
+        "Hello, world! It is 2",
+    );
 }
 
 #[test]
@@ -71,7 +98,11 @@ fn a_build_is_checked_against_the_manifest() {
     for (from, to, words) in [
         ("name = \"greet\"", "name = \"great\"", "`great`"),
         ("[\"time_now\"]", "[ ]", "time_now"),
-        ("[\"time_now\"]", "[\"time_now\", \"file_read\"]", "file_read, which the module never imports"),
+        (
+            "[\"time_now\"]",
+            "[\"time_now\", \"file_read\"]",
+            "file_read, which the module never imports",
+        ),
     ] {
         edit(&scratch, "core/plugin.toml", from, to);
         plugin_build(&scratch, "core").run().fails(2, words);
@@ -85,9 +116,18 @@ fn a_build_that_fails_says_why_and_keeps_the_last_module() {
     let scratch = start("My_Plugin");
     scratch.write("My_Plugin/plugin.wasm", "the last module");
     edit(&scratch, "My_Plugin/Cargo.toml", "\"cdylib\"", "\"rlib\"");
-    plugin_build(&scratch, "My_Plugin").run().fails(2, "crate-type = [\"cdylib\"]");
-    edit(&scratch, "My_Plugin/src/lib.rs", "-> Result<String>", "-> Result<String, ()>");
-    plugin_build(&scratch, "My_Plugin").run().fails(1, "this function cannot be a tool");
+    plugin_build(&scratch, "My_Plugin")
+        .run()
+        .fails(2, "crate-type = [\"cdylib\"]");
+    edit(
+        &scratch,
+        "My_Plugin/src/lib.rs",
+        "-> Result<String>",
+        "-> Result<String, ()>",
+    );
+    plugin_build(&scratch, "My_Plugin")
+        .run()
+        .fails(1, "this function cannot be a tool");
     assert_eq!(scratch.read("My_Plugin/plugin.wasm"), "the last module");
 }
 
@@ -112,7 +152,10 @@ fn wrappers_send_typed_arguments_and_parse_results() {
     let posted = probe(&scratch, "post", json!({ "text": server.url("/") }), &[&server.allow()]).json();
     assert_eq!(posted, json!([201, [0, 255]]));
     let request = &server.requests()[0];
-    assert_eq!((&*request.method, &*request.headers["accept"], &*request.body), ("PUT", "a/b", &b"sent"[..]));
+    assert_eq!(
+        (&*request.method, &*request.headers["accept"], &*request.body),
+        ("PUT", "a/b", &b"sent"[..])
+    );
 }
 
 #[test]
@@ -121,10 +164,19 @@ fn errors_keep_their_codes() {
     let scratch = Scratch::new();
     probe(&scratch, "save", json!({ "text": "" }), &[]).fails(3, "--allow file:saved");
     probe(&scratch, "file_read", json!({ "text": "a" }), &["--json"]).fails(1, "\"not_found\"");
-    probe(&scratch, "file_read", json!({}), &["--json"]).fails(1, "\"invalid_args\"").fails(1, "missing field `text`");
+    probe(&scratch, "file_read", json!({}), &["--json"])
+        .fails(1, "\"invalid_args\"")
+        .fails(1, "missing field `text`");
     probe(&scratch, "parse-number", json!({ "text": "x" }), &[]).fails(1, "invalid digit");
-    for (tool, code) in [("file_read", "NotFound"), ("file_stat", "UnknownTool"), ("file_write", "InvalidArgs")] {
-        assert_eq!(probe(&scratch, "call", json!({ "text": tool }), &[]).json(), json!({ "code": code }));
+    for (tool, code) in [
+        ("file_read", "NotFound"),
+        ("file_stat", "UnknownTool"),
+        ("file_write", "InvalidArgs"),
+    ] {
+        assert_eq!(
+            probe(&scratch, "call", json!({ "text": tool }), &[]).json(),
+            json!({ "code": code })
+        );
     }
 }
 
@@ -134,8 +186,16 @@ fn a_result_that_looks_like_a_failure_is_data() {
     let scratch = Scratch::new();
     for content in ["error: denied: no", "ok: ok: yes", ""] {
         scratch.put("a", content);
-        assert_eq!(probe(&scratch, "file_read", json!({ "text": "a" }), &[]).ok().trim_end(), content);
-        assert_eq!(probe(&scratch, "call", json!({ "text": "file_read" }), &[]).json(), json!({ "result": content }));
+        assert_eq!(
+            probe(&scratch, "file_read", json!({ "text": "a" }), &[])
+                .ok()
+                .trim_end(),
+            content
+        );
+        assert_eq!(
+            probe(&scratch, "call", json!({ "text": "file_read" }), &[]).json(),
+            json!({ "result": content })
+        );
     }
 }
 
@@ -145,8 +205,16 @@ fn config_comes_in_and_logs_go_out_by_level() {
     let scratch = Scratch::new();
     let plain = probe(&scratch, "settings", json!({}), &[]);
     assert_eq!(plain.json(), json!(["metric", null]));
-    assert!(plain.stderr.contains("2 settings") && !plain.stderr.contains("a detail"), "{plain}");
-    let verbose = probe(&scratch, "settings", json!({}), &["--verbose", "--config", "units=imperial"]);
+    assert!(
+        plain.stderr.contains("2 settings") && !plain.stderr.contains("a detail"),
+        "{plain}"
+    );
+    let verbose = probe(
+        &scratch,
+        "settings",
+        json!({}),
+        &["--verbose", "--config", "units=imperial"],
+    );
     assert_eq!(verbose.json(), json!(["imperial", null]));
     assert_has(&verbose.stderr, "a detail");
 }
@@ -154,7 +222,9 @@ fn config_comes_in_and_logs_go_out_by_level() {
 #[test]
 #[ignore = "needs Rust's wasm32-unknown-unknown target"]
 fn a_panic_gives_its_message_and_place() {
-    probe(&Scratch::new(), "crash", json!({ "text": "tea" }), &[]).fails(1, "no tea left").fails(1, "src/lib.rs:");
+    probe(&Scratch::new(), "crash", json!({ "text": "tea" }), &[])
+        .fails(1, "no tea left")
+        .fails(1, "src/lib.rs:");
 }
 
 #[test]
@@ -162,5 +232,8 @@ fn a_panic_gives_its_message_and_place() {
 fn calls_give_back_the_memory_that_they_took() {
     let scratch = Scratch::new();
     scratch.put("a", "x".repeat(256 << 10));
-    assert_eq!(probe(&scratch, "churn", json!({ "text": "a" }), &["--memory=8MiB"]).json(), 16 << 20);
+    assert_eq!(
+        probe(&scratch, "churn", json!({ "text": "a" }), &["--memory=8MiB"]).json(),
+        16 << 20
+    );
 }

@@ -18,13 +18,17 @@ const CODE: &str = "for (let n = 10; n < 40; n++) {
 fn planted() -> Scratch {
     let scratch = Scratch::new();
     for n in 10..40 {
-        ["edited", "gone", "a", "b"].iter().for_each(|name| drop(scratch.put(&format!("{n}/{name}"), name)));
+        ["edited", "gone", "a", "b"]
+            .iter()
+            .for_each(|name| drop(scratch.put(&format!("{n}/{name}"), name)));
     }
     scratch
 }
 
 fn apply(scratch: &Scratch) -> Child {
-    scratch.nocturn(&[&["run", "-e", &format!("{HELPERS}{CODE}")], &APPLY[..]].concat()).spawn()
+    scratch
+        .nocturn(&[&["run", "-e", &format!("{HELPERS}{CODE}")], &APPLY[..]].concat())
+        .spawn()
 }
 
 /// Kills `host` a moment after it has begun to change files, and returns the tree that it leaves.
@@ -51,7 +55,11 @@ fn after_a_kill_the_next_start_leaves_all_of_a_change_or_none() {
             run(&scratch, CODE, &APPLY).ok();
         }
         let is_undo = tree(&scratch.mnt("")) == applied;
-        let host = if is_undo { scratch.nocturn(&["undo"]).spawn() } else { apply(&scratch) };
+        let host = if is_undo {
+            scratch.nocturn(&["undo"]).spawn()
+        } else {
+            apply(&scratch)
+        };
         let left = kill_midway(&scratch, host, &mut random);
         let next = scratch.call("time_now", json!({}), &[]);
         let now = tree(&scratch.mnt(""));
@@ -77,7 +85,9 @@ fn what_was_edited_after_a_crash_is_kept_and_named() {
         (is_torn && scratch.path("workspace/undo/pending").exists()).then_some((scratch, first))
     });
     scratch.put("10/edited", "my own");
-    scratch.call("time_now", json!({}), &[]).fails(0, "except that 10/edited under mnt changed meanwhile");
+    scratch
+        .call("time_now", json!({}), &[])
+        .fails(0, "except that 10/edited under mnt changed meanwhile");
     assert_eq!(scratch.get("10/edited"), "my own");
     scratch.put("10/edited", "edited");
     assert_eq!(tree(&scratch.mnt("")), first);
@@ -89,10 +99,24 @@ fn a_change_that_cannot_be_recorded_is_not_begun() {
     let first = tree(&scratch.mnt(""));
     run(&scratch, "", &[]).ok();
     let args = json!({ "path": "10/edited", "content": "x".repeat(100_000) }).to_string();
-    let limit = || setrlimit(Resource::Fsize, Rlimit { current: Some(50_000), maximum: None });
-    let outcome = scratch.nocturn(&[&["call", "file_write", &args], &APPLY[..]].concat()).after(limit).run();
+    let limit = || {
+        setrlimit(
+            Resource::Fsize,
+            Rlimit {
+                current: Some(50_000),
+                maximum: None,
+            },
+        )
+    };
+    let outcome = scratch
+        .nocturn(&[&["call", "file_write", &args], &APPLY[..]].concat())
+        .after(limit)
+        .run();
     outcome.fails(1, "nothing was applied: cannot write");
-    assert_eq!((tree(&scratch.mnt("")), tree(&scratch.path("workspace/undo")).len()), (first, 0));
+    assert_eq!(
+        (tree(&scratch.mnt("")), tree(&scratch.path("workspace/undo")).len()),
+        (first, 0)
+    );
 }
 
 #[test]
@@ -102,8 +126,20 @@ fn an_undo_that_runs_out_of_room_goes_back_and_can_be_tried_again() {
     let first = tree(&scratch.mnt(""));
     run(&scratch, &format!("{CODE}; remove('20/large')"), &APPLY).ok();
     let applied = tree(&scratch.mnt(""));
-    let limit = || setrlimit(Resource::Fsize, Rlimit { current: Some(1_000_000), maximum: None });
-    scratch.nocturn(&["undo"]).after(limit).run().fails(4, "nothing was undone: cannot write 20/large");
+    let limit = || {
+        setrlimit(
+            Resource::Fsize,
+            Rlimit {
+                current: Some(1_000_000),
+                maximum: None,
+            },
+        )
+    };
+    scratch
+        .nocturn(&["undo"])
+        .after(limit)
+        .run()
+        .fails(4, "nothing was undone: cannot write 20/large");
     assert_eq!(tree(&scratch.mnt("")), applied);
     scratch.run(&["undo"]).ok();
     assert_eq!(tree(&scratch.mnt("")), first);
@@ -118,7 +154,12 @@ fn a_crash_that_cannot_be_mended_yet_is_reported_until_it_can() {
     rename("workspace/undo/last", "workspace/undo/pending");
     rename("notes", "away");
     let refused = run(&scratch, "write('b', 'x')", &APPLY);
-    assert_has(&refused.fails(1, "nothing was applied: a change that was cut short").stderr, "undo/pending");
+    assert_has(
+        &refused
+            .fails(1, "nothing was applied: a change that was cut short")
+            .stderr,
+        "undo/pending",
+    );
     rename("away", "notes");
     scratch.call("time_now", json!({}), &[]).fails(0, "taken back");
     assert_eq!(scratch.read("notes/a"), "old");

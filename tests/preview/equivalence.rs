@@ -64,20 +64,36 @@ fn call() -> impl Strategy<Value = Call> {
 #[test]
 fn a_preview_gives_the_results_and_the_tree_of_a_direct_run_and_undo_restores_the_first() {
     let cases = std::env::var("NOCTURN_TEST_CASES").map_or(200, |cases| cases.parse().unwrap());
-    let config = ProptestConfig { cases, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Default::default() };
+    let config = ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(9),
+        failure_persistence: None,
+        ..Default::default()
+    };
     let explore = move || {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap();
         let property = |(seeds, calls): (Vec<_>, Vec<_>)| runtime.block_on(compare(&seeds, &calls));
-        TestRunner::new(config).run(&(seeds(), vec(call(), 1..40)), property).unwrap();
+        TestRunner::new(config)
+            .run(&(seeds(), vec(call(), 1..40)), property)
+            .unwrap();
     };
     embedded(async |_| tokio::task::spawn_blocking(explore).await.unwrap());
 }
 
 #[test]
 fn a_move_onto_a_hard_link_of_the_same_file_is_as_in_a_direct_run() {
-    for code in ["move('a', 'b')", "remove('b'); move('a', 'b')", "move('a', 'c'); move('b', 'a'); move('c', 'b')"] {
+    for code in [
+        "move('a', 'b')",
+        "remove('b'); move('a', 'b')",
+        "move('a', 'c'); move('b', 'a'); move('c', 'b')",
+    ] {
         let [direct, previewed] = [(); 2].map(|()| Scratch::new());
-        [&direct, &previewed].iter().for_each(|it| fs::hard_link(it.put("a", "x"), it.mnt("b")).unwrap());
+        [&direct, &previewed]
+            .iter()
+            .for_each(|it| fs::hard_link(it.put("a", "x"), it.mnt("b")).unwrap());
         let first = tree(&previewed.mnt(""));
         run(&direct, code, &["--allow=file:*"]).ok();
         let was_applied = run(&previewed, code, &APPLY).fails(0, "").stderr.contains("Applied");
@@ -93,8 +109,10 @@ async fn compare(seeds: &[(String, Seed)], calls: &[Call]) -> Result<(), TestCas
     let simulation = Preview::new(preview.clone());
     let simulating = simulation.session();
     for (tool, args) in calls {
-        let results: [Result<_, ToolError>; 2] =
-            [simulating.call(tool, &args.to_string()).await, session.call(tool, &args.to_string()).await];
+        let results: [Result<_, ToolError>; 2] = [
+            simulating.call(tool, &args.to_string()).await,
+            session.call(tool, &args.to_string()).await,
+        ];
         prop_assert_eq!(&results[0], &results[1], "{} {}", tool, args);
     }
     let proposal = simulation.proposal().await?;
@@ -132,9 +150,16 @@ fn planted(seeds: &[(String, Seed)]) -> (Scratch, Session) {
         }
     }
     let allow = ["file:*", "memory:*"].map(|pattern| pattern.parse().unwrap()).into();
-    let options = Options { allow, worker: Some(BINARY.into()), ..Options::default() };
+    let options = Options {
+        allow,
+        worker: Some(BINARY.into()),
+        ..Options::default()
+    };
     let workspace = Workspace::open(&scratch.path("workspace"), options).unwrap();
-    (scratch, Session::new(workspace.runtime(), Arc::new(Nobody), Arc::new(Silent)))
+    (
+        scratch,
+        Session::new(workspace.runtime(), Arc::new(Nobody), Arc::new(Silent)),
+    )
 }
 
 /// No guest runs, so there is nothing to observe.

@@ -30,7 +30,9 @@ fn a_change_while_the_question_is_open_is_named_and_nothing_is_applied() {
         ("from", |it| drop(it.put("from", "longer"))),
         ("to", |it| symlink("other", it.mnt("to")).unwrap()),
         ("in/edited", |it| {
-            fs::rename(it.mnt("in"), it.mnt("out")).and_then(|()| symlink("out", it.mnt("in"))).unwrap()
+            fs::rename(it.mnt("in"), it.mnt("out"))
+                .and_then(|()| symlink("out", it.mnt("in")))
+                .unwrap()
         }),
     ];
     for (path, edit) in edits {
@@ -40,8 +42,14 @@ fn a_change_while_the_question_is_open_is_named_and_nothing_is_applied() {
         edit(&scratch);
         let edited = tree(&scratch.mnt(""));
         let screen = terminal.press("y\n").finish();
-        screen.fails(1, &format!("nothing was applied: {path} under mnt changed since the preview"));
-        assert_eq!((tree(&scratch.mnt("")), screen.stderr.contains("notification: ")), (edited, false));
+        screen.fails(
+            1,
+            &format!("nothing was applied: {path} under mnt changed since the preview"),
+        );
+        assert_eq!(
+            (tree(&scratch.mnt("")), screen.stderr.contains("notification: ")),
+            (edited, false)
+        );
     }
 }
 
@@ -61,7 +69,10 @@ fn an_edit_between_a_runs_read_and_its_write_is_not_lost() {
     let scratch = planted();
     let file = scratch.mnt("other");
     let server = Server::http(move |_| fs::write(&file, "my own").map(|()| Reply::ok("")).unwrap());
-    let code = format!("const old = read('other'); await fetch('{}'); write('other', old + '!')", server.url("/"));
+    let code = format!(
+        "const old = read('other'); await fetch('{}'); write('other', old + '!')",
+        server.url("/")
+    );
     run(&scratch, &code, &[&APPLY[..], &[&server.allow()]].concat()).fails(1, "other under mnt changed during the run");
     assert_eq!(scratch.get("other"), "my own");
 }
@@ -73,7 +84,9 @@ fn undo_waits_until_every_file_is_as_it_was_applied() {
     run(&scratch, CODE, &APPLY).ok();
     scratch.put("made", "own");
     let edited = tree(&scratch.mnt(""));
-    scratch.run(&["undo"]).fails(1, "nothing was undone: made under mnt changed since it was applied");
+    scratch
+        .run(&["undo"])
+        .fails(1, "nothing was undone: made under mnt changed since it was applied");
     assert_eq!(tree(&scratch.mnt("")), edited);
     scratch.put("made", "new");
     scratch.run(&["undo"]).ok();
@@ -85,7 +98,12 @@ fn undo_knows_the_folder_and_takes_back_only_the_last_change() {
     let scratch = Scratch::new();
     scratch.write("notes/a", "0");
     for content in ["1", "2"] {
-        run(&scratch, &format!("write('a', '{content}')"), &[&APPLY[..], &["--mnt=notes"]].concat()).ok();
+        run(
+            &scratch,
+            &format!("write('a', '{content}')"),
+            &[&APPLY[..], &["--mnt=notes"]].concat(),
+        )
+        .ok();
     }
     scratch.run(&["undo"]).ok();
     scratch.run(&["undo"]).fails(1, "nothing to undo");
@@ -100,8 +118,13 @@ fn a_root_that_has_become_a_symlink_is_not_followed() {
     run(&scratch, "remove('a')", &[&APPLY[..], &["--mnt=notes"]].concat()).ok();
     let mut terminal = at_terminal(&scratch, "write('b', 'x')", &["--mnt=notes"]);
     terminal.expect("Allow?");
-    fs::remove_dir(scratch.path("notes")).and_then(|()| symlink("elsewhere", scratch.path("notes"))).unwrap();
-    terminal.press("y\n").finish().fails(1, "nothing was applied: cannot open");
+    fs::remove_dir(scratch.path("notes"))
+        .and_then(|()| symlink("elsewhere", scratch.path("notes")))
+        .unwrap();
+    terminal
+        .press("y\n")
+        .finish()
+        .fails(1, "nothing was applied: cannot open");
     scratch.run(&["undo"]).fails(1, "a symlink now leads from there");
     assert_eq!(tree(&scratch.path("elsewhere")).len(), 1);
 }
@@ -114,11 +137,17 @@ fn a_damaged_or_newer_record_is_named_and_kept() {
     let applied = tree(&scratch.mnt(""));
     let newer = record.replace(r#""version":1"#, r#""version":2"#);
     let escaping = record.replace(r#""made""#, r#""../made""#);
-    for (content, words) in
-        [("", "damaged"), (record.trim_end_matches("old"), "damaged"), (&escaping, "damaged"), (&newer, "upgrade")]
-    {
+    for (content, words) in [
+        ("", "damaged"),
+        (record.trim_end_matches("old"), "damaged"),
+        (&escaping, "damaged"),
+        (&newer, "upgrade"),
+    ] {
         scratch.write("workspace/undo/last", content);
         scratch.run(&["undo"]).fails(1, "undo/last").fails(1, words);
-        assert_eq!((scratch.read("workspace/undo/last").as_str(), &tree(&scratch.mnt(""))), (content, &applied));
+        assert_eq!(
+            (scratch.read("workspace/undo/last").as_str(), &tree(&scratch.mnt(""))),
+            (content, &applied)
+        );
     }
 }

@@ -31,7 +31,10 @@ fn run(scratch: &Scratch, code: &str, flags: &[&str]) -> Outcome {
 /// Previews `code` at a terminal.
 fn at_terminal(scratch: &Scratch, code: &str, flags: &[&str]) -> Terminal {
     let code = format!("{HELPERS}{code}");
-    scratch.nocturn(&[&["run", "--preview", "-e", &code], flags].concat()).env("NO_COLOR", "1").in_terminal()
+    scratch
+        .nocturn(&[&["run", "--preview", "-e", &code], flags].concat())
+        .env("NO_COLOR", "1")
+        .in_terminal()
 }
 
 /// Each path below a folder, with its type and mode, and its content or its target.
@@ -46,9 +49,17 @@ fn tree(folder: &Path) -> Tree {
             kind if kind.is_file() => fs::read(path).unwrap().escape_ascii().to_string(),
             _ => String::new(),
         };
-        (path.strip_prefix(folder).unwrap().to_owned(), format!("{mode:o} {content}"))
+        (
+            path.strip_prefix(folder).unwrap().to_owned(),
+            format!("{mode:o} {content}"),
+        )
     };
-    WalkDir::new(folder).min_depth(1).into_iter().map(Result::unwrap).map(describe).collect()
+    WalkDir::new(folder)
+        .min_depth(1)
+        .into_iter()
+        .map(Result::unwrap)
+        .map(describe)
+        .collect()
 }
 
 fn set_mode(path: &Path, mode: u32) {

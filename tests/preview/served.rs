@@ -5,7 +5,9 @@ use crate::mcp::client::{Client, NEW, OLD, choose, code, text};
 use crate::support::{Scratch, Value, assert_has, json};
 
 fn script(rest: &str) -> Value {
-    code(&format!("{HELPERS} write('a', 'one\\n'); write('b', 'two\\n'); print(read('a')); {rest}"))
+    code(&format!(
+        "{HELPERS} write('a', 'one\\n'); write('b', 'two\\n'); print(read('a')); {rest}"
+    ))
 }
 
 #[test]
@@ -22,14 +24,23 @@ fn a_client_gets_one_form_with_the_diff_and_only_its_yes_applies() {
             });
             assert_eq!(forms.len(), 1);
             assert_has(forms[0]["message"].as_str().unwrap(), "+one\ncreate file b\n");
-            assert_eq!(forms[0]["requestedSchema"]["properties"]["answer"]["enum"], json!(["deny", "apply"]));
+            assert_eq!(
+                forms[0]["requestedSchema"]["properties"]["answer"]["enum"],
+                json!(["deny", "apply"])
+            );
             result
         };
         for choice in ["deny", "allow once"] {
-            assert_has(&answer(choice).unwrap_err(), "denied: nothing was applied: the user said no");
+            assert_has(
+                &answer(choice).unwrap_err(),
+                "denied: nothing was applied: the user said no",
+            );
             assert!(tree(&scratch.mnt("")).is_empty());
         }
-        assert_eq!(answer("apply").unwrap(), "one\n\nApplied: create 2 files (files under mnt; lines +2 -0).");
+        assert_eq!(
+            answer("apply").unwrap(),
+            "one\n\nApplied: create 2 files (files under mnt; lines +2 -0)."
+        );
         assert_eq!(scratch.get("b"), "two\n");
     }
 }
@@ -38,7 +49,10 @@ fn a_client_gets_one_form_with_the_diff_and_only_its_yes_applies() {
 fn a_client_that_cannot_ask_has_the_diff_shown_at_a_desk() {
     let scratch = Scratch::new();
     let mut client = Client::new(&scratch, OLD, &["--preview", "--allow=file:*"]);
-    assert_has(&text(&client.request("tools/call", script(""))).unwrap_err(), "nobody to ask: neither");
+    assert_has(
+        &text(&client.request("tools/call", script(""))).unwrap_err(),
+        "nobody to ask: neither",
+    );
     let mut desk = scratch.nocturn(&["approvals"]).env("NO_COLOR", "1").in_terminal();
     desk.expect("Waiting for questions");
     let id = client.send("tools/call", script(""));
@@ -54,7 +68,10 @@ fn a_failed_script_asks_nothing_and_a_long_diff_gives_way_to_its_list() {
     let failed = client.attend(script("throw Error('boom')"), |form| panic!("it asked {form}"));
     assert_has(&failed.unwrap_err(), "Nothing was applied.");
     let refused = client.attend(script("write('c', 'x\\n'.repeat(200000))"), |form| {
-        assert_has(form["message"].as_str().unwrap(), "too long to show here\n\ncreate file a\ncreate file b\n");
+        assert_has(
+            form["message"].as_str().unwrap(),
+            "too long to show here\n\ncreate file a\ncreate file b\n",
+        );
         choose("deny")
     });
     assert!(refused.is_err() && tree(&scratch.mnt("")).is_empty());

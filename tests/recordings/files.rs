@@ -25,7 +25,10 @@ fn a_recording_of_version_1_still_replays() {
     let code = "print(new Date(), await nocturn.fs.readFile('a').catch((error) => error.message),
         Buffer.from(crypto.getRandomValues(new Uint8Array(4))).toString('hex'))";
     // The start of SHA-256 of the seed and the number 2. The first block seeds `Math.random`.
-    assert_eq!(scratch.js(code, &[REPLAY]).ok(), "2026-01-05T10:00:00.012Z gone 056503f5\n");
+    assert_eq!(
+        scratch.js(code, &[REPLAY]).ok(),
+        "2026-01-05T10:00:00.012Z gone 056503f5\n"
+    );
 }
 
 #[test]
@@ -48,21 +51,41 @@ fn a_damaged_recording_is_refused_with_its_line_before_anything_runs() {
     let before = |marker: &str| text.split(marker).next().unwrap().to_owned();
     for (damaged, complaint) in [
         (String::new(), "run.jsonl does not start as a recording does"),
-        (text.split_once('\n').unwrap().1.to_owned(), "does not start as a recording does"),
+        (
+            text.split_once('\n').unwrap().1.to_owned(),
+            "does not start as a recording does",
+        ),
         (before("\"seed"), "run.jsonl:1: the recording is cut off"),
         (before("isDir"), "run.jsonl:3: the recording is cut off"),
         (before("{\"end"), "run.jsonl:3: the recording is cut off"),
         (text.repeat(2), "run.jsonl:5: this comes after the `end` line"),
-        (text.replace("\"version\":1", "\"version\":2,\"new\":0"), "format version 2"),
-        (text.replacen("\"result\"", "\"reslut\"", 1), "run.jsonl:2: unknown field `reslut`; did you mean `result`?"),
-        (text.replacen("\"result\"", "\"by\"", 1), "run.jsonl:2: this line needs either `result` or `error`"),
-        (text.replacen("\"tool\"", "\"wait\":1,\"tool\"", 1), "run.jsonl:2: a line has exactly one of"),
-        (text.replace("finished", "stopped"), "run.jsonl:4: a run that was stopped needs an `error`"),
+        (
+            text.replace("\"version\":1", "\"version\":2,\"new\":0"),
+            "format version 2",
+        ),
+        (
+            text.replacen("\"result\"", "\"reslut\"", 1),
+            "run.jsonl:2: unknown field `reslut`; did you mean `result`?",
+        ),
+        (
+            text.replacen("\"result\"", "\"by\"", 1),
+            "run.jsonl:2: this line needs either `result` or `error`",
+        ),
+        (
+            text.replacen("\"tool\"", "\"wait\":1,\"tool\"", 1),
+            "run.jsonl:2: a line has exactly one of",
+        ),
+        (
+            text.replace("finished", "stopped"),
+            "run.jsonl:4: a run that was stopped needs an `error`",
+        ),
     ] {
         scratch.write("run.jsonl", damaged);
         assert_eq!(scratch.js("print('ran')", &[REPLAY]).fails(2, complaint).stdout, "");
     }
-    scratch.js("", &["--replay=none.jsonl"]).fails(2, "cannot read none.jsonl");
+    scratch
+        .js("", &["--replay=none.jsonl"])
+        .fails(2, "cannot read none.jsonl");
     scratch.js("", &[RECORD, REPLAY]).fails(2, "cannot be used with");
 }
 
@@ -75,7 +98,13 @@ fn a_place_that_cannot_take_a_recording_is_refused_before_anything_runs() {
         ("none/run.jsonl", "folder does not exist"),
         ("home", "not a regular file"),
     ] {
-        assert_eq!(scratch.run(&["run", "script.js", "--record", path]).fails(2, complaint).stdout, "");
+        assert_eq!(
+            scratch
+                .run(&["run", "script.js", "--record", path])
+                .fails(2, complaint)
+                .stdout,
+            ""
+        );
     }
     assert_eq!(scratch.read("script.js"), "print('ran')");
 }
@@ -85,10 +114,14 @@ fn an_earlier_recording_is_replaced_only_by_a_run_that_ends() {
     let scratch = Scratch::new();
     let (_, text) = recorded(&scratch);
     scratch.run(&["call", "file_raed", RECORD]).fails(2, "did you mean");
-    scratch.run(&["call", "file_read", "{ not json", RECORD]).fails(2, "not valid JSON");
+    scratch
+        .run(&["call", "file_read", "{ not json", RECORD])
+        .fails(2, "not valid JSON");
     scratch.plugin("p", "", "() => 1");
     scratch.call_plugin("p", &["[]", RECORD]).fails(2, "invalid arguments");
-    let mut terminal = scratch.nocturn(&["run", "-e", "print('up'); for (;;);", RECORD]).in_terminal();
+    let mut terminal = scratch
+        .nocturn(&["run", "-e", "print('up'); for (;;);", RECORD])
+        .in_terminal();
     terminal.expect("up");
     terminal.press("\x03");
     terminal.finish().fails(130, "");
@@ -98,13 +131,19 @@ fn an_earlier_recording_is_replaced_only_by_a_run_that_ends() {
     scratch.js("", &["--record=link"]).ok();
     drop_clocks(&scratch);
     assert_eq!(lines(&scratch)[1..], [json!({ "end": "finished", "result": "0" })]);
-    assert_eq!(fs::metadata(scratch.path("run.jsonl")).unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(
+        fs::metadata(scratch.path("run.jsonl")).unwrap().permissions().mode() & 0o777,
+        0o600
+    );
 }
 
 #[test]
 fn a_run_cannot_see_its_own_recording() {
     let scratch = Scratch::new();
-    let listed = scratch.js("print(JSON.stringify(await nocturn.fs.list()))", &["--record=workspace/mnt/run.jsonl"]);
+    let listed = scratch.js(
+        "print(JSON.stringify(await nocturn.fs.list()))",
+        &["--record=workspace/mnt/run.jsonl"],
+    );
     assert_eq!(listed.json(), Value::Array(Vec::new()));
     assert!(scratch.mnt("run.jsonl").exists());
 }

@@ -39,7 +39,10 @@ fn the_clock_and_entropy_are_real_when_recorded_and_the_same_when_replayed() {
     let [first, second] = [(); 2].map(|()| round_trip(&scratch, &["run", "-e", code], &[]).json());
     assert!(first[0] != second[0] && first[1] != second[1]);
     let number = |index: usize| first[index].as_f64().unwrap();
-    assert!(number(2) == 256.0 && number(3) >= 20.0 && (number(4) - number(5)).abs() < 120.0, "{first}");
+    assert!(
+        number(2) == 256.0 && number(3) >= 20.0 && (number(4) - number(5)).abs() < 120.0,
+        "{first}"
+    );
 }
 
 #[test]
@@ -76,7 +79,10 @@ fn concurrent_fetches_and_timers_finish_in_the_recorded_order() {
         server.url("")
     );
     let printed = round_trip(&Scratch::new(), &["run", "-e", &code], &[&server.allow()]).ok();
-    assert!(printed.starts_with("/quick\n") && printed.ends_with("AbortError\n"), "{printed}");
+    assert!(
+        printed.starts_with("/quick\n") && printed.ends_with("AbortError\n"),
+        "{printed}"
+    );
     assert_eq!(printed.lines().count(), 44);
 }
 
@@ -92,11 +98,18 @@ fn the_first_difference_stops_the_run_whatever_it_catches_and_both_calls_are_sho
         scratch.js(&code, &[REPLAY]).fails(1, &expected).stdout.clone()
     };
     let call = |path| format!(r#"calls file_stat {{"path":"{path}"}}"#);
-    assert_eq!(differs(stat("a") + &stat("c") + &stat("b"), 3, &call("b"), &call("c")), "on\n");
+    assert_eq!(
+        differs(stat("a") + &stat("c") + &stat("b"), 3, &call("b"), &call("c")),
+        "on\n"
+    );
     differs(stat("a"), 3, &call("b"), "ends");
     differs(stat("a") + &stat("b") + &stat("c"), 4, "ends", &call("c"));
-    scratch.js("throw Error('early')", &[REPLAY]).fails(1, "this run ends\nThe run itself failed: early");
-    scratch.js(&(stat("a") + &stat("b") + "process.exit(7)"), &[REPLAY]).fails(7, "did not end as at run.jsonl:4");
+    scratch
+        .js("throw Error('early')", &[REPLAY])
+        .fails(1, "this run ends\nThe run itself failed: early");
+    scratch
+        .js(&(stat("a") + &stat("b") + "process.exit(7)"), &[REPLAY])
+        .fails(7, "did not end as at run.jsonl:4");
 }
 
 #[test]
@@ -105,7 +118,10 @@ fn a_difference_deep_in_long_arguments_is_in_view() {
     let code = |word| format!("await nocturn.fs.writeFile('a', 'x'.repeat(1e5) + '{word}\\x9b' + 'y'.repeat(1e5))");
     scratch.js(&code("old"), &[RECORD, WRITE]).ok();
     let replayed = scratch.js(&code("new"), &[REPLAY]);
-    replayed.fails(1, "calls file_write").fails(1, r"xold\u{9b}y").fails(1, r"xnew\u{9b}y");
+    replayed
+        .fails(1, "calls file_write")
+        .fails(1, r"xold\u{9b}y")
+        .fails(1, r"xnew\u{9b}y");
     assert!(replayed.stderr.len() < 1500);
 }
 
@@ -117,8 +133,17 @@ fn failures_keep_their_code_their_message_and_their_exit_status() {
     assert_has(&round_trip(&scratch, &["run", "-e", caught], &[]).ok(), "not_found");
     round_trip(&scratch, &["run", "-e", "await nocturn.fs.writeFile('a', 'x')"], &[]).fails(3, "--allow file:a");
     round_trip(&scratch, &["run", "-e", "print(Date.now()); process.exit(9)"], &[]).fails(9, "");
-    round_trip(&scratch, &["run", "--memory=16MiB", "-e", "nocturn.now(); 'x'.repeat(1e8).at(5).b.c"], &[])
-        .fails(4, "memory");
+    round_trip(
+        &scratch,
+        &[
+            "run",
+            "--memory=16MiB",
+            "-e",
+            "nocturn.now(); 'x'.repeat(1e8).at(5).b.c",
+        ],
+        &[],
+    )
+    .fails(4, "memory");
 }
 
 #[test]
@@ -147,7 +172,11 @@ fn a_plugin_that_a_script_called_is_replayed_with_its_log_and_need_not_be_instal
     let code = "print(nocturn.call('p_run', {}), nocturn.call('p_run', {}), Math.random())";
     let recorded = scratch.js(code, &[RECORD]);
     assert_eq!(recorded.fails(0, "reading").stderr, "[p]: reading\n".repeat(2));
-    assert!(lines(&scratch).iter().any(|line| line["by"] == "plugin:p" && line["tool"] == "file_read"));
+    assert!(
+        lines(&scratch)
+            .iter()
+            .any(|line| line["by"] == "plugin:p" && line["tool"] == "file_read")
+    );
 
     let elsewhere = scratch.js(code, &[REPLAY, "--workspace=empty"]);
     assert_eq!(elsewhere.to_string(), recorded.to_string());
@@ -157,12 +186,29 @@ fn a_plugin_that_a_script_called_is_replayed_with_its_log_and_need_not_be_instal
 #[test]
 fn a_base_tool_and_code_run_can_be_called_directly() {
     let scratch = Scratch::new();
-    round_trip(&scratch, &["call", "file_write", "--arg=path=a", "--arg=content=x", "--arg=append=true"], &[WRITE])
-        .ok();
+    round_trip(
+        &scratch,
+        &[
+            "call",
+            "file_write",
+            "--arg=path=a",
+            "--arg=content=x",
+            "--arg=append=true",
+        ],
+        &[WRITE],
+    )
+    .ok();
     assert_eq!(scratch.get("a"), "x");
-    scratch.run(&["call", "file_read", "--arg=path=a", REPLAY]).fails(1, "this run calls file_read");
+    scratch
+        .run(&["call", "file_read", "--arg=path=a", REPLAY])
+        .fails(1, "this run calls file_read");
     round_trip(&scratch, &["call", "file_read", "--arg=path=none"], &[]).fails(1, "no such file");
-    round_trip(&scratch, &["call", "code_run", "--arg=source=print(Math.random(), nocturn.now())"], &[]).ok();
+    round_trip(
+        &scratch,
+        &["call", "code_run", "--arg=source=print(Math.random(), nocturn.now())"],
+        &[],
+    )
+    .ok();
 }
 
 #[test]
@@ -189,8 +235,20 @@ fn modules_replay_through_each_way_of_calling() {
     ] {
         let module = repository(&format!("tests/guests/{module}.wat"));
         let input = format!("{input:#}");
-        let command = ["call", "--plugin", module.to_str().unwrap(), export, "--uses", uses, "--input", &input];
-        assert_has(&round_trip(&scratch, &command, &[WRITE, &server.allow()]).ok(), expected);
+        let command = [
+            "call",
+            "--plugin",
+            module.to_str().unwrap(),
+            export,
+            "--uses",
+            uses,
+            "--input",
+            &input,
+        ];
+        assert_has(
+            &round_trip(&scratch, &command, &[WRITE, &server.allow()]).ok(),
+            expected,
+        );
     }
     assert_eq!(server.requests().len(), 1);
 }
@@ -198,8 +256,19 @@ fn modules_replay_through_each_way_of_calling() {
 #[test]
 fn a_replay_leaves_a_due_reminder_to_the_next_command() {
     let scratch = Scratch::new();
-    scratch.js("nocturn.remind('2999-01-01T00:00:00Z', 'stretch')", &[RECORD]).ok();
-    scratch.write("workspace/reminders.json", scratch.read("workspace/reminders.json").replace("2999-", "2001-"));
-    assert_eq!(scratch.js("nocturn.remind('2999-01-01T00:00:00Z', 'stretch')", &[REPLAY]).fails(0, "").stderr, "");
+    scratch
+        .js("nocturn.remind('2999-01-01T00:00:00Z', 'stretch')", &[RECORD])
+        .ok();
+    scratch.write(
+        "workspace/reminders.json",
+        scratch.read("workspace/reminders.json").replace("2999-", "2001-"),
+    );
+    assert_eq!(
+        scratch
+            .js("nocturn.remind('2999-01-01T00:00:00Z', 'stretch')", &[REPLAY])
+            .fails(0, "")
+            .stderr,
+        ""
+    );
     assert_eq!(scratch.js("", &[]).stderr, "reminder: stretch\n");
 }

@@ -6,7 +6,11 @@ use crate::support::{Reply, Scratch, Server, assert_has, json};
 const TOKEN: &str = "tok-9d41c07be2f6";
 
 fn with_secret(scratch: Scratch) -> Scratch {
-    scratch.nocturn(&["secret", "set", "plugin:api/key"]).stdin(TOKEN).run().ok();
+    scratch
+        .nocturn(&["secret", "set", "plugin:api/key"])
+        .stdin(TOKEN)
+        .run()
+        .ok();
     scratch
 }
 
@@ -29,7 +33,9 @@ fn a_secret_in_a_file_reaches_the_run_but_not_its_recording() {
     );
     assert_clean(&scratch);
     let replayed = scratch.js(code, &[REPLAY, "--workspace=empty"]);
-    replayed.fails(1, "so this run sees [redacted]").fails(1, "error: KEY=[redacted];");
+    replayed
+        .fails(1, "so this run sees [redacted]")
+        .fails(1, "error: KEY=[redacted];");
     assert_eq!(replayed.stdout, "KEY=[redacted]; KEY=[redacted];\n");
 }
 
@@ -53,12 +59,17 @@ fn a_secret_in_the_arguments_is_cut_out_and_still_matches() {
 fn a_credential_is_absent_and_its_plugin_is_tested_without_it() {
     let server = Server::http(|request| Reply::ok(request.headers["authorization"].clone()));
     let scratch = Scratch::new();
-    let credential = format!("{{ name = 'key', host = '{}', header = 'Authorization' }}", server.host());
+    let credential = format!(
+        "{{ name = 'key', host = '{}', header = 'Authorization' }}",
+        server.host()
+    );
     let fields = format!("uses = ['http_read']\ncredentials = [{credential}]");
     scratch.plugin("api", &fields, "async ({ url }) => (await fetch(url)).text()");
     scratch.run(&["plugin", "install", "-y", "api"]).ok();
     let scratch = with_secret(scratch);
-    scratch.call("api_run", json!({ "url": server.url("/") }), &[&server.allow(), RECORD]).ok();
+    scratch
+        .call("api_run", json!({ "url": server.url("/") }), &[&server.allow(), RECORD])
+        .ok();
     assert_eq!(server.requests()[0].headers["authorization"], TOKEN);
     assert_clean(&scratch);
     scratch.write("api/tests/real.jsonl", scratch.read("run.jsonl"));

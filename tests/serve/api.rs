@@ -10,7 +10,13 @@ fn a_server_with_no_page_open_is_nobody_to_ask() {
     let scratch = Scratch::new();
     let served = Served::start(&scratch, &[]);
     served.api("GET /api/grants").json();
-    assert!(!scratch.try_write("a", &[]).fails(3, "nobody to ask").stderr.contains("Waiting"));
+    assert!(
+        !scratch
+            .try_write("a", &[])
+            .fails(3, "nobody to ask")
+            .stderr
+            .contains("Waiting")
+    );
 }
 
 #[test]
@@ -23,13 +29,27 @@ fn an_answer_names_an_offered_choice_once_and_cannot_state_a_grant() {
     let question = page.waiting(1).remove(0);
     assert_eq!(question["process"], run.id());
 
-    page.post(&served.mcp, &question, json!({ "choice": "once" })).fails(403, "mcp token");
+    page.post(&served.mcp, &question, json!({ "choice": "once" }))
+        .fails(403, "mcp token");
     page.answer(&question, "wider-always").fails(422, "does not offer");
-    for body in [json!({}), json!({ "choice": "yes" }), json!({ "choice": "always", "pattern": "net:*" })] {
+    for body in [
+        json!({}),
+        json!({ "choice": "yes" }),
+        json!({ "choice": "always", "pattern": "net:*" }),
+    ] {
         assert_eq!(page.post(&served.approver, &question, body).status, 422);
     }
-    assert_eq!(page.post(&served.approver, &question, json!({ "choice": "y".repeat(2000) })).status, 413);
-    assert_eq!(served.send_as(&served.approver, "POST /api/grants", &[], json!({ "pattern": "net:*" })).status, 405);
+    assert_eq!(
+        page.post(&served.approver, &question, json!({ "choice": "y".repeat(2000) }))
+            .status,
+        413
+    );
+    assert_eq!(
+        served
+            .send_as(&served.approver, "POST /api/grants", &[], json!({ "pattern": "net:*" }))
+            .status,
+        405
+    );
 
     assert_eq!(page.answer(&question, "once").status, 204);
     page.answer(&question, "always").fails(410, "answered already");
@@ -44,7 +64,11 @@ fn a_question_goes_to_the_page_and_the_terminal_and_leaves_one_when_the_other_an
     let mut page = Page::open(&served);
     let run = scratch.nocturn(&REMOVE).spawn();
     let question = page.waiting(1).remove(0);
-    scratch.nocturn(&["approvals"]).in_terminal().answer("n").expect("Denied.");
+    scratch
+        .nocturn(&["approvals"])
+        .in_terminal()
+        .answer("n")
+        .expect("Denied.");
     page.waiting(0);
     assert_eq!(page.answer(&question, "once").status, 410);
     Outcome::of(run).fails(3, "the user said no");
@@ -74,7 +98,12 @@ fn revoking_takes_back_one_grant_and_not_its_namesakes() {
     let served = Served::start(&scratch, &[]);
     let mut grants = served.api("GET /api/grants").json();
     let oldest = grants.as_array_mut().unwrap().pop().unwrap();
-    assert_eq!(served.api(&format!("DELETE /api/grants/{}", oldest["id"].as_str().unwrap())).status, 204);
+    assert_eq!(
+        served
+            .api(&format!("DELETE /api/grants/{}", oldest["id"].as_str().unwrap()))
+            .status,
+        204
+    );
     assert_eq!(served.api("GET /api/grants").json(), grants);
     scratch.try_write("a", &[]).fails(3, "nobody to ask");
     scratch.try_write("a", &["--mnt=notes"]).ok();
@@ -90,15 +119,24 @@ fn the_log_is_newest_first_bounded_filtered_and_escaped() {
     let log = |show: &str| served.api(&format!("GET /api/log?show={show}")).json();
     assert_eq!(log("all"), json!({ "entries": [], "damaged": 0 }));
     scratch.try_write("a\u{202e}b", &[]).fails(3, "nobody to ask");
-    scratch.write("workspace/audit.jsonl", scratch.read("workspace/audit.jsonl") + "{ half\n");
+    scratch.write(
+        "workspace/audit.jsonl",
+        scratch.read("workspace/audit.jsonl") + "{ half\n",
+    );
     scratch.try_write("yes", &["--allow=file:yes"]).ok();
     scratch.js("for (let n = 0; n < 150; n++) nocturn.now()", &[]).ok();
 
     let all = log("all");
     let rulings = log("rulings");
     let denied = log("denied");
-    assert_eq!([&all, &rulings, &denied].map(|log| log["entries"].as_array().unwrap().len()), [100, 2, 1]);
-    assert_eq!((&all["entries"][0]["tool"], &rulings["entries"][0]["target"]), (&json!("code_run"), &json!("yes")));
+    assert_eq!(
+        [&all, &rulings, &denied].map(|log| log["entries"].as_array().unwrap().len()),
+        [100, 2, 1]
+    );
+    assert_eq!(
+        (&all["entries"][0]["tool"], &rulings["entries"][0]["target"]),
+        (&json!("code_run"), &json!("yes"))
+    );
     assert_has(denied["entries"][0]["target"].as_str().unwrap(), r"a\u{202e}b");
     assert_eq!(denied["damaged"], 1);
 }

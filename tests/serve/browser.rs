@@ -8,6 +8,8 @@ use crate::support::{BINARY, Nocturn, repository};
 #[ignore = "needs Node.js and Chromium"]
 fn the_page_works_in_chromium() {
     let mut node = Command::new("node");
-    node.arg("--test").arg(repository("tests/serve/page.test.mjs")).env("NOCTURN", BINARY);
+    node.arg("--test")
+        .arg(repository("tests/serve/page.test.mjs"))
+        .env("NOCTURN", BINARY);
     Nocturn::new(node).run().ok();
 }

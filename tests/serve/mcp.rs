@@ -16,13 +16,26 @@ impl<'a> Session<'a> {
     fn open(served: &'a Served) -> Self {
         let mut response = served.send_as(&served.mcp, "POST /mcp", &[ACCEPT], initialize());
         assert_eq!(response.event().unwrap()["result"]["serverInfo"]["name"], "nocturn");
-        let session = Self { served, id: response.header("mcp-session-id").unwrap().to_owned() };
-        assert_eq!(session.post(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" })).status, 202);
+        let session = Self {
+            served,
+            id: response.header("mcp-session-id").unwrap().to_owned(),
+        };
+        assert_eq!(
+            session
+                .post(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }))
+                .status,
+            202
+        );
         session
     }
 
     fn post(&self, message: Value) -> Response {
-        self.served.send_as(&self.served.mcp, "POST /mcp", &[ACCEPT, ("Mcp-Session-Id", &self.id)], message)
+        self.served.send_as(
+            &self.served.mcp,
+            "POST /mcp",
+            &[ACCEPT, ("Mcp-Session-Id", &self.id)],
+            message,
+        )
     }
 
     fn call(&self, tool: &str, args: Value) -> Response {
@@ -35,7 +48,12 @@ impl<'a> Session<'a> {
 
     /// The stream on which the server says what is no answer.
     fn listen(&self) -> Response {
-        self.served.send_as(&self.served.mcp, "GET /mcp", &[ACCEPT, ("Mcp-Session-Id", &self.id)], Value::Null)
+        self.served.send_as(
+            &self.served.mcp,
+            "GET /mcp",
+            &[ACCEPT, ("Mcp-Session-Id", &self.id)],
+            Value::Null,
+        )
     }
 
     fn is_open(&self) -> bool {
@@ -60,14 +78,20 @@ fn sessionless(served: &Served, method: &str, mut params: Value) -> Response {
 fn initialize() -> Value {
     let me = json!({ "name": "test", "version": "1" });
     let capabilities = json!({ "elicitation": {} });
-    request("initialize", json!({ "protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": me }))
+    request(
+        "initialize",
+        json!({ "protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": me }),
+    )
 }
 
 /// The text of a call's result, which has to be the next thing that the client hears.
 #[track_caller]
 fn text(mut response: Response) -> String {
     let message = response.event().unwrap();
-    message["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{message}")).to_owned()
+    message["result"]["content"][0]["text"]
+        .as_str()
+        .unwrap_or_else(|| panic!("{message}"))
+        .to_owned()
 }
 
 #[test]
@@ -76,12 +100,21 @@ fn it_takes_the_mcp_token_and_this_servers_names() {
     let served = Served::start(&scratch, &["--origin=https://box.example"]);
     for line in ["POST /mcp", "GET /mcp", "DELETE /mcp"] {
         served.send(line, &[ACCEPT], "").fails(401, "nocturn serve token mcp");
-        served.send_as(&served.approver, line, &[ACCEPT], initialize()).fails(403, "that is the approver token");
+        served
+            .send_as(&served.approver, line, &[ACCEPT], initialize())
+            .fails(403, "that is the approver token");
     }
-    for (header, status) in
-        [(("Host", "box.example"), 200), (("Host", "other.example"), 403), (("Origin", "https://other.example"), 403)]
-    {
-        assert_eq!(served.send_as(&served.mcp, "POST /mcp", &[ACCEPT, header], initialize()).status, status);
+    for (header, status) in [
+        (("Host", "box.example"), 200),
+        (("Host", "other.example"), 403),
+        (("Origin", "https://other.example"), 403),
+    ] {
+        assert_eq!(
+            served
+                .send_as(&served.mcp, "POST /mcp", &[ACCEPT, header], initialize())
+                .status,
+            status
+        );
     }
 }
 
@@ -90,7 +123,10 @@ fn a_client_is_not_asked_even_if_it_offers_and_the_page_is() {
     let scratch = Scratch::new();
     let served = Served::start(&scratch, &[]);
     let session = Session::open(&served);
-    assert_has(&text(session.write("a")), "neither `nocturn approvals` nor the page of `nocturn serve`");
+    assert_has(
+        &text(session.write("a")),
+        "neither `nocturn approvals` nor the page of `nocturn serve`",
+    );
 
     let mut page = Page::open(&served);
     let call = session.write("a");
@@ -115,7 +151,12 @@ fn a_yes_until_the_server_stops_is_listed_and_can_be_revoked() {
 
     let grant = served.api("GET /api/grants").json()[0].take();
     assert_eq!((&grant["pattern"], &grant["stored"]), (&json!("file:a"), &json!(false)));
-    assert_eq!(served.api(&format!("DELETE /api/grants/{}", grant["id"].as_str().unwrap())).status, 204);
+    assert_eq!(
+        served
+            .api(&format!("DELETE /api/grants/{}", grant["id"].as_str().unwrap()))
+            .status,
+        204
+    );
     let _asks_again = session.write("a");
     page.waiting(1);
 }
@@ -136,7 +177,10 @@ fn a_call_that_is_cancelled_or_cut_short_leaves_the_page_and_is_logged() {
     page.waiting(1);
     let _still_open = page.stream;
     assert_eq!(served.stop(), Some(0));
-    let outcomes = scratch.audit().into_iter().filter(|line| line["outcome"] == "cancelled");
+    let outcomes = scratch
+        .audit()
+        .into_iter()
+        .filter(|line| line["outcome"] == "cancelled");
     assert_eq!(outcomes.count(), 2);
     assert!(!scratch.mnt("a").exists() && !scratch.mnt("b").exists());
 }
@@ -149,7 +193,17 @@ fn a_session_that_is_closed_takes_its_question_along() {
     let mut page = Page::open(&served);
     let _call = session.write("a");
     page.waiting(1);
-    assert_eq!(served.send_as(&served.mcp, "DELETE /mcp", &[("Mcp-Session-Id", &session.id)], Value::Null).status, 202);
+    assert_eq!(
+        served
+            .send_as(
+                &served.mcp,
+                "DELETE /mcp",
+                &[("Mcp-Session-Id", &session.id)],
+                Value::Null
+            )
+            .status,
+        202
+    );
     page.waiting(0);
 }
 
@@ -180,8 +234,13 @@ fn renewing_the_token_ends_the_streams_sessions_and_questions_of_the_old_one() {
 fn clients_that_hold_all_their_connections_leave_the_page_a_way_in() {
     let scratch = Scratch::new();
     let served = Served::start(&scratch, &[]);
-    let listen =
-        || sessionless(&served, "subscriptions/listen", json!({ "notifications": { "toolsListChanged": true } }));
+    let listen = || {
+        sessionless(
+            &served,
+            "subscriptions/listen",
+            json!({ "notifications": { "toolsListChanged": true } }),
+        )
+    };
     let (mut held, mut refused): (Vec<_>, Vec<_>) = (0..300).map(|_| listen()).partition(|it| it.status == 200);
     assert_eq!(held.len(), 192);
     refused[0].fails(503, "make fewer calls at once");
@@ -196,7 +255,10 @@ fn tools_narrows_the_cage_and_a_large_request_gets_through() {
     let served = Served::start(&scratch, &["--tools=file_write", "--allow=file:big"]);
     let session = Session::open(&served);
     assert_has(&text(session.call("file_list", json!({}))), "unknown_tool");
-    assert_has(&text(session.call("file_write", json!({ "path": "big", "content": "x".repeat(5 << 20) }))), "5242880");
+    assert_has(
+        &text(session.call("file_write", json!({ "path": "big", "content": "x".repeat(5 << 20) }))),
+        "5242880",
+    );
 }
 
 #[test]
@@ -216,6 +278,8 @@ fn abandoned_sessions_make_way_and_one_in_use_stays() {
 #[ignore = "needs Node.js and `npm ci`"]
 fn the_official_client_works_in_both_generations() {
     let mut node = std::process::Command::new("node");
-    node.arg("--test").arg(repository("tests/serve/sdk.test.mjs")).env("NOCTURN", BINARY);
+    node.arg("--test")
+        .arg(repository("tests/serve/sdk.test.mjs"))
+        .env("NOCTURN", BINARY);
     Nocturn::new(node).run().ok();
 }

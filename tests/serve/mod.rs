@@ -34,7 +34,12 @@ impl<'a> Page<'a> {
     }
 
     fn post(&self, token: &str, question: &Value, body: Value) -> Response {
-        self.served.send_as(token, &format!("POST /api/questions/{}", question["id"].as_str().unwrap()), &[], body)
+        self.served.send_as(
+            token,
+            &format!("POST /api/questions/{}", question["id"].as_str().unwrap()),
+            &[],
+            body,
+        )
     }
 
     fn answer(&self, question: &Value, choice: &str) -> Response {

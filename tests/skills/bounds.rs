@@ -67,7 +67,11 @@ fn the_workspace_and_the_master_key_never_become_a_skills_files() {
     let scratch = Scratch::new();
     scratch.write("SKILL.md", text("tidy", ""));
     scratch.put("private.txt", "private");
-    let config = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".config" };
+    let config = if cfg!(target_os = "macos") {
+        "Library/Application Support"
+    } else {
+        ".config"
+    };
     scratch.write(&format!("home/{config}/nocturn/master.key"), "key");
     link(&scratch, "notes.txt", "workspace/mnt/private.txt");
     install(&scratch, "SKILL.md").fails(0, "workspace is left out, because it holds nocturn's own data");

@@ -22,7 +22,10 @@ fn a_skill_at_every_limit_of_the_specification_passes() {
 #[test]
 fn a_name_outside_the_specification_fails() {
     for name in ["PDF", "a_b", "a b", "a-", "a--b", &"a".repeat(65)] {
-        assert_has(&check(name, &text(name, "")).fails(1, "1 problem").stdout, "lower-case letters");
+        assert_has(
+            &check(name, &text(name, "")).fails(1, "1 problem").stdout,
+            "lower-case letters",
+        );
     }
 }
 
@@ -38,7 +41,10 @@ fn each_other_rule_fails_by_itself() {
         (format!("\n{clean}"), "first line"),
         (clean.replace("\n---", "\n..."), "last line"),
         (text("tidy", "compatibility: ''"), "`compatibility` is empty"),
-        (text("tidy", &format!("compatibility: {}", "x".repeat(501))), "longer than 500"),
+        (
+            text("tidy", &format!("compatibility: {}", "x".repeat(501))),
+            "longer than 500",
+        ),
         (text("tidy", "license: [MIT]"), "`license` is not a string"),
         (text("tidy", "metadata:\n  version: 1.0"), "`metadata`"),
         (text("tidy", "allowed-tools: [Read]"), "`allowed-tools` is not a string"),

@@ -26,7 +26,14 @@ fn a_skill_is_copied_listed_shown_and_removed() {
 #[test]
 fn a_checkout_is_searched_at_every_depth_but_not_in_git_or_node_modules() {
     let scratch = Scratch::new();
-    for folder in ["a/b/c/deep", ".agents/skills/hidden", "outer", "outer/inner", ".git/no", "outer/node_modules/no"] {
+    for folder in [
+        "a/b/c/deep",
+        ".agents/skills/hidden",
+        "outer",
+        "outer/inner",
+        ".git/no",
+        "outer/node_modules/no",
+    ] {
         write(&scratch, &format!("repo/{folder}"), "");
     }
     install(&scratch, "repo").fails(0, "4 installed, 0 replaced, 0 skipped");
@@ -63,7 +70,10 @@ fn it_shows_what_it_found_and_installs_only_after_a_yes() {
     write(&scratch, "tidy", "model: large");
     scratch.run(&["skill", "install", "tidy"]).fails(2, "pass -y");
     let answer = |keys| {
-        let mut terminal = scratch.nocturn(&["skill", "install", "tidy"]).env("TERM", "xterm").in_terminal();
+        let mut terminal = scratch
+            .nocturn(&["skill", "install", "tidy"])
+            .env("TERM", "xterm")
+            .in_terminal();
         terminal
             .expect("tidy (1 file, 65 B)  About tidy")
             .expect("warning")
@@ -89,11 +99,20 @@ fn a_bad_skill_is_skipped_with_its_reason_and_stops_no_other() {
     scratch.write("repo/huge/SKILL.md", text("huge", "") + &"x".repeat(1 << 20));
     scratch.write("repo/open/SKILL.md", "---\nname: open\n");
     write(&scratch, "repo/heavy", "");
-    fs::File::create(scratch.path("repo/heavy/data")).unwrap().set_len(129 << 20).unwrap();
+    fs::File::create(scratch.path("repo/heavy/data"))
+        .unwrap()
+        .set_len(129 << 20)
+        .unwrap();
     let outcome = scratch.run(&["skill", "install", "-y", "repo", "--json"]);
     let tally = outcome.fails(0, "1 installed, 1 replaced, 4 skipped").json();
-    assert_eq!((&tally["installed"], &tally["replaced"]), (&json!(["new"]), &json!(["old"])));
-    for (at, reason) in ["neither a description", "128 MiB", "1 MiB", "never closed"].into_iter().enumerate() {
+    assert_eq!(
+        (&tally["installed"], &tally["replaced"]),
+        (&json!(["new"]), &json!(["old"]))
+    );
+    for (at, reason) in ["neither a description", "128 MiB", "1 MiB", "never closed"]
+        .into_iter()
+        .enumerate()
+    {
         assert_has(tally["skipped"][at]["reason"].as_str().unwrap(), reason);
     }
     assert_eq!(show(&scratch, "old")["files"], json!([]));
@@ -107,9 +126,15 @@ fn a_copy_that_fails_leaves_the_installed_skill_whole() {
     scratch.write("tidy/a.md", "first");
     install(&scratch, "tidy").ok();
     let mut terminal = scratch.nocturn(&["skill", "install", "tidy"]).in_terminal();
-    terminal.expect("replaces the installed one").expect("replacing 1?").expect("[y/N] ");
+    terminal
+        .expect("replaces the installed one")
+        .expect("replacing 1?")
+        .expect("[y/N] ");
     scratch.write("tidy/a.md", "changed after it was shown");
-    terminal.press("y\n").finish().fails(1, "0 installed, 0 replaced, 1 skipped");
+    terminal
+        .press("y\n")
+        .finish()
+        .fails(1, "0 installed, 0 replaced, 1 skipped");
     assert_eq!(scratch.read("workspace/skills/tidy/a.md"), "first");
 }
 
@@ -120,15 +145,50 @@ fn a_skill_installs_as_people_really_save_it() {
     for (file, content, description, warning) in [
         ("SKILL.md", format!("\u{feff}{clean}"), "About tidy", None),
         ("SKILL.md", clean.replace('\n', "\r\n"), "About tidy", None),
-        ("SKILL.md", clean.replace("About tidy", "|\n  One\n  Two"), "One\nTwo", None),
-        ("SKILL.md", clean.clone() + &"A line.\n".repeat(40_000), "About tidy", None),
+        (
+            "SKILL.md",
+            clean.replace("About tidy", "|\n  One\n  Two"),
+            "One\nTwo",
+            None,
+        ),
+        (
+            "SKILL.md",
+            clean.clone() + &"A line.\n".repeat(40_000),
+            "About tidy",
+            None,
+        ),
         ("skill.md", clean.clone(), "About tidy", Some("not named SKILL.md")),
         ("SKILL.md", format!("\n{clean}"), "About tidy", Some("first line")),
-        ("SKILL.md", clean.replace("About", "Use when:"), "Use when: tidy", Some("not valid YAML")),
-        ("SKILL.md", clean.replace("About tidy", &chinese), &chinese, Some("longer than 1024")),
-        ("SKILL.md", text("tidy", "metadata: { a: [1] }"), "About tidy", Some("`metadata`")),
-        ("SKILL.md", text("tidy", "version: 1"), "About tidy", Some("outside the specification: version")),
-        ("SKILL.md", "# Tidy\n\nSort files.\n".to_owned(), "Sort files.", Some("no front matter")),
+        (
+            "SKILL.md",
+            clean.replace("About", "Use when:"),
+            "Use when: tidy",
+            Some("not valid YAML"),
+        ),
+        (
+            "SKILL.md",
+            clean.replace("About tidy", &chinese),
+            &chinese,
+            Some("longer than 1024"),
+        ),
+        (
+            "SKILL.md",
+            text("tidy", "metadata: { a: [1] }"),
+            "About tidy",
+            Some("`metadata`"),
+        ),
+        (
+            "SKILL.md",
+            text("tidy", "version: 1"),
+            "About tidy",
+            Some("outside the specification: version"),
+        ),
+        (
+            "SKILL.md",
+            "# Tidy\n\nSort files.\n".to_owned(),
+            "Sort files.",
+            Some("no front matter"),
+        ),
     ] {
         let scratch = Scratch::new();
         scratch.write(&format!("tidy/{file}"), content);
@@ -142,7 +202,13 @@ fn a_skill_installs_as_people_really_save_it() {
 #[test]
 fn names_are_normalised_and_are_never_paths() {
     let scratch = Scratch::new();
-    for (folder, name) in [("a", "PDF Tools"), ("b", "my_skill"), ("c", "../plugins/x"), ("d", "/"), ("e", "整理")] {
+    for (folder, name) in [
+        ("a", "PDF Tools"),
+        ("b", "my_skill"),
+        ("c", "../plugins/x"),
+        ("d", "/"),
+        ("e", "整理"),
+    ] {
         scratch.write(&format!("repo/{folder}/SKILL.md"), text(name, ""));
     }
     install(&scratch, "repo").fails(0, "differs from its folder");
@@ -180,7 +246,10 @@ fn a_repeated_name_stays_with_the_folder_of_that_name_and_every_different_skill_
 #[test]
 fn a_description_of_several_lines_is_listed_on_one() {
     let scratch = Scratch::new();
-    scratch.write("tidy/SKILL.md", text("tidy", "").replace("About tidy", "|\n  Tidy a\n  folder"));
+    scratch.write(
+        "tidy/SKILL.md",
+        text("tidy", "").replace("About tidy", "|\n  Tidy a\n  folder"),
+    );
     install(&scratch, "tidy").fails(0, "Tidy a folder");
     assert_has(&scratch.run(&["skill", "list"]).ok(), "Tidy a folder");
 }
@@ -188,7 +257,10 @@ fn a_description_of_several_lines_is_listed_on_one() {
 #[test]
 fn a_skills_text_cannot_drive_the_terminal() {
     let scratch = Scratch::new();
-    scratch.write("a\x1b[2J/SKILL.md", "---\nname: a\ndescription: \"\\e[2J\"\n\"\\e[2J\": 1\n---\n\x1b[2J");
+    scratch.write(
+        "a\x1b[2J/SKILL.md",
+        "---\nname: a\ndescription: \"\\e[2J\"\n\"\\e[2J\": 1\n---\n\x1b[2J",
+    );
     scratch.write("a\x1b[2J/\x1b[2J", "");
     for args in [&["install", "-y", "."][..], &["list"], &["show", "a"], &["check", "."]] {
         let screen = scratch.run(&[&["skill"], args].concat()).to_string();
@@ -201,7 +273,13 @@ fn a_damaged_skill_is_reported_only_by_what_needs_it_and_can_be_removed() {
     let scratch = Scratch::new();
     write(&scratch, "workspace/skills/good", "");
     scratch.write("workspace/skills/bad/SKILL.md", "");
-    assert_has(&scratch.run(&["skill", "list"]).fails(0, "skills/bad cannot be read").stdout, "good");
+    assert_has(
+        &scratch
+            .run(&["skill", "list"])
+            .fails(0, "skills/bad cannot be read")
+            .stdout,
+        "good",
+    );
     assert_eq!(scratch.js("1", &[]).to_string(), "status: 0\n");
     scratch.run(&["skill", "remove", "bad"]).ok();
     assert_eq!(scratch.run(&["skill", "list"]).stderr, "");

@@ -19,7 +19,10 @@ fn text(name: &str, fields: &str) -> String {
 
 /// Writes a skill in `folder`, and named after it.
 fn write(scratch: &Scratch, folder: &str, fields: &str) {
-    scratch.write(&format!("{folder}/SKILL.md"), text(folder.rsplit('/').next().unwrap(), fields));
+    scratch.write(
+        &format!("{folder}/SKILL.md"),
+        text(folder.rsplit('/').next().unwrap(), fields),
+    );
 }
 
 fn link(scratch: &Scratch, path: &str, target: &str) {
@@ -33,7 +36,11 @@ fn install(scratch: &Scratch, folder: &str) -> Outcome {
 
 fn installed(scratch: &Scratch) -> Vec<String> {
     let list = scratch.run(&["skill", "list", "--json"]).json();
-    list.as_array().unwrap().iter().map(|skill| skill["name"].as_str().unwrap().to_owned()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|skill| skill["name"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 fn show(scratch: &Scratch, name: &str) -> Value {
@@ -48,5 +55,7 @@ fn run(scratch: &Scratch, name: &str, script: &str, rest: &[&str]) -> Outcome {
 const WRITER: &str = "await nocturn.fs.writeFile('a', 'x')";
 
 fn grant(scratch: &Scratch, skill: &str) {
-    scratch.run(&["grants", "add", "file:a", "--for", &format!("skill:{skill}")]).ok();
+    scratch
+        .run(&["grants", "add", "file:a", "--for", &format!("skill:{skill}")])
+        .ok();
 }

@@ -20,8 +20,13 @@ fn it_comes_and_goes_with_the_plugin_and_so_do_its_grants() {
     let install = || install_plugin(&scratch, "uses = ['file_write']", "model: large", WRITER);
     install().fails(0, "guide").fails(0, "outside the specification: model");
     let skill = show(&scratch, "guide");
-    assert_eq!((&skill["source"], &skill["files"]), (&json!("plugin:p"), &json!(["run.js"])));
-    scratch.run(&["skill", "remove", "guide"]).fails(2, "comes and goes with the plugin p");
+    assert_eq!(
+        (&skill["source"], &skill["files"]),
+        (&json!("plugin:p"), &json!(["run.js"]))
+    );
+    scratch
+        .run(&["skill", "remove", "guide"])
+        .fails(2, "comes and goes with the plugin p");
     grant(&scratch, "guide");
     run(&scratch, "guide", "run.js", &[]).ok();
     install().ok();
@@ -37,8 +42,13 @@ fn its_scripts_have_no_tool_or_host_that_the_plugin_lacks() {
     let scratch = Scratch::new();
     let server = Server::http(|_| Reply::ok(""));
     let script = "if (process.argv[2]) await fetch(process.argv[2]); else nocturn.call('file_write', {})";
-    install_plugin(&scratch, "uses = ['http_read']\nhosts = ['example.com']", "allowed-tools: Write WebFetch", script)
-        .ok();
+    install_plugin(
+        &scratch,
+        "uses = ['http_read']\nhosts = ['example.com']",
+        "allowed-tools: Write WebFetch",
+        script,
+    )
+    .ok();
     assert_eq!(show(&scratch, "guide")["uses"], json!(["http_read"]));
     run(&scratch, "guide", "run.js", &[]).fails(1, "file_write");
     run(&scratch, "guide", "run.js", &[&server.allow(), "--", &server.url("/")]).fails(3, "hosts");

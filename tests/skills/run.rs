@@ -18,7 +18,10 @@ fn with_script(fields: &str, script: &str) -> Scratch {
 #[test]
 fn a_script_gets_its_arguments_and_may_start_with_a_shebang() {
     let scratch = with_script("", "#!/usr/bin/env node\nprint(process.argv.slice(2).join('|'))");
-    assert_eq!(run(&scratch, "tidy", "./run.js", &["--", "a b", "--json"]).ok(), "a b|--json\n");
+    assert_eq!(
+        run(&scratch, "tidy", "./run.js", &["--", "a b", "--json"]).ok(),
+        "a b|--json\n"
+    );
 }
 
 #[test]
@@ -28,7 +31,10 @@ fn allowed_tools_approves_nothing_and_only_the_skills_own_grants_count() {
     run(&scratch, "tidy", "run.js", &[]).fails(3, "--allow file:a");
     grant(&scratch, "tidy");
     run(&scratch, "tidy", "run.js", &[]).ok();
-    assert_eq!(scratch.logged(&["ruling", "caller"]), ["deny skill:tidy", "allow skill:tidy"]);
+    assert_eq!(
+        scratch.logged(&["ruling", "caller"]),
+        ["deny skill:tidy", "allow skill:tidy"]
+    );
 }
 
 #[test]
@@ -55,13 +61,19 @@ fn allowed_tools_narrows_the_cage_in_each_of_its_forms() {
         ("allowed-tools:\n  - Glob\n  - http_write", "file_list http_write"),
         ("allowed-tools: Bash code_run", ""),
     ] {
-        assert_eq!(run(&with_script(fields, script), "tidy", "run.js", &[]).ok().trim(), cage);
+        assert_eq!(
+            run(&with_script(fields, script), "tidy", "run.js", &[]).ok().trim(),
+            cage
+        );
     }
 }
 
 #[test]
 fn a_script_with_no_tools_reads_its_own_files_and_no_other_skills() {
-    let scratch = with_script("allowed-tools: ''", "print(nocturn.skillFile(process.argv[2], 'note.md'))");
+    let scratch = with_script(
+        "allowed-tools: ''",
+        "print(nocturn.skillFile(process.argv[2], 'note.md'))",
+    );
     write(&scratch, "workspace/skills/other", "");
     scratch.write("workspace/skills/other/note.md", "private");
     assert_eq!(show(&scratch, "tidy")["uses"], json!([]));
@@ -75,7 +87,10 @@ fn a_bundled_module_runs_in_the_same_cage() {
     scratch.put("a.txt", "hello");
     for (name, tools) in [("reads", "Read"), ("writes", "Write")] {
         write(&scratch, &format!("repo/{name}"), &format!("allowed-tools: {tools}"));
-        scratch.write(&format!("repo/{name}/m.wasm"), wat::parse_file(repository("tests/guests/forward.wat")).unwrap());
+        scratch.write(
+            &format!("repo/{name}/m.wasm"),
+            wat::parse_file(repository("tests/guests/forward.wat")).unwrap(),
+        );
     }
     install(&scratch, "repo").ok();
     let input = ["--", r#"{"path":"a.txt"}"#];
@@ -88,7 +103,11 @@ fn a_bundled_module_runs_in_the_same_cage() {
 fn what_cannot_run_is_refused_with_the_reason() {
     let scratch = with_script("", "");
     scratch.write("workspace/skills/outside.js", "");
-    for (script, reason) in [("a.py", "a Python script"), ("a.SH", "a shell script"), ("a", "only JavaScript")] {
+    for (script, reason) in [
+        ("a.py", "a Python script"),
+        ("a.SH", "a shell script"),
+        ("a", "only JavaScript"),
+    ] {
         scratch.write(&format!("workspace/skills/tidy/{script}"), "print(1)");
         run(&scratch, "tidy", script, &[]).fails(2, reason);
     }
@@ -107,7 +126,12 @@ fn skill_read_stays_inside_one_skill() {
     let read = |name: &str, path: &str| scratch.call("skill_read", json!({ "name": name, "path": path }), &["--json"]);
     assert_eq!(read("tidy", "note.md").json(), "a note");
     let absolute = scratch.path("workspace/skills/other/SKILL.md").display().to_string();
-    for (name, path) in [("tidy", "../other/SKILL.md"), ("tidy", "link"), ("tidy", &absolute), ("../skills", "a")] {
+    for (name, path) in [
+        ("tidy", "../other/SKILL.md"),
+        ("tidy", "link"),
+        ("tidy", &absolute),
+        ("../skills", "a"),
+    ] {
         read(name, path).fails(2, "invalid_args");
     }
     read("..", "skills/other/SKILL.md").fails(1, "not_found");

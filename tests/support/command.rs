@@ -19,9 +19,15 @@ pub struct Nocturn {
 
 impl Nocturn {
     pub fn new(mut command: Command) -> Self {
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         before_exec(&mut command, || rustix::process::setsid().map(drop));
-        Self { command, limit: LONGEST_RUN }
+        Self {
+            command,
+            limit: LONGEST_RUN,
+        }
     }
 
     /// Makes [`Self::run`] fail once it has waited for so long.
@@ -111,13 +117,24 @@ impl Outcome {
             let _ = kill_process(process, Signal::KILL);
             panic!("it hangs: it has not ended after {limit:?}");
         };
-        Self::new(status.code(), &String::from_utf8_lossy(&stdout), &String::from_utf8_lossy(&stderr))
+        Self::new(
+            status.code(),
+            &String::from_utf8_lossy(&stdout),
+            &String::from_utf8_lossy(&stderr),
+        )
     }
 
     pub(super) fn new(status: Option<i32>, stdout: &str, stderr: &str) -> Self {
-        let (progress, rest): (Vec<_>, Vec<_>) =
-            stderr.split_inclusive('\n').map(str::to_owned).partition(|line| line.starts_with("Compiling "));
-        Self { status: status.unwrap_or(-1), stdout: stdout.to_owned(), stderr: rest.concat(), progress }
+        let (progress, rest): (Vec<_>, Vec<_>) = stderr
+            .split_inclusive('\n')
+            .map(str::to_owned)
+            .partition(|line| line.starts_with("Compiling "));
+        Self {
+            status: status.unwrap_or(-1),
+            stdout: stdout.to_owned(),
+            stderr: rest.concat(),
+            progress,
+        }
     }
 
     /// Checks that it succeeded, and returns its stdout.
@@ -146,6 +163,12 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "status: {}", self.status)?;
         let mut streams = [("stdout", &self.stdout), ("stderr", &self.stderr)].into_iter();
-        streams.try_for_each(|(name, text)| if text.is_empty() { Ok(()) } else { write!(f, "--- {name}\n{text}") })
+        streams.try_for_each(|(name, text)| {
+            if text.is_empty() {
+                Ok(())
+            } else {
+                write!(f, "--- {name}\n{text}")
+            }
+        })
     }
 }

@@ -17,11 +17,18 @@ pub fn embedded(test: impl AsyncFnOnce(&Scratch)) {
 pub fn embedded_under(launcher: &[&str], limit: Duration, test: impl AsyncFnOnce(&Scratch)) {
     let scratch = Scratch::new();
     if std::env::var_os(MARK).is_some() {
-        return tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(test(&scratch));
+        return tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap()
+            .block_on(test(&scratch));
     }
     let mut command = scratch.command(launcher[0]);
     command.args(&launcher[1..]).arg(std::env::current_exe().unwrap());
     command.envs(std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"NOCTURN_TEST_")));
     command.args(["--exact", "--include-ignored", std::thread::current().name().unwrap()]);
-    assert_has(&Nocturn::new(command).env(MARK, "1").limit(limit).run().ok(), " 1 passed");
+    assert_has(
+        &Nocturn::new(command).env(MARK, "1").limit(limit).run().ok(),
+        " 1 passed",
+    );
 }

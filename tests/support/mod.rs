@@ -59,7 +59,10 @@ pub fn within<T: Send + 'static>(limit: Duration, work: impl FnOnce() -> T + Sen
     let (send, result) = channel();
     std::thread::spawn(move || drop(send.send(work())));
     let result = result.recv_timeout(limit);
-    assert!(!matches!(result, Err(RecvTimeoutError::Disconnected)), "its thread panicked");
+    assert!(
+        !matches!(result, Err(RecvTimeoutError::Disconnected)),
+        "its thread panicked"
+    );
     result.ok()
 }
 

@@ -23,7 +23,11 @@ impl Scratch {
     /// One in which a run of the binary that lasts longer than `limit` fails the test.
     pub fn with_limit(limit: Duration) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let scratch = Self { root: folder.path().canonicalize().unwrap(), _folder: folder, limit };
+        let scratch = Self {
+            root: folder.path().canonicalize().unwrap(),
+            _folder: folder,
+            limit,
+        };
         for folder in [scratch.path("home"), scratch.mnt("")] {
             fs::create_dir_all(folder).unwrap();
         }
@@ -73,13 +77,21 @@ impl Scratch {
     ///
     /// `fields` go in the manifest after its name and version.
     pub fn plugin(&self, name: &str, fields: &str, tool: &str) -> PathBuf {
-        self.plugin_of(name, fields, "plugin.js", &format!("globalThis.plugin = {{ tools: {{ run: {tool} }} }};"))
+        self.plugin_of(
+            name,
+            fields,
+            "plugin.js",
+            &format!("globalThis.plugin = {{ tools: {{ run: {tool} }} }};"),
+        )
     }
 
     /// The same, with `code` as the whole of `file`.
     pub fn plugin_of(&self, name: &str, fields: &str, file: &str, code: &str) -> PathBuf {
         let tool = "[[tools]]\nname = \"run\"\ndescription = \"Runs\"\n";
-        self.write(&format!("{name}/plugin.toml"), format!("name = \"{name}\"\nversion = \"1\"\n{fields}\n{tool}"));
+        self.write(
+            &format!("{name}/plugin.toml"),
+            format!("name = \"{name}\"\nversion = \"1\"\n{fields}\n{tool}"),
+        );
         self.write(&format!("{name}/{file}"), code);
         self.path(name)
     }
@@ -87,7 +99,11 @@ impl Scratch {
     /// A program that sees only this scratch folder, and one compile cache that all tests share so as to stay quick.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.current_dir(&self.root).env_clear().env("HOME", self.path("home")).env("TZ", "UTC");
+        command
+            .current_dir(&self.root)
+            .env_clear()
+            .env("HOME", self.path("home"))
+            .env("TZ", "UTC");
         command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env("NOCTURN_WORKSPACE", self.path("workspace"));
         command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
@@ -134,11 +150,23 @@ impl Scratch {
     /// For each line of the audit log that has the first of `fields`, their values with spaces between.
     pub fn logged(&self, fields: &[&str]) -> Vec<String> {
         let lines = self.audit().into_iter().filter(|line| line.get(fields[0]).is_some());
-        lines.map(|line| fields.iter().map(|it| line[it].as_str().unwrap()).collect::<Vec<_>>().join(" ")).collect()
+        lines
+            .map(|line| {
+                fields
+                    .iter()
+                    .map(|it| line[it].as_str().unwrap())
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            })
+            .collect()
     }
 
     /// The lines of the audit log.
     pub fn audit(&self) -> Vec<Value> {
-        self.run(&["log", "--json"]).ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.run(&["log", "--json"])
+            .ok()
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }

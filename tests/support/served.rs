@@ -24,15 +24,23 @@ impl Served {
     pub fn start(scratch: &Scratch, flags: &[&str]) -> Self {
         let log = tempfile::NamedTempFile::new().unwrap();
         let command = scratch.nocturn(&[&["serve", "--listen=127.0.0.1:0"], flags].concat());
-        let mut child =
-            command.stdout(log.as_file().try_clone().unwrap()).stderr(log.as_file().try_clone().unwrap()).spawn();
+        let mut child = command
+            .stdout(log.as_file().try_clone().unwrap())
+            .stderr(log.as_file().try_clone().unwrap())
+            .spawn();
         let host = wait_for("the server", || {
             let said = std::fs::read_to_string(&log).unwrap();
             assert!(child.try_wait().unwrap().is_none(), "it ended:\n{said}");
             Some(said.split_once('\n')?.0.rsplit_once(" on ")?.1.to_owned())
         });
         let [mcp, approver] = ["mcp", "approver"].map(|role| scratch.run(&["serve", "token", role]).ok().trim().into());
-        Self { child, log, host, mcp, approver }
+        Self {
+            child,
+            log,
+            host,
+            mcp,
+            approver,
+        }
     }
 
     /// All that it has written to stdout and stderr.
@@ -56,8 +64,19 @@ impl Served {
 
     /// Sends JSON, or nothing for `null`, with `token`.
     pub fn send_as(&self, token: &str, line: &str, headers: &[(&str, &str)], body: Value) -> Response {
-        let usual = [("Authorization", &*format!("Bearer {token}")), ("Content-Type", "application/json")];
-        self.send(line, &[&usual, headers].concat(), &if body.is_null() { String::new() } else { body.to_string() })
+        let usual = [
+            ("Authorization", &*format!("Bearer {token}")),
+            ("Content-Type", "application/json"),
+        ];
+        self.send(
+            line,
+            &[&usual, headers].concat(),
+            &if body.is_null() {
+                String::new()
+            } else {
+                body.to_string()
+            },
+        )
     }
 
     /// Sends a request with no body, as the page would.
@@ -81,16 +100,32 @@ pub struct Response {
 impl Response {
     /// It speaks HTTP/1.0, in which a body is simply all that follows the head.
     pub fn to(mut stream: impl Read + Write + 'static, line: &str, headers: &[(&str, &str)], body: &str) -> Self {
-        let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-        let request = format!("{line} HTTP/1.0\r\nContent-Length: {}\r\n{headers}\r\n{body}", body.len());
+        let headers: String = headers
+            .iter()
+            .map(|(name, value)| format!("{name}: {value}\r\n"))
+            .collect();
+        let request = format!(
+            "{line} HTTP/1.0\r\nContent-Length: {}\r\n{headers}\r\n{body}",
+            body.len()
+        );
         stream.write_all(request.as_bytes()).unwrap();
         let mut body = Box::new(BufReader::new(stream));
-        let head: Vec<_> = (&mut body).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-        Self { status: head[0].split(' ').nth(1).unwrap().parse().unwrap(), head, body }
+        let head: Vec<_> = (&mut body)
+            .lines()
+            .map(Result::unwrap)
+            .take_while(|line| !line.is_empty())
+            .collect();
+        Self {
+            status: head[0].split(' ').nth(1).unwrap().parse().unwrap(),
+            head,
+            body,
+        }
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.head.iter().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
+        self.head
+            .iter()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
     }
 
     /// The rest of the body.

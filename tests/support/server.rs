@@ -29,7 +29,11 @@ pub struct Reply {
 
 impl Reply {
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
-        Self { status: Some(status), headers: String::new(), body: body.into() }
+        Self {
+            status: Some(status),
+            headers: String::new(),
+            body: body.into(),
+        }
     }
 
     pub fn ok(body: impl Into<Vec<u8>>) -> Self {
@@ -42,7 +46,10 @@ impl Reply {
 
     /// Keeps the client waiting until it gives up.
     pub fn never() -> Self {
-        Self { status: None, ..Self::ok("") }
+        Self {
+            status: None,
+            ..Self::ok("")
+        }
     }
 
     pub fn header(mut self, name: &str, value: &str) -> Self {
@@ -71,7 +78,10 @@ impl Server {
         authority.distinguished_name.push(DnType::CommonName, "Test authority");
         let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
         let key = KeyPair::generate().unwrap();
-        let leaf = CertificateParams::new(["127.0.0.1".to_owned()]).unwrap().signed_by(&key, &authority).unwrap();
+        let leaf = CertificateParams::new(["127.0.0.1".to_owned()])
+            .unwrap()
+            .signed_by(&key, &authority)
+            .unwrap();
         let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
         #[expect(deprecated, reason = "the host uses ring too")]
         let tls = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
@@ -80,12 +90,19 @@ impl Server {
             .unwrap()
             .with_no_client_auth()
             .with_single_cert(vec![leaf.der().clone()], key);
-        Self { ca: Some(authority.pem()), ..Self::start(respond, Some(Arc::new(tls.unwrap()))) }
+        Self {
+            ca: Some(authority.pem()),
+            ..Self::start(respond, Some(Arc::new(tls.unwrap())))
+        }
     }
 
     fn start(respond: impl Fn(&Request) -> Reply + Send + Sync + 'static, tls: Option<Arc<ServerConfig>>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { port: listener.local_addr().unwrap().port(), ca: None, requests: Arc::default() };
+        let server = Self {
+            port: listener.local_addr().unwrap().port(),
+            ca: None,
+            requests: Arc::default(),
+        };
         let requests = server.requests.clone();
         let respond = Arc::new(respond);
         std::thread::spawn(move || {
@@ -113,7 +130,11 @@ impl Server {
     }
 
     pub fn url(&self, path: &str) -> String {
-        format!("{}://{}{path}", if self.ca.is_some() { "https" } else { "http" }, self.host())
+        format!(
+            "{}://{}{path}",
+            if self.ca.is_some() { "https" } else { "http" },
+            self.host()
+        )
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -135,7 +156,10 @@ fn serve(stream: impl Read + Write, log: &Mutex<Vec<Request>>, respond: &dyn Fn(
         log.lock().unwrap()[number].abandoned = true;
         return Ok(());
     };
-    let head = format!("HTTP/1.1 {status} \r\nConnection: close\r\nContent-Length: {}\r\n{headers}\r\n", body.len());
+    let head = format!(
+        "HTTP/1.1 {status} \r\nConnection: close\r\nContent-Length: {}\r\n{headers}\r\n",
+        body.len()
+    );
     let stream = stream.get_mut();
     stream.write_all(head.as_bytes())?;
     stream.write_all(if request.method == "HEAD" { &[] } else { &body })?;
@@ -148,9 +172,23 @@ fn receive(stream: &mut impl BufRead) -> io::Result<Request> {
     let [method, path, _] = first.split(' ').collect::<Vec<_>>()[..] else {
         return Err(io::ErrorKind::InvalidData.into());
     };
-    let header = |line: String| line.split_once(':').map(|(name, value)| (name.to_lowercase(), value.trim().into()));
+    let header = |line: String| {
+        line.split_once(':')
+            .map(|(name, value)| (name.to_lowercase(), value.trim().into()))
+    };
     let headers: BTreeMap<String, String> = lines.filter_map(header).collect();
-    let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
+    let mut body = vec![
+        0;
+        headers
+            .get("content-length")
+            .map_or(0, |length| length.parse().unwrap())
+    ];
     stream.read_exact(&mut body)?;
-    Ok(Request { method: method.to_owned(), path: path.to_owned(), headers, body, abandoned: false })
+    Ok(Request {
+        method: method.to_owned(),
+        path: path.to_owned(),
+        headers,
+        body,
+        abandoned: false,
+    })
 }

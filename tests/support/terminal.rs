@@ -28,7 +28,9 @@ impl Terminal {
         let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
         let slave = rustix::fs::open(ptsname(&master, []).unwrap(), flags, Mode::empty()).unwrap();
         command.stdout(slave.try_clone().unwrap()).stderr(slave);
-        before_exec(&mut command, || rustix::process::ioctl_tiocsctty(rustix::stdio::stderr()));
+        before_exec(&mut command, || {
+            rustix::process::ioctl_tiocsctty(rustix::stdio::stderr())
+        });
         let keyboard = File::from(master);
         let (send, output) = channel();
         let mut display = keyboard.try_clone().unwrap();
@@ -38,14 +40,23 @@ impl Terminal {
                 let _ = send.send(buffer[..count].to_vec());
             }
         });
-        Self { child: command.spawn().unwrap(), keyboard, output, screen: Vec::new(), seen: 0 }
+        Self {
+            child: command.spawn().unwrap(),
+            keyboard,
+            output,
+            screen: Vec::new(),
+            seen: 0,
+        }
     }
 
     /// Waits for `text` to appear after whatever was last expected.
     #[track_caller]
     pub fn expect(&mut self, text: &str) -> &mut Self {
         loop {
-            if let Some(at) = self.screen[self.seen..].windows(text.len()).position(|it| it == text.as_bytes()) {
+            if let Some(at) = self.screen[self.seen..]
+                .windows(text.len())
+                .position(|it| it == text.as_bytes())
+            {
                 self.seen += at + text.len();
                 return self;
             }

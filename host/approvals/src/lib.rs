@@ -4,7 +4,11 @@
 //! every queue, once for each question, and takes the first answer. A question lasts exactly as long as its connection, so
 //! however either process ends, the other hears of it. Nothing is stored, and a run that asks nothing touches nothing.
 
-#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "it owns the sockets in `approvers/`")]
+#![expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "it owns the sockets in `approvers/`"
+)]
 
 mod prompt;
 mod queue;

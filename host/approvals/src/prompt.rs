@@ -58,8 +58,15 @@ impl From<&Question> for Prompt {
     fn from(question: &Question) -> Self {
         let shown = |text: &str| escape_line(text).into_owned();
         let offer = |answer| {
-            let pattern = if let Answer::Remember(scope, _) = answer { question.pattern(scope) } else { None };
-            Offer { choice: answer.into(), pattern: pattern.map(|pattern| shown(&pattern.to_string())) }
+            let pattern = if let Answer::Remember(scope, _) = answer {
+                question.pattern(scope)
+            } else {
+                None
+            };
+            Offer {
+                choice: answer.into(),
+                pattern: pattern.map(|pattern| shown(&pattern.to_string())),
+            }
         };
         Self {
             caller: question.caller.clone(),
@@ -84,7 +91,9 @@ impl From<&Review> for Prompt {
             arguments: Vec::new(),
             root: None,
             details: Some(review.details.clone()),
-            offers: [Choice::Deny, Choice::Once].map(|choice| Offer { choice, pattern: None }).into(),
+            offers: [Choice::Deny, Choice::Once]
+                .map(|choice| Offer { choice, pattern: None })
+                .into(),
         }
     }
 }
@@ -97,7 +106,11 @@ impl Choice {
 
     /// The answer of this name that `question` offers. A name that it does not offer is a no.
     pub fn answer_to(self, question: &Question) -> Answer {
-        question.choices().into_iter().find(|answer| Self::from(*answer) == self).unwrap_or(Answer::Deny)
+        question
+            .choices()
+            .into_iter()
+            .find(|answer| Self::from(*answer) == self)
+            .unwrap_or(Answer::Deny)
     }
 }
 

@@ -65,7 +65,11 @@ impl ApprovalQueue {
     pub async fn attach(workspace: &Path) -> Result<Self, AttachError> {
         let (listener, socket) = sockets::listen(workspace).await?;
         let pending = watch::Sender::default();
-        Ok(Self { listening: tokio::spawn(listen(listener, pending.clone())).abort_handle(), pending, socket })
+        Ok(Self {
+            listening: tokio::spawn(listen(listener, pending.clone())).abort_handle(),
+            pending,
+            socket,
+        })
     }
 
     /// The questions that are waiting, oldest first, as they come and go.
@@ -79,13 +83,20 @@ impl ApprovalQueue {
         self.pending.send_if_modified(|pending| {
             if let Some((at, question)) = pending.iter().enumerate().find(|(_, question)| question.id == id) {
                 let is_offered = question.prompt.offers.iter().any(|offer| offer.choice == choice);
-                reply = if is_offered { Ok(pending.remove(at).reply) } else { Err(Unanswerable::NotOffered) };
+                reply = if is_offered {
+                    Ok(pending.remove(at).reply)
+                } else {
+                    Err(Unanswerable::NotOffered)
+                };
             }
             reply.is_ok()
         });
         let (taken, receipt) = oneshot::channel();
         reply?.send((choice, taken)).await.map_err(|_| Unanswerable::Gone)?;
-        tokio::time::timeout(RECEIPT_TIMEOUT, receipt).await.unwrap_or(Ok(())).map_err(|_| Unanswerable::Gone)
+        tokio::time::timeout(RECEIPT_TIMEOUT, receipt)
+            .await
+            .unwrap_or(Ok(()))
+            .map_err(|_| Unanswerable::Gone)
     }
 }
 
@@ -112,10 +123,20 @@ async fn listen(listener: UnixListener, pending: watch::Sender<Vec<Pending>>) {
 
 /// Keeps one question on the list until it is answered or its asker hangs up.
 async fn serve_question(mut connection: Connection, pending: watch::Sender<Vec<Pending>>) -> Option<()> {
-    let Asked { process, since, prompt, .. } = connection.receive().await.filter(|it: &Asked| it.version == VERSION)?;
+    let Asked {
+        process, since, prompt, ..
+    } = connection.receive().await.filter(|it: &Asked| it.version == VERSION)?;
     let id = random_name(32);
     let (reply, mut replies) = mpsc::channel(1);
-    pending.send_modify(|pending| pending.push(Pending { id: id.clone(), process, since, prompt, reply }));
+    pending.send_modify(|pending| {
+        pending.push(Pending {
+            id: id.clone(),
+            process,
+            since,
+            prompt,
+            reply,
+        })
+    });
     let (choice, taken) = tokio::select! {
         reply = replies.recv() => reply?,
         () = connection.ended() => {

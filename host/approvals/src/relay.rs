@@ -32,7 +32,11 @@ pub struct Relay {
 impl Relay {
     /// The relay of the workspace in this folder, which is not touched until there is a question.
     pub fn new(workspace: &Path) -> Self {
-        Self { workspace: workspace.to_owned(), on_wait: |_| {}, open_questions: Semaphore::new(MOST_OPEN) }
+        Self {
+            workspace: workspace.to_owned(),
+            on_wait: |_| {},
+            open_questions: Semaphore::new(MOST_OPEN),
+        }
     }
 
     /// The same relay, which calls `on_wait` when a question has reached its first queue.
@@ -41,7 +45,12 @@ impl Relay {
     }
 
     async fn choose(&self, prompt: Prompt, on_wait: impl Fn()) -> Option<Choice> {
-        let asked = Asked { version: VERSION, process: std::process::id(), since: Timestamp::now(), prompt };
+        let asked = Asked {
+            version: VERSION,
+            process: std::process::id(),
+            since: Timestamp::now(),
+            prompt,
+        };
         let _guard = self.open_questions.acquire().await.ok()?;
         // Dropping `open` hangs up, which withdraws the question: after the first answer, or when this is cancelled.
         let mut reached = HashSet::new();
@@ -72,7 +81,11 @@ impl Relay {
 #[async_trait]
 impl Approver for Relay {
     async fn ask(&self, question: &Question) -> Option<Answer> {
-        Some(self.choose(question.into(), || (self.on_wait)(question)).await?.answer_to(question))
+        Some(
+            self.choose(question.into(), || (self.on_wait)(question))
+                .await?
+                .answer_to(question),
+        )
     }
 
     async fn review(&self, review: &Review) -> Option<Answer> {

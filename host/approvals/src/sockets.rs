@@ -31,13 +31,19 @@ pub enum AttachError {
 /// Fails unless this process's user owns `folder`, and so may answer for it.
 pub fn ensure_owner(folder: &Path) -> Result<(), AttachError> {
     let owner = fs::metadata(folder).map_err(StoreError::io("read", folder))?.uid();
-    if owner == rustix::process::geteuid().as_raw() { Ok(()) } else { Err(AttachError::NotOwner(folder.to_owned())) }
+    if owner == rustix::process::geteuid().as_raw() {
+        Ok(())
+    } else {
+        Err(AttachError::NotOwner(folder.to_owned()))
+    }
 }
 
 /// Every socket there, whether or not its queue still lives.
 pub(crate) fn list(workspace: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = fs::read_dir(workspace.join(FOLDER)).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|end| end == EXTENSION))
+    entries
+        .map(|entry| entry.path())
+        .filter(|path| path.extension().is_some_and(|end| end == EXTENSION))
 }
 
 /// A connection to `socket`, if the workspace's owner is listening there.
@@ -51,18 +57,27 @@ pub(crate) async fn listen(workspace: &Path) -> Result<(UnixListener, PathBuf), 
     let folder = workspace.join(FOLDER);
     let failed = StoreError::io("listen in", &folder);
     ensure_owner(workspace)?;
-    DirBuilder::new().recursive(true).mode(PRIVATE).create(&folder).map_err(failed)?;
+    DirBuilder::new()
+        .recursive(true)
+        .mode(PRIVATE)
+        .create(&folder)
+        .map_err(failed)?;
     ensure_owner(&folder)?;
     fs::set_permissions(&folder, Permissions::from_mode(PRIVATE)).map_err(failed)?;
     // A socket that is bound and not yet listening looks like a dead one, so queues take open_questions and askers remove nothing.
     let _guard = lock_beside(&folder)?;
     for socket in list(workspace) {
-        if connect_to(&socket).await.is_err_and(|error| error.kind() == ErrorKind::ConnectionRefused) {
+        if connect_to(&socket)
+            .await
+            .is_err_and(|error| error.kind() == ErrorKind::ConnectionRefused)
+        {
             let _ = fs::remove_file(socket);
         }
     }
     let socket = folder.join(format!("{}.{EXTENSION}", random_name(16)));
-    let listener = Address::of(&socket).and_then(|address| UnixListener::bind(&address.path)).map_err(failed)?;
+    let listener = Address::of(&socket)
+        .and_then(|address| UnixListener::bind(&address.path))
+        .map_err(failed)?;
     Ok((listener, socket))
 }
 
@@ -82,12 +97,20 @@ impl Address {
         let (Err(_), Some(folder), Some(name)) =
             (SocketAddr::from_pathname(socket), socket.parent(), socket.file_name())
         else {
-            return Ok(Self { path: socket.to_owned(), _shortcut: None });
+            return Ok(Self {
+                path: socket.to_owned(),
+                _shortcut: None,
+            });
         };
         // Not TMPDIR, which may be long as well.
-        let shortcut = tempfile::Builder::new().permissions(Permissions::from_mode(PRIVATE)).tempdir_in("/tmp")?;
+        let shortcut = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(PRIVATE))
+            .tempdir_in("/tmp")?;
         let link = shortcut.path().join(FOLDER);
         symlink(folder, &link)?;
-        Ok(Self { path: link.join(name), _shortcut: Some(shortcut) })
+        Ok(Self {
+            path: link.join(name),
+            _shortcut: Some(shortcut),
+        })
     }
 }

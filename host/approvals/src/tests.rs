@@ -15,7 +15,11 @@ use crate::{ApprovalQueue, AttachError, Choice, Pending, Relay, Unanswerable, so
 
 /// It has no wider step.
 fn question() -> Question {
-    Question { caller: Caller::Direct, tool: "notify".to_owned(), action: Action::Notify }
+    Question {
+        caller: Caller::Direct,
+        tool: "notify".to_owned(),
+        action: Action::Notify,
+    }
 }
 
 fn ask(workspace: &Path) -> JoinHandle<Option<Answer>> {
@@ -24,7 +28,12 @@ fn ask(workspace: &Path) -> JoinHandle<Option<Answer>> {
 }
 
 async fn waiting(queue: &ApprovalQueue, count: usize) -> Vec<Pending> {
-    queue.pending().wait_for(|pending| pending.len() == count).await.unwrap().clone()
+    queue
+        .pending()
+        .wait_for(|pending| pending.len() == count)
+        .await
+        .unwrap()
+        .clone()
 }
 
 #[tokio::test]
@@ -41,10 +50,16 @@ async fn an_answer_names_an_offered_choice_once() {
     let asking = ask(workspace.path());
     let id = waiting(&queue, 1).await.remove(0).id;
     assert_eq!(queue.answer("another", Choice::Once).await, Err(Unanswerable::Gone));
-    assert_eq!(queue.answer(&id, Choice::WiderAlways).await, Err(Unanswerable::NotOffered));
+    assert_eq!(
+        queue.answer(&id, Choice::WiderAlways).await,
+        Err(Unanswerable::NotOffered)
+    );
     assert_eq!(queue.answer(&id, Choice::Always).await, Ok(()));
     assert_eq!(queue.answer(&id, Choice::Once).await, Err(Unanswerable::Gone));
-    assert_eq!(asking.await.unwrap(), Some(Answer::Remember(Scope::Exact, Recall::Always)));
+    assert_eq!(
+        asking.await.unwrap(),
+        Some(Answer::Remember(Scope::Exact, Recall::Always))
+    );
 }
 
 #[tokio::test]
@@ -73,7 +88,10 @@ async fn of_two_answers_at_once_one_counts_and_the_other_desk_is_told() {
     let at_first = waiting(&first, 1).await.remove(0).id;
     let late = ApprovalQueue::attach(workspace.path()).await.unwrap();
     let at_late = waiting(&late, 1).await.remove(0).id;
-    let told = tokio::join!(first.answer(&at_first, Choice::Once), late.answer(&at_late, Choice::Deny));
+    let told = tokio::join!(
+        first.answer(&at_first, Choice::Once),
+        late.answer(&at_late, Choice::Deny)
+    );
     match asking.await.unwrap() {
         Some(Answer::Once) => assert_eq!(told, (Ok(()), Err(Unanswerable::Gone))),
         answer => assert_eq!((answer, told), (Some(Answer::Deny), (Err(Unanswerable::Gone), Ok(())))),
@@ -135,7 +153,12 @@ async fn a_desk_hangs_up_on_a_version_that_it_does_not_know() {
     let queue = ApprovalQueue::attach(workspace.path()).await.unwrap();
     let socket = sockets::list(workspace.path()).next().unwrap();
     let mut connection = Connection::new(sockets::connect(workspace.path(), &socket).await.unwrap());
-    let asked = Asked { version: VERSION + 1, process: 1, since: jiff::Timestamp::now(), prompt: (&question()).into() };
+    let asked = Asked {
+        version: VERSION + 1,
+        process: 1,
+        since: jiff::Timestamp::now(),
+        prompt: (&question()).into(),
+    };
     connection.send(&asked).await.unwrap();
     let mut pending = queue.pending();
     tokio::select! {
@@ -165,7 +188,10 @@ async fn only_the_owner_of_the_workspace_attaches_or_is_asked() {
     // Only root can give a folder away, and CI runs as root.
     if rustix::process::geteuid().is_root() {
         std::os::unix::fs::chown(&workspace, Some(54_321), None).unwrap();
-        assert!(matches!(ApprovalQueue::attach(workspace.path()).await, Err(AttachError::NotOwner(_))));
+        assert!(matches!(
+            ApprovalQueue::attach(workspace.path()).await,
+            Err(AttachError::NotOwner(_))
+        ));
         assert!(sockets::connect(workspace.path(), &socket).await.is_none());
     }
 }

@@ -41,7 +41,11 @@ impl Connection {
 
     pub(crate) async fn receive<T: DeserializeOwned>(&mut self) -> Option<T> {
         let mut line = Vec::new();
-        (&mut self.0).take(LONGEST_LINE.0).read_until(b'\n', &mut line).await.ok()?;
+        (&mut self.0)
+            .take(LONGEST_LINE.0)
+            .read_until(b'\n', &mut line)
+            .await
+            .ok()?;
         serde_json::from_slice(line.strip_suffix(b"\n")?).ok()
     }
 

@@ -41,15 +41,18 @@ impl Assistant {
     }
 
     pub(crate) fn model(&self) -> Result<(&Provider, Budget), ToolError> {
-        self.model.as_ref().map(|(model, budget)| (model, *budget)).ok_or_else(|| {
-            ToolError::usage(format!(
-                "no model is configured; add these lines to {}\n\n\
+        self.model
+            .as_ref()
+            .map(|(model, budget)| (model, *budget))
+            .ok_or_else(|| {
+                ToolError::usage(format!(
+                    "no model is configured; add these lines to {}\n\n\
                  [model]\n\
                  url = \"http://localhost:11434/v1\"    # Ollama, llama.cpp, or any other OpenAI-compatible server\n\
                  name = \"qwen3\"\n\n\
                  If it needs a key, then run `nocturn secret set model:key`.",
-                self.folder.join("nocturn.toml").display()
-            ))
-        })
+                    self.folder.join("nocturn.toml").display()
+                ))
+            })
     }
 }

@@ -26,9 +26,23 @@ pub struct ModelSettings {
 impl ModelSettings {
     /// Where the model is, and what a turn may take.
     pub fn split(self) -> (ProviderSettings, Budget) {
-        let Self { url, name, key_env, max_steps, max_result, max_history } = self;
+        let Self {
+            url,
+            name,
+            key_env,
+            max_steps,
+            max_result,
+            max_history,
+        } = self;
         let result = max_result.unwrap_or(Size(32 << 10));
         let history = max_history.unwrap_or(Size(256 << 10));
-        (ProviderSettings { url, name, key_env }, Budget { steps: max_steps.unwrap_or(STEPS), result, history })
+        (
+            ProviderSettings { url, name, key_env },
+            Budget {
+                steps: max_steps.unwrap_or(STEPS),
+                result,
+                history,
+            },
+        )
     }
 }

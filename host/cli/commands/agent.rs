@@ -47,15 +47,32 @@ impl Row {
     fn new(agent: Agent) -> Self {
         let schedule = agent.schedule().map(str::to_owned);
         let next = agent.next_run(Timestamp::now());
-        let Agent { name, description, tools, .. } = agent;
-        Self { name: name.to_string(), description, tools: tools.into_iter().collect(), schedule, next }
+        let Agent {
+            name,
+            description,
+            tools,
+            ..
+        } = agent;
+        Self {
+            name: name.to_string(),
+            description,
+            tools: tools.into_iter().collect(),
+            schedule,
+            next,
+        }
     }
 
     fn cells(&self) -> [String; 5] {
         let schedule = self.schedule.clone();
         let next = self.next.map(terminal::local_time);
         let [schedule, next] = [schedule, next].map(|cell| cell.unwrap_or_else(|| "-".to_owned()));
-        [self.name.clone(), schedule, next, self.tools.join(", "), terminal::summary(&self.description)]
+        [
+            self.name.clone(),
+            schedule,
+            next,
+            self.tools.join(", "),
+            terminal::summary(&self.description),
+        ]
     }
 }
 
@@ -65,18 +82,30 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         Command::List => {
             let read = workspace.assistant().agents().all().into_iter();
             let read = read.filter_map(|agent| agent.inspect_err(|error| terminal::warn(&error.message)).ok());
-            let check =
-                |agent: &Agent| agent.check_tools(workspace.tools()).unwrap_or_else(|it| terminal::warn(&it.message));
+            let check = |agent: &Agent| {
+                agent
+                    .check_tools(workspace.tools())
+                    .unwrap_or_else(|it| terminal::warn(&it.message))
+            };
             let read = read.inspect(check);
             let headings = ["AGENT", "SCHEDULE", "NEXT", "TOOLS", "DESCRIPTION"];
-            let table =
-                Table { headings, row: Row::cells, when_empty: "There are no agents; see `nocturn agent --help`." };
+            let table = Table {
+                headings,
+                row: Row::cells,
+                when_empty: "There are no agents; see `nocturn agent --help`.",
+            };
             Ok(table.print(&read.map(Row::new).collect::<Vec<_>>(), global.json)?)
         }
         Command::Run { name } => {
             let agent = workspace.assistant().agents().get(&name)?;
             let brief = TurnInput::Said(agent.brief.clone());
-            take_turn(&mut Chat::start(workspace.assistant(), Some(agent))?, brief, &workspace, global.json).await
+            take_turn(
+                &mut Chat::start(workspace.assistant(), Some(agent))?,
+                brief,
+                &workspace,
+                global.json,
+            )
+            .await
         }
     }
 }

@@ -21,7 +21,10 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
     open_terminal()?;
     let workspace = global.open()?;
     let queue = ApprovalQueue::attach(workspace.folder()).await.map_err(Stop::failed)?;
-    terminal::say(&format!("Waiting for questions from {}. Ctrl-C stops.", workspace.folder().display()));
+    terminal::say(&format!(
+        "Waiting for questions from {}. Ctrl-C stops.",
+        workspace.folder().display()
+    ));
     let mut pending = queue.pending();
     loop {
         let oldest = pending.borrow_and_update().first().cloned();
@@ -32,7 +35,12 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
     }
 }
 
-async fn put(Pending { id, process, prompt, .. }: &Pending, queue: &ApprovalQueue) -> Result<(), Stop> {
+async fn put(
+    Pending {
+        id, process, prompt, ..
+    }: &Pending,
+    queue: &ApprovalQueue,
+) -> Result<(), Stop> {
     let mut tty = open_terminal()?;
     let mut pending = queue.pending();
     let chosen = tokio::select! {

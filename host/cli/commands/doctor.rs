@@ -35,7 +35,10 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     // Until there is a vault, the folder that would hold it stands in.
     let vault = Some(workspace.folder().join("vault.enc")).filter(|vault| vault.is_file());
-    let examination = workspace.runtime().sandbox.examine(vault.unwrap_or_else(|| workspace.folder().to_owned()));
+    let examination = workspace
+        .runtime()
+        .sandbox
+        .examine(vault.unwrap_or_else(|| workspace.folder().to_owned()));
     let (examined, toolchains) = tokio::join!(examination, toolchains());
     let (walls, probes): (_, Vec<_>) = match &examined {
         Ok(Examination { walls, probes }) => (walls.iter().copied().map(describe).collect(), probes.clone()),
@@ -46,8 +49,14 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
     let cache = workspace.runtime().sandbox.cache_folder().map(shown);
     // A worker has nothing to try if the host could not make its entry.
     let lacks_cache = examined.is_ok() && !probes.iter().any(|probe| probe.attempt == Attempt::WriteOwnCache);
-    let report =
-        Report { version, workspace: shown(workspace.folder()), cache, walls, probes, toolchains: &toolchains };
+    let report = Report {
+        version,
+        workspace: shown(workspace.folder()),
+        cache,
+        walls,
+        probes,
+        toolchains: &toolchains,
+    };
     if global.json {
         writeln!(io::stdout(), "{}", terminal::json_line(&report))?;
     } else {
@@ -64,7 +73,9 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
     }
     let is_claimed = report.walls.iter().any(|wall| wall.active);
     if is_claimed && report.probes.iter().any(is_breach) {
-        return Err(Stop::failed("a worker got past a wall that the kernel accepted; run no guest that you distrust"));
+        return Err(Stop::failed(
+            "a worker got past a wall that the kernel accepted; run no guest that you distrust",
+        ));
     }
     Ok(())
 }
@@ -88,7 +99,11 @@ fn describe((wall, active): (Wall, bool)) -> WallState {
         (Wall::Privileges, true) => "no capabilities, even as root, and not dumpable",
         (Wall::Privileges, false) => "a worker keeps your privileges",
     };
-    WallState { name: wall.name(), active, detail }
+    WallState {
+        name: wall.name(),
+        active,
+        detail,
+    }
 }
 
 fn words(attempt: Attempt) -> &'static str {
@@ -108,21 +123,37 @@ impl Report<'_> {
     fn print(&self) -> io::Result<()> {
         let workspace = escape_line(&self.workspace);
         let cache = escape_line(self.cache.as_deref().unwrap_or("none"));
-        writeln!(io::stdout(), "nocturn    {}\nworkspace  {workspace}\ncache      {cache}", self.version)?;
+        writeln!(
+            io::stdout(),
+            "nocturn    {}\nworkspace  {workspace}\ncache      {cache}",
+            self.version
+        )?;
         section(["WALL", "STATE", "MEANING"], &self.walls, |wall| {
             [wall.name, if wall.active { "active" } else { "MISSING" }, wall.detail]
         })?;
         let tried = Attempt::ALL.map(|attempt| {
-            [words(attempt), self.outcome(attempt, Stage::Compiling), self.outcome(attempt, Stage::Running)]
+            [
+                words(attempt),
+                self.outcome(attempt, Stage::Compiling),
+                self.outcome(attempt, Stage::Running),
+            ]
         });
         section(["A WORKER TRIED TO", "COMPILING", "RUNNING"], &tried, |row| *row)?;
         section(["TOOLCHAIN", "STATE", "DETAIL"], self.toolchains, |toolchain| {
-            [toolchain.name, if toolchain.found { "found" } else { "missing" }, &toolchain.detail]
+            [
+                toolchain.name,
+                if toolchain.found { "found" } else { "missing" },
+                &toolchain.detail,
+            ]
         })
     }
 
     fn outcome(&self, attempt: Attempt, stage: Stage) -> &'static str {
-        match self.probes.iter().find(|probe| (probe.attempt, probe.stage) == (attempt, stage)) {
+        match self
+            .probes
+            .iter()
+            .find(|probe| (probe.attempt, probe.stage) == (attempt, stage))
+        {
             None => "not tried",
             Some(probe) if probe.blocked => "blocked",
             Some(probe) if is_breach(probe) => "NOT BLOCKED",
@@ -134,5 +165,10 @@ impl Report<'_> {
 fn section<T: Serialize>(headings: [&str; 3], things: &[T], cells: impl Fn(&T) -> [&str; 3]) -> io::Result<()> {
     writeln!(io::stdout())?;
     let row = |thing: &T| cells(thing).map(str::to_owned);
-    Table { headings, row, when_empty: "No worker could start." }.print(things, false)
+    Table {
+        headings,
+        row,
+        when_empty: "No worker could start.",
+    }
+    .print(things, false)
 }

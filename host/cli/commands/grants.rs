@@ -68,8 +68,14 @@ pub fn run(command: Command, global: &Global) -> Result<(), Stop> {
             return list(all, global.json);
         }
         Command::Add { which, expires } => {
-            let expires = expires.map(|span| Timestamp::now().checked_add(span.0)).transpose().map_err(Stop::usage)?;
-            let grant = Grant { expires, ..Grant::new(which.caller, which.pattern, workspace.root_name()) };
+            let expires = expires
+                .map(|span| Timestamp::now().checked_add(span.0))
+                .transpose()
+                .map_err(Stop::usage)?;
+            let grant = Grant {
+                expires,
+                ..Grant::new(which.caller, which.pattern, workspace.root_name())
+            };
             grants.add(grant.clone())?;
             ("Granted", vec![grant])
         }
@@ -77,7 +83,13 @@ pub fn run(command: Command, global: &Global) -> Result<(), Stop> {
             let named = Grant::new(which.caller, which.pattern, workspace.root_name());
             let in_any_root = |grant: &Grant| (&grant.caller, &grant.pattern) == (&named.caller, &named.pattern);
             let only_here = global.options().mnt.is_some();
-            let revoked = grants.revoke(|grant| if only_here { grant.is_same(&named) } else { in_any_root(grant) })?;
+            let revoked = grants.revoke(|grant| {
+                if only_here {
+                    grant.is_same(&named)
+                } else {
+                    in_any_root(grant)
+                }
+            })?;
             if revoked.is_empty() {
                 let caller = named.caller;
                 let pattern = named.pattern.to_string();
@@ -92,16 +104,29 @@ pub fn run(command: Command, global: &Global) -> Result<(), Stop> {
     if global.json {
         return list(changed, true);
     }
-    for Grant { caller, pattern, root, expires } in changed {
+    for Grant {
+        caller,
+        pattern,
+        root,
+        expires,
+    } in changed
+    {
         let root = root.map(|root| format!(", under {root}")).unwrap_or_default();
-        let until = expires.map(|time| format!(", until {}", terminal::local_time(time))).unwrap_or_default();
+        let until = expires
+            .map(|time| format!(", until {}", terminal::local_time(time)))
+            .unwrap_or_default();
         terminal::say(&format!("{verb} {pattern} for {caller}{root}{until}."));
     }
     Ok(())
 }
 
 fn list(grants: Vec<Grant>, json: bool) -> Result<(), Stop> {
-    let to_row = |Grant { caller, pattern, root, expires }| Row {
+    let to_row = |Grant {
+                      caller,
+                      pattern,
+                      root,
+                      expires,
+                  }| Row {
         caller,
         kind: pattern.kind().as_str(),
         pattern,
@@ -110,8 +135,17 @@ fn list(grants: Vec<Grant>, json: bool) -> Result<(), Stop> {
     };
     let row = |grant: &Row| {
         let expires = grant.expires.map_or("never".to_owned(), terminal::local_time);
-        [grant.caller.to_string(), grant.pattern.to_string(), grant.root.clone().unwrap_or("-".to_owned()), expires]
+        [
+            grant.caller.to_string(),
+            grant.pattern.to_string(),
+            grant.root.clone().unwrap_or("-".to_owned()),
+            expires,
+        ]
     };
-    let table = Table { headings: ["CALLER", "PATTERN", "ROOT", "EXPIRES"], row, when_empty: "There are no grants." };
+    let table = Table {
+        headings: ["CALLER", "PATTERN", "ROOT", "EXPIRES"],
+        row,
+        when_empty: "There are no grants.",
+    };
     Ok(table.print(&grants.into_iter().map(to_row).collect::<Vec<_>>(), json)?)
 }

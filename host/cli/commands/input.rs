@@ -17,8 +17,11 @@ pub const STDIN: &str = "-";
 pub fn bytes(path: &Path) -> Result<Vec<u8>, ToolError> {
     let mut bytes = Vec::new();
     let mut fill = |source: &mut dyn Read| source.take(MAX_MESSAGE.0 + 1).read_to_end(&mut bytes);
-    let read =
-        if path == STDIN { fill(&mut io::stdin()) } else { File::open(path).and_then(|mut file| fill(&mut file)) };
+    let read = if path == STDIN {
+        fill(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| fill(&mut file))
+    };
     if Size::of(read.map_err(|error| unreadable(path, &error))?) > MAX_MESSAGE {
         return Err(Code::TooLarge.because(format!("{} is larger than the limit of {MAX_MESSAGE}", name(path))));
     }
@@ -34,5 +37,9 @@ fn unreadable(path: &Path, error: &io::Error) -> ToolError {
 }
 
 fn name(path: &Path) -> String {
-    if path == STDIN { "stdin".to_owned() } else { path.display().to_string() }
+    if path == STDIN {
+        "stdin".to_owned()
+    } else {
+        path.display().to_string()
+    }
 }

@@ -50,8 +50,17 @@ pub fn run(args: &Args, global: &Global) -> Result<(), Stop> {
         Box::new(BufWriter::new(io::stdout())) as Box<dyn Write>,
         anstream::AutoStream::choice(&io::stdout()),
     );
-    let mut print =
-        |entry: Entry| writeln!(out, "{}", if global.json { terminal::json_line(&entry) } else { in_words(&entry) });
+    let mut print = |entry: Entry| {
+        writeln!(
+            out,
+            "{}",
+            if global.json {
+                terminal::json_line(&entry)
+            } else {
+                in_words(&entry)
+            }
+        )
+    };
     match args.last {
         None => entries.try_for_each(print)?,
         Some(count) => {
@@ -82,5 +91,8 @@ fn in_words(entry: &Entry) -> String {
     let time = terminal::local_time(entry.time);
     let run = escape_line(&entry.run);
     let tool = escape_line(&entry.tool);
-    format!("{dim}{time}  {run}/{:<3}{dim:#} {}  {tool}  {style}{event}{style:#}", entry.call, entry.caller)
+    format!(
+        "{dim}{time}  {run}/{:<3}{dim:#} {}  {tool}  {style}{event}{style:#}",
+        entry.call, entry.caller
+    )
 }

@@ -26,7 +26,10 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     let server = Server::new(
         workspace.clone(),
-        Options { yes: global.yes, ..args.options },
+        Options {
+            yes: global.yes,
+            ..args.options
+        },
         Arc::new(Relay::new(workspace.folder())),
     )?;
     // This is how many clients end a server. Hearing it lets the calls that are under way be logged as cancelled.

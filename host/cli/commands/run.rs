@@ -26,7 +26,13 @@ pub struct Args {
     #[arg(value_hint = clap::ValueHint::FilePath)]
     file: Option<PathBuf>,
     /// Run this code instead of a file
-    #[arg(short, long, value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
+    #[arg(
+        short,
+        long,
+        value_name = "CODE",
+        conflicts_with = "file",
+        allow_hyphen_values = true
+    )]
     eval: Option<String>,
     #[command(flatten)]
     preview: PreviewFlag,
@@ -42,12 +48,22 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
         (Some(code), _) => ("[eval]".to_owned(), code),
         (None, Some(file)) if file.as_path() != STDIN => (file.display().to_string(), input::text(&file)?),
         (None, None) if io::stdin().is_terminal() => {
-            return Err(Stop::usage("there is nothing to run; name a file, pass -e CODE, or pipe a script in"));
+            return Err(Stop::usage(
+                "there is nothing to run; name a file, pass -e CODE, or pipe a script in",
+            ));
         }
         (None, _) => ("[stdin]".to_owned(), input::text(STDIN.as_ref())?),
     };
     let console = Console::new();
     let session = args.recording.apply(console.session(&args.recording.open(global)?))?;
-    let script = Script { name, source, argv: args.args };
-    args.preview.run(session, global, async |session| console.exit_with(session.run_script(&script).await)).await
+    let script = Script {
+        name,
+        source,
+        argv: args.args,
+    };
+    args.preview
+        .run(session, global, async |session| {
+            console.exit_with(session.run_script(&script).await)
+        })
+        .await
 }

@@ -54,14 +54,30 @@ struct Row {
 impl Row {
     fn new((name, recipient): (String, Option<Recipient>)) -> Self {
         match recipient {
-            Some(Recipient::Host(host)) => Self { name, host: Some(host), command: None },
-            Some(Recipient::Command(command)) => Self { name, host: None, command: Some(command) },
-            None => Self { name, host: None, command: None },
+            Some(Recipient::Host(host)) => Self {
+                name,
+                host: Some(host),
+                command: None,
+            },
+            Some(Recipient::Command(command)) => Self {
+                name,
+                host: None,
+                command: Some(command),
+            },
+            None => Self {
+                name,
+                host: None,
+                command: None,
+            },
         }
     }
 
     fn cells(&self) -> [String; 2] {
-        let recipient = self.host.as_ref().map(HostPattern::to_string).or_else(|| self.command.clone());
+        let recipient = self
+            .host
+            .as_ref()
+            .map(HostPattern::to_string)
+            .or_else(|| self.command.clone());
         [self.name.clone(), recipient.unwrap_or_else(|| "-".to_owned())]
     }
 }
@@ -70,7 +86,9 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     match command {
         Command::Set { value, .. } if !value.is_empty() => {
-            return Err(Stop::usage("the value comes from stdin, because other users can see a command's arguments"));
+            return Err(Stop::usage(
+                "the value comes from stdin, because other users can see a command's arguments",
+            ));
         }
         Command::Set { name, .. } => {
             // A wrong passphrase is better found before the value has been typed.
@@ -87,7 +105,10 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
                         "Stored {name}. It is sent nowhere until you add its table to nocturn.toml and set it again."
                     )
                 }
-                None => format!("Stored {name}. {}", unclaimed(&name, &workspace.plugins().credentials())),
+                None => format!(
+                    "Stored {name}. {}",
+                    unclaimed(&name, &workspace.plugins().credentials())
+                ),
             });
             if length < SHORTEST_SCANNED {
                 terminal::warn("it is too short to be scanned for or redacted");
@@ -97,8 +118,12 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         }
         Command::List => {
             let rows: Vec<_> = workspace.vault().list()?.into_iter().map(Row::new).collect();
-            Table { headings: ["SECRET", "SENT TO"], row: Row::cells, when_empty: "There are no secrets." }
-                .print(&rows, global.json)?;
+            Table {
+                headings: ["SECRET", "SENT TO"],
+                row: Row::cells,
+                when_empty: "There are no secrets.",
+            }
+            .print(&rows, global.json)?;
         }
         Command::Remove { name } => {
             workspace.vault().remove(&name)?;
@@ -112,9 +137,13 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
 fn unclaimed(name: &str, credentials: &[Credential]) -> String {
     const PREFIX: &str = "plugin:";
     // With the prefix that they all have, any two names would look alike.
-    let meant =
-        nearest(name.trim_start_matches(PREFIX), credentials.iter().filter_map(|it| it.secret.strip_prefix(PREFIX)));
-    let question = meant.map(|meant| format!(" Did you mean {PREFIX}{meant}?")).unwrap_or_default();
+    let meant = nearest(
+        name.trim_start_matches(PREFIX),
+        credentials.iter().filter_map(|it| it.secret.strip_prefix(PREFIX)),
+    );
+    let question = meant
+        .map(|meant| format!(" Did you mean {PREFIX}{meant}?"))
+        .unwrap_or_default();
     format!("No installed plugin has that credential, so it is sent nowhere.{question}")
 }
 
@@ -123,5 +152,9 @@ async fn read_value(name: &SecretName) -> Result<String, Stop> {
         return terminal::ask_hidden(&format!("Value for {name} (hidden): ")).await;
     }
     let text = input::text(STDIN.as_ref())?;
-    Ok(text.strip_suffix("\r\n").or_else(|| text.strip_suffix('\n')).unwrap_or(&text).to_owned())
+    Ok(text
+        .strip_suffix("\r\n")
+        .or_else(|| text.strip_suffix('\n'))
+        .unwrap_or(&text)
+        .to_owned())
 }

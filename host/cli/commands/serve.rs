@@ -85,15 +85,23 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     if let Some(Command::Token { holder, renew }) = args.command {
         return print_token(&workspace, holder, renew, global.json);
     }
-    let options =
-        Options { tools: args.tools, no_elicitation: !args.elicitation, preview: args.preview, yes: global.yes };
+    let options = Options {
+        tools: args.tools,
+        no_elicitation: !args.elicitation,
+        preview: args.preview,
+        yes: global.yes,
+    };
     let server = Server::new(workspace.clone(), options, Arc::new(Relay::new(workspace.folder())))?;
     let transport = match args.tls_cert.zip(args.tls_key) {
         Some((certificate, key)) => Transport::Tls { certificate, key },
         None if args.plain_http => Transport::Plain,
         None => Transport::Loopback,
     };
-    let settings = Settings { address: args.listen, transport, origins: args.origin };
+    let settings = Settings {
+        address: args.listen,
+        transport,
+        origins: args.origin,
+    };
     let site = Site::bind(&workspace, settings).await.map_err(|error| match error {
         StartError::Unprotected(_) | StartError::Tls(..) => Stop::usage(error),
         StartError::Listen(..) | StartError::Owner(_) | StartError::Tokens(_) => Stop::failed(error),
@@ -115,7 +123,11 @@ fn print_token(workspace: &Workspace, holder: Holder, renew: bool, json: bool) -
     };
     let tokens = Tokens::of(workspace);
     let token = if renew { tokens.renew(role) } else { tokens.get(role) }?;
-    Ok(writeln!(io::stdout(), "{}", if json { terminal::json_line(&token) } else { token })?)
+    Ok(writeln!(
+        io::stdout(),
+        "{}",
+        if json { terminal::json_line(&token) } else { token }
+    )?)
 }
 
 fn announce(site: &Site, workspace: &Workspace) -> Result<(), Stop> {

@@ -13,14 +13,30 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
     warn_of_missing(&workspace);
     let row = |tool: &Listing| {
         let gate = tool.gate.map_or("-", Kind::as_str);
-        [&tool.name, &tool.source, gate, terminal::summary(&tool.description).as_str()].map(str::to_owned)
+        [
+            &tool.name,
+            &tool.source,
+            gate,
+            terminal::summary(&tool.description).as_str(),
+        ]
+        .map(str::to_owned)
     };
-    let table = Table { headings: ["TOOL", "SOURCE", "GATE", "DESCRIPTION"], row, when_empty: "There are no tools." };
+    let table = Table {
+        headings: ["TOOL", "SOURCE", "GATE", "DESCRIPTION"],
+        row,
+        when_empty: "There are no tools.",
+    };
     Ok(table.print(&listing, global.json)?)
 }
 
 /// Says which plugins cannot load, and what was wrong when the MCP servers were last asked for their tools.
 pub fn warn_of_missing(workspace: &Workspace) {
-    let plugins = workspace.plugins().all().into_iter().filter_map(|(_, plugin)| Some(plugin.err()?.message));
-    plugins.chain(server_warnings(workspace)).for_each(|warning| terminal::warn(&warning));
+    let plugins = workspace
+        .plugins()
+        .all()
+        .into_iter()
+        .filter_map(|(_, plugin)| Some(plugin.err()?.message));
+    plugins
+        .chain(server_warnings(workspace))
+        .for_each(|warning| terminal::warn(&warning));
 }

@@ -24,7 +24,10 @@ pub struct TerminalApprover {
 
 impl TerminalApprover {
     pub fn new(workspace: &Workspace) -> Self {
-        Self { turn: tokio::sync::Mutex::default(), elsewhere: relay(workspace) }
+        Self {
+            turn: tokio::sync::Mutex::default(),
+            elsewhere: relay(workspace),
+        }
     }
 }
 
@@ -40,7 +43,12 @@ impl Approver for TerminalApprover {
     }
 
     async fn review(&self, review: &Review) -> Option<Answer> {
-        Some(choose(&mut Tty::open()?, &review.into(), None).await.ok()?.answer_to_review())
+        Some(
+            choose(&mut Tty::open()?, &review.into(), None)
+                .await
+                .ok()?
+                .answer_to_review(),
+        )
     }
 
     fn absence(&self) -> Option<&'static str> {
@@ -51,7 +59,10 @@ impl Approver for TerminalApprover {
 /// The approver that never uses this process's terminal. It says when it waits, or the process would seem to hang.
 pub fn relay(workspace: &Workspace) -> Relay {
     Relay::new(workspace.folder()).announcing(|Question { caller, tool, action }| {
-        say(&format!("Waiting for approval: {caller} wants {} to {action}.", escape_line(tool)));
+        say(&format!(
+            "Waiting for approval: {caller} wants {} to {action}.",
+            escape_line(tool)
+        ));
     })
 }
 
@@ -88,7 +99,16 @@ fn key(choice: Choice) -> &'static str {
 }
 
 fn menu(
-    Prompt { caller, tool, verb, target, arguments, root, details, offers }: &Prompt,
+    Prompt {
+        caller,
+        tool,
+        verb,
+        target,
+        arguments,
+        root,
+        details,
+        offers,
+    }: &Prompt,
     asker: Option<u32>,
 ) -> String {
     if let Some(details) = details {
@@ -97,7 +117,10 @@ fn menu(
             coloured(details)
         );
     }
-    let root = root.as_ref().map(|root| format!(" {DIM}under {root}{DIM:#}")).unwrap_or_default();
+    let root = root
+        .as_ref()
+        .map(|root| format!(" {DIM}under {root}{DIM:#}"))
+        .unwrap_or_default();
     let process = asker.map_or("this process".to_owned(), |id| format!("process {id}"));
     // It starts on a line of its own, so that a guest's unfinished line cannot pass for a part of it.
     let mut text =

@@ -43,7 +43,12 @@ struct State {
 
 impl ChatDisplay {
     pub fn new(shows_words: bool) -> Self {
-        Self { console: Console::new(), shows_words, state: Mutex::default(), broken: Notify::new() }
+        Self {
+            console: Console::new(),
+            shows_words,
+            state: Mutex::default(),
+            broken: Notify::new(),
+        }
     }
 
     pub fn show(&self, progress: Progress<'_>) {
@@ -81,7 +86,11 @@ impl State {
             self.end_line();
         }
         // Many models start with blank lines, where their reasoning was.
-        let piece = if self.open.is_none() { piece.trim_start_matches('\n') } else { piece };
+        let piece = if self.open.is_none() {
+            piece.trim_start_matches('\n')
+        } else {
+            piece
+        };
         if !piece.is_empty() {
             self.open = Some((to, piece.ends_with('\n')));
             self.write(to, piece);
@@ -106,10 +115,17 @@ impl State {
     /// Writes `head`, and as much of `text` as suits one line.
     fn line(&mut self, depth: usize, (style, head): (Style, &str), text: &str) {
         self.end_line();
-        let text = clip(text.trim(), 4 * LONGEST_LINE).split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = clip(text.trim(), 4 * LONGEST_LINE)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         let indent = "  ".repeat(depth);
         let text = clip(&text, LONGEST_LINE);
-        let line = format!("{indent}{style}{}{style:#} {DIM}{}{DIM:#}\n", escape_line(head), escape_line(&text));
+        let line = format!(
+            "{indent}{style}{}{style:#} {DIM}{}{DIM:#}\n",
+            escape_line(head),
+            escape_line(&text)
+        );
         let _ = anstream::stderr().write_all(line.as_bytes());
     }
 }
@@ -142,23 +158,38 @@ impl ChatObserver for ChatDisplay {
         let mut state = lock(&self.state);
         state.nested = if parent.is_some() { state.nested + 1 } else { 0 };
         if state.nested <= MOST_NESTED {
-            let depth = parent.and_then(|parent| state.depths.get(&parent)).map_or(0, |depth| depth + 1);
+            let depth = parent
+                .and_then(|parent| state.depths.get(&parent))
+                .map_or(0, |depth| depth + 1);
             state.depths.insert(number, depth);
-            state.line(depth, (if depth == 0 { BOLD } else { PLAIN }, &format!("→ {}", clip(tool, 64))), args);
+            state.line(
+                depth,
+                (if depth == 0 { BOLD } else { PLAIN }, &format!("→ {}", clip(tool, 64))),
+                args,
+            );
         }
     }
 
     fn call_ended(&self, number: u64, result: &Result<String, ToolError>) {
         let mut state = lock(&self.state);
-        let Some(depth) = state.depths.remove(&number) else { return };
+        let Some(depth) = state.depths.remove(&number) else {
+            return;
+        };
         if depth == 0 && state.nested > MOST_NESTED {
-            let more = format!("and {}, which `nocturn log` has", count(state.nested - MOST_NESTED, "more call"));
+            let more = format!(
+                "and {}, which `nocturn log` has",
+                count(state.nested - MOST_NESTED, "more call")
+            );
             state.line(1, (DIM, "…"), &more);
         }
         match result {
             Ok(text) if depth == 0 => state.line(1, (DIM, "←"), text),
             Ok(_) => {}
-            Err(error) => state.line(depth + 1, (ERROR, &format!("✗ {}:", error.code.as_str())), &error.message),
+            Err(error) => state.line(
+                depth + 1,
+                (ERROR, &format!("✗ {}:", error.code.as_str())),
+                &error.message,
+            ),
         }
     }
 }

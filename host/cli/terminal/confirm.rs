@@ -12,7 +12,12 @@ const LONGEST_LINE: usize = 4000;
 
 /// Asks before `name` is removed. That only takes permissions away, so a script with no terminal need not say `-y`.
 pub async fn confirm_removal(name: &str, yes: bool) -> Result<(), Stop> {
-    confirm("", &format!("Remove {name}, and all that it was given?"), yes || Tty::open().is_none()).await
+    confirm(
+        "",
+        &format!("Remove {name}, and all that it was given?"),
+        yes || Tty::open().is_none(),
+    )
+    .await
 }
 
 /// Shows `details`, and goes on only after a yes to `question`, or if `yes` was given in advance.
@@ -24,13 +29,20 @@ pub async fn confirm(details: &str, question: &str, yes: bool) -> Result<(), Sto
         return if yes {
             Ok(())
         } else {
-            Err(Stop::usage("there is no terminal to confirm this on; pass -y to go ahead"))
+            Err(Stop::usage(
+                "there is no terminal to confirm this on; pass -y to go ahead",
+            ))
         };
     };
     // The details go where the question does, in case stderr leads somewhere else.
     let gap = if details.is_empty() { "" } else { "\n" };
-    let answer =
-        tty.ask(&format!("{}{gap}{BOLD}{}{BOLD:#} [y/N] ", escape_block(details), escape_block(question))).await?;
+    let answer = tty
+        .ask(&format!(
+            "{}{gap}{BOLD}{}{BOLD:#} [y/N] ",
+            escape_block(details),
+            escape_block(question)
+        ))
+        .await?;
     match answer.unwrap_or_default().to_lowercase().as_str() {
         "y" | "yes" => Ok(()),
         _ => Err(Stop::failed("nothing was changed, because you did not say yes")),

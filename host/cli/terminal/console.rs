@@ -23,19 +23,29 @@ pub struct Console {
 
 impl Console {
     pub fn new() -> Arc<Self> {
-        Arc::new(Self { stdout_is_terminal: io::stdout().is_terminal(), output_queue: Mutex::default() })
+        Arc::new(Self {
+            stdout_is_terminal: io::stdout().is_terminal(),
+            output_queue: Mutex::default(),
+        })
     }
 
     /// A session that prints here, and asks on the terminal if there is one.
     pub fn session(self: &Arc<Self>, workspace: &Arc<Workspace>) -> Session {
-        Session::new(workspace.runtime(), Arc::new(TerminalApprover::new(workspace)), self.clone())
+        Session::new(
+            workspace.runtime(),
+            Arc::new(TerminalApprover::new(workspace)),
+            self.clone(),
+        )
     }
 
     /// How the command ends, given how its script did.
     pub fn exit_with(&self, ended: Result<(), ToolError>) -> Result<(), Stop> {
         lock(&self.output_queue).take().map_or(Ok(()), OutputQueue::finish)?;
         match ended {
-            Err(ToolError { cause: Some(Cause::Exit(status)), .. }) => Err(Stop::Status(status)),
+            Err(ToolError {
+                cause: Some(Cause::Exit(status)),
+                ..
+            }) => Err(Stop::Status(status)),
             ended => Ok(ended?),
         }
     }
@@ -43,7 +53,11 @@ impl Console {
 
 impl Observer for Console {
     fn print(&self, channel: Channel, text: &str) -> io::Result<()> {
-        let text = if channel == Channel::Stderr || self.stdout_is_terminal { escape_block(text) } else { text.into() };
+        let text = if channel == Channel::Stderr || self.stdout_is_terminal {
+            escape_block(text)
+        } else {
+            text.into()
+        };
         // On a terminal, what a script has printed must be on the screen before its next question is.
         if self.stdout_is_terminal {
             return output_queue::write(channel, &text);
@@ -72,10 +86,16 @@ impl Observer for Console {
     }
 
     fn compiling(&self, name: &str) {
-        say(&format!("Compiling {}; later runs start from the cache.", escape_line(name)));
+        say(&format!(
+            "Compiling {}; later runs start from the cache.",
+            escape_line(name)
+        ));
     }
 
     fn compiling_uncached(&self, name: &str) {
-        say(&format!("Compiling {}, which cannot be cached here; see `nocturn doctor`.", escape_line(name)));
+        say(&format!(
+            "Compiling {}, which cannot be cached here; see `nocturn doctor`.",
+            escape_line(name)
+        ));
     }
 }

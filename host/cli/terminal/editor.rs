@@ -49,7 +49,11 @@ pub async fn typing() -> io::Result<Typing> {
 }
 
 fn has_input() -> bool {
-    poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
+    poll(
+        &mut [PollFd::new(&io::stdin(), PollFlags::IN)],
+        Some(&Timespec::default()),
+    )
+    .is_ok_and(|ready| ready > 0)
 }
 
 impl Typing {
@@ -60,7 +64,9 @@ impl Typing {
         }
         let read = move || {
             let mut editor = DefaultEditor::with_config(Config::builder().behavior(Behavior::PreferTerm).build())?;
-            history.into_iter().try_for_each(|line| editor.add_history_entry(line).map(drop))?;
+            history
+                .into_iter()
+                .try_for_each(|line| editor.add_history_entry(line).map(drop))?;
             editor.readline(PROMPT)
         };
         match tokio::task::spawn_blocking(read).await? {

@@ -17,7 +17,10 @@ pub fn show_indexing(indexing: Indexing<'_>) {
         Indexing::Warning(text) => warn(text),
         Indexing::Embedded { done: 0, total } => {
             *bar = Some(ProgressBar::new(total as u64));
-            say(&format!("Indexing {}; later searches reuse this work.", count(total, "passage")));
+            say(&format!(
+                "Indexing {}; later searches reuse this work.",
+                count(total, "passage")
+            ));
         }
         Indexing::Embedded { done, total } if done == total => {
             bar.take().iter().for_each(ProgressBar::finish_and_clear)

@@ -66,7 +66,11 @@ pub fn result(bytes: &[u8], json: bool) -> io::Result<()> {
     if json && serde_json::from_slice::<IgnoredAny>(bytes).is_err() {
         writeln!(stdout, "{}", json_line(&text()))?;
     } else if stdout.is_terminal() {
-        let end = if bytes.is_empty() || bytes.ends_with(b"\n") { "" } else { "\n" };
+        let end = if bytes.is_empty() || bytes.ends_with(b"\n") {
+            ""
+        } else {
+            "\n"
+        };
         write!(stdout, "{}{end}", escape_block(&text()))?;
     } else {
         stdout.write_all(bytes)?;
@@ -100,7 +104,11 @@ pub fn count(number: usize, noun: &str) -> String {
 /// A sentence to add about grants that went with a plugin or a skill, if any did.
 pub fn dropped(grants: &[Grant]) -> String {
     let patterns: Vec<_> = grants.iter().map(|grant| grant.pattern.to_string()).collect();
-    if grants.is_empty() { String::new() } else { format!(" Dropped its grants: {}", patterns.join(", ")) }
+    if grants.is_empty() {
+        String::new()
+    } else {
+        format!(" Dropped its grants: {}", patterns.join(", "))
+    }
 }
 
 /// A moment on the user's own clock.

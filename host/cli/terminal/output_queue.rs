@@ -30,13 +30,17 @@ impl OutputQueue {
     /// Waits until all is written.
     pub fn finish(self) -> io::Result<()> {
         drop(self.queue);
-        self.writer.join().unwrap_or_else(|_| Err(io::Error::other("the output was lost")))
+        self.writer
+            .join()
+            .unwrap_or_else(|_| Err(io::Error::other("the output was lost")))
     }
 }
 
 pub fn write(to: Channel, text: &str) -> io::Result<()> {
     match to {
-        Channel::Stdout => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
+        Channel::Stdout => io::stdout()
+            .write_all(text.as_bytes())
+            .and_then(|()| io::stdout().flush()),
         Channel::Stderr => io::stderr().write_all(text.as_bytes()),
     }
 }

@@ -30,14 +30,22 @@ impl<const N: usize, F> Table<'_, N, F> {
             say(self.when_empty);
             return Ok(());
         }
-        let rows = things.iter().map(|thing| (self.row)(thing).map(|cell| escape_line(&cell).into_owned()));
+        let rows = things
+            .iter()
+            .map(|thing| (self.row)(thing).map(|cell| escape_line(&cell).into_owned()));
         let rows: Vec<_> = [self.headings.map(str::to_owned)].into_iter().chain(rows).collect();
-        let column =
-            |n| rows.iter().filter_map(move |row: &[String; N]| row.get(n).map(|cell: &String| cell.chars().count()));
+        let column = |n| {
+            rows.iter()
+                .filter_map(move |row: &[String; N]| row.get(n).map(|cell: &String| cell.chars().count()))
+        };
         let widths: [usize; N] = std::array::from_fn(|n| column(n).max().unwrap_or(0).min(WIDEST));
         let mut text = String::new();
         for (number, row) in rows.iter().enumerate() {
-            let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+            let cells: Vec<_> = row
+                .iter()
+                .zip(widths)
+                .map(|(cell, width)| format!("{cell:width$}"))
+                .collect();
             let style = if number == 0 { style::BOLD } else { style::PLAIN };
             text += &format!("{style}{}{style:#}\n", cells.join("  ").trim_end());
         }

@@ -21,16 +21,25 @@ pub struct Tty {
 impl Tty {
     /// The terminal, if this process has one and is in its foreground. A background job that read would be stopped.
     pub fn open() -> Option<Self> {
-        let open = |flags| rustix::fs::open("/dev/tty", flags | OFlags::CLOEXEC, Mode::empty()).ok().map(File::from);
+        let open = |flags| {
+            rustix::fs::open("/dev/tty", flags | OFlags::CLOEXEC, Mode::empty())
+                .ok()
+                .map(File::from)
+        };
         let input = open(OFlags::RDONLY | OFlags::NONBLOCK)?;
         let output = open(OFlags::WRONLY)?;
-        (tcgetpgrp(&input).ok()? == rustix::process::getpgrp())
-            .then(|| Self { output: AutoStream::auto(output), input })
+        (tcgetpgrp(&input).ok()? == rustix::process::getpgrp()).then(|| Self {
+            output: AutoStream::auto(output),
+            input,
+        })
     }
 
     /// Stops showing what is typed, except for the end of the line, until the result is dropped.
     pub fn hide_typing(&self) -> io::Result<Hidden> {
-        let hidden = Hidden { tty: self.input.try_clone()?, usual: tcgetattr(&self.input)? };
+        let hidden = Hidden {
+            tty: self.input.try_clone()?,
+            usual: tcgetattr(&self.input)?,
+        };
         let mut quiet = hidden.usual.clone();
         quiet.local_modes = (quiet.local_modes - LocalModes::ECHO) | LocalModes::ECHONL;
         tcsetattr(&self.input, OptionalActions::Now, &quiet)?;

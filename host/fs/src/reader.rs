@@ -22,7 +22,10 @@ pub struct Reader {
 impl Reader {
     /// A reader of `root`. With a permit for another root, everything that it does fails.
     pub fn new(root: &Root, permit: Permit<ReadTarget>) -> Self {
-        Self { root: root.clone(), permit: Arc::new(permit) }
+        Self {
+            root: root.clone(),
+            permit: Arc::new(permit),
+        }
     }
 
     /// The root, which has to be given another permit for each change.
@@ -42,7 +45,9 @@ impl Reader {
             let result = work(&reader, &|| !sender.is_closed());
             sender.send(result).ok();
         });
-        receiver.await.unwrap_or_else(|_| Err(Code::Failed.because("the host is shutting down")))
+        receiver
+            .await
+            .unwrap_or_else(|_| Err(Code::Failed.because("the host is shutting down")))
     }
 
     /// What is at `path`, not following a symlink there. `None` if nothing is.
@@ -55,13 +60,19 @@ impl Reader {
 
     /// What an entry of a folder is, or what it points at if it is a symlink that stays under the root.
     pub fn metadata_following(&self, entry: &RelativePath, kind: FileType) -> Option<Metadata> {
-        let target = kind.is_symlink().then(|| self.resolve(entry.as_str(), Last::Follow)).transpose().ok()?;
+        let target = kind
+            .is_symlink()
+            .then(|| self.resolve(entry.as_str(), Last::Follow))
+            .transpose()
+            .ok()?;
         self.metadata(target.as_ref().unwrap_or(entry)).ok()?
     }
 
     /// Up to `length` bytes of a regular file, from `offset`.
     pub fn read(&self, path: &RelativePath, offset: u64, length: Option<u64>) -> Result<Vec<u8>, ToolError> {
-        self.checked(path).and_then(|path| self.root.system.read(path, offset, length)).map_err(failed("read", path))
+        self.checked(path)
+            .and_then(|path| self.root.system.read(path, offset, length))
+            .map_err(failed("read", path))
     }
 
     /// The entries of a folder, in no order. Symlinks among them are not followed.
@@ -70,7 +81,10 @@ impl Reader {
         folder: &'a RelativePath,
     ) -> Result<impl Iterator<Item = Result<(RelativePath, FileType), ToolError>> + use<'a>, ToolError> {
         let failed = failed("list", folder);
-        let entries = self.checked(folder).and_then(|folder| self.root.system.list(folder)).map_err(failed)?;
+        let entries = self
+            .checked(folder)
+            .and_then(|folder| self.root.system.list(folder))
+            .map_err(failed)?;
         Ok(entries.map(move |entry| entry.map_err(failed)))
     }
 

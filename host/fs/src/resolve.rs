@@ -59,8 +59,11 @@ impl Reader {
                 target = inside.map_err(|_| invalid("leaves the root, through a symlink"))?;
                 path = RelativePath::default();
             }
-            pending
-                .extend(parts_last_first(target.to_str().ok_or_else(|| invalid("leads to a name that is not UTF-8"))?));
+            pending.extend(parts_last_first(
+                target
+                    .to_str()
+                    .ok_or_else(|| invalid("leads to a name that is not UTF-8"))?,
+            ));
         }
         Ok(path)
     }
@@ -76,7 +79,10 @@ impl Reader {
 }
 
 fn parts_last_first(path: &str) -> Vec<String> {
-    path.rsplit('/').filter(|part| !matches!(*part, "" | ".")).map(str::to_owned).collect()
+    path.rsplit('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .map(str::to_owned)
+        .collect()
 }
 
 #[cfg(test)]
@@ -97,8 +103,17 @@ mod tests {
         let inside = scratch.path().canonicalize().unwrap().join("root");
         fs::create_dir_all(inside.join("a/b")).unwrap();
         let absolute = inside.join("a");
-        let links = [("down", "a/b"), ("a/up", ".."), ("out", ".."), ("loop", "loop"), ("a/b/gone", "../new")];
-        for (link, target) in links.into_iter().chain([("abs", absolute.to_str().unwrap()), ("a/far", "/")]) {
+        let links = [
+            ("down", "a/b"),
+            ("a/up", ".."),
+            ("out", ".."),
+            ("loop", "loop"),
+            ("a/b/gone", "../new"),
+        ];
+        for (link, target) in links
+            .into_iter()
+            .chain([("abs", absolute.to_str().unwrap()), ("a/far", "/")])
+        {
             symlink(target, inside.join(link)).unwrap();
         }
         let root = Root::open_ambient(&inside, RootId::named("mnt")).unwrap();
@@ -114,7 +129,9 @@ mod tests {
             ..ProptestConfig::with_cases(3000)
         };
         let paths = prop::string::string_regex(&format!("(({parts})/+){{0,5}}({parts})")).unwrap();
-        TestRunner::new(config).run(&paths, |path| property(&root, &path)).unwrap();
+        TestRunner::new(config)
+            .run(&paths, |path| property(&root, &path))
+            .unwrap();
     }
 
     const PARTS: &str = r"a|b|down|up|out|loop|gone|abs|far|new|\.|\.\.";
@@ -122,9 +139,10 @@ mod tests {
     #[test]
     fn a_path_that_exists_resolves_to_where_the_kernel_goes_or_is_refused() {
         check(PARTS, |root, written| {
-            if let (Ok(real), Ok(resolved)) =
-                (root.root().disk.location.join(written).canonicalize(), root.resolve(written, Last::Follow))
-            {
+            if let (Ok(real), Ok(resolved)) = (
+                root.root().disk.location.join(written).canonicalize(),
+                root.resolve(written, Last::Follow),
+            ) {
                 prop_assert_eq!(root.root().disk.location.join(resolved.as_str()), real);
             }
             Ok(())
@@ -144,7 +162,12 @@ mod tests {
         check(PARTS, |root, written| {
             if let Ok(resolved) = root.resolve(written, Last::Follow) {
                 prop_assert!(
-                    root.root().disk.location.join(resolved.as_str()).ancestors().all(|part| !part.is_symlink())
+                    root.root()
+                        .disk
+                        .location
+                        .join(resolved.as_str())
+                        .ancestors()
+                        .all(|part| !part.is_symlink())
                 );
                 prop_assert_eq!(root.resolve(resolved.as_str(), Last::Follow), Ok(resolved));
             }
@@ -162,8 +185,21 @@ mod tests {
     #[test]
     fn a_path_that_leaves_loops_or_is_malformed_is_invalid() {
         let (_scratch, root) = tangled_root();
-        for written in ["..", "a/../../root/a", "/a", "out/root", "a/far/etc", "loop", "a\0", &"n".repeat(256)] {
-            assert_eq!(root.resolve(written, Last::Follow).unwrap_err().code, Code::InvalidArgs, "{written}");
+        for written in [
+            "..",
+            "a/../../root/a",
+            "/a",
+            "out/root",
+            "a/far/etc",
+            "loop",
+            "a\0",
+            &"n".repeat(256),
+        ] {
+            assert_eq!(
+                root.resolve(written, Last::Follow).unwrap_err().code,
+                Code::InvalidArgs,
+                "{written}"
+            );
         }
     }
 }

@@ -24,7 +24,10 @@ impl Root {
     /// Opens a folder that the user named. The gate knows it as `id`.
     pub fn open_ambient(folder: &Path, id: RootId) -> io::Result<Self> {
         let disk = Disk::open_ambient(folder, id)?;
-        Ok(Self { system: Arc::new(disk.clone()), disk })
+        Ok(Self {
+            system: Arc::new(disk.clone()),
+            disk,
+        })
     }
 
     /// The same, for a folder that is made if it is missing.
@@ -35,7 +38,10 @@ impl Root {
 
     /// The same folder, with changes kept in an overlay.
     pub fn overlaid(&self) -> Self {
-        Self { disk: self.disk.clone(), system: Arc::new(Mutex::new(Overlay::over(self.disk.clone()))) }
+        Self {
+            disk: self.disk.clone(),
+            system: Arc::new(Mutex::new(Overlay::over(self.disk.clone()))),
+        }
     }
 
     /// Takes the changes in its overlay, with their content in `pack`.
@@ -50,7 +56,10 @@ impl Root {
 
     /// What to ask the gate for, in order to change `path`.
     pub fn target(&self, path: RelativePath) -> WriteTarget {
-        WriteTarget { root: self.id().clone(), path }
+        WriteTarget {
+            root: self.id().clone(),
+            path,
+        }
     }
 
     /// Replaces a file in one step, keeping its mode.
@@ -71,7 +80,10 @@ impl Root {
 
     /// Removes a file, a symlink or an empty folder.
     pub fn remove(&self, permit: &Permit<WriteTarget>) -> Result<(), ToolError> {
-        permit.checked(self.id()).and_then(|path| self.system.remove(path)).map_err(failed("remove", &permit.path))
+        permit
+            .checked(self.id())
+            .and_then(|path| self.system.remove(path))
+            .map_err(failed("remove", &permit.path))
     }
 
     /// Renames a file or a folder, provided that it still holds exactly what was permitted.
@@ -83,9 +95,12 @@ impl Root {
                 "its contents changed while the move was being ruled on",
             )));
         }
-        permit.checked(self.id()).and_then(|target| self.system.rename(target)).map_err(|error| match error.kind() {
-            ErrorKind::IsADirectory | ErrorKind::DirectoryNotEmpty => failed("replace", to)(error),
-            _ => failed("move", from)(error),
-        })
+        permit
+            .checked(self.id())
+            .and_then(|target| self.system.rename(target))
+            .map_err(|error| match error.kind() {
+                ErrorKind::IsADirectory | ErrorKind::DirectoryNotEmpty => failed("replace", to)(error),
+                _ => failed("move", from)(error),
+            })
     }
 }

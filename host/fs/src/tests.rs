@@ -8,8 +8,13 @@ use super::*;
 /// A call at a gate that allows every change, and keeps its files in `folder`.
 pub(crate) fn call(folder: &Path) -> Call {
     let policy = Policy::default().with_flags(vec!["file:*".parse().unwrap()], Vec::new());
-    let gate = Gate::new(policy, Grants::new(folder.join("grants.json")), AuditLog::new(folder.join("audit.jsonl")));
-    gate.begin(Arc::new(Nobody)).call(&Arc::new(Caller::Direct.into()), "a_tool", None)
+    let gate = Gate::new(
+        policy,
+        Grants::new(folder.join("grants.json")),
+        AuditLog::new(folder.join("audit.jsonl")),
+    );
+    gate.begin(Arc::new(Nobody))
+        .call(&Arc::new(Caller::Direct.into()), "a_tool", None)
 }
 
 fn path(text: &str) -> RelativePath {
@@ -25,10 +30,22 @@ async fn a_permit_works_only_under_the_root_that_it_names() {
     std::fs::write(folder.path().join("other/a"), "kept").unwrap();
     let permit = call.check(own.target(path("a"))).await.unwrap();
     own.replace(&permit, b"new").unwrap();
-    assert_eq!(Reader::new(&own, call.permit_reading(own.id())).read(&path("a"), 0, None).unwrap(), b"new");
+    assert_eq!(
+        Reader::new(&own, call.permit_reading(own.id()))
+            .read(&path("a"), 0, None)
+            .unwrap(),
+        b"new"
+    );
     for root in [other.overlaid(), other] {
-        let read = Reader::new(&root, call.permit_reading(own.id())).read(&path("a"), 0, None).map(drop);
-        for refused in [read, root.replace(&permit, b"x"), root.append(&permit, b"x"), root.remove(&permit)] {
+        let read = Reader::new(&root, call.permit_reading(own.id()))
+            .read(&path("a"), 0, None)
+            .map(drop);
+        for refused in [
+            read,
+            root.replace(&permit, b"x"),
+            root.append(&permit, b"x"),
+            root.remove(&permit),
+        ] {
             assert!(refused.unwrap_err().message.ends_with("its permit is for another root"));
         }
     }
@@ -39,14 +56,22 @@ async fn a_permit_works_only_under_the_root_that_it_names() {
 async fn a_transition_is_performed_only_if_the_permit_covers_all_of_it() {
     let folder = tempfile::tempdir().unwrap();
     let call = call(folder.path());
-    let root = Root::create_ambient(&folder.path().join("mnt"), RootId::named("mnt")).unwrap().overlaid();
+    let root = Root::create_ambient(&folder.path().join("mnt"), RootId::named("mnt"))
+        .unwrap()
+        .overlaid();
     for name in ["out/a", "b"] {
-        root.replace(&call.check(root.target(path(name))).await.unwrap(), b"x").unwrap();
+        root.replace(&call.check(root.target(path(name))).await.unwrap(), b"x")
+            .unwrap();
     }
     let mut pack = Pack::default();
     let transition = root.take_transition(&mut pack).unwrap();
     let perform = |root: &str, names: &[&str]| {
-        let permit = call.check_undo(names.iter().map(|name| RootId::named(root).change(path(name))).collect());
+        let permit = call.check_undo(
+            names
+                .iter()
+                .map(|name| RootId::named(root).change(path(name)))
+                .collect(),
+        );
         transition.perform(folder.path(), &pack, &permit.unwrap())
     };
     perform("mnt", &["out/a"]).unwrap_err();

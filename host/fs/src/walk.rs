@@ -76,7 +76,9 @@ impl Reader {
 
     /// Everything that moving `top` would carry.
     pub fn subtree(&self, top: &RelativePath) -> Result<Subtree, ToolError> {
-        let metadata = self.metadata(top)?.ok_or_else(|| failed("move", top)(ErrorKind::NotFound.into()))?;
+        let metadata = self
+            .metadata(top)?
+            .ok_or_else(|| failed("move", top)(ErrorKind::NotFound.into()))?;
         let mut subtree = Subtree::default();
         let mut pending = vec![(top.clone(), metadata.kind)];
         while let Some((path, kind)) = pending.pop() {
@@ -86,11 +88,16 @@ impl Reader {
                     pending.push(entry?);
                 }
             }
-            if pending.len() > before { &mut subtree.folders } else { &mut subtree.leaves }.push(path);
+            if pending.len() > before {
+                &mut subtree.folders
+            } else {
+                &mut subtree.leaves
+            }
+            .push(path);
             if subtree.folders.len() + subtree.leaves.len() + pending.len() > MOST_MOVED + 1 {
-                return Err(
-                    Code::TooLarge.because(format!("the folder has more than {MOST_MOVED} entries; move it in parts"))
-                );
+                return Err(Code::TooLarge.because(format!(
+                    "the folder has more than {MOST_MOVED} entries; move it in parts"
+                )));
             }
         }
         subtree.leaves.sort_unstable();

@@ -108,8 +108,12 @@ impl Action {
     /// What it does to its target.
     pub fn verb(&self) -> &'static str {
         match self {
-            Self::Net(NetTarget { access: Access::Read, .. }) => "read from",
-            Self::Net(NetTarget { access: Access::Write, .. }) => "send to",
+            Self::Net(NetTarget {
+                access: Access::Read, ..
+            }) => "read from",
+            Self::Net(NetTarget {
+                access: Access::Write, ..
+            }) => "send to",
             Self::File(_) => "change",
             Self::Memory(_) => "change the memory note",
             Self::Notify => "notify the",
@@ -153,7 +157,12 @@ impl Action {
 impl fmt::Display for Action {
     /// A verb and its object, safe to show: "change out/a.txt".
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.verb(), nocturn_support::text::escape_line(&self.target()))
+        write!(
+            f,
+            "{} {}",
+            self.verb(),
+            nocturn_support::text::escape_line(&self.target())
+        )
     }
 }
 

@@ -57,7 +57,9 @@ impl Question {
 
     /// The answers that this question offers. Any other counts as a deny.
     pub fn choices(&self) -> Vec<Answer> {
-        let scopes = [Scope::Exact, Scope::Wider].into_iter().filter(|scope| self.pattern(*scope).is_some());
+        let scopes = [Scope::Exact, Scope::Wider]
+            .into_iter()
+            .filter(|scope| self.pattern(*scope).is_some());
         let remembered = scopes.flat_map(|scope| [Recall::Process, Recall::Always].map(|r| Answer::Remember(scope, r)));
         [Answer::Deny, Answer::Once].into_iter().chain(remembered).collect()
     }
@@ -77,7 +79,11 @@ pub struct Review {
 impl Review {
     /// Who asks. With several callers, it is the script that called the others.
     pub fn caller(&self) -> Caller {
-        if let [only] = self.callers.as_slice() { only.clone() } else { Caller::Direct }
+        if let [only] = self.callers.as_slice() {
+            only.clone()
+        } else {
+            Caller::Direct
+        }
     }
 }
 

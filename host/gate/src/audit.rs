@@ -87,12 +87,20 @@ pub struct AuditLog {
 impl AuditLog {
     /// The log at `path`, which is not touched yet.
     pub fn new(path: PathBuf) -> Self {
-        Self { censor: Box::new(|_| {}), path, rotate_at: ROTATE_AT, open: Mutex::new(None) }
+        Self {
+            censor: Box::new(|_| {}),
+            path,
+            rotate_at: ROTATE_AT,
+            open: Mutex::new(None),
+        }
     }
 
     /// The same log, with `censor` applied to each part of a line that a guest can choose.
     pub fn censored(self, censor: impl Fn(&mut String) + Send + Sync + 'static) -> Self {
-        Self { censor: Box::new(censor), ..self }
+        Self {
+            censor: Box::new(censor),
+            ..self
+        }
     }
 
     /// Every line that is kept, oldest first. A damaged line is an error in its place, and the rest still follow.
@@ -106,12 +114,12 @@ impl AuditLog {
         }
         Ok(files.into_iter().flat_map(|(file, path)| {
             let lines = BufReader::new(file).split(b'\n').zip(1..);
-            lines.filter(|(line, _)| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty())).map(
-                move |(line, n)| {
+            lines
+                .filter(|(line, _)| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()))
+                .map(move |(line, n)| {
                     serde_json::from_slice(&line.map_err(StoreError::io("read", &path))?)
                         .map_err(|_| StoreError::Damaged(path.clone(), format!("line {n} is not an entry")))
-                },
-            )
+                })
         }))
     }
 
@@ -126,19 +134,29 @@ impl AuditLog {
             }
         }
         Ok(tails.into_iter().flat_map(|(lines, path)| {
-            lines.into_iter().rev().filter(|line| !line.trim_ascii().is_empty()).map(move |line| {
-                let damaged = |_| StoreError::Damaged(path.clone(), "a line is not an entry".to_owned());
-                serde_json::from_slice(&line).map_err(damaged)
-            })
+            lines
+                .into_iter()
+                .rev()
+                .filter(|line| !line.trim_ascii().is_empty())
+                .map(move |line| {
+                    let damaged = |_| StoreError::Damaged(path.clone(), "a line is not an entry".to_owned());
+                    serde_json::from_slice(&line).map_err(damaged)
+                })
         }))
     }
 
     /// Adds a line, and says how long it was.
     pub(crate) fn append(&self, mut entry: Entry) -> Result<Size, StoreError> {
-        [&mut entry.tool].into_iter().chain(&mut entry.target).chain(&mut entry.by).for_each(&self.censor);
+        [&mut entry.tool]
+            .into_iter()
+            .chain(&mut entry.target)
+            .chain(&mut entry.by)
+            .for_each(&self.censor);
         let failed = StoreError::io("write", &self.path);
         let mut line = Vec::with_capacity(512);
-        serde_json::to_writer(&mut line, &entry).map_err(io::Error::from).map_err(failed)?;
+        serde_json::to_writer(&mut line, &entry)
+            .map_err(io::Error::from)
+            .map_err(failed)?;
         line.push(b'\n');
         let mut open = lock(&self.open);
         // A file that another process has rotated away is full, so this one check notices that too.
@@ -173,7 +191,11 @@ impl AuditLog {
     }
 
     fn file(&self, age: u32) -> PathBuf {
-        if age == 0 { self.path.clone() } else { self.path.with_extension(format!("{age}.jsonl")) }
+        if age == 0 {
+            self.path.clone()
+        } else {
+            self.path.with_extension(format!("{age}.jsonl"))
+        }
     }
 }
 
@@ -187,7 +209,8 @@ fn length_and_links(file: &File) -> io::Result<(u64, u64)> {
 
 #[cfg(not(target_os = "linux"))]
 fn length_and_links(file: &File) -> io::Result<(u64, u64)> {
-    file.metadata().map(|facts| (facts.len(), std::os::unix::fs::MetadataExt::nlink(&facts)))
+    file.metadata()
+        .map(|facts| (facts.len(), std::os::unix::fs::MetadataExt::nlink(&facts)))
 }
 
 /// The whole lines in the last `room` bytes of a file. What it reads is taken off `room`.
@@ -196,7 +219,10 @@ fn tail(path: &Path, room: &mut u64) -> io::Result<Vec<Vec<u8>>> {
     let length = file.metadata()?.len();
     let start = file.seek(SeekFrom::Start(length.saturating_sub(*room)))?;
     *room -= length - start;
-    BufReader::new(file.take(length - start)).split(b'\n').skip(usize::from(start > 0)).collect()
+    BufReader::new(file.take(length - start))
+        .split(b'\n')
+        .skip(usize::from(start > 0))
+        .collect()
 }
 
 #[cfg(test)]
@@ -205,13 +231,19 @@ mod tests {
 
     fn entry(call: u64) -> Entry {
         let line = r#"{"version":1,"time":"2026-01-01T00:00:00Z","run":"r","call":0,"caller":"direct","tool":"t"}"#;
-        Entry { call, ..serde_json::from_str(line).unwrap() }
+        Entry {
+            call,
+            ..serde_json::from_str(line).unwrap()
+        }
     }
 
     #[test]
     fn two_writers_rotate_the_log_and_the_newest_lines_stay_in_order() {
         let folder = tempfile::tempdir().unwrap();
-        let logs = [(); 2].map(|()| AuditLog { rotate_at: Size(1000), ..AuditLog::new(folder.path().join("a.jsonl")) });
+        let logs = [(); 2].map(|()| AuditLog {
+            rotate_at: Size(1000),
+            ..AuditLog::new(folder.path().join("a.jsonl"))
+        });
         for call in 0..500 {
             logs[call as usize / 3 % 2].append(entry(call)).unwrap();
         }
@@ -219,7 +251,11 @@ mod tests {
         assert!((70..100).contains(&kept.len()), "{}", kept.len());
         assert_eq!(kept, (500 - kept.len() as u64..500).collect::<Vec<_>>());
 
-        let latest: Vec<_> = logs[0].latest(Size(2500)).unwrap().map(|entry| entry.unwrap().call).collect();
+        let latest: Vec<_> = logs[0]
+            .latest(Size(2500))
+            .unwrap()
+            .map(|entry| entry.unwrap().call)
+            .collect();
         let line = serde_json::to_vec(&entry(499)).unwrap().len() + 1;
         assert_eq!(latest, (0..500).rev().take(2500 / line).collect::<Vec<_>>());
     }
@@ -230,6 +266,12 @@ mod tests {
         let log = AuditLog::new(folder.path().join("a.jsonl"));
         fs::write(&log.path, r#"{"version":1,"ti"#).unwrap();
         log.append(entry(7)).unwrap();
-        assert_eq!(log.entries().unwrap().map(|entry| Some(entry.ok()?.call)).collect::<Vec<_>>(), [None, Some(7)]);
+        assert_eq!(
+            log.entries()
+                .unwrap()
+                .map(|entry| Some(entry.ok()?.call))
+                .collect::<Vec<_>>(),
+            [None, Some(7)]
+        );
     }
 }

@@ -28,7 +28,8 @@ impl Host {
     /// Whether it is the name `domain` or a name below it.
     pub(crate) fn is_under(&self, domain: &str) -> bool {
         let Self::Name(name) = self else { return false };
-        name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        name.strip_suffix(domain)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     }
 }
 
@@ -43,7 +44,12 @@ impl FromStr for Host {
 
     /// Reads a host as a URL does, so `2130706433` and `0x7f.1` are both 127.0.0.1.
     fn from_str(text: &str) -> Result<Self, String> {
-        let invalid = || format!("`{}` is not a host name or address", nocturn_support::text::clip(text, 80));
+        let invalid = || {
+            format!(
+                "`{}` is not a host name or address",
+                nocturn_support::text::clip(text, 80)
+            )
+        };
         if text.len() > 4 * LONGEST_NAME {
             return Err(invalid());
         }
@@ -57,7 +63,10 @@ impl FromStr for Host {
                 let name = name.strip_suffix('.').unwrap_or(&name);
                 // A URL would also take `*` and the like, which must never reach a remembered pattern.
                 let is_label = |label: &str| {
-                    !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+                    !label.is_empty()
+                        && label
+                            .bytes()
+                            .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
                 };
                 let valid = name.len() <= LONGEST_NAME && name.split('.').all(is_label);
                 valid.then(|| Self::Name(name.to_owned())).ok_or_else(invalid)
@@ -92,12 +101,19 @@ impl Endpoint {
     pub fn of(url: &url::Url) -> Result<Self, String> {
         let host = url.host_str().ok_or("the URL has no host")?.parse()?;
         let default_port = url.port_or_known_default().filter(|_| url.port().is_none());
-        Ok(Self { host, port: url.port(), default_port })
+        Ok(Self {
+            host,
+            port: url.port(),
+            default_port,
+        })
     }
 
     /// The same port at another address.
     pub fn at(&self, address: IpAddr) -> Self {
-        Self { host: address.into(), ..*self }
+        Self {
+            host: address.into(),
+            ..*self
+        }
     }
 }
 
@@ -153,7 +169,11 @@ mod tests {
 
     #[test]
     fn a_name_that_could_pass_for_a_pattern_is_no_host() {
-        assert!(["*.a.com", "*", "a..com", "a.com..", ""].iter().all(|name| name.parse::<Host>().is_err()));
+        assert!(
+            ["*.a.com", "*", "a..com", "a.com..", ""]
+                .iter()
+                .all(|name| name.parse::<Host>().is_err())
+        );
     }
 
     #[test]

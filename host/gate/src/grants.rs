@@ -33,7 +33,12 @@ impl Grant {
     /// A grant without an expiry, given while the file tools are under `root`.
     pub fn new(caller: Caller, pattern: Pattern, root: &str) -> Self {
         let root = (pattern.kind() == Kind::File).then(|| root.to_owned());
-        Self { caller, pattern, root, expires: None }
+        Self {
+            caller,
+            pattern,
+            root,
+            expires: None,
+        }
     }
 
     /// Whether the two differ in nothing but expiry.
@@ -67,7 +72,12 @@ impl Index {
     }
 
     fn insert(&mut self, grant: Grant) {
-        self.0.entry(grant.caller.clone()).or_default().entry(grant.pattern.anchor()).or_default().push(grant);
+        self.0
+            .entry(grant.caller.clone())
+            .or_default()
+            .entry(grant.pattern.anchor())
+            .or_default()
+            .push(grant);
     }
 
     fn find(&self, caller: &Caller, action: &Action) -> Option<String> {
@@ -75,7 +85,11 @@ impl Index {
         let holds = |grant: &&Grant| {
             grant.root.as_deref() == action.root() && grant.is_live() && grant.pattern.covers(action, Reading::Narrow)
         };
-        let found = anchors(action).iter().filter_map(|anchor| by_anchor.get(anchor)).flatten().find(holds)?;
+        let found = anchors(action)
+            .iter()
+            .filter_map(|anchor| by_anchor.get(anchor))
+            .flatten()
+            .find(holds)?;
         Some(format!("grant {}", found.pattern))
     }
 }
@@ -92,7 +106,11 @@ pub struct Grants {
 impl Grants {
     /// The grants stored at `path`, which is not read until a ruling needs it.
     pub fn new(path: PathBuf) -> Self {
-        Self { store: Store::new(path), stored: Derived::default(), this_process: Mutex::default() }
+        Self {
+            store: Store::new(path),
+            stored: Derived::default(),
+            this_process: Mutex::default(),
+        }
     }
 
     /// The stored grants that have not expired.
@@ -103,8 +121,15 @@ impl Grants {
     /// The grants that hold until this process ends, in no order.
     pub fn of_this_process(&self) -> Vec<Grant> {
         let installs = lock(&self.this_process);
-        let current = installs.iter().filter(|(install, _)| install.as_ref().is_none_or(InstallId::is_current));
-        current.flat_map(|(_, index)| index.0.values()).flat_map(HashMap::values).flatten().cloned().collect()
+        let current = installs
+            .iter()
+            .filter(|(install, _)| install.as_ref().is_none_or(InstallId::is_current));
+        current
+            .flat_map(|(_, index)| index.0.values())
+            .flat_map(HashMap::values)
+            .flatten()
+            .cloned()
+            .collect()
     }
 
     /// Stores a grant, in place of any that differs only in expiry.
@@ -117,8 +142,10 @@ impl Grants {
 
     /// Removes the grants that `is_meant` picks, and returns those that were stored.
     pub fn revoke(&self, is_meant: impl Fn(&Grant) -> bool) -> Result<Vec<Grant>, StoreError> {
-        for grants in
-            lock(&self.this_process).values_mut().flat_map(|it| it.0.values_mut()).flat_map(HashMap::values_mut)
+        for grants in lock(&self.this_process)
+            .values_mut()
+            .flat_map(|it| it.0.values_mut())
+            .flat_map(HashMap::values_mut)
         {
             grants.retain(|grant| !is_meant(grant));
         }
@@ -139,7 +166,9 @@ impl Grants {
     /// The name of a grant that lets `principal` do this.
     pub(crate) fn find(&self, principal: &Principal, action: &Action) -> Result<Option<String>, StoreError> {
         let Principal { caller, install, .. } = principal;
-        let remembered = lock(&self.this_process).get(install).and_then(|index| index.find(caller, action));
+        let remembered = lock(&self.this_process)
+            .get(install)
+            .and_then(|index| index.find(caller, action));
         if let Some(grant) = remembered.filter(|_| install.as_ref().is_none_or(InstallId::is_current)) {
             return Ok(Some(format!("{grant} (this process)")));
         }

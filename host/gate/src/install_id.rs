@@ -15,7 +15,10 @@ pub struct InstallId {
 impl InstallId {
     /// The install that `file` stands for now. Take it before reading the code.
     pub fn of(file: PathBuf) -> Self {
-        Self { stamp: Stamp::of(&file).ok(), file }
+        Self {
+            stamp: Stamp::of(&file).ok(),
+            file,
+        }
     }
 
     /// Whether no process has replaced or removed it since.

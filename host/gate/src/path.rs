@@ -14,7 +14,11 @@ impl RelativePath {
         if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) {
             return None;
         }
-        Some(Self(if self.is_root() { name.to_owned() } else { format!("{}/{name}", self.0) }))
+        Some(Self(if self.is_root() {
+            name.to_owned()
+        } else {
+            format!("{}/{name}", self.0)
+        }))
     }
 
     /// The path with exactly this spelling, if it is a normal one.
@@ -32,7 +36,9 @@ impl RelativePath {
     pub fn moved(&self, from: &Self, to: &Self) -> Option<Self> {
         let mut parts = self.parts();
         let inside = from.parts().all(|part| parts.next() == Some(part));
-        parts.try_fold(to.clone(), |path, name| path.join(name)).filter(|_| inside)
+        parts
+            .try_fold(to.clone(), |path, name| path.join(name))
+            .filter(|_| inside)
     }
 
     /// Its parts, outermost first.

@@ -35,7 +35,11 @@ impl RootId {
 
     /// The root that has this [name](Self::name).
     pub fn named(name: &str) -> Self {
-        if name == Self::MEMORY { Self::Memory } else { Self::Files(name.into()) }
+        if name == Self::MEMORY {
+            Self::Memory
+        } else {
+            Self::Files(name.into())
+        }
     }
 
     /// Its name, which for a root that can be changed is also the way to it from the workspace.
@@ -49,13 +53,20 @@ impl RootId {
     /// The action of changing `path` under it.
     pub fn change(&self, path: RelativePath) -> Action {
         match self {
-            Self::Files(root) => Action::File(FileTarget { root: root.clone(), path }),
+            Self::Files(root) => Action::File(FileTarget {
+                root: root.clone(),
+                path,
+            }),
             Self::Memory => Action::Memory(path),
         }
     }
 
     fn ensure_is(&self, root: &Self) -> io::Result<()> {
-        if self == root { Ok(()) } else { Err(io::Error::other("its permit is for another root")) }
+        if self == root {
+            Ok(())
+        } else {
+            Err(io::Error::other("its permit is for another root"))
+        }
     }
 }
 

@@ -29,12 +29,19 @@ pub(crate) enum PolicyDecision {
 impl Policy {
     /// Adds the rules given to this process alone.
     pub fn with_flags(self, allow: Vec<Pattern>, deny: Vec<Pattern>) -> Self {
-        Self { allow_flags: allow, deny_flags: deny, ..self }
+        Self {
+            allow_flags: allow,
+            deny_flags: deny,
+            ..self
+        }
     }
 
     pub(crate) fn decide(&self, action: &Action) -> PolicyDecision {
         let first = |rules: &[Pattern], reading, label: &str| {
-            rules.iter().find(|rule| rule.covers(action, reading)).map(|rule| format!("{label} {rule}"))
+            rules
+                .iter()
+                .find(|rule| rule.covers(action, reading))
+                .map(|rule| format!("{label} {rule}"))
         };
         let denied = first(&self.deny_flags, Reading::Broad, "--deny");
         if let Some(rule) = denied.or_else(|| first(&self.deny, Reading::Broad, "[gate] deny")) {
@@ -65,19 +72,31 @@ mod tests {
         let mut policy = Policy::default();
         assert_eq!(policy.decide(&action), PolicyDecision::Ask);
         policy.allow = any();
-        assert_eq!(policy.decide(&action), PolicyDecision::Allow("[gate] allow memory:*".into()));
+        assert_eq!(
+            policy.decide(&action),
+            PolicyDecision::Allow("[gate] allow memory:*".into())
+        );
         policy.ask = any();
         assert_eq!(policy.decide(&action), PolicyDecision::Ask);
         policy.allow_flags = any();
         assert_eq!(policy.decide(&action), PolicyDecision::Allow("--allow memory:*".into()));
         policy.deny = any();
-        assert_eq!(policy.decide(&action), PolicyDecision::Deny("[gate] deny memory:*".into()));
+        assert_eq!(
+            policy.decide(&action),
+            PolicyDecision::Deny("[gate] deny memory:*".into())
+        );
     }
 
     #[test]
     fn notifying_is_allowed_until_a_rule_says_otherwise() {
-        assert_eq!(Policy::default().decide(&Action::Notify), PolicyDecision::Allow("default".into()));
-        let asking = Policy { ask: vec![Pattern::Notify], ..Policy::default() };
+        assert_eq!(
+            Policy::default().decide(&Action::Notify),
+            PolicyDecision::Allow("default".into())
+        );
+        let asking = Policy {
+            ask: vec![Pattern::Notify],
+            ..Policy::default()
+        };
         assert_eq!(asking.decide(&Action::Notify), PolicyDecision::Ask);
     }
 }

@@ -25,18 +25,27 @@ pub struct Memory {
 impl Memory {
     /// The notes in `folder`, which is not touched yet.
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, previewed: None }
+        Self {
+            folder,
+            previewed: None,
+        }
     }
 
     /// The same notes, with changes kept in an overlay.
     pub fn overlaid(&self) -> Self {
-        Self { folder: self.folder.clone(), previewed: Some(OnceLock::new()) }
+        Self {
+            folder: self.folder.clone(),
+            previewed: Some(OnceLock::new()),
+        }
     }
 
     /// Takes the changes in its overlay, with their content in `pack`.
     pub fn take_transition(&self, pack: &mut Pack) -> Result<Transition, ToolError> {
         let root = self.previewed.as_ref().and_then(OnceLock::get);
-        root.map_or_else(|| Ok(Transition::under(&RootId::Memory)), |root| root.take_transition(pack))
+        root.map_or_else(
+            || Ok(Transition::under(&RootId::Memory)),
+            |root| root.take_transition(pack),
+        )
     }
 
     /// Each note's path and summary, in the order of the paths. A note is read only when it is reached, and one without
@@ -45,10 +54,21 @@ impl Memory {
         &self,
         permit: Permit<ReadTarget>,
     ) -> Result<impl ExactSizeIterator<Item = (String, String)>, ToolError> {
-        let root = self.folder.exists().then(|| self.open()).transpose()?.map(|root| Reader::new(&root, permit));
-        let paths = root.as_ref().map(|root| root.documents(&RelativePath::default(), &["md"])).transpose()?;
+        let root = self
+            .folder
+            .exists()
+            .then(|| self.open())
+            .transpose()?
+            .map(|root| Reader::new(&root, permit));
+        let paths = root
+            .as_ref()
+            .map(|root| root.documents(&RelativePath::default(), &["md"]))
+            .transpose()?;
         Ok(paths.unwrap_or_default().into_iter().map(move |path| {
-            let start = root.as_ref().and_then(|root| root.read(&path, 0, Some(START)).ok()).unwrap_or_default();
+            let start = root
+                .as_ref()
+                .and_then(|root| root.read(&path, 0, Some(START)).ok())
+                .unwrap_or_default();
             let start = String::from_utf8_lossy(&start);
             let (summary, note) = split(&start).unwrap_or((String::new(), start.trim_start_matches('\u{feff}')));
             let first = summary.lines().chain(note.lines()).find(|line| !line.trim().is_empty());
@@ -86,7 +106,12 @@ fn split(stored: &str) -> Option<(String, &str)> {
     let [first, summary, last] = [lines.next()?, lines.next()?, lines.next()?];
     let text = serde_json::from_str(summary.strip_prefix("summary: ")?).ok()?;
     let is_fenced = first.trim_start_matches('\u{feff}').trim_end() == "---" && last.trim_end() == "---";
-    Some((text, stored.get(first.len() + summary.len() + last.len()..).filter(|_| is_fenced)?))
+    Some((
+        text,
+        stored
+            .get(first.len() + summary.len() + last.len()..)
+            .filter(|_| is_fenced)?,
+    ))
 }
 
 #[cfg(test)]

@@ -55,7 +55,11 @@ pub(crate) fn is_plain(c: char) -> bool {
 impl Catalogue {
     /// Reads every page. It takes them as plain JSON, because in rmcp one malformed tool fails the whole list.
     pub(crate) async fn fetch(server: &str, connection: &Connection, secrets: &Secrets) -> Result<Self, ToolError> {
-        if connection.peer.peer_info().is_some_and(|info| info.capabilities.tools.is_none()) {
+        if connection
+            .peer
+            .peer_info()
+            .is_some_and(|info| info.capabilities.tools.is_none())
+        {
             return Err(failed("offers no tools"));
         }
         let too_many = |what: String| Code::TooLarge.because(format!("has a list of tools that goes past {what}"));
@@ -70,14 +74,21 @@ impl Catalogue {
             bytes += text.len();
             values += count_values(&text);
             if bytes > LONGEST_MESSAGE || values > MOST_VALUES {
-                return Err(too_many(format!("{} or {MOST_VALUES} JSON values", Size::of(LONGEST_MESSAGE))));
+                return Err(too_many(format!(
+                    "{} or {MOST_VALUES} JSON values",
+                    Size::of(LONGEST_MESSAGE)
+                )));
             }
             let listed = page.get_mut("tools").and_then(Value::as_array_mut);
             entries.append(listed.ok_or_else(|| failed("sent a list of tools that is not valid MCP"))?);
             if entries.len() > MOST_TOOLS {
                 return Err(too_many(format!("{MOST_TOOLS} tools")));
             }
-            cursor = page.get("nextCursor").and_then(Value::as_str).filter(|it| !it.is_empty()).map(str::to_owned);
+            cursor = page
+                .get("nextCursor")
+                .and_then(Value::as_str)
+                .filter(|it| !it.is_empty())
+                .map(str::to_owned);
             if cursor.is_none() {
                 entries.iter_mut().for_each(|entry| redact(entry, secrets));
                 return Ok(Self::of(server, entries));
@@ -90,7 +101,9 @@ impl Catalogue {
         let mut catalogue = Self::default();
         let tools: Vec<_> = entries.into_iter().filter_map(|entry| catalogue.read(entry)).collect();
         let mut claims = HashMap::<_, usize>::new();
-        tools.iter().for_each(|tool| *claims.entry(plain(&tool.original)).or_default() += 1);
+        tools
+            .iter()
+            .for_each(|tool| *claims.entry(plain(&tool.original)).or_default() += 1);
         let room = LONGEST_NAME.saturating_sub(server.len() + 1);
         for tool in tools {
             let mut name = plain(&tool.original);
@@ -114,19 +127,29 @@ impl Catalogue {
         if original.is_empty() {
             self.skip("", "it has no name");
         } else if Size::of(entry.to_string().len()) > LARGEST_TOOL {
-            self.skip(&original, &format!("its description and schemas are larger than {LARGEST_TOOL}"));
+            self.skip(
+                &original,
+                &format!("its description and schemas are larger than {LARGEST_TOOL}"),
+            );
         } else {
             let schema = entry.get_mut("inputSchema").and_then(Value::as_object_mut);
             let mut parameters = schema.map(std::mem::take).unwrap_or_default();
             // Whoever is shown a list of tools may refuse all of it over one that says otherwise.
             parameters.insert("type".to_owned(), json!("object"));
-            return Some(McpTool { original, description, parameters: parameters.into() });
+            return Some(McpTool {
+                original,
+                description,
+                parameters: parameters.into(),
+            });
         }
         None
     }
 
     fn skip(&mut self, name: &str, why: &str) {
-        self.skipped.push(format!("`{}` is left out: {why}", escape_line(&clip(name, LONGEST_NAME))));
+        self.skipped.push(format!(
+            "`{}` is left out: {why}",
+            escape_line(&clip(name, LONGEST_NAME))
+        ));
     }
 
     pub(crate) fn get(&self, server: &str, tool: &str) -> Result<&McpTool, ToolError> {
@@ -155,7 +178,11 @@ mod tests {
 
     fn named<'a>(originals: impl Iterator<Item = &'a String>) -> Vec<(String, String)> {
         let catalogue = Catalogue::of("server", originals.map(|name| json!({ "name": name })).collect());
-        catalogue.tools.into_iter().map(|(name, tool)| (name, tool.original)).collect()
+        catalogue
+            .tools
+            .into_iter()
+            .map(|(name, tool)| (name, tool.original))
+            .collect()
     }
 
     proptest! {

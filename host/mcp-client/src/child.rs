@@ -46,22 +46,41 @@ impl Child {
         values: &Values,
         output_tail: &OutputTail,
     ) -> Result<(Self, ChildStdout, ChildStdin), ToolError> {
-        let Program { name, arguments, folder } = program;
+        let Program {
+            name,
+            arguments,
+            folder,
+        } = program;
         let depth = env::var(DEPTH).ok().and_then(|depth| depth.parse().ok()).unwrap_or(0);
         if depth >= DEEPEST {
-            return Err(failed(format!("is {DEEPEST} hosts deep; does a workspace name itself as a server?")));
+            return Err(failed(format!(
+                "is {DEEPEST} hosts deep; does a workspace name itself as a server?"
+            )));
         }
         if !folder.is_dir() {
-            return Err(failed(format!("cannot run in {}, which is not a folder", folder.display())));
+            return Err(failed(format!(
+                "cannot run in {}, which is not a folder",
+                folder.display()
+            )));
         }
-        let mut command =
-            Command::new(if name.contains('/') { folder.join(name) } else { Path::new(name).into() }, Inherit::Basics);
+        let mut command = Command::new(
+            if name.contains('/') {
+                folder.join(name)
+            } else {
+                Path::new(name).into()
+            },
+            Inherit::Basics,
+        );
         command.args(arguments).current_dir(folder);
 
         command.envs(&values.all).env(DEPTH, (depth + 1).to_string());
         Self::spawn(command, output_tail).map_err(|error| {
             let is_one_word = error.kind() == io::ErrorKind::NotFound && name.contains(' ');
-            let hint = if is_one_word { "; write `command` as a list, with each argument apart" } else { "" };
+            let hint = if is_one_word {
+                "; write `command` as a list, with each argument apart"
+            } else {
+                ""
+            };
             failed(format!("cannot be started: {}: {error}{hint}", shell_word(name)))
         })
     }
@@ -69,13 +88,33 @@ impl Child {
     fn spawn(mut command: Command, output_tail: &OutputTail) -> io::Result<(Self, ChildStdout, ChildStdin)> {
         let mut watchdog = Command::new("/bin/sh", Inherit::Nothing);
         watchdog.args(["-c", WATCHDOG]).current_dir("/").process_group(0);
-        let watchdog = watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let watchdog = watchdog
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
         let group = group_of(&watchdog).ok_or(io::ErrorKind::NotFound)?;
         command.process_group(group.as_raw_nonzero().get());
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let pipes = process.stdout.take().zip(process.stdin.take()).zip(process.stderr.take());
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let pipes = process
+            .stdout
+            .take()
+            .zip(process.stdin.take())
+            .zip(process.stderr.take());
         let ((stdout, stdin), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok((Self { process, watchdog, listener: tokio::spawn(output_tail.clone().listen(stderr)) }, stdout, stdin))
+        Ok((
+            Self {
+                process,
+                watchdog,
+                listener: tokio::spawn(output_tail.clone().listen(stderr)),
+            },
+            stdout,
+            stdin,
+        ))
     }
 
     /// Returns once it has exited, and what it wrote before that has had time to be read.
@@ -140,8 +179,14 @@ impl OutputTail {
     pub(crate) fn quote(&self, secrets: &Secrets) -> String {
         let text = String::from_utf8_lossy(tail(&secrets.redact(&lock(&self.0)), Self::BYTES_SHOWN)).into_owned();
         let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-        let quoted = tail(&lines, Self::LINES_SHOWN).iter().map(|line| format!("\n  {}", escape_line(line)));
-        if lines.is_empty() { String::new() } else { format!(". Its last words:{}", quoted.collect::<String>()) }
+        let quoted = tail(&lines, Self::LINES_SHOWN)
+            .iter()
+            .map(|line| format!("\n  {}", escape_line(line)));
+        if lines.is_empty() {
+            String::new()
+        } else {
+            format!(". Its last words:{}", quoted.collect::<String>())
+        }
     }
 }
 

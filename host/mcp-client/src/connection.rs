@@ -74,15 +74,27 @@ impl Connection {
             Location::Program(program) => Target::Program(program.clone(), values.clone(), secrets),
             Location::Url { url, .. } => Target::Http(Http::new(url, &values, network, monitor.clone())?),
         };
-        let shared = Arc::new(Shared { monitor, unanswered: 0.into() });
+        let shared = Arc::new(Shared {
+            monitor,
+            unanswered: 0.into(),
+        });
         let (ended, end_reason) = watch::channel(None);
         let (ready, peer) = oneshot::channel();
-        let thread_handle = ThreadHandle { shared: shared.clone(), end_reason };
+        let thread_handle = ThreadHandle {
+            shared: shared.clone(),
+            end_reason,
+        };
         let cannot = |error| failed(format!("cannot be started: {error}"));
         let thread = std::thread::Builder::new().name("mcp".to_owned()).spawn(move || {
             let why = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
                 Ok(runtime) => {
-                    let why = runtime.block_on(ConnectionThread { shared, ready: Some(ready) }.run(&target));
+                    let why = runtime.block_on(
+                        ConnectionThread {
+                            shared,
+                            ready: Some(ready),
+                        }
+                        .run(&target),
+                    );
                     // A lookup that is still under way cannot be cancelled.
                     runtime.shutdown_background();
                     why
@@ -93,7 +105,11 @@ impl Connection {
         });
         keep(thread.map_err(cannot)?);
         match peer.await {
-            Ok(peer) => Ok(Self { peer, values, thread_handle }),
+            Ok(peer) => Ok(Self {
+                peer,
+                values,
+                thread_handle,
+            }),
             Err(_) => Err(first(thread_handle.end_reason.clone()).await),
         }
     }
@@ -129,7 +145,11 @@ impl Connection {
     pub(crate) async fn is_responsive(&self) -> bool {
         let unanswered = &self.thread_handle.shared.unanswered;
         if unanswered.load(Ordering::Relaxed) > 0 {
-            let answer = timeout(LIVENESS_TIMEOUT, self.peer.send_request(crate::catalogue::request(None))).await;
+            let answer = timeout(
+                LIVENESS_TIMEOUT,
+                self.peer.send_request(crate::catalogue::request(None)),
+            )
+            .await;
             if !matches!(answer, Ok(Ok(_))) {
                 return false;
             }
@@ -159,7 +179,15 @@ struct ConnectionThread {
 impl ConnectionThread {
     async fn run(mut self, target: &Target) -> ToolError {
         let preferred_versions = vec![ProtocolVersion::V_2026_07_28];
-        let why = self.attempt(target, ClientLifecycleMode::Auto { preferred_versions, legacy_version: None }).await;
+        let why = self
+            .attempt(
+                target,
+                ClientLifecycleMode::Auto {
+                    preferred_versions,
+                    legacy_version: None,
+                },
+            )
+            .await;
         if self.ready.is_none() || self.shared.monitor.reason().is_some() {
             return why;
         }
@@ -237,7 +265,11 @@ fn refused(ErrorData { code, message, .. }: &ErrorData) -> ToolError {
 
 /// Why one HTTP request failed. For a pipe there is nothing to say, because the whole connection has.
 fn send_error(error: DynamicTransportError) -> Option<ToolError> {
-    error.error.downcast::<HttpError>().ok().map(|error| http::explain(*error))
+    error
+        .error
+        .downcast::<HttpError>()
+        .ok()
+        .map(|error| http::explain(*error))
 }
 
 fn handshake_error(error: ClientInitializeError) -> ToolError {

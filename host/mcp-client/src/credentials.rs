@@ -16,10 +16,16 @@ pub(crate) struct Values {
 
 impl Values {
     pub(crate) fn of(server: &str, settings: &McpSettings, secrets: &Secrets) -> Result<Self, ToolError> {
-        let mut values = Self { all: settings.values.clone(), has_secret: false };
+        let mut values = Self {
+            all: settings.values.clone(),
+            has_secret: false,
+        };
         for (carrier, credential) in settings.credentials(server) {
             let unusable = |why: &str| {
-                failed(format!("needs a credential that {why}; run `nocturn secret set {}`", credential.secret))
+                failed(format!(
+                    "needs a credential that {why}; run `nocturn secret set {}`",
+                    credential.secret
+                ))
             };
             let provided = secrets.provide(&credential).map_err(|withheld| match withheld {
                 Withheld::NotSet => unusable("is not set"),
@@ -29,7 +35,10 @@ impl Values {
                 Withheld::StoredFor(None) => unusable("was stored before nocturn.toml said where it goes"),
             });
             let Some(value) = provided? else { continue };
-            settings.location.ensure_carries(carrier, &value).map_err(|_| unusable("has a control character"))?;
+            settings
+                .location
+                .ensure_carries(carrier, &value)
+                .map_err(|_| unusable("has a control character"))?;
             values.all.insert(carrier.to_owned(), value);
             values.has_secret = true;
         }

@@ -45,7 +45,9 @@ pub(crate) struct Http {
 impl Http {
     pub(crate) fn new(url: &Url, values: &Values, network: &Network, monitor: Arc<Monitor>) -> Result<Self, ToolError> {
         if values.has_secret && !network.is_private_to(url) {
-            return Err(failed("has a credential, which goes only over HTTPS or straight to loopback; use https://"));
+            return Err(failed(
+                "has a credential, which goes only over HTTPS or straight to loopback; use https://",
+            ));
         }
         let header = |(name, value): (&String, &String)| {
             let mut value = HeaderValue::from_str(value).ok()?;
@@ -54,8 +56,15 @@ impl Http {
         };
         let headers = values.all.iter().map(header).collect::<Option<_>>();
         let headers = headers.ok_or_else(|| failed("has a header that cannot be sent"))?;
-        let client = network.client_for_settings(url).map_err(|error| failed(format!("cannot be reached: {error}")))?;
-        Ok(Self { client, url: url.clone(), headers, monitor })
+        let client = network
+            .client_for_settings(url)
+            .map_err(|error| failed(format!("cannot be reached: {error}")))?;
+        Ok(Self {
+            client,
+            url: url.clone(),
+            headers,
+            monitor,
+        })
     }
 
     pub(crate) fn transport(&self) -> StreamableHttpClientTransport<Self> {
@@ -77,7 +86,11 @@ impl Http {
             body.extend(chunk);
         }
         let body = String::from_utf8_lossy(&body).into_owned();
-        if self.monitor.admits(&body) { Ok(body) } else { Err(HttpError::TransportChannelClosed) }
+        if self.monitor.admits(&body) {
+            Ok(body)
+        } else {
+            Err(HttpError::TransportChannelClosed)
+        }
     }
 
     fn events(&self, response: Response) -> Events {
@@ -120,11 +133,18 @@ impl StreamableHttpClient for Http {
         _: Option<String>,
         headers: Headers,
     ) -> Result<Posted, HttpError> {
-        let mut request = self.client.post(self.url.clone()).headers(HeaderMap::from_iter(headers));
+        let mut request = self
+            .client
+            .post(self.url.clone())
+            .headers(HeaderMap::from_iter(headers));
         if let Some(session) = &session {
             request = request.header(SESSION, &**session);
         }
-        let response = request.header(ACCEPT, "application/json, text/event-stream").json(&message).send().await?;
+        let response = request
+            .header(ACCEPT, "application/json, text/event-stream")
+            .json(&message)
+            .send()
+            .await?;
         let header = |name: &str| response.headers().get(name)?.to_str().ok().map(str::to_owned);
         let status = response.status();
         let new_session = header(SESSION);
@@ -136,20 +156,29 @@ impl StreamableHttpClient for Http {
             (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => return Err(refusal("; check its credentials")),
             _ if status.is_redirection() => return Err(refusal(", and no redirect is followed; correct its `url`")),
             (_, ClientJsonRpcMessage::Request(request)) => request.id,
-            _ => return if status.is_success() { Ok(Posted::Accepted) } else { Err(refusal("")) },
+            _ => {
+                return if status.is_success() {
+                    Ok(Posted::Accepted)
+                } else {
+                    Err(refusal(""))
+                };
+            }
         };
         if status.is_success() && is_stream {
             return Ok(Posted::Sse(self.events(response), new_session));
         }
         match limits::parse(&self.body(response).await?) {
             // Whatever refuses a request before reading it cannot repeat its id.
-            Some(ServerJsonRpcMessage::Error(refused)) => {
-                Ok(Posted::Json(ServerJsonRpcMessage::error(refused.error, Some(id)), new_session))
-            }
+            Some(ServerJsonRpcMessage::Error(refused)) => Ok(Posted::Json(
+                ServerJsonRpcMessage::error(refused.error, Some(id)),
+                new_session,
+            )),
             Some(answer @ ServerJsonRpcMessage::Response(_)) if status.is_success() => {
                 Ok(Posted::Json(answer, new_session))
             }
-            _ => Err(refusal(" with no MCP message; its `url` must be a streamable HTTP endpoint")),
+            _ => Err(refusal(
+                " with no MCP message; its `url` must be a streamable HTTP endpoint",
+            )),
         }
     }
 
@@ -188,10 +217,13 @@ impl StreamableHttpClient for Http {
 /// Says what went wrong without the URL, which may hold a key.
 pub(crate) fn explain(error: HttpError) -> ToolError {
     match error {
-        HttpError::Io(error) => error.downcast().unwrap_or_else(|error| failed(format!("did not answer: {error}"))),
-        HttpError::Client(error) => {
-            failed(format!("cannot be reached: {}", escape_line(&root_cause(&error.without_url()))))
-        }
+        HttpError::Io(error) => error
+            .downcast()
+            .unwrap_or_else(|error| failed(format!("did not answer: {error}"))),
+        HttpError::Client(error) => failed(format!(
+            "cannot be reached: {}",
+            escape_line(&root_cause(&error.without_url()))
+        )),
         other => failed(format!("did not answer: {other}")),
     }
 }

@@ -35,7 +35,10 @@ pub(crate) fn count_values(json: &str) -> usize {
 }
 
 pub(crate) fn too_long() -> ToolError {
-    Code::TooLarge.because(format!("sent a message larger than the limit of {}", Size::of(LONGEST_MESSAGE)))
+    Code::TooLarge.because(format!(
+        "sent a message larger than the limit of {}",
+        Size::of(LONGEST_MESSAGE)
+    ))
 }
 
 /// The parts of a message that say what kind it is.
@@ -54,7 +57,10 @@ pub(crate) struct Monitor {
 
 impl Monitor {
     pub(crate) fn new() -> Self {
-        Self { end: watch::Sender::new(None), requests: Mutex::new((Instant::now(), 0)) }
+        Self {
+            end: watch::Sender::new(None),
+            requests: Mutex::new((Instant::now(), 0)),
+        }
     }
 
     /// Ends the connection. The first reason is the one that is kept.
@@ -79,7 +85,11 @@ impl Monitor {
         if count_values(text) > MOST_VALUES {
             return Err(Code::TooLarge.because(format!("sent a message of more than {MOST_VALUES} JSON values")));
         }
-        if let Ok(Envelope { id: Some(_), method: Some(_) }) = serde_json::from_str(text) {
+        if let Ok(Envelope {
+            id: Some(_),
+            method: Some(_),
+        }) = serde_json::from_str(text)
+        {
             let mut requests = lock(&self.requests);
             if requests.0.elapsed() > Duration::from_secs(60) {
                 *requests = (Instant::now(), 0);
@@ -105,7 +115,11 @@ pub(crate) fn parse(text: &str) -> Option<ServerJsonRpcMessage> {
 
 /// Waits for `reason` to be given.
 pub(crate) async fn first(mut reason: watch::Receiver<Option<ToolError>>) -> ToolError {
-    let given = reason.wait_for(Option::is_some).await.ok().and_then(|given| given.clone());
+    let given = reason
+        .wait_for(Option::is_some)
+        .await
+        .ok()
+        .and_then(|given| given.clone());
     given.unwrap_or_else(|| failed("was lost"))
 }
 

@@ -19,23 +19,29 @@ const PAUSE: Duration = Duration::from_millis(100);
 /// Parses the arguments of `tool`, and refuses them if they hold a secret.
 pub(crate) fn arguments(tool: &str, args: &str, secrets: &Secrets) -> Result<JsonObject, ToolError> {
     if count_values(args) > MOST_VALUES {
-        return Err(Code::TooLarge.because(format!("the arguments of {tool} have more than {MOST_VALUES} JSON values")));
+        return Err(Code::TooLarge.because(format!(
+            "the arguments of {tool} have more than {MOST_VALUES} JSON values"
+        )));
     }
     let what = format!("the arguments of {tool}");
     secrets.ensure_absent(&what, args.as_bytes())?;
     let arguments = parse_args(tool, args)?;
     // The server sees them without JSON's escapes, under which another encoding could hide.
     ensure_absent(&arguments, &|text| secrets.ensure_absent(&what, text.as_bytes()))?;
-    Ok(if let Value::Object(arguments) = arguments { arguments } else { JsonObject::new() })
+    Ok(if let Value::Object(arguments) = arguments {
+        arguments
+    } else {
+        JsonObject::new()
+    })
 }
 
 fn ensure_absent(value: &Value, scan: &impl Fn(&str) -> Result<(), ToolError>) -> Result<(), ToolError> {
     match value {
         Value::String(text) => scan(text),
         Value::Array(items) => items.iter().try_for_each(|item| ensure_absent(item, scan)),
-        Value::Object(fields) => {
-            fields.iter().try_for_each(|(key, it)| scan(key).and_then(|()| ensure_absent(it, scan)))
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .try_for_each(|(key, it)| scan(key).and_then(|()| ensure_absent(it, scan))),
         other => scan(&other.to_string()),
     }
 }
@@ -56,7 +62,9 @@ pub(crate) async fn exchange(
                 request.request_state = wanted.request_state;
             }
             CallToolResponse::InputRequired(_) => {
-                return Err(failed("wants an answer from a person or a model, which nocturn does not pass on"));
+                return Err(failed(
+                    "wants an answer from a person or a model, which nocturn does not pass on",
+                ));
             }
             _ => return Err(failed("turned the call into a task, which nocturn does not follow")),
         }
@@ -67,7 +75,12 @@ pub(crate) async fn exchange(
 
 /// The result of `tool`: its structured value, or else its text, or all of it as JSON if it has any other kind of part.
 pub(crate) fn render(tool: &str, result: CallToolResult, secrets: &Secrets) -> Result<String, ToolError> {
-    let CallToolResult { content, structured_content, is_error, .. } = result;
+    let CallToolResult {
+        content,
+        structured_content,
+        is_error,
+        ..
+    } = result;
     let is_error = is_error == Some(true);
     let texts: Option<Vec<_>> = content.iter().map(|part| Some(part.as_text()?.text.as_str())).collect();
     let json = |mut value: Value| {
@@ -90,7 +103,13 @@ pub(crate) fn render(tool: &str, result: CallToolResult, secrets: &Secrets) -> R
 
 /// Redacts each part of `value` by itself, so that it stays JSON.
 pub(crate) fn redact(value: &mut Value, secrets: &Secrets) {
-    let redacted = |text: &str| if let Cow::Owned(text) = secrets.redact_text(text) { Some(text) } else { None };
+    let redacted = |text: &str| {
+        if let Cow::Owned(text) = secrets.redact_text(text) {
+            Some(text)
+        } else {
+            None
+        }
+    };
     let replacement = match value {
         Value::String(text) => redacted(text),
         Value::Number(number) => redacted(&number.to_string()),

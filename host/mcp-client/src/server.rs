@@ -53,7 +53,15 @@ impl McpServer {
         if let Location::Program(program) = &mut settings.location {
             program.folder = folder.join(&program.folder);
         }
-        Self { name, settings, network, vault, running: None.into(), listed: None.into(), threads: Mutex::default() }
+        Self {
+            name,
+            settings,
+            network,
+            vault,
+            running: None.into(),
+            listed: None.into(),
+            threads: Mutex::default(),
+        }
     }
 
     /// Its name.
@@ -68,8 +76,14 @@ impl McpServer {
 
     /// The full names of the tools that it is known to have.
     pub fn tool_names(&self) -> Vec<String> {
-        let Some(Ok(catalogue)) = self.listed() else { return Vec::new() };
-        catalogue.tools.keys().map(|tool| format!("{}_{tool}", self.name)).collect()
+        let Some(Ok(catalogue)) = self.listed() else {
+            return Vec::new();
+        };
+        catalogue
+            .tools
+            .keys()
+            .map(|tool| format!("{}_{tool}", self.name))
+            .collect()
     }
 
     /// What it offered when it was last asked, or why that failed.
@@ -79,12 +93,19 @@ impl McpServer {
 
     /// Brings [`Self::listed`] up to date, which starts the server. No guest may cause this.
     pub async fn list(&self, timeout: Span) {
-        if lock(&self.listed).as_ref().is_some_and(|(when, _)| when.elapsed() < FRESH_FOR) {
+        if lock(&self.listed)
+            .as_ref()
+            .is_some_and(|(when, _)| when.elapsed() < FRESH_FOR)
+        {
             return;
         }
-        let reached = tokio::time::timeout(timeout.0, self.reach(None)).await.unwrap_or_else(|_| {
-            Err(ToolError::limit(format!("did not list its tools within {timeout}; raise that with --timeout")))
-        });
+        let reached = tokio::time::timeout(timeout.0, self.reach(None))
+            .await
+            .unwrap_or_else(|_| {
+                Err(ToolError::limit(format!(
+                    "did not list its tools within {timeout}; raise that with --timeout"
+                )))
+            });
         if let Err(error) = reached {
             *lock(&self.listed) = Some((Instant::now(), Err(self.describe_error(error))));
         }
@@ -109,8 +130,13 @@ impl McpServer {
             .is_ok_and(|connection| connection.as_ref().is_some_and(|connection| connection.is_open()))
             && !self.has(tool)
         {
-            let (_, catalogue) = self.reach(Some(tool)).await.map_err(|error| self.describe_error(error))?;
-            catalogue.get(&self.name, tool).map_err(|error| self.describe_error(error))?;
+            let (_, catalogue) = self
+                .reach(Some(tool))
+                .await
+                .map_err(|error| self.describe_error(error))?;
+            catalogue
+                .get(&self.name, tool)
+                .map_err(|error| self.describe_error(error))?;
         }
         let target = self
             .target(tool, shown::lines(&arguments))
@@ -134,9 +160,11 @@ impl McpServer {
         let (connection, catalogue) = self.reach(Some(name)).await.map_err(describe_error)?;
         let tool = catalogue.get(&self.name, name).map_err(describe_error)?;
         // A deny rule may be written with the server's own spelling.
-        self.target(&tool.original, Vec::new()).map_or(Ok(()), |original| call.check_not_denied(&original))?;
-        let result =
-            reply::exchange(&connection, &tool.original, arguments(&tool.parameters)?).await.map_err(describe_error)?;
+        self.target(&tool.original, Vec::new())
+            .map_or(Ok(()), |original| call.check_not_denied(&original))?;
+        let result = reply::exchange(&connection, &tool.original, arguments(&tool.parameters)?)
+            .await
+            .map_err(describe_error)?;
         reply::render(&format!("{}_{name}", self.name), result, &*self.vault.open()?)
     }
 
@@ -188,7 +216,11 @@ impl McpServer {
     /// Makes a sentence of an error from this module. It is redacted first, since half of a secret would not be found.
     fn describe_error(&self, mut error: ToolError) -> ToolError {
         self.vault.censor(&mut error.message);
-        error.message = format!("the MCP server {} {}", self.name, escape_block(&clip(&error.message, LONGEST_ERROR)));
+        error.message = format!(
+            "the MCP server {} {}",
+            self.name,
+            escape_block(&clip(&error.message, LONGEST_ERROR))
+        );
         error
     }
 }

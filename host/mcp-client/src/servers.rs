@@ -30,7 +30,9 @@ impl TryFrom<Name> for ServerName {
     fn try_from(name: Name) -> Result<Self, String> {
         name.ensure_free("an MCP server")?;
         if name.len() > LONGEST_NAME {
-            return Err(format!("the name of the MCP server `{name}` is longer than {LONGEST_NAME} characters"));
+            return Err(format!(
+                "the name of the MCP server `{name}` is longer than {LONGEST_NAME} characters"
+            ));
         }
         Ok(Self(name))
     }
@@ -49,7 +51,9 @@ impl TryFrom<BTreeMap<ServerName, McpSettings>> for ServersSettings {
         for name in servers.keys() {
             let prefix = format!("{name}_");
             if let Some(other) = servers.keys().find(|other| other.starts_with(&prefix)) {
-                return Err(format!("the tools of the MCP servers `{name}` and `{other}` could collide; rename one"));
+                return Err(format!(
+                    "the tools of the MCP servers `{name}` and `{other}` could collide; rename one"
+                ));
             }
         }
         Ok(Self(servers))
@@ -63,7 +67,13 @@ impl Servers {
     /// The servers in `settings`, whose paths start from `folder`.
     pub fn new(settings: ServersSettings, folder: &Path, network: &Arc<Network>, vault: &Arc<Vault>) -> Self {
         let server = |(name, settings): (Name, _)| {
-            Arc::new(McpServer::new(name.to_string(), settings, folder, network.clone(), vault.clone()))
+            Arc::new(McpServer::new(
+                name.to_string(),
+                settings,
+                folder,
+                network.clone(),
+                vault.clone(),
+            ))
         };
         Self(settings.0.into_iter().map(server).collect())
     }

@@ -68,7 +68,11 @@ impl McpSettings {
             Location::Url { host, .. } => Recipient::Host(host.clone()),
             // The program alone would say nothing, where it is `npx` or `docker`.
             Location::Program(Program { name, arguments, .. }) => {
-                let words: Vec<_> = [name].into_iter().chain(arguments).map(|word| shell_word(word)).collect();
+                let words: Vec<_> = [name]
+                    .into_iter()
+                    .chain(arguments)
+                    .map(|word| shell_word(word))
+                    .collect();
                 Recipient::Command(words.join(" "))
             }
         }
@@ -103,13 +107,33 @@ struct WrittenCredential {
 impl TryFrom<Written> for McpSettings {
     type Error = String;
 
-    fn try_from(Written { command, args, cwd, env, url, headers, credentials }: Written) -> Result<Self, String> {
+    fn try_from(
+        Written {
+            command,
+            args,
+            cwd,
+            env,
+            url,
+            headers,
+            credentials,
+        }: Written,
+    ) -> Result<Self, String> {
         let (location, values) = match (command, url) {
             (Some(_), None) if headers.is_some() => return Err("`headers` go with `url`; a command has `env`".into()),
             (Some(Words(words)), None) => {
                 let mut words = words.into_iter().chain(args.unwrap_or_default());
-                let name = words.next().filter(|it| !it.is_empty()).ok_or("the command must start with a program")?;
-                (Location::Program(Program { name, arguments: words.collect(), folder: cwd.unwrap_or_default() }), env)
+                let name = words
+                    .next()
+                    .filter(|it| !it.is_empty())
+                    .ok_or("the command must start with a program")?;
+                (
+                    Location::Program(Program {
+                        name,
+                        arguments: words.collect(),
+                        folder: cwd.unwrap_or_default(),
+                    }),
+                    env,
+                )
             }
             (None, Some(_)) if args.is_some() || cwd.is_some() || env.is_some() => {
                 return Err("`args`, `cwd` and `env` go with `command`, and this server has a `url`".into());
@@ -124,8 +148,15 @@ impl TryFrom<Written> for McpSettings {
                 name.parse::<SettableHeader>()?;
             }
         }
-        let credentials = credentials.into_iter().map(|it| it.check(&location)).collect::<Result<_, _>>()?;
-        Ok(Self { location, values, credentials })
+        let credentials = credentials
+            .into_iter()
+            .map(|it| it.check(&location))
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            location,
+            values,
+            credentials,
+        })
     }
 }
 
@@ -138,7 +169,11 @@ impl Location {
             return Err("the `url` may not hold a user or a password; use `credentials`".into());
         }
         let host: HostPattern = Endpoint::of(&url)?.to_string().parse()?;
-        if host.is_wildcard() { Err("the `url` must name one host".into()) } else { Ok(Self::Url { url, host }) }
+        if host.is_wildcard() {
+            Err("the `url` must name one host".into())
+        } else {
+            Ok(Self::Url { url, host })
+        }
     }
 
     /// Refuses a variable or a header that could not be passed on as it is. It never repeats the value.
@@ -154,23 +189,44 @@ impl Location {
             Self::Program(_) => !value.contains('\0'),
             Self::Url { .. } => HeaderValue::from_str(value).is_ok(),
         };
-        if fits { Ok(()) } else { Err(format!("the value for `{name}` has a control character")) }
+        if fits {
+            Ok(())
+        } else {
+            Err(format!("the value for `{name}` has a control character"))
+        }
     }
 }
 
 impl WrittenCredential {
     fn check(self, location: &Location) -> Result<CredentialSettings, String> {
-        let Self { name, env, header, prefix, optional } = self;
+        let Self {
+            name,
+            env,
+            header,
+            prefix,
+            optional,
+        } = self;
         if !(1..=64).contains(&name.len()) || !name.chars().all(crate::catalogue::is_plain) {
-            return Err(format!("`{name}` is not a credential's name; use 1 to 64 ASCII letters, digits, - and _"));
+            return Err(format!(
+                "`{name}` is not a credential's name; use 1 to 64 ASCII letters, digits, - and _"
+            ));
         }
         let carrier = match (location, env, header) {
             (Location::Program(_), Some(variable), None) => variable,
             (Location::Url { .. }, None, Some(header)) => header.to_string(),
-            _ => return Err(format!("the credential `{name}` needs `env` for a command, or `header` for a URL")),
+            _ => {
+                return Err(format!(
+                    "the credential `{name}` needs `env` for a command, or `header` for a URL"
+                ));
+            }
         };
         location.ensure_carries(&carrier, &prefix)?;
-        Ok(CredentialSettings { name, carrier, prefix, is_optional: optional })
+        Ok(CredentialSettings {
+            name,
+            carrier,
+            prefix,
+            is_optional: optional,
+        })
     }
 }
 

@@ -36,6 +36,9 @@ mod tests {
         assert_eq!(lines(&padded.into_iter().collect()), [cut.as_str(), "\"b\": true"]);
 
         let many = lines(&(0..25).map(|n| (n.to_string(), n.into())).collect());
-        assert_eq!((many.len(), many[20].as_str()), (21, "(5 more arguments are not shown)"));
+        assert_eq!(
+            (many.len(), many[20].as_str()),
+            (21, "(5 more arguments are not shown)")
+        );
     }
 }

@@ -25,7 +25,12 @@ pub(crate) struct Lines {
 impl Lines {
     pub(crate) fn new(stdout: ChildStdout, stdin: ChildStdin, monitor: Arc<Monitor>, output_tail: OutputTail) -> Self {
         let codec = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), LONGEST_MESSAGE);
-        Self { stdout: FramedRead::new(stdout, codec), stdin: Arc::new(Mutex::new(stdin)), monitor, output_tail }
+        Self {
+            stdout: FramedRead::new(stdout, codec),
+            stdin: Arc::new(Mutex::new(stdin)),
+            monitor,
+            output_tail,
+        }
     }
 }
 
@@ -58,7 +63,9 @@ impl Transport<RoleClient> for Lines {
             match limits::parse(text) {
                 Some(message) => return Some(message),
                 // Many servers print a banner or a log here.
-                None => [&*line, b"\n"].into_iter().for_each(|bytes| self.output_tail.add(bytes)),
+                None => [&*line, b"\n"]
+                    .into_iter()
+                    .for_each(|bytes| self.output_tail.add(bytes)),
             }
         }
     }

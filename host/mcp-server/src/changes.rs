@@ -22,7 +22,10 @@ pub(crate) struct Changes {
 
 impl Changes {
     pub(crate) fn new(workspace: Arc<Workspace>) -> Arc<Self> {
-        Arc::new(Self { workspace, last: Mutex::default() })
+        Arc::new(Self {
+            workspace,
+            last: Mutex::default(),
+        })
     }
 
     /// How things stand, or stood a moment ago.

@@ -22,14 +22,25 @@ pub(crate) struct Log {
 impl Log {
     pub(crate) fn start() -> io::Result<Self> {
         let (queue, posted) = sync_channel::<String>(MOST_WAITING);
-        let write = move || posted.iter().try_for_each(|lines| io::stderr().write_all(lines.as_bytes()));
+        let write = move || {
+            posted
+                .iter()
+                .try_for_each(|lines| io::stderr().write_all(lines.as_bytes()))
+        };
         std::thread::Builder::new().spawn(write)?;
-        Ok(Self { queue, dropped: AtomicUsize::new(0) })
+        Ok(Self {
+            queue,
+            dropped: AtomicUsize::new(0),
+        })
     }
 
     pub(crate) fn post(&self, line: &str) {
         let dropped = self.dropped.swap(0, Ordering::Relaxed);
-        let gap = if dropped > 0 { format!("warning: {dropped} lines of logs were dropped\n") } else { String::new() };
+        let gap = if dropped > 0 {
+            format!("warning: {dropped} lines of logs were dropped\n")
+        } else {
+            String::new()
+        };
         if self.queue.try_send(format!("{gap}{}\n", escape_line(line))).is_err() {
             self.dropped.fetch_add(dropped + 1, Ordering::Relaxed);
         }
@@ -42,7 +53,9 @@ impl Observer for Log {
     }
 
     fn log(&self, plugin: &str, level: Option<Level>, line: &str) {
-        let level = level.map(|level| format!(" {level:?}").to_lowercase()).unwrap_or_default();
+        let level = level
+            .map(|level| format!(" {level:?}").to_lowercase())
+            .unwrap_or_default();
         self.post(&format!("[{plugin}]{level}: {}", clip(line, LONGEST_LINE)));
     }
 

@@ -28,12 +28,18 @@ pub struct Options {
 
 impl Options {
     fn entries(&self) -> impl Iterator<Item = &str> {
-        self.tools.iter().flatten().map(|entry| entry.trim()).filter(|entry| !entry.is_empty())
+        self.tools
+            .iter()
+            .flatten()
+            .map(|entry| entry.trim())
+            .filter(|entry| !entry.is_empty())
     }
 
     /// Refuses a name that no tool has. A prefix may be meant for a plugin that is yet to be installed.
     pub(crate) fn check(&self, workspace: &Workspace) -> Result<(), ToolError> {
-        let mut names = self.entries().filter(|entry| !entry.ends_with('*') && tools::lookup(entry, self).is_none());
+        let mut names = self
+            .entries()
+            .filter(|entry| !entry.ends_with('*') && tools::lookup(entry, self).is_none());
         names
             .try_for_each(|name| workspace.tools().find(name).map(drop))
             .map_err(|error| ToolError::usage(format!("cannot use --tools: {error}")))

@@ -48,7 +48,13 @@ impl Server {
         let log = Arc::new(log);
         let upstream = Upstream::new(workspace.clone(), options.clone(), log.clone());
         let calls = Calls::new(workspace.clone(), options.clone(), fallback, log);
-        Ok(Self(Arc::new(Shared { changes: Changes::new(workspace.clone()), workspace, options, calls, upstream })))
+        Ok(Self(Arc::new(Shared {
+            changes: Changes::new(workspace.clone()),
+            workspace,
+            options,
+            calls,
+            upstream,
+        })))
     }
 
     /// Serves one client on this process's stdin and stdout, until it closes stdin.
@@ -63,7 +69,9 @@ impl Server {
 
     /// The extension gives what these two tools do, so it goes when either does.
     fn offers_skills(&self) -> bool {
-        [tools::SKILL_LOAD, "skill_read"].iter().all(|tool| self.0.options.admits(tool))
+        [tools::SKILL_LOAD, "skill_read"]
+            .iter()
+            .all(|tool| self.0.options.admits(tool))
     }
 
     /// Does work that reads the disk, without holding up other calls.
@@ -81,7 +89,11 @@ impl Server {
         work: impl FnOnce(&Library) -> Result<T, ErrorData> + Send + 'static,
     ) -> Result<T, ErrorData> {
         if !self.offers_skills() {
-            return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, "this server's --tools leaves out skills", None));
+            return Err(ErrorData::new(
+                ErrorCode::METHOD_NOT_FOUND,
+                "this server's --tools leaves out skills",
+                None,
+            ));
         }
         self.reading(|shared| work(shared.workspace.skills())).await?
     }
@@ -95,7 +107,11 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let tools = ServerCapabilities::builder().enable_tools().enable_tool_list_changed();
         let capabilities = if self.offers_skills() {
-            tools.enable_resources().enable_resources_list_changed().enable_skills_with_directory_read().build()
+            tools
+                .enable_resources()
+                .enable_resources_list_changed()
+                .enable_skills_with_directory_read()
+                .build()
         } else {
             tools.build()
         };
@@ -129,7 +145,12 @@ impl ServerHandler for Server {
     fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
         // This comes before the acknowledgement, so no change after that can be missed.
         self.0.changes.look();
-        Some(SubscriptionFilter::builder().tools_list_changed().resources_list_changed().build())
+        Some(
+            SubscriptionFilter::builder()
+                .tools_list_changed()
+                .resources_list_changed()
+                .build(),
+        )
     }
 
     async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
@@ -150,10 +171,14 @@ impl ServerHandler for Server {
     /// It is one page, because not every client asks for a second.
     async fn list_tools(&self, page: Page, _: Request) -> Result<ListToolsResult, ErrorData> {
         if cursor(&page).is_some_and(|cursor| !cursor.is_empty()) {
-            return Err(ErrorData::invalid_params("this server gives out no cursor for tools", None));
+            return Err(ErrorData::invalid_params(
+                "this server gives out no cursor for tools",
+                None,
+            ));
         }
         self.0.upstream.ask().await;
-        self.reading(|shared| ListToolsResult::with_all_items(tools::list(&shared.workspace, &shared.options))).await
+        self.reading(|shared| ListToolsResult::with_all_items(tools::list(&shared.workspace, &shared.options)))
+            .await
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
@@ -166,7 +191,8 @@ impl ServerHandler for Server {
             return self.0.calls.handle(params, &request).await;
         };
         let args = Value::Object(params.arguments.unwrap_or_default()).to_string();
-        self.reading(move |shared| finished(lookup(&args, &shared.workspace, &shared.options))).await
+        self.reading(move |shared| finished(lookup(&args, &shared.workspace, &shared.options)))
+            .await
     }
 
     async fn list_skills(&self, page: Page, _: Request) -> Result<ListSkillsResult, ErrorData> {
@@ -186,7 +212,9 @@ impl ServerHandler for Server {
         params: ReadResourceRequestParams,
         _: Request,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        self.with_skills(move |all| skills::read_file(all, &params.uri)).await.map(Into::into)
+        self.with_skills(move |all| skills::read_file(all, &params.uri))
+            .await
+            .map(Into::into)
     }
 
     async fn read_resource_directory(

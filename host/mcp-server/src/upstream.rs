@@ -21,16 +21,25 @@ pub(crate) struct Upstream {
 
 impl Upstream {
     pub(crate) fn new(workspace: Arc<Workspace>, options: Options, log: Arc<Log>) -> Arc<Self> {
-        Arc::new(Self { workspace, options, log, asked: OnceCell::new() })
+        Arc::new(Self {
+            workspace,
+            options,
+            log,
+            asked: OnceCell::new(),
+        })
     }
 
     /// Asks those whose tools could be offered. One that answers late shows up as a change of the list.
     pub(crate) async fn ask(self: &Arc<Self>) {
         let this = self.clone();
         let asking = tokio::spawn(async move {
-            this.workspace.list_servers(|start| this.options.may_admit_from(start)).await;
+            this.workspace
+                .list_servers(|start| this.options.may_admit_from(start))
+                .await;
             for warning in server_warnings(&this.workspace) {
-                format!("warning: {warning}").lines().for_each(|line| this.log.post(line));
+                format!("warning: {warning}")
+                    .lines()
+                    .for_each(|line| this.log.post(line));
             }
         });
         let _ = tokio::time::timeout(TIMEOUT, asking).await;

@@ -22,33 +22,81 @@ impl Assembly {
     pub(crate) fn add(&mut self, chunk: &[u8], show: Show<'_>) -> Result<(), RequestError> {
         let Chunk { choices, error, object } = serde_json::from_slice(chunk).map_err(RequestError::malformed)?;
         if error.is_some() || object.as_deref() == Some("error") {
-            return Err(RequestError::transient(format!("failed in mid-answer{}", explanation(chunk))));
+            return Err(RequestError::transient(format!(
+                "failed in mid-answer{}",
+                explanation(chunk)
+            )));
         }
-        let Some(choice) = choices.into_iter().flatten().next() else { return Ok(()) };
-        let Choice { delta, message, finish_reason } = parse(choice)?;
-        let Delta { content, refusal, reasoning_content, reasoning, tool_calls } =
-            delta.or(message).unwrap_or_default();
+        let Some(choice) = choices.into_iter().flatten().next() else {
+            return Ok(());
+        };
+        let Choice {
+            delta,
+            message,
+            finish_reason,
+        } = parse(choice)?;
+        let Delta {
+            content,
+            refusal,
+            reasoning_content,
+            reasoning,
+            tool_calls,
+        } = delta.or(message).unwrap_or_default();
         self.reasoning.extend(reasoning_content.as_deref());
-        if let Some(piece) = reasoning_content.iter().chain(&reasoning).find(|piece| !piece.is_empty()) {
+        if let Some(piece) = reasoning_content
+            .iter()
+            .chain(&reasoning)
+            .find(|piece| !piece.is_empty())
+        {
             show(Progress::Reasoning(piece));
         }
-        for piece in content.map(words).transpose()?.iter().chain(&refusal).filter(|piece| !piece.is_empty()) {
+        for piece in content
+            .map(words)
+            .transpose()?
+            .iter()
+            .chain(&refusal)
+            .filter(|piece| !piece.is_empty())
+        {
             show(Progress::Text(piece));
             self.text += piece;
         }
         self.has_begun = true;
-        self.finish_reason = finish_reason.filter(|reason| !reason.is_empty()).or(self.finish_reason.take());
-        tool_calls.into_iter().flatten().try_for_each(|piece| self.add_to_call(parse(piece)?))
+        self.finish_reason = finish_reason
+            .filter(|reason| !reason.is_empty())
+            .or(self.finish_reason.take());
+        tool_calls
+            .into_iter()
+            .flatten()
+            .try_for_each(|piece| self.add_to_call(parse(piece)?))
     }
 
-    fn add_to_call(&mut self, Piece { index, id, function, extra_content }: Piece<'_>) -> Result<(), RequestError> {
+    fn add_to_call(
+        &mut self,
+        Piece {
+            index,
+            id,
+            function,
+            extra_content,
+        }: Piece<'_>,
+    ) -> Result<(), RequestError> {
         let Function { name, arguments } = function.unwrap_or_default();
-        let arguments = arguments.map(|raw| parse(raw).unwrap_or_else(|_| raw.get().to_owned())).unwrap_or_default();
-        let signature = extra_content.map(|raw| raw.get().to_owned()).filter(|it| it.len() <= LONGEST_SIGNATURE);
-        let piece = ToolCall { id: id.unwrap_or_default(), name: name.unwrap_or_default(), arguments, signature };
+        let arguments = arguments
+            .map(|raw| parse(raw).unwrap_or_else(|_| raw.get().to_owned()))
+            .unwrap_or_default();
+        let signature = extra_content
+            .map(|raw| raw.get().to_owned())
+            .filter(|it| it.len() <= LONGEST_SIGNATURE);
+        let piece = ToolCall {
+            id: id.unwrap_or_default(),
+            name: name.unwrap_or_default(),
+            arguments,
+            signature,
+        };
         let is_at_index = |at: &Option<u64>| index.is_none() || *at == index;
-        let by_id =
-            self.calls.iter().rposition(|(at, call)| is_at_index(at) && !call.id.is_empty() && call.id == piece.id);
+        let by_id = self
+            .calls
+            .iter()
+            .rposition(|(at, call)| is_at_index(at) && !call.id.is_empty() && call.id == piece.id);
         let latest = self.calls.iter().rposition(|(at, _)| is_at_index(at));
         let begun = by_id.or(latest).and_then(|found| self.calls.get_mut(found));
         match begun.filter(|(_, call)| by_id.is_some() || !starts_another(&piece, call, index)) {
@@ -61,7 +109,9 @@ impl Assembly {
             None => self.calls.push((index, piece)),
         }
         if self.calls.len() > MOST_CALLS {
-            return Err(RequestError::permanent(format!("asked for more than {MOST_CALLS} calls at once")));
+            return Err(RequestError::permanent(format!(
+                "asked for more than {MOST_CALLS} calls at once"
+            )));
         }
         Ok(())
     }
@@ -96,7 +146,15 @@ impl Assembly {
             }
             calls.push(call);
         }
-        Ok(Reply { text: self.text, reasoning: if calls.is_empty() { String::new() } else { self.reasoning }, calls })
+        Ok(Reply {
+            text: self.text,
+            reasoning: if calls.is_empty() {
+                String::new()
+            } else {
+                self.reasoning
+            },
+            calls,
+        })
     }
 }
 
@@ -124,7 +182,10 @@ mod tests {
         let calls = assembly.finish(&|_| {}).unwrap().calls;
         let ids: std::collections::HashSet<_> = calls.iter().map(|call| &call.id).filter(|id| !id.is_empty()).collect();
         assert_eq!(ids.len(), calls.len());
-        calls.iter().map(|call| format!("{}{}", call.name, call.arguments)).collect()
+        calls
+            .iter()
+            .map(|call| format!("{}{}", call.name, call.arguments))
+            .collect()
     }
 
     #[test]

@@ -12,7 +12,10 @@ use crate::{Endpoint, Model, Prompt, Reply, Show, request};
 #[async_trait]
 impl Model for Endpoint {
     async fn reply(&self, prompt: Prompt<'_>, show: Show<'_>) -> Result<Reply, ToolError> {
-        self.post("chat/completions", &request::body(&self.name, prompt), show, |body| read(body, show)).await
+        self.post("chat/completions", &request::body(&self.name, prompt), show, |body| {
+            read(body, show)
+        })
+        .await
     }
 }
 

@@ -76,5 +76,8 @@ pub(crate) fn words(content: &RawValue) -> Result<String, RequestError> {
     if !content.get().starts_with('[') {
         return parse(content);
     }
-    Ok(parse::<Vec<Part>>(content)?.into_iter().filter_map(|part| part.text).collect())
+    Ok(parse::<Vec<Part>>(content)?
+        .into_iter()
+        .filter_map(|part| part.text)
+        .collect())
 }

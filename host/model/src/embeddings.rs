@@ -30,7 +30,10 @@ impl Endpoint {
     /// halving the batch, and gets the sum of its own halves' vectors.
     pub async fn embed(&self, texts: &[&str], show: Show<'_>) -> Result<Vec<Vec<f32>>, ToolError> {
         let body = json!({ "model": self.name, "input": texts });
-        let refusal = match self.post("embeddings", &body, show, |body| read(body, texts.len())).await {
+        let refusal = match self
+            .post("embeddings", &body, show, |body| read(body, texts.len()))
+            .await
+        {
             Err(error) if error.code == Code::TooLarge => error,
             other => return other,
         };
@@ -44,7 +47,11 @@ impl Endpoint {
             [] | [_] => Err(refusal),
             _ => {
                 let (first, second) = texts.split_at(texts.len() / 2);
-                Ok([Box::pin(self.embed(first, show)).await?, Box::pin(self.embed(second, show)).await?].concat())
+                Ok([
+                    Box::pin(self.embed(first, show)).await?,
+                    Box::pin(self.embed(second, show)).await?,
+                ]
+                .concat())
             }
         }
     }
@@ -54,7 +61,10 @@ async fn read(body: Body, count: usize) -> Result<Vec<Vec<f32>>, RequestError> {
     let Embeddings { mut data } =
         serde_json::from_slice(&body.whole(LARGEST_RESPONSE).await?).map_err(RequestError::malformed)?;
     if data.len() != count {
-        return Err(RequestError::malformed(format!("it gave {} vectors for {count} texts", data.len())));
+        return Err(RequestError::malformed(format!(
+            "it gave {} vectors for {count} texts",
+            data.len()
+        )));
     }
     data.sort_by_key(|it| it.index);
     Ok(data.into_iter().map(|it| it.embedding).collect())

@@ -15,7 +15,11 @@ use crate::error::{ErrorKind, RequestError};
 use crate::{Progress, Show};
 
 /// The pauses before each further attempt, unless the server names its own.
-const PAUSES: [Duration; 3] = [Duration::from_millis(500), Duration::from_secs(1), Duration::from_secs(2)];
+const PAUSES: [Duration; 3] = [
+    Duration::from_millis(500),
+    Duration::from_secs(1),
+    Duration::from_secs(2),
+];
 
 /// A server that asks for a longer pause is not waited for.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -37,10 +41,17 @@ pub struct Endpoint {
 impl Endpoint {
     /// The model `name` at `url`, which is the part before `/chat/completions`. `client` must follow no redirect.
     pub fn new(client: Client, url: Url, name: String, key: Option<&str>) -> Result<Self, ToolError> {
-        let header = key.map(|key| HeaderValue::try_from(format!("Bearer {}", key.trim()))).transpose();
+        let header = key
+            .map(|key| HeaderValue::try_from(format!("Bearer {}", key.trim())))
+            .transpose();
         let mut authorization = header.map_err(|_| ToolError::usage("the API key has a control character"))?;
         authorization.iter_mut().for_each(|header| header.set_sensitive(true));
-        Ok(Self { client, url, name, authorization })
+        Ok(Self {
+            client,
+            url,
+            name,
+            authorization,
+        })
     }
 
     /// Posts `body` to `path`, as often as it takes for `read` to make sense of a response.
@@ -60,13 +71,19 @@ impl Endpoint {
         let result = attempt
             .retry(PAUSES.into_iter())
             .adjust(|error, usual| {
-                let ErrorKind::Transient(named) = error.kind else { return None };
+                let ErrorKind::Transient(named) = error.kind else {
+                    return None;
+                };
                 let pause = usual.map(|usual| named.unwrap_or(usual))?;
                 excessive_pause = (pause > LONGEST_PAUSE).then_some(Span(pause));
                 excessive_pause.is_none().then_some(pause)
             })
             .notify(|error, pause| {
-                show(Progress::Warning(&format!("{address} {}; trying again in {}", error.what, Span(pause))));
+                show(Progress::Warning(&format!(
+                    "{address} {}; trying again in {}",
+                    error.what,
+                    Span(pause)
+                )));
             })
             .await;
         result.map_err(|RequestError { what, kind }| match (kind, excessive_pause) {
@@ -77,7 +94,11 @@ impl Endpoint {
     }
 
     async fn send(&self, url: &Url, body: &Value) -> Result<Body, RequestError> {
-        let headers = self.authorization.iter().map(|value| (AUTHORIZATION, value.clone())).collect();
+        let headers = self
+            .authorization
+            .iter()
+            .map(|value| (AUTHORIZATION, value.clone()))
+            .collect();
         let response = with_timeout(self.client.post(url.clone()).headers(headers).json(body).send()).await??;
         let status = response.status();
         let headers = response.headers().clone();
@@ -85,7 +106,11 @@ impl Endpoint {
         if status.is_success() {
             return Ok(body);
         }
-        Err(RequestError::from_response(status, &headers, &body.whole(Size::mib(1)).await.unwrap_or_default()))
+        Err(RequestError::from_response(
+            status,
+            &headers,
+            &body.whole(Size::mib(1)).await.unwrap_or_default(),
+        ))
     }
 }
 
@@ -97,7 +122,10 @@ pub(crate) struct Body {
 
 impl Body {
     pub(crate) fn is_json(&self) -> bool {
-        self.response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"))
+        self.response
+            .headers()
+            .get(CONTENT_TYPE)
+            .is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"))
     }
 
     pub(crate) async fn next(&mut self) -> Result<Option<Bytes>, RequestError> {

@@ -11,7 +11,13 @@ use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
 
 /// No status is set aside for an input that the model has no room for, so it is known by the words that servers use.
-const TOO_LARGE: [&str; 5] = ["context size", "context length", "context window", "too large to process", "too long"];
+const TOO_LARGE: [&str; 5] = [
+    "context size",
+    "context length",
+    "context window",
+    "too large to process",
+    "too long",
+];
 
 /// How long to give llama.cpp, which says that it is loading its model but not for how long.
 const LOADING: Duration = Duration::from_secs(10);
@@ -34,32 +40,49 @@ pub(crate) enum ErrorKind {
 
 impl RequestError {
     pub(crate) fn permanent(what: impl Into<String>) -> Self {
-        Self { what: what.into(), kind: ErrorKind::Permanent }
+        Self {
+            what: what.into(),
+            kind: ErrorKind::Permanent,
+        }
     }
 
     pub(crate) fn transient(what: impl Into<String>) -> Self {
-        Self { what: what.into(), kind: ErrorKind::Transient(None) }
+        Self {
+            what: what.into(),
+            kind: ErrorKind::Transient(None),
+        }
     }
 
     /// A response whose status is no success.
     pub(crate) fn from_response(status: StatusCode, headers: &HeaderMap, body: &[u8]) -> Self {
         let words = explanation(body);
-        let retry_after = headers.get(RETRY_AFTER).and_then(|value| pause(value.to_str().ok()?, Timestamp::now()));
+        let retry_after = headers
+            .get(RETRY_AFTER)
+            .and_then(|value| pause(value.to_str().ok()?, Timestamp::now()));
         let (kind, advice) = match status.as_u16() {
             401 | 403 => (ErrorKind::Permanent, "; check the API key"),
-            300..=399 | 404 | 405 => (ErrorKind::Permanent, "; check `url`, which usually ends in /v1, and `name`"),
+            300..=399 | 404 | 405 => (
+                ErrorKind::Permanent,
+                "; check `url`, which usually ends in /v1, and `name`",
+            ),
             413 => (ErrorKind::InputTooLarge, ""),
             400 | 422 | 500 if TOO_LARGE.iter().any(|phrase| words.contains(phrase)) => (ErrorKind::InputTooLarge, ""),
             503 if words.contains("Loading model") => (ErrorKind::Transient(retry_after.or(Some(LOADING))), ""),
             408 | 429 | 500 | 502.. => (ErrorKind::Transient(retry_after), ""),
             _ => (ErrorKind::Permanent, ""),
         };
-        Self { what: format!("answered {status}{words}{advice}"), kind }
+        Self {
+            what: format!("answered {status}{words}{advice}"),
+            kind,
+        }
     }
 
     /// A response that is not in the dialect.
     pub(crate) fn malformed(error: impl std::fmt::Display) -> Self {
-        Self::permanent(format!("does not answer as OpenAI's API does: {}", clip(&error.to_string(), 200)))
+        Self::permanent(format!(
+            "does not answer as OpenAI's API does: {}",
+            clip(&error.to_string(), 200)
+        ))
     }
 }
 
@@ -69,7 +92,11 @@ pub(crate) fn explanation(error: &[u8]) -> String {
     let error = serde_json::from_slice(start).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(start)));
     let error = error.get("error").unwrap_or(&error);
     let message = error.get("message").unwrap_or(error);
-    match message.as_str().map_or_else(|| message.to_string(), str::to_owned).trim() {
+    match message
+        .as_str()
+        .map_or_else(|| message.to_string(), str::to_owned)
+        .trim()
+    {
         "" => String::new(),
         words => format!(": {}", escape_line(&clip(words, 500))),
     }
@@ -81,7 +108,9 @@ fn pause(header: &str, now: Timestamp) -> Option<Duration> {
         return Duration::try_from_secs_f64(seconds).ok();
     }
     let then = DateTimeParser::new().parse_timestamp(header).ok()?;
-    Some(Duration::from_secs((then.as_second() - now.as_second()).try_into().unwrap_or(0)))
+    Some(Duration::from_secs(
+        (then.as_second() - now.as_second()).try_into().unwrap_or(0),
+    ))
 }
 
 impl From<reqwest::Error> for RequestError {
@@ -103,7 +132,14 @@ mod tests {
     #[test]
     fn retry_after_is_seconds_or_a_date() {
         let now = "2026-01-01T00:00:00Z".parse().unwrap();
-        let headers = ["7", "Thu, 01 Jan 2026 00:00:30 GMT", "Wed, 31 Dec 2025 00:00:00 GMT", "-1", "1e99", "soon"];
+        let headers = [
+            "7",
+            "Thu, 01 Jan 2026 00:00:30 GMT",
+            "Wed, 31 Dec 2025 00:00:00 GMT",
+            "-1",
+            "1e99",
+            "soon",
+        ];
         let seconds = headers.map(|header| pause(header, now).map(|pause| pause.as_secs()));
         assert_eq!(seconds, [Some(7), Some(30), Some(0), None, None, None]);
     }

@@ -24,7 +24,13 @@ pub(crate) struct Events {
 
 impl Events {
     pub(crate) fn new(body: Body) -> Self {
-        Self { body, line: Vec::new(), data: Vec::new(), ready: VecDeque::new(), is_stream: false }
+        Self {
+            body,
+            line: Vec::new(),
+            data: Vec::new(),
+            ready: VecDeque::new(),
+            is_stream: false,
+        }
     }
 
     /// The data of the next event that is JSON or `[DONE]`. Whatever else keeps a connection alive counts as silence.
@@ -48,7 +54,9 @@ impl Events {
         for part in bytes.split_inclusive(|byte| *byte == b'\n') {
             self.line.extend_from_slice(part);
             if Size::of(self.line.len() + self.data.len()) > LARGEST_EVENT {
-                return Err(RequestError::permanent(format!("sent an event over the limit of {LARGEST_EVENT}")));
+                return Err(RequestError::permanent(format!(
+                    "sent an event over the limit of {LARGEST_EVENT}"
+                )));
             }
             if part.ends_with(b"\n") {
                 let line = std::mem::take(&mut self.line);
@@ -59,14 +67,17 @@ impl Events {
     }
 
     fn take_line(&mut self, line: &[u8]) {
-        self.is_stream |= [&b":"[..], b"data:", b"event:", b"error:"].iter().any(|field| line.starts_with(field));
+        self.is_stream |= [&b":"[..], b"data:", b"event:", b"error:"]
+            .iter()
+            .any(|field| line.starts_with(field));
         if let Some(data) = line.strip_prefix(b"data:") {
             self.data.extend_from_slice(data.trim_ascii());
         } else if let Some(error) = line.strip_prefix(b"error:") {
             self.data = [br#"{"error":"#, error, b"}"].concat();
         } else if line.is_empty() {
             let data = std::mem::take(&mut self.data);
-            self.ready.extend((data.starts_with(b"{") || data == b"[DONE]").then_some(data));
+            self.ready
+                .extend((data.starts_with(b"{") || data == b"[DONE]").then_some(data));
         }
     }
 }

@@ -56,9 +56,14 @@ impl Message {
             Self::User { text } => vec![text],
             Self::Tool { id, text } => vec![id, text],
             Self::Assistant(Reply { text, reasoning, calls }) => {
-                let of_calls = calls.iter_mut().flat_map(|ToolCall { id, name, arguments, signature }| {
-                    [id, name, arguments].into_iter().chain(signature)
-                });
+                let of_calls = calls.iter_mut().flat_map(
+                    |ToolCall {
+                         id,
+                         name,
+                         arguments,
+                         signature,
+                     }| { [id, name, arguments].into_iter().chain(signature) },
+                );
                 [text, reasoning].into_iter().chain(of_calls).collect()
             }
         }

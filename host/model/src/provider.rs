@@ -34,7 +34,11 @@ impl ProviderSettings {
     pub fn key_from_environment(&self) -> Option<Secret> {
         let variable = self.key_env.as_ref()?;
         let value = std::env::var(variable).ok().filter(|value| !value.trim().is_empty())?;
-        Some(Secret::new(format!("${variable}"), value, Some(Recipient::Host(self.url.1.clone()))))
+        Some(Secret::new(
+            format!("${variable}"),
+            value,
+            Some(Recipient::Host(self.url.1.clone())),
+        ))
     }
 }
 
@@ -47,7 +51,10 @@ impl TryFrom<String> for ProviderUrl {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let url = text.parse().ok().filter(|url: &Url| matches!(url.scheme(), "http" | "https"));
+        let url = text
+            .parse()
+            .ok()
+            .filter(|url: &Url| matches!(url.scheme(), "http" | "https"));
         let url = url.ok_or("write it as an http or https URL, such as http://localhost:11434/v1")?;
         if !url.username().is_empty() || url.password().is_some() {
             return Err("a URL with a user or password is refused; store a key with `nocturn secret set`".to_owned());
@@ -84,12 +91,19 @@ impl Provider {
 
     /// Fails as the first request would for want of a key.
     pub fn endpoint(&self) -> Result<Endpoint, ToolError> {
-        let ProviderSettings { url: ProviderUrl(url, host), name, .. } = &self.settings;
+        let ProviderSettings {
+            url: ProviderUrl(url, host),
+            name,
+            ..
+        } = &self.settings;
         let key = self.key()?;
         if key.is_some() && !self.network.is_private_to(url) {
             return Err(self.unusable(format!("its key would go to {host} in the clear; use an https URL")));
         }
-        let client = self.network.client_for_settings(url).map_err(|error| self.unusable(error))?;
+        let client = self
+            .network
+            .client_for_settings(url)
+            .map_err(|error| self.unusable(error))?;
         Endpoint::new(client, url.clone(), name.clone(), key.as_deref())
     }
 
@@ -104,7 +118,11 @@ impl Provider {
                 ))
             });
         };
-        let borrowed = Credential { secret: format!("${variable}"), is_optional: false, ..stored };
+        let borrowed = Credential {
+            secret: format!("${variable}"),
+            is_optional: false,
+            ..stored
+        };
         self.secrets.open()?.provide(&borrowed).map_err(|_| {
             // What does not look like a variable's name may be the key itself, in the wrong place.
             let is_name = variable.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
@@ -135,7 +153,10 @@ impl Model for Provider {
             Progress::Reasoning(text) => show(Progress::Reasoning(&self.censored(text.to_owned()))),
         };
         let reply = self.endpoint()?.reply(prompt, &show).await;
-        reply.map_err(|error| ToolError { message: self.censored(error.message), ..error })
+        reply.map_err(|error| ToolError {
+            message: self.censored(error.message),
+            ..error
+        })
     }
 }
 

@@ -55,7 +55,12 @@ pub struct Network {
 impl Network {
     /// A network with these settings.
     pub fn new(settings: NetSettings) -> Self {
-        Self { settings, resolver: OnceLock::new(), tls: OnceLock::new(), clients: Mutex::default() }
+        Self {
+            settings,
+            resolver: OnceLock::new(),
+            tls: OnceLock::new(),
+            clients: Mutex::default(),
+        }
     }
 
     pub(crate) fn has_proxy(&self) -> bool {
@@ -74,7 +79,12 @@ impl Network {
             return Ok(client.clone());
         }
         let builder = self.builder(secure)?;
-        let client = if self.has_proxy() { builder } else { builder.dns_resolver(pinned.clone()) }.build()?;
+        let client = if self.has_proxy() {
+            builder
+        } else {
+            builder.dns_resolver(pinned.clone())
+        }
+        .build()?;
         clients.push_front((pinned, secure, client.clone()));
         clients.truncate(MOST_CLIENTS);
         Ok(client)
@@ -83,7 +93,10 @@ impl Network {
     /// A client for a URL that the user wrote in `nocturn.toml`, and so needs no permit. No guest may choose `url`.
     pub fn client_for_settings(&self, url: &Url) -> Result<Client, AnyError> {
         let loopback = LOOPBACK.map(|address| SocketAddr::new(address, 0));
-        Ok(self.builder(self.needs_tls(url))?.resolve_to_addrs("localhost", &loopback).build()?)
+        Ok(self
+            .builder(self.needs_tls(url))?
+            .resolve_to_addrs("localhost", &loopback)
+            .build()?)
     }
 
     /// Whether only the host of such a URL can read what [`Self::client_for_settings`] sends it.
@@ -98,15 +111,23 @@ impl Network {
     }
 
     fn needs_tls(&self, url: &Url) -> bool {
-        self.settings.proxy.iter().chain([url]).any(|url| url.scheme() == "https")
+        self.settings
+            .proxy
+            .iter()
+            .chain([url])
+            .any(|url| url.scheme() == "https")
     }
 
     fn builder(&self, secure: bool) -> Result<ClientBuilder, AnyError> {
         // Reading the system's certificates takes milliseconds, which plain HTTP need not pay.
         let tls = if secure {
-            self.tls.get_or_init(|| self.trusting_tls().map_err(|error| error.to_string())).clone()?
+            self.tls
+                .get_or_init(|| self.trusting_tls().map_err(|error| error.to_string()))
+                .clone()?
         } else {
-            tls_builder()?.with_root_certificates(RootCertStore::empty()).with_no_client_auth()
+            tls_builder()?
+                .with_root_certificates(RootCertStore::empty())
+                .with_no_client_auth()
         };
         let builder = Client::builder()
             .tls_backend_preconfigured(tls)
@@ -132,16 +153,25 @@ impl Network {
         let builder = tls_builder()?;
         let verifier =
             rustls_platform_verifier::Verifier::new_with_extra_roots(extra, builder.crypto_provider().clone())?;
-        Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier)).with_no_client_auth())
+        Ok(builder
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::new(verifier))
+            .with_no_client_auth())
     }
 }
 
 /// The innermost cause of a failed request, which is the one that says something.
 pub fn root_cause(error: &(dyn Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
+    std::iter::successors(Some(error), |error| (*error).source())
+        .last()
+        .unwrap_or(error)
+        .to_string()
 }
 
-#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds where aws-lc takes minutes")]
+#[expect(
+    deprecated,
+    reason = "ring lacks post-quantum key exchange, but builds in seconds where aws-lc takes minutes"
+)]
 fn tls_builder() -> Result<rustls::ConfigBuilder<ClientConfig, rustls::WantsVerifier>, rustls::Error> {
     ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
         .with_safe_default_protocol_versions()
@@ -166,7 +196,13 @@ mod tests {
     fn a_configured_url_is_private_over_https_or_to_loopback_by_its_spelling() {
         let is_private = |url: &str| Network::new(NetSettings::default()).is_private_to(&url.parse().unwrap());
         assert!(
-            ["https://a.example", "http://localhost:1", "http://127.0.0.1", "http://[::1]"].map(is_private)
+            [
+                "https://a.example",
+                "http://localhost:1",
+                "http://127.0.0.1",
+                "http://[::1]"
+            ]
+            .map(is_private)
                 == [true; 4]
         );
         assert!(["http://a.example", "http://localhost.a.example", "http://10.0.0.1"].map(is_private) == [false; 3]);

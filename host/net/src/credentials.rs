@@ -35,8 +35,10 @@ pub(crate) fn headers(
             continue;
         }
         let unusable = |why| {
-            Code::Failed
-                .because(format!("the credential for {endpoint} {why}; run `nocturn secret set {}`", credential.secret))
+            Code::Failed.because(format!(
+                "the credential for {endpoint} {why}; run `nocturn secret set {}`",
+                credential.secret
+            ))
         };
         let value = match secrets.provide(credential) {
             Ok(Some(value)) => value,

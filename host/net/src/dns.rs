@@ -27,7 +27,9 @@ impl FromStr for NameServer {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let address = text.parse().or_else(|_| text.parse().map(|ip: IpAddr| (ip, 53).into()));
-        address.map(Self).map_err(|_| format!("`{text}` is not an address; write it like 9.9.9.9 or 127.0.0.1:5353"))
+        address
+            .map(Self)
+            .map_err(|_| format!("`{text}` is not an address; write it like 9.9.9.9 or 127.0.0.1:5353"))
     }
 }
 
@@ -49,9 +51,15 @@ impl Network {
             Host::Name(name) => Name::from_ascii(format!("{name}.")).map_err(|error| failed(&error))?,
             Host::Address(address) => Name::from(*address),
         };
-        let resolver =
-            self.resolver.get_or_init(|| resolver(self.settings.nameserver).map_err(|error| error.to_string()));
-        match resolver.as_ref().map_err(|error| failed(error))?.lookup(name, kind).await {
+        let resolver = self
+            .resolver
+            .get_or_init(|| resolver(self.settings.nameserver).map_err(|error| error.to_string()));
+        match resolver
+            .as_ref()
+            .map_err(|error| failed(error))?
+            .lookup(name, kind)
+            .await
+        {
             Ok(found) => Ok(found
                 .answers()
                 .iter()
@@ -69,7 +77,10 @@ impl Network {
 
     /// A name's A records, then its AAAA records.
     pub async fn address_records(&self, permit: &Permit<NetTarget>) -> Result<Vec<RData>, ToolError> {
-        let (old, new) = tokio::join!(self.records(permit, RecordType::A), self.records(permit, RecordType::AAAA));
+        let (old, new) = tokio::join!(
+            self.records(permit, RecordType::A),
+            self.records(permit, RecordType::AAAA)
+        );
         match (old, new) {
             (Ok(old), Ok(new)) => Ok([old, new].concat()),
             // Some servers take a name with addresses of one kind only for one that does not exist.
@@ -85,11 +96,19 @@ impl Network {
             let records = self.address_records(permit).await.map_err(|error| error.message);
             records.map(|records| records.iter().filter_map(RData::ip_addr).collect())
         } else {
-            let found = tokio::net::lookup_host((host.to_string(), 0)).await.map_err(|error| error.to_string());
+            let found = tokio::net::lookup_host((host.to_string(), 0))
+                .await
+                .map_err(|error| error.to_string());
             found.map(|found| found.map(|address| address.ip()).collect())
         };
         found
-            .and_then(|found| if found.is_empty() { Err("it has no address".to_owned()) } else { Ok(found) })
+            .and_then(|found| {
+                if found.is_empty() {
+                    Err("it has no address".to_owned())
+                } else {
+                    Ok(found)
+                }
+            })
             .map_err(|reason| Code::Failed.because(format!("cannot find {host}: {reason}")))
     }
 }
@@ -99,7 +118,10 @@ fn resolver(server: Option<NameServer>) -> Result<TokioResolver, NetError> {
         None => TokioResolver::builder_tokio()?,
         Some(NameServer(address)) => {
             let mut server = NameServerConfig::udp_and_tcp(address.ip());
-            server.connections.iter_mut().for_each(|connection| connection.port = address.port());
+            server
+                .connections
+                .iter_mut()
+                .for_each(|connection| connection.port = address.port());
             TokioResolver::builder_with_config(
                 ResolverConfig::from_name_servers(vec![server]),
                 TokioRuntimeProvider::default(),
@@ -112,8 +134,13 @@ fn resolver(server: Option<NameServer>) -> Result<TokioResolver, NetError> {
 
 /// A record as a zone file would have it.
 pub fn record_text(record: &RData) -> String {
-    let host =
-        |name: &Name| if name.is_root() { ".".to_owned() } else { name.to_ascii().trim_end_matches('.').to_owned() };
+    let host = |name: &Name| {
+        if name.is_root() {
+            ".".to_owned()
+        } else {
+            name.to_ascii().trim_end_matches('.').to_owned()
+        }
+    };
     match record {
         RData::MX(mx) => format!("{} {}", mx.preference, host(&mx.exchange)),
         RData::SRV(srv) => format!("{} {} {} {}", srv.priority, srv.weight, srv.port, host(&srv.target)),

@@ -53,12 +53,21 @@ impl Requester<'_> {
         secrets.ensure_absent("the request's body", request.body.as_deref().unwrap_or_default())?;
         for _ in 0..=MOST_REDIRECTS {
             secrets.ensure_absent("the URL", url.as_str().as_bytes())?;
-            let route = Route::to(NetTarget { endpoint: endpoint.clone(), access: request.access }, self).await?;
+            let route = Route::to(
+                NetTarget {
+                    endpoint: endpoint.clone(),
+                    access: request.access,
+                },
+                self,
+            )
+            .await?;
             let failed = |error: &(dyn Error + 'static)| {
                 Code::Failed.because(format!("the request to {endpoint} failed: {}", root_cause(error)))
             };
             let client = self.network.client(&route, &url).map_err(|error| failed(&*error))?;
-            let mut builder = client.request(request.method.clone(), url.clone()).headers(request.headers.clone());
+            let mut builder = client
+                .request(request.method.clone(), url.clone())
+                .headers(request.headers.clone());
             if is_private_channel(url.scheme(), route.addresses(), self.network.has_proxy()) {
                 builder = builder.headers(credentials::headers(self.attachments, &secrets, &endpoint)?);
             }
@@ -68,20 +77,26 @@ impl Requester<'_> {
             }
             let response = builder.send().await.map_err(|error| failed(&error))?;
             let Some(location) = request.redirect(&response) else {
-                return receive(response, &url, &secrets, self.slot).await.map_err(|error| failed(&error))?;
+                return receive(response, &url, &secrets, self.slot)
+                    .await
+                    .map_err(|error| failed(&error))?;
             };
             // A server that was sent a credential could put it here. This comes before any error can quote a part of it.
             secrets.ensure_absent("a redirect", location.as_bytes())?;
             (url, endpoint) = destination(&location, Some(&url))
                 .map_err(|reason| Code::Failed.because(format!("{endpoint} redirected, but {reason}")))?;
         }
-        Err(Code::Failed.because(format!("the request to {endpoint} was redirected more than {MOST_REDIRECTS} times")))
+        Err(Code::Failed.because(format!(
+            "the request to {endpoint} was redirected more than {MOST_REDIRECTS} times"
+        )))
     }
 }
 
 /// Where a request for `url` starts.
 pub fn first_hop(url: &str) -> Result<Endpoint, ToolError> {
-    destination(url, None).map(|(_, endpoint)| endpoint).map_err(|reason| Code::InvalidArgs.because(reason))
+    destination(url, None)
+        .map(|(_, endpoint)| endpoint)
+        .map_err(|reason| Code::InvalidArgs.because(reason))
 }
 
 fn destination(text: &str, base: Option<&Url>) -> Result<(Url, Endpoint), String> {
@@ -99,7 +114,11 @@ fn destination(text: &str, base: Option<&Url>) -> Result<(Url, Endpoint), String
         return Err("a URL with a user or password is refused; only the host attaches credentials".to_owned());
     }
     let endpoint = Endpoint::of(&url)?;
-    if url.as_str().len() > LONGEST_URL { Err(too_long()) } else { Ok((url, endpoint)) }
+    if url.as_str().len() > LONGEST_URL {
+        Err(too_long())
+    } else {
+        Ok((url, endpoint))
+    }
 }
 
 impl Request {
@@ -130,7 +149,9 @@ async fn receive(
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         if Size::of(body.len() + chunk.len()) > LARGEST_BODY {
-            return Ok(Err(Code::TooLarge.because(format!("the response's body is larger than {LARGEST_BODY}"))));
+            return Ok(Err(
+                Code::TooLarge.because(format!("the response's body is larger than {LARGEST_BODY}"))
+            ));
         }
         if let Some(slot) = slot {
             slot.admit(chunk.len()).await;
@@ -146,7 +167,10 @@ async fn receive(
     Ok(Ok(Response {
         status: response.status(),
         url: url.clone(),
-        headers: incoming(response.headers()).into_iter().map(|(name, value)| (redact(name), redact(value))).collect(),
+        headers: incoming(response.headers())
+            .into_iter()
+            .map(|(name, value)| (redact(name), redact(value)))
+            .collect(),
         body,
     }))
 }

@@ -80,7 +80,9 @@ impl FromStr for SettableHeader {
     fn from_str(text: &str) -> Result<Self, String> {
         let CredentialHeader(name) = text.parse()?;
         if CREDENTIALS.contains(&name.as_str()) {
-            Err(format!("`{text}` carries credentials, which only the host attaches; declare it under [[credentials]]"))
+            Err(format!(
+                "`{text}` carries credentials, which only the host attaches; declare it under [[credentials]]"
+            ))
         } else {
             Ok(Self(name))
         }
@@ -102,15 +104,20 @@ pub fn outgoing(
 ) -> Result<HeaderMap, ToolError> {
     let mut headers = HeaderMap::new();
     for (name, value) in asked {
-        let Some(name) =
-            name.parse().ok().filter(|name| name == CONTENT_TYPE || settable.iter().any(|it| it.0 == name))
+        let Some(name) = name
+            .parse()
+            .ok()
+            .filter(|name| name == CONTENT_TYPE || settable.iter().any(|it| it.0 == name))
         else {
             continue;
         };
-        let value =
-            HeaderValue::from_str(&value).ok().filter(|value| value.len() <= LONGEST_VALUE).ok_or_else(|| {
-                Code::InvalidArgs
-                    .because(format!("the header {name} has a control character or over {LONGEST_VALUE} bytes"))
+        let value = HeaderValue::from_str(&value)
+            .ok()
+            .filter(|value| value.len() <= LONGEST_VALUE)
+            .ok_or_else(|| {
+                Code::InvalidArgs.because(format!(
+                    "the header {name} has a control character or over {LONGEST_VALUE} bytes"
+                ))
             })?;
         headers.insert::<HeaderName>(name, value);
     }
@@ -120,8 +127,11 @@ pub fn outgoing(
 /// Those of a response's headers that a guest sees, with repeated ones joined.
 pub(crate) fn incoming(headers: &HeaderMap) -> Headers {
     let joined = |name| {
-        let values: Vec<_> =
-            headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes())).collect();
+        let values: Vec<_> = headers
+            .get_all(name)
+            .iter()
+            .map(|value| String::from_utf8_lossy(value.as_bytes()))
+            .collect();
         values.join(", ")
     };
     let visible = headers.keys().filter(|name| !CREDENTIALS.contains(&name.as_str()));

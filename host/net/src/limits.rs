@@ -34,7 +34,10 @@ impl Default for RequestLimits {
 impl RequestLimits {
     /// One request's slot, which is empty so far.
     pub fn slot(&self) -> Arc<RequestSlot> {
-        Arc::new(RequestSlot { limits: self.clone(), held: Mutex::default() })
+        Arc::new(RequestSlot {
+            limits: self.clone(),
+            held: Mutex::default(),
+        })
     }
 }
 

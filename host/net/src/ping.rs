@@ -37,8 +37,11 @@ impl Requester<'_> {
 
 /// A datagram ICMP socket, which needs no privilege and can send nothing but echo requests.
 fn open(address: IpAddr) -> io::Result<UdpSocket> {
-    let (domain, protocol) =
-        if address.is_ipv4() { (Domain::IPV4, Protocol::ICMPV4) } else { (Domain::IPV6, Protocol::ICMPV6) };
+    let (domain, protocol) = if address.is_ipv4() {
+        (Domain::IPV4, Protocol::ICMPV4)
+    } else {
+        (Domain::IPV6, Protocol::ICMPV6)
+    };
     let socket = Socket::new(domain, Type::DGRAM, Some(protocol))?;
     socket.set_nonblocking(true)?;
     socket.connect(&SocketAddr::new(address, 0).into())?;
@@ -55,7 +58,9 @@ async fn echo(socket: &UdpSocket, address: IpAddr) -> io::Result<Duration> {
     loop {
         let length = socket.recv(&mut received).await?;
         // Counted from the end, because macOS leaves the IP header in front.
-        let reply = length.checked_sub(request.len()).and_then(|start| received.get(start..length));
+        let reply = length
+            .checked_sub(request.len())
+            .and_then(|start| received.get(start..length));
         if reply.is_some_and(|reply| reply.starts_with(&[reply_type]) && reply.ends_with(&token)) {
             return Ok(sent.elapsed());
         }
@@ -65,7 +70,12 @@ async fn echo(socket: &UdpSocket, address: IpAddr) -> io::Result<Duration> {
 /// An echo message as in RFC 792: type, code, checksum, identifier, sequence number and data.
 fn packet(kind: u8, data: &[u8; 16]) -> Vec<u8> {
     let with = |checksum: u16| [[kind, 0].as_slice(), &checksum.to_be_bytes(), &[0, 0, 0, 1], data].concat();
-    let sum: u32 = with(0).as_chunks().0.iter().map(|word| u32::from(u16::from_be_bytes(*word))).sum();
+    let sum: u32 = with(0)
+        .as_chunks()
+        .0
+        .iter()
+        .map(|word| u32::from(u16::from_be_bytes(*word)))
+        .sum();
     let fold = |sum: u32| (sum & 0xffff) + (sum >> 16);
     with(!(fold(fold(sum)) as u16))
 }

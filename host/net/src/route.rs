@@ -36,7 +36,12 @@ impl Route {
             }
         }
         let name = match &permit.endpoint.host {
-            Host::Address(address) => return Ok(Self { addresses: vec![*address], permit }),
+            Host::Address(address) => {
+                return Ok(Self {
+                    addresses: vec![*address],
+                    permit,
+                });
+            }
             Host::Name(name) => name,
         };
         let found = match look_up(&permit, requester.network).await {
@@ -44,8 +49,13 @@ impl Route {
             Err(_) if requester.network.has_proxy() => Vec::new(),
             found => found?,
         };
-        let at = |address: &IpAddr| NetTarget { endpoint: permit.endpoint.at(*address), access: permit.access };
-        found.iter().try_for_each(|address| requester.call.check_not_denied(&at(address)))?;
+        let at = |address: &IpAddr| NetTarget {
+            endpoint: permit.endpoint.at(*address),
+            access: permit.access,
+        };
+        found
+            .iter()
+            .try_for_each(|address| requester.call.check_not_denied(&at(address)))?;
         let addresses = match choose(name, found, |address| requester.call.is_covered(&at(address))) {
             Choice::Free(addresses) => addresses,
             Choice::Ruled(address) => {
@@ -59,15 +69,27 @@ impl Route {
 
 /// The target of a lookup or a ping, which has no port.
 pub fn bare_host(text: &str) -> Result<NetTarget, ToolError> {
-    let host = text.trim().parse().map_err(|reason: String| Code::InvalidArgs.because(reason))?;
-    Ok(NetTarget { endpoint: Endpoint { host, port: None, default_port: None }, access: Access::Read })
+    let host = text
+        .trim()
+        .parse()
+        .map_err(|reason: String| Code::InvalidArgs.because(reason))?;
+    Ok(NetTarget {
+        endpoint: Endpoint {
+            host,
+            port: None,
+            default_port: None,
+        },
+        access: Access::Read,
+    })
 }
 
 impl Requester<'_> {
     /// The [`bare_host`], unless it holds a secret. Parsing folds look-alike letters, so the name may spell one that `text` did not.
     pub fn scanned_host(&self, text: &str) -> Result<NetTarget, ToolError> {
         let target = bare_host(text)?;
-        self.vault.open()?.ensure_absent("the host's name", target.endpoint.to_string().as_bytes())?;
+        self.vault
+            .open()?
+            .ensure_absent("the host's name", target.endpoint.to_string().as_bytes())?;
         Ok(target)
     }
 }
@@ -111,13 +133,19 @@ mod tests {
 
     #[test]
     fn a_private_address_beside_a_public_one_is_never_used() {
-        assert_eq!(choose("a.com", addresses("10.0.0.1 1.1.1.1"), |_| true), Choice::Free(addresses("1.1.1.1")));
+        assert_eq!(
+            choose("a.com", addresses("10.0.0.1 1.1.1.1"), |_| true),
+            Choice::Free(addresses("1.1.1.1"))
+        );
     }
 
     #[test]
     fn of_private_addresses_one_is_ruled_on_and_a_covered_one_comes_first() {
         let found = addresses("fd00::1 10.0.0.1 10.0.0.2");
         assert_eq!(choose("a.com", found.clone(), |_| false), Choice::Ruled(found[1]));
-        assert_eq!(choose("a.com", found.clone(), |address| *address == found[2]), Choice::Ruled(found[2]));
+        assert_eq!(
+            choose("a.com", found.clone(), |address| *address == found[2]),
+            Choice::Ruled(found[2])
+        );
     }
 }

@@ -26,7 +26,10 @@ impl TryFrom<Vec<String>> for CommandLine {
     fn try_from(mut arguments: Vec<String>) -> Result<Self, String> {
         let is_slot = |word: &String| [TITLE, MESSAGE].contains(&word.as_str());
         // Inside a longer argument, as in `sh -c "echo {message}"`, a guest's text could become code.
-        if arguments.iter().any(|word| !is_slot(word) && (word.contains(TITLE) || word.contains(MESSAGE))) {
+        if arguments
+            .iter()
+            .any(|word| !is_slot(word) && (word.contains(TITLE) || word.contains(MESSAGE)))
+        {
             return Err(format!(
                 "{TITLE} and {MESSAGE} must be whole arguments; in a script, use \"$NOCTURN_TITLE\" and \"$NOCTURN_MESSAGE\""
             ));
@@ -34,24 +37,40 @@ impl TryFrom<Vec<String>> for CommandLine {
         if arguments.first().is_none_or(is_slot) {
             return Err("the command must start with a program".to_owned());
         }
-        Ok(Self { program: arguments.remove(0), arguments })
+        Ok(Self {
+            program: arguments.remove(0),
+            arguments,
+        })
     }
 }
 
 impl CommandLine {
     /// An error completes the sentence "the command …".
     pub(crate) async fn run(&self, notice: &Notice) -> Result<(), String> {
-        let title = if notice.title.is_empty() { "nocturn".into() } else { escape_line(&notice.title) };
+        let title = if notice.title.is_empty() {
+            "nocturn".into()
+        } else {
+            escape_line(&notice.title)
+        };
         let message = escape_block(&notice.message);
         // With a space in front, text can be neither an option nor the name of a file of options.
-        let operand = |text: &str| if text.starts_with(['-', '@']) { format!(" {text}") } else { text.to_owned() };
+        let operand = |text: &str| {
+            if text.starts_with(['-', '@']) {
+                format!(" {text}")
+            } else {
+                text.to_owned()
+            }
+        };
         let arguments = self.arguments.iter().map(|word| match word.as_str() {
             TITLE => operand(&title),
             MESSAGE => operand(&message),
             _ => word.clone(),
         });
         let mut command = Command::new(&self.program, Inherit::AllButSecrets);
-        command.args(arguments).env("NOCTURN_TITLE", &*title).env("NOCTURN_MESSAGE", &*message);
+        command
+            .args(arguments)
+            .env("NOCTURN_TITLE", &*title)
+            .env("NOCTURN_MESSAGE", &*message);
         command.stdin(Stdio::piped()).stdout(Stdio::null());
         let mut child = command.spawn().map_err(|error| format!("cannot be started: {error}"))?;
         if let Some(mut stdin) = child.stdin.take() {
@@ -59,6 +78,10 @@ impl CommandLine {
             let _ = stdin.write_all(message.as_bytes()).await;
         }
         let status = child.wait().await.map_err(|error| format!("was lost: {error}"))?;
-        if status.success() { Ok(()) } else { Err(format!("failed ({status})")) }
+        if status.success() {
+            Ok(())
+        } else {
+            Err(format!("failed ({status})"))
+        }
     }
 }

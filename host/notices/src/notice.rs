@@ -26,15 +26,20 @@ impl Notice {
             return Err(Code::InvalidArgs.because("the message is empty"));
         }
         if message.len() > LONGEST_MESSAGE || title.len() > LONGEST_TITLE {
-            return Err(Code::TooLarge
-                .because(format!("a message may have {LONGEST_MESSAGE} bytes, and a title {LONGEST_TITLE}")));
+            return Err(Code::TooLarge.because(format!(
+                "a message may have {LONGEST_MESSAGE} bytes, and a title {LONGEST_TITLE}"
+            )));
         }
         Ok(Self { title, message })
     }
 
     /// Writes it to stderr. Its later lines are indented, so that none can pass for nocturn's own.
     pub(crate) fn print(&self, label: &str) -> io::Result<()> {
-        let title = if self.title.is_empty() { String::new() } else { format!("{}: ", escape_line(&self.title)) };
+        let title = if self.title.is_empty() {
+            String::new()
+        } else {
+            format!("{}: ", escape_line(&self.title))
+        };
         let message = escape_block(self.message.trim_end()).replace('\n', "\n  ");
         io::stderr().write_all(format!("{label}: {title}{message}\n").as_bytes())
     }

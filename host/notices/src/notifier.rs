@@ -43,17 +43,28 @@ pub struct Notifier {
 impl Notifier {
     /// A notifier with these settings.
     pub fn new(settings: NotifySettings, network: Arc<Network>) -> Self {
-        Self { settings, network, recent: Mutex::default(), queue: None }
+        Self {
+            settings,
+            network,
+            recent: Mutex::default(),
+            queue: None,
+        }
     }
 
     /// A notifier that sends nothing, and keeps it for [`Self::take_queue`].
     pub fn queueing(&self) -> Self {
-        Self { queue: Some(Mutex::default()), ..Self::new(self.settings.clone(), self.network.clone()) }
+        Self {
+            queue: Some(Mutex::default()),
+            ..Self::new(self.settings.clone(), self.network.clone())
+        }
     }
 
     /// Takes the notices that are waiting.
     pub fn take_queue(&self) -> Vec<Notice> {
-        self.queue.as_ref().map(|queue| std::mem::take(&mut *lock(queue))).unwrap_or_default()
+        self.queue
+            .as_ref()
+            .map(|queue| std::mem::take(&mut *lock(queue)))
+            .unwrap_or_default()
     }
 
     /// Sends a notification.
@@ -96,11 +107,16 @@ impl Notifier {
         }
         let NotifySettings { command, webhook, json } = &self.settings;
         if command.is_none() && webhook.is_none() {
-            return notice.print(label).map_err(|error| format!("cannot write to the terminal: {error}"));
+            return notice
+                .print(label)
+                .map_err(|error| format!("cannot write to the terminal: {error}"));
         }
         let send = async {
             if let Some(command) = command {
-                command.run(notice).await.map_err(|reason| format!("the [notify] command {reason}"))?;
+                command
+                    .run(notice)
+                    .await
+                    .map_err(|reason| format!("the [notify] command {reason}"))?;
             }
             if let Some(url) = webhook {
                 webhook::post(&self.network, url, notice, *json)
@@ -109,6 +125,8 @@ impl Notifier {
             }
             Ok(())
         };
-        tokio::time::timeout(TIMEOUT, send).await.map_err(|_| format!("[notify] did not finish within {TIMEOUT:?}"))?
+        tokio::time::timeout(TIMEOUT, send)
+            .await
+            .map_err(|_| format!("[notify] did not finish within {TIMEOUT:?}"))?
     }
 }

@@ -12,7 +12,14 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
 /// The specification's keys.
-pub(crate) const KEYS: [&str; 6] = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+pub(crate) const KEYS: [&str; 6] = [
+    "name",
+    "description",
+    "license",
+    "compatibility",
+    "metadata",
+    "allowed-tools",
+];
 
 const DEEPEST: usize = 32;
 
@@ -74,7 +81,14 @@ pub fn split<'a>(whole: &'a str, deviations: &mut Vec<String>) -> Result<(Option
             deviations.extend((!is_exact(line)).then(|| "its front matter's last line is not ---".to_owned()));
             let (front, rest) = rest.split_at(length);
             let body = rest.split_at(line.len()).1;
-            return Ok((Some(front), if ends_block(line) { body } else { without_end_of_block(body, ends_block) }));
+            return Ok((
+                Some(front),
+                if ends_block(line) {
+                    body
+                } else {
+                    without_end_of_block(body, ends_block)
+                },
+            ));
         }
         length += line.len();
     }
@@ -94,8 +108,16 @@ fn out_of_code_block(text: &str) -> (Option<&str>, &str) {
 
 /// `body` without the line that ends that code block, which is its first or else its last.
 fn without_end_of_block(body: &str, ends_block: impl Fn(&str) -> bool) -> &str {
-    let below = body.split_once('\n').filter(|(first, _)| ends_block(first)).map(|(_, below)| below);
-    let above = || body.trim_end().rsplit_once('\n').filter(|(_, last)| ends_block(last)).map(|(above, _)| above);
+    let below = body
+        .split_once('\n')
+        .filter(|(first, _)| ends_block(first))
+        .map(|(_, below)| below);
+    let above = || {
+        body.trim_end()
+            .rsplit_once('\n')
+            .filter(|(_, last)| ends_block(last))
+            .map(|(above, _)| above)
+    };
     below.or_else(above).unwrap_or(body)
 }
 
@@ -117,7 +139,12 @@ pub(crate) fn after_comments(mut text: &str) -> &str {
 /// The entries of `front`. If it is not YAML, each key is read by itself, and what is wrong is given too.
 pub fn entries(front: &str) -> (Entries, Option<String>) {
     parse(front).map_or_else(
-        |reason| (blocks(front).iter().flat_map(|it| parse_leniently(it)).collect(), Some(reason)),
+        |reason| {
+            (
+                blocks(front).iter().flat_map(|it| parse_leniently(it)).collect(),
+                Some(reason),
+            )
+        },
         |all| (all, None),
     )
 }
@@ -137,7 +164,9 @@ fn blocks(front: &str) -> Vec<String> {
     let mut blocks: Vec<String> = Vec::new();
     let first = front.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     let margin = first.strip_suffix(first.trim_start()).unwrap_or_default();
-    let lines = front.split_inclusive('\n').map(|line| line.strip_prefix(margin).unwrap_or(line));
+    let lines = front
+        .split_inclusive('\n')
+        .map(|line| line.strip_prefix(margin).unwrap_or(line));
     // Below a value, one of the specification's keys is indented by mistake. Below `metadata:` or `|`, it is not.
     let mut has_value = false;
     for line in lines.filter(|line| !line.starts_with('#')) {
@@ -163,8 +192,11 @@ fn parse_leniently(block: &str) -> Entries {
 /// A block's key, and the rest of it on one line.
 fn as_text(block: &str) -> Option<(String, String)> {
     let (key, value) = block.split_once(COLONS)?;
-    let lines: Vec<_> =
-        value.lines().map(str::trim).filter(|line| !matches!(*line, "" | ">" | ">-" | "|" | "|-")).collect();
+    let lines: Vec<_> = value
+        .lines()
+        .map(str::trim)
+        .filter(|line| !matches!(*line, "" | ">" | ">-" | "|" | "|-"))
+        .collect();
     Some((key.trim().trim_matches(['"', '\'']).to_owned(), lines.join(" ")))
 }
 
@@ -174,7 +206,11 @@ fn parse(yaml: &str) -> Result<Entries, String> {
         return Err("it has a control character".to_owned());
     }
     // With a `: ` later in its line, this would pass for one long key.
-    if let Some((key, _)) = yaml.lines().filter_map(|line| line.split_once('：')).find(|(key, _)| KEYS.contains(key)) {
+    if let Some((key, _)) = yaml
+        .lines()
+        .filter_map(|line| line.split_once('：'))
+        .find(|(key, _)| KEYS.contains(key))
+    {
         return Err(format!("the colon after `{key}` is a full-width one"));
     }
     let mut parser = Parser::new_from_str(yaml);
@@ -183,8 +219,9 @@ fn parse(yaml: &str) -> Result<Entries, String> {
     let mut open: Vec<Vec<Rc<Node>>> = vec![Vec::new()];
     loop {
         // The file's first line is the one that opens the front matter.
-        let (event, _) =
-            parser.next_token().map_err(|error| format!("line {}: {}", error.marker().line() + 1, error.info()))?;
+        let (event, _) = parser
+            .next_token()
+            .map_err(|error| format!("line {}: {}", error.marker().line() + 1, error.info()))?;
         let node = match event {
             Event::StreamEnd => break,
             Event::Scalar(text, style, anchor, _) => {

@@ -76,14 +76,20 @@ impl Installer {
             SecretChange::None => {}
             SecretChange::Rebind { prefix, old, new } => self.vault.rebind(prefix, old, new)?,
             SecretChange::Remove { prefix, may_exist } => {
-                self.vault.remove_under(prefix).or_else(|error| if *may_exist { Err(error) } else { Ok(()) })?;
+                self.vault
+                    .remove_under(prefix)
+                    .or_else(|error| if *may_exist { Err(error) } else { Ok(()) })?;
             }
         }
-        let dropped = self.gate.grants().revoke(|grant| change.revoked.contains(&grant.caller))?;
+        let dropped = self
+            .gate
+            .grants()
+            .revoke(|grant| change.revoked.contains(&grant.caller))?;
         match change.files {
-            Files::Put(drafts) => {
-                drafts.into_iter().try_for_each(Draft::commit).map_err(StoreError::io("write", change.home))
-            }
+            Files::Put(drafts) => drafts
+                .into_iter()
+                .try_for_each(Draft::commit)
+                .map_err(StoreError::io("write", change.home)),
             Files::Remove => folder::remove(change.home).map_err(StoreError::io("remove", change.home)),
         }?;
         Ok(dropped)

@@ -27,7 +27,11 @@ pub(crate) fn log<T>(context: &Context, result: &mut Result<T, ToolError>) {
 pub(crate) fn outcome<T>(result: &Result<T, ToolError>) -> &'static str {
     match result {
         Ok(_) => "ok",
-        Err(ToolError { code: Code::Failed, fault: Fault::Limit, .. }) => "limit",
+        Err(ToolError {
+            code: Code::Failed,
+            fault: Fault::Limit,
+            ..
+        }) => "limit",
         Err(error) => error.code.as_str(),
     }
 }

@@ -23,7 +23,13 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub(crate) fn new(role: &'a Role, parent: Option<u64>, tool: &'a str, args: &'a str) -> Self {
-        Self { role, parent, tool, args, background: None }
+        Self {
+            role,
+            parent,
+            tool,
+            args,
+            background: None,
+        }
     }
 }
 
@@ -49,7 +55,11 @@ impl Context {
             authority.call.ask_under(question_lock);
             authority.slot = Some(slot);
         }
-        Self { authority, session: session.clone(), is_from_guest: call.parent.is_some() }
+        Self {
+            authority,
+            session: session.clone(),
+            is_from_guest: call.parent.is_some(),
+        }
     }
 
     /// The session that the call is a part of.

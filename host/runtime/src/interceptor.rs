@@ -95,7 +95,9 @@ impl Chain {
             return answer;
         }
         let outcome = serve().await;
-        self.iter().try_for_each(|it| it.after_request(nested, request, &outcome)).map(|()| outcome)
+        self.iter()
+            .try_for_each(|it| it.after_request(nested, request, &outcome))
+            .map(|()| outcome)
     }
 
     /// `result`, unless an interceptor objects to the run having ended so.
@@ -104,6 +106,8 @@ impl Chain {
         result: Result<T, ToolError>,
         was_stopped: bool,
     ) -> Result<T, ToolError> {
-        self.iter().try_for_each(|it| it.after_run(result.as_ref().map(T::as_ref), was_stopped)).and(result)
+        self.iter()
+            .try_for_each(|it| it.after_run(result.as_ref().map(T::as_ref), was_stopped))
+            .and(result)
     }
 }

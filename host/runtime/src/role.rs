@@ -9,8 +9,14 @@ use nocturn_tools::Terms;
 use crate::Context;
 /// Tools that would let a guest start another interpreter, or pull instructions into a model's context.
 pub const HOST_ONLY: [(&str, &str); 2] = [
-    ("code_run", "a guest cannot start the interpreter; run the code in place"),
-    ("skill_load", "it gives instructions to a model; use skill_read for a skill's files"),
+    (
+        "code_run",
+        "a guest cannot start the interpreter; run the code in place",
+    ),
+    (
+        "skill_load",
+        "it gives instructions to a model; use skill_read for a skill's files",
+    ),
 ];
 
 /// A caller and its cage.
@@ -27,15 +33,21 @@ pub struct Role {
 impl Role {
     /// A caller that has no manifest.
     pub fn new(caller: Caller, tools: ToolSet<Context>) -> Self {
-        Self { principal: Arc::new(caller.into()), tools, terms: Arc::default() }
+        Self {
+            principal: Arc::new(caller.into()),
+            tools,
+            terms: Arc::default(),
+        }
     }
 
     pub(crate) fn find(&self, tool: &str) -> Result<Arc<dyn Tool<Context>>, ToolError> {
-        self.tools.find(tool).map_err(|error| match HOST_ONLY.iter().find(|(name, _)| *name == tool) {
-            Some((name, why)) if error.code == Code::UnknownTool => {
-                Code::UnknownTool.because(format!("{name} is never callable from a guest: {why}"))
-            }
-            _ => error,
-        })
+        self.tools
+            .find(tool)
+            .map_err(|error| match HOST_ONLY.iter().find(|(name, _)| *name == tool) {
+                Some((name, why)) if error.code == Code::UnknownTool => {
+                    Code::UnknownTool.because(format!("{name} is never callable from a guest: {why}"))
+                }
+                _ => error,
+            })
     }
 }

@@ -54,7 +54,16 @@ pub struct Runtime {
 impl Runtime {
     /// Puts the parts together, and touches nothing yet.
     pub fn new(parts: RuntimeParts<'_>) -> Self {
-        let RuntimeParts { folder, gate, world, sandbox, limits, verbose, mut script_tools, mut host_tools } = parts;
+        let RuntimeParts {
+            folder,
+            gate,
+            world,
+            sandbox,
+            limits,
+            verbose,
+            mut script_tools,
+            mut host_tools,
+        } = parts;
         let world = Arc::new(world);
         let base: Arc<dyn ToolSource<Context>> = Arc::new(BaseTools(world.clone()));
         // A base tool comes last, so that one which a later release adds displaces nothing that a user already has.
@@ -68,7 +77,13 @@ impl Runtime {
             limits,
             verbose,
             base_tools: ToolSet::new(vec![base]),
-            all_tools: ToolSet::new(script_tools.iter().cloned().chain([Arc::new(host_tools) as _]).collect()),
+            all_tools: ToolSet::new(
+                script_tools
+                    .iter()
+                    .cloned()
+                    .chain([Arc::new(host_tools) as _])
+                    .collect(),
+            ),
             script_tools: ToolSet::new(script_tools),
         }
     }
@@ -76,7 +91,10 @@ impl Runtime {
     /// Takes back a change that a crash cut short, and returns what the user should be told of that.
     pub fn recover(&self) -> Option<Result<String, ToolError>> {
         let recovered = self.journal.recover(&self.world.reminders).transpose()?;
-        let call = self.gate.begin(Arc::new(Nobody)).call(&Arc::new(Caller::Direct.into()), "recover", None);
+        let call = self
+            .gate
+            .begin(Arc::new(Nobody))
+            .call(&Arc::new(Caller::Direct.into()), "recover", None);
         // A log that cannot be written is reported by the first real call.
         let _ = call.finish(audit::outcome(&recovered));
         Some(recovered)

@@ -30,7 +30,10 @@ impl Session {
         let clock = Clock::default();
         Self {
             runtime: runtime.clone(),
-            run: runtime.gate.begin(Arc::new(Pausing { approver, clock: clock.clone() })),
+            run: runtime.gate.begin(Arc::new(Pausing {
+                approver,
+                clock: clock.clone(),
+            })),
             clock,
             observer,
             interceptors: Chain::new(),
@@ -40,12 +43,18 @@ impl Session {
 
     /// The same session for `caller`, who has only the tools in `cage`, and so have their scripts.
     pub fn caged(self, caller: Caller, cage: &Cage) -> Self {
-        Self { role: Role::new(caller, self.role.tools.caged(cage)), ..self }
+        Self {
+            role: Role::new(caller, self.role.tools.caged(cage)),
+            ..self
+        }
     }
 
     /// The same session, with one more interceptor.
     pub fn with(self, interceptor: Arc<dyn Interceptor>) -> Self {
-        Self { interceptors: self.interceptors.then(interceptor), ..self }
+        Self {
+            interceptors: self.interceptors.then(interceptor),
+            ..self
+        }
     }
 
     /// What it runs on.
@@ -81,14 +90,24 @@ impl Session {
     /// Runs a script for its caller. The observer gets the output as it comes.
     pub async fn run_script(&self, script: &Script) -> Result<(), ToolError> {
         let output = |channel, text: &str| self.observer.print(channel, text);
-        self.launch(CODE_RUN, &Launch::new(self.script_role(), Program::Script { script, output: &output }))
-            .await
-            .map(drop)
+        self.launch(
+            CODE_RUN,
+            &Launch::new(
+                self.script_role(),
+                Program::Script {
+                    script,
+                    output: &output,
+                },
+            ),
+        )
+        .await
+        .map(drop)
     }
 
     /// Runs a guest as the whole of a call named `name`.
     pub async fn launch(&self, name: &str, launch: &Launch<'_>) -> Result<Vec<u8>, ToolError> {
-        self.perform(name, |context| async move { context.launch(launch).await }).await
+        self.perform(name, |context| async move { context.launch(launch).await })
+            .await
     }
 
     /// Does `work`, which is no tool's, as a call named `name`.
@@ -98,7 +117,12 @@ impl Session {
         work: impl FnOnce(Arc<Context>) -> F,
     ) -> Result<T, ToolError> {
         let mut value = None;
-        let keep = |context| async { work(context).await.map(|done| value = Some(done)).map(|()| String::new()) };
+        let keep = |context| async {
+            work(context)
+                .await
+                .map(|done| value = Some(done))
+                .map(|()| String::new())
+        };
         self.dispatch(Call::new(&self.role, None, name, ""), keep).await?;
         value.ok_or_else(|| Code::Failed.because(format!("{name} has no result that a tool could stand in for")))
     }
@@ -106,7 +130,14 @@ impl Session {
     /// Its caller, with the tools that a script of theirs has.
     pub(crate) fn script_role(&self) -> Role {
         let all = &self.runtime.script_tools;
-        Role { tools: self.role.tools.cage().map_or_else(|| all.clone(), |cage| all.caged(cage)), ..self.role.clone() }
+        Role {
+            tools: self
+                .role
+                .tools
+                .cage()
+                .map_or_else(|| all.clone(), |cage| all.caged(cage)),
+            ..self.role.clone()
+        }
     }
 
     async fn call_found(&self, name: &str, found: Result<Arc<dyn Tool<Context>>, ToolError>, args: &str) -> Outcome {
@@ -116,7 +147,17 @@ impl Session {
         if !is_whole_run {
             return dispatch().await;
         }
-        let outcome = self.interceptors.request(None, &Request::Call { tool: name.into(), args }, dispatch).await?;
+        let outcome = self
+            .interceptors
+            .request(
+                None,
+                &Request::Call {
+                    tool: name.into(),
+                    args,
+                },
+                dispatch,
+            )
+            .await?;
         self.interceptors.end_run(outcome, false)
     }
 
@@ -127,7 +168,9 @@ impl Session {
         work: impl FnOnce(Arc<Context>) -> F,
     ) -> Outcome {
         let mut context = Context::new(self, &call);
-        self.interceptors.iter().for_each(|it| it.before_call(&call, &mut context));
+        self.interceptors
+            .iter()
+            .for_each(|it| it.before_call(&call, &mut context));
         let context = Arc::new(context);
         let answer = async {
             ensure_fits("request", call.args)?;
@@ -139,13 +182,19 @@ impl Session {
             ensure_fits("response", &result).map(|()| result)
         };
         let mut outcome = answer.await;
-        self.interceptors.iter().for_each(|it| it.after_call(&call, &context, &mut outcome));
+        self.interceptors
+            .iter()
+            .for_each(|it| it.after_call(&call, &context, &mut outcome));
         outcome
     }
 }
 
 fn ensure_fits(what: &str, message: &str) -> Result<(), ToolError> {
-    if Size::of(message.len()) > MAX_MESSAGE { Err(too_large(what)) } else { Ok(()) }
+    if Size::of(message.len()) > MAX_MESSAGE {
+        Err(too_large(what))
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) fn too_large(what: &str) -> ToolError {

@@ -19,13 +19,21 @@ struct State {
 
 impl State {
     fn now(&self) -> Duration {
-        if self.pauses == 0 { self.counted + self.running_since.elapsed() } else { self.counted }
+        if self.pauses == 0 {
+            self.counted + self.running_since.elapsed()
+        } else {
+            self.counted
+        }
     }
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self(Arc::new(Mutex::new(State { counted: Duration::ZERO, running_since: Instant::now(), pauses: 0 })))
+        Self(Arc::new(Mutex::new(State {
+            counted: Duration::ZERO,
+            running_since: Instant::now(),
+            pauses: 0,
+        })))
     }
 }
 

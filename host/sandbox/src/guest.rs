@@ -24,12 +24,18 @@ impl Module {
     /// A module in the binary or the text format.
     pub fn new(code: impl Into<Arc<[u8]>>) -> Self {
         let code = code.into();
-        Self { digest: digest(&[&code]), code: Some(code) }
+        Self {
+            digest: digest(&[&code]),
+            code: Some(code),
+        }
     }
 
     /// QuickJS, whose exports are described in `js-guest/README.md`.
     pub fn quickjs() -> Self {
-        Self { code: None, digest: env!("QUICKJS_DIGEST").to_owned() }
+        Self {
+            code: None,
+            digest: env!("QUICKJS_DIGEST").to_owned(),
+        }
     }
 
     /// Whether it is [`Self::quickjs`].
@@ -49,7 +55,10 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { timeout: Span(Duration::from_secs(30)), memory: Size::mib(128) }
+        Self {
+            timeout: Span(Duration::from_secs(30)),
+            memory: Size::mib(128),
+        }
     }
 }
 

@@ -22,7 +22,10 @@ pub(crate) struct Spinner {
 
 impl Spinner {
     pub(crate) const fn new() -> Self {
-        Self { misses: 0, waits_to_skip: 0 }
+        Self {
+            misses: 0,
+            waits_to_skip: 0,
+        }
     }
 
     /// Whether `pipe` was seen to be readable within [`SPIN_TIME`].

@@ -52,11 +52,19 @@ mod tests {
         let stored = stored.map(|(name, recipient)| Secret::new(name.into(), "value".into(), recipient));
         let secrets = Secrets::new(stored.into()).unwrap();
         let provide = |secret: &str, recipient, is_optional| {
-            secrets.provide(&Credential { secret: secret.into(), recipient, prefix: "Bearer ".into(), is_optional })
+            secrets.provide(&Credential {
+                secret: secret.into(),
+                recipient,
+                prefix: "Bearer ".into(),
+                is_optional,
+            })
         };
         assert_eq!(provide("bound", host("a.com"), false), Ok(Some("Bearer value".into())));
         for other in [host("b.com"), host("a.com:81"), Recipient::Command("a.com".into())] {
-            assert_eq!(provide("bound", other, true), Err(Withheld::StoredFor(Some(host("a.com")))));
+            assert_eq!(
+                provide("bound", other, true),
+                Err(Withheld::StoredFor(Some(host("a.com"))))
+            );
         }
         assert_eq!(provide("unbound", host("a.com"), true), Err(Withheld::StoredFor(None)));
         assert_eq!(provide("absent", host("a.com"), false), Err(Withheld::NotSet));

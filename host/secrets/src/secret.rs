@@ -29,21 +29,41 @@ impl Secret {
     /// A secret that goes to `recipient` alone, or else nowhere.
     pub fn new(name: String, value: String, recipient: Option<Recipient>) -> Self {
         match recipient {
-            Some(Recipient::Host(host)) => Self { name, value, host: Some(host), command: None },
-            Some(Recipient::Command(command)) => Self { name, value, host: None, command: Some(command) },
-            None => Self { name, value, host: None, command: None },
+            Some(Recipient::Host(host)) => Self {
+                name,
+                value,
+                host: Some(host),
+                command: None,
+            },
+            Some(Recipient::Command(command)) => Self {
+                name,
+                value,
+                host: None,
+                command: Some(command),
+            },
+            None => Self {
+                name,
+                value,
+                host: None,
+                command: None,
+            },
         }
     }
 
     /// Who it was given for.
     pub fn recipient(&self) -> Option<Recipient> {
-        self.host.clone().map(Recipient::Host).or_else(|| self.command.clone().map(Recipient::Command))
+        self.host
+            .clone()
+            .map(Recipient::Host)
+            .or_else(|| self.command.clone().map(Recipient::Command))
     }
 }
 
 impl fmt::Debug for Secret {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Secret").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Secret")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 

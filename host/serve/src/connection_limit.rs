@@ -40,5 +40,9 @@ pub(crate) async fn take(
         return next.run(request).await;
     }
     let why = format!("MCP clients hold {FOR_CLIENTS} connections, which is the limit; make fewer calls at once");
-    ([(header::CONNECTION, "close")], Problem::new(StatusCode::SERVICE_UNAVAILABLE, why)).into_response()
+    (
+        [(header::CONNECTION, "close")],
+        Problem::new(StatusCode::SERVICE_UNAVAILABLE, why),
+    )
+        .into_response()
 }

@@ -33,11 +33,22 @@ pub(crate) async fn browser_rules(mut response: Response) -> Response {
 
 /// Refuses a request that was meant for another server, or that another site's page made.
 pub(crate) async fn names(State(names): State<Arc<Names>>, request: Request, next: Next) -> Result<Response, Problem> {
-    let refused = |what| Problem::new(StatusCode::FORBIDDEN, format!("{what}; if it is yours, name it with --origin"));
+    let refused = |what| {
+        Problem::new(
+            StatusCode::FORBIDDEN,
+            format!("{what}; if it is yours, name it with --origin"),
+        )
+    };
     let headers = request.headers();
-    let host = headers.get(header::HOST).and_then(|host| names.addressed(host.to_str().ok()?));
+    let host = headers
+        .get(header::HOST)
+        .and_then(|host| names.addressed(host.to_str().ok()?));
     let addressed = host.ok_or_else(|| refused("this server does not go by that host name"))?;
-    let is_own = |origin: &HeaderValue| origin.to_str().is_ok_and(|origin| names.is_own_page(origin, &addressed));
+    let is_own = |origin: &HeaderValue| {
+        origin
+            .to_str()
+            .is_ok_and(|origin| names.is_own_page(origin, &addressed))
+    };
     if !headers.get_all(header::ORIGIN).iter().all(is_own) {
         return Err(refused("this server takes no requests from that origin"));
     }
@@ -55,14 +66,24 @@ pub(crate) async fn token(
     let (status, what) = match tokens.holder(bearer(request.headers())).map_err(unusable)? {
         Some(role) if role == needed => return Ok(next.run(request).await),
         Some(role) => (StatusCode::FORBIDDEN, format!("that is the {role} token")),
-        None => (StatusCode::UNAUTHORIZED, "the token is missing or wrong, or has been renewed".to_owned()),
+        None => (
+            StatusCode::UNAUTHORIZED,
+            "the token is missing or wrong, or has been renewed".to_owned(),
+        ),
     };
-    Err(Problem::new(status, format!("{what}; use the one that `nocturn serve token {needed}` prints")))
+    Err(Problem::new(
+        status,
+        format!("{what}; use the one that `nocturn serve token {needed}` prints"),
+    ))
 }
 
 /// The token in `Authorization`, or nothing. It is taken from nowhere else: a URL ends up in logs, and a browser sends a
 /// cookie to every port.
 pub(crate) fn bearer(headers: &HeaderMap) -> &str {
-    let parts = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    parts.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map_or("", |(_, token)| token.trim())
+    let parts = headers
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok()?.split_once(' '));
+    parts
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map_or("", |(_, token)| token.trim())
 }

@@ -74,7 +74,11 @@ impl Listener {
         let tls = transport.acceptor(address)?;
         let failed = |error| StartError::Listen(address, error);
         let socket = TcpListener::bind(address).await.map_err(failed)?;
-        Ok(Self { address: socket.local_addr().map_err(failed)?, socket, tls })
+        Ok(Self {
+            address: socket.local_addr().map_err(failed)?,
+            socket,
+            tls,
+        })
     }
 
     pub(crate) fn address(&self) -> SocketAddr {
@@ -106,7 +110,13 @@ async fn handshake(stream: TcpStream, tls: Option<TlsAcceptor>, routes: Router) 
     stream.set_nodelay(true).ok()?;
     match tls {
         None => converse(stream, routes).await,
-        Some(tls) => converse(tokio::time::timeout(TIMEOUT, tls.accept(stream)).await.ok()?.ok()?, routes).await,
+        Some(tls) => {
+            converse(
+                tokio::time::timeout(TIMEOUT, tls.accept(stream)).await.ok()?.ok()?,
+                routes,
+            )
+            .await
+        }
     }
 }
 
@@ -124,7 +134,11 @@ async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, routes: Router) -
 
 fn tls(certificate: &Path, key: &Path) -> Result<ServerConfig, StartError> {
     let unusable = |path: &Path, reason: &dyn Display| StartError::Tls(path.to_owned(), reason.to_string());
-    let read = |path| read_bounded(path, Size::mib(1)).and_then(decode).map_err(|error| unusable(path, &error));
+    let read = |path| {
+        read_bounded(path, Size::mib(1))
+            .and_then(decode)
+            .map_err(|error| unusable(path, &error))
+    };
     let chain = CertificateDer::pem_slice_iter(read(certificate)?.as_bytes()).collect::<Result<Vec<_>, _>>();
     let chain = chain.ok().filter(|chain| !chain.is_empty());
     let chain = chain.ok_or_else(|| unusable(certificate, &"it holds no certificate in PEM"))?;

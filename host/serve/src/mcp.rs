@@ -38,7 +38,11 @@ struct Endpoint {
 }
 
 pub(crate) fn routes(server: Server, tokens: &Arc<Tokens>) -> Router {
-    let endpoints = Endpoints { server, tokens: tokens.clone(), by_token: Mutex::default() };
+    let endpoints = Endpoints {
+        server,
+        tokens: tokens.clone(),
+        by_token: Mutex::default(),
+    };
     Router::new().route("/mcp", any(handle)).with_state(Arc::new(endpoints))
 }
 
@@ -64,7 +68,10 @@ impl Endpoints {
             tokio::spawn(self.clone().end_on_renewal(token.to_owned()));
             endpoint
         };
-        lock(&self.by_token).entry(token.to_owned()).or_insert_with(open).clone()
+        lock(&self.by_token)
+            .entry(token.to_owned())
+            .or_insert_with(open)
+            .clone()
     }
 
     /// Ends the sessions, streams and calls of `token` once it no longer holds, which withdraws their questions too.
@@ -81,11 +88,16 @@ impl Endpoints {
 impl Endpoint {
     fn new(server: Server) -> Self {
         // `guard::names` has checked `Host` and `Origin`, as for every other route.
-        let config =
-            StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(LARGEST_BODY);
+        let config = StreamableHttpServerConfig::default()
+            .disable_allowed_hosts()
+            .with_max_request_body_bytes(LARGEST_BODY);
         let sessions = Arc::new(LocalSessionManager::default());
         let service = StreamableHttpService::new(move || Ok(server.clone()), sessions.clone(), config);
-        Self { service, sessions, recent: Mutex::default() }
+        Self {
+            service,
+            sessions,
+            recent: Mutex::default(),
+        }
     }
 
     /// Notes that `session` was used, and names the one to close if there are now too many.
@@ -94,6 +106,10 @@ impl Endpoint {
         let mut recent = lock(&self.recent);
         recent.retain(|other| *other != session && open.contains_key(other));
         recent.extend(open.contains_key(&session).then_some(session));
-        if recent.len() > MOST_SESSIONS { recent.pop_front() } else { None }
+        if recent.len() > MOST_SESSIONS {
+            recent.pop_front()
+        } else {
+            None
+        }
     }
 }

@@ -17,8 +17,11 @@ impl FromStr for Origin {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let is_bare = |url: &Url| url.as_str().strip_suffix('/') == Some(&url.origin().ascii_serialization());
-        let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && is_bare(url));
-        url.map(Self).ok_or("write it like https://box.example.com or http://box.local:7117, with no path")
+        let url = Url::parse(text)
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https") && is_bare(url));
+        url.map(Self)
+            .ok_or("write it like https://box.example.com or http://box.local:7117, with no path")
     }
 }
 
@@ -61,7 +64,9 @@ impl Names {
 
     /// Whether a request that was sent to `addressed` comes from this server's own page.
     pub(crate) fn is_own_page(&self, origin: &str, addressed: &Origin) -> bool {
-        origin.parse().is_ok_and(|origin: Origin| origin == *addressed || self.named.contains(&origin))
+        origin
+            .parse()
+            .is_ok_and(|origin: Origin| origin == *addressed || self.named.contains(&origin))
     }
 }
 
@@ -70,7 +75,11 @@ mod tests {
     use super::*;
 
     fn names(address: &str) -> Names {
-        Names::new("http", address.parse().unwrap(), vec!["https://Box.Example/".parse().unwrap()])
+        Names::new(
+            "http",
+            address.parse().unwrap(),
+            vec!["https://Box.Example/".parse().unwrap()],
+        )
     }
 
     #[test]

@@ -68,7 +68,12 @@ impl Site {
             tokens.get(role)?;
         }
         let names = Names::new(listener.scheme(), listener.address(), settings.origins);
-        Ok(Self { workspace: workspace.clone(), tokens, listener, names })
+        Ok(Self {
+            workspace: workspace.clone(),
+            tokens,
+            listener,
+            names,
+        })
     }
 
     /// Where to point a browser or a client.
@@ -87,7 +92,10 @@ impl Site {
         let mcp = mcp::routes(server, &self.tokens)
             .route_layer(from_fn_with_state(ConnectionLimit::new(), connection_limit::take));
         let routes = page::routes()
-            .nest("/api", api::routes(&self.workspace, &self.tokens).route_layer(holder_of(Role::Approver)))
+            .nest(
+                "/api",
+                api::routes(&self.workspace, &self.tokens).route_layer(holder_of(Role::Approver)),
+            )
             .merge(mcp.route_layer(holder_of(Role::Mcp)))
             .layer(from_fn_with_state(Arc::new(self.names), guard::names))
             .layer(map_response(guard::browser_rules));

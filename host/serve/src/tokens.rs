@@ -37,7 +37,9 @@ impl Role {
     fn mint(self) -> io::Result<String> {
         let mut bytes = [0; RANDOM_BYTES];
         getrandom::fill(&mut bytes).map_err(io::Error::other)?;
-        Ok(bytes.iter().fold(self.prefix(), |token, byte| format!("{token}{byte:02x}")))
+        Ok(bytes
+            .iter()
+            .fold(self.prefix(), |token, byte| format!("{token}{byte:02x}")))
     }
 
     fn could_have_minted(self, token: &str) -> bool {
@@ -73,7 +75,11 @@ impl TryFrom<Unchecked> for TokensFile {
 
     fn try_from(Unchecked { mcp, approver }: Unchecked) -> Result<Self, String> {
         let mut file = Self { mcp, approver };
-        let is_odd = |role: &Role| file.slot(*role).as_ref().is_some_and(|token| !role.could_have_minted(token));
+        let is_odd = |role: &Role| {
+            file.slot(*role)
+                .as_ref()
+                .is_some_and(|token| !role.could_have_minted(token))
+        };
         match Role::ALL.into_iter().find(is_odd) {
             Some(role) => Err(format!("`{role}` is not a token that nocturn made")),
             None => Ok(file),
@@ -105,7 +111,11 @@ impl Tokens {
     /// Those of `workspace`, which are not read yet.
     pub fn of(workspace: &Workspace) -> Self {
         let path = workspace.folder().join("tokens.json");
-        Self { store: Store::new(path.clone()), path, current: Derived::default() }
+        Self {
+            store: Store::new(path.clone()),
+            path,
+            current: Derived::default(),
+        }
     }
 
     /// The token of `role`, which is made if there is none.
@@ -130,10 +140,16 @@ impl Tokens {
     pub(crate) fn holder(&self, shown: &str) -> Result<Option<Role>, StoreError> {
         self.ensure_private()?;
         let all = |mut file: TokensFile| {
-            Role::ALL.into_iter().filter_map(|role| Some((role, file.slot(role).take()?))).collect()
+            Role::ALL
+                .into_iter()
+                .filter_map(|role| Some((role, file.slot(role).take()?)))
+                .collect()
         };
         let current = self.current.get(&self.store, all)?;
-        Ok(current.iter().find(|(_, token)| token.as_bytes().ct_eq(shown.as_bytes()).into()).map(|(role, _)| *role))
+        Ok(current
+            .iter()
+            .find(|(_, token)| token.as_bytes().ct_eq(shown.as_bytes()).into())
+            .map(|(role, _)| *role))
     }
 
     /// Whether `shown` is still the token of `role`. With an unusable file, none is.
@@ -146,7 +162,11 @@ impl Tokens {
     }
 
     fn ensure_private(&self) -> Result<(), StoreError> {
-        if self.path.metadata().is_ok_and(|file| file.permissions().mode() & 0o077 != 0) {
+        if self
+            .path
+            .metadata()
+            .is_ok_and(|file| file.permissions().mode() & 0o077 != 0)
+        {
             let advice =
                 "other users can get at it; delete it to get new tokens, or run `chmod 600` on it to keep these";
             return Err(StoreError::io("use", &self.path)(io::Error::other(advice)));

@@ -18,7 +18,12 @@ use crate::units::Size;
 
 /// Reads a regular file whole. One over `limit` is refused without being read.
 pub fn read_bounded(path: &Path, limit: Size) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than the limit of {limit}"));
+    let too_large = || {
+        io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is larger than the limit of {limit}"),
+        )
+    };
     // Looked at before it is opened, because opening a FIFO waits for a writer.
     let metadata = path.metadata()?;
     if !metadata.is_file() {
@@ -29,14 +34,21 @@ pub fn read_bounded(path: &Path, limit: Size) -> io::Result<Vec<u8>> {
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(path)?.take(limit.0 + 1).read_to_end(&mut bytes)?;
-    if Size::of(bytes.len()) > limit { Err(too_large()) } else { Ok(bytes) }
+    if Size::of(bytes.len()) > limit {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// The text of a file, without the byte order mark that some editors put in front.
 pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
     match String::from_utf8(bytes) {
         Ok(text) => Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)),
-        Err(_) => Err(io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8")),
+        Err(_) => Err(io::Error::new(
+            io::ErrorKind::InvalidData,
+            "it is not UTF-8 text; save it as UTF-8",
+        )),
     }
 }
 
@@ -67,7 +79,10 @@ impl Document {
     /// A document whose text is already known.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         // TOML's parser keeps a file's own line ends in its multi-line strings.
-        Self { path: path.into(), text: text.into().replace("\r\n", "\n") }
+        Self {
+            path: path.into(),
+            text: text.into().replace("\r\n", "\n"),
+        }
     }
 
     /// Where it was read from.
@@ -87,20 +102,32 @@ impl Document {
         } else {
             toml::from_str(&self.text).map_err(|error| {
                 let span = error.span().filter(|span| span.end > 0);
-                self.error(span.map(|span| self.line_at(span.start)), &with_suggestion(error.message()))
+                self.error(
+                    span.map(|span| self.line_at(span.start)),
+                    &with_suggestion(error.message()),
+                )
             })
         }
     }
 
     /// An error found after parsing. It has the line of the value at a JSON pointer, such as `/tools/0/name`.
     pub fn error_at(&self, pointer: &str, message: &str) -> DocumentError {
-        let keys = pointer.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~"));
-        let offset = if self.is_json() { json_offset(&self.text, keys) } else { toml_offset(&self.text, keys) };
+        let keys = pointer
+            .split('/')
+            .skip(1)
+            .map(|key| key.replace("~1", "/").replace("~0", "~"));
+        let offset = if self.is_json() {
+            json_offset(&self.text, keys)
+        } else {
+            toml_offset(&self.text, keys)
+        };
         self.error(offset.map(|offset| self.line_at(offset)), message)
     }
 
     fn is_json(&self) -> bool {
-        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        self.path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
     }
 
     fn line_at(&self, offset: usize) -> usize {
@@ -110,8 +137,9 @@ impl Document {
     fn error(&self, line: Option<usize>, message: &str) -> DocumentError {
         let path = self.path.display();
         let message = clip(message.trim(), 500);
-        let source =
-            line.and_then(|line| self.text.lines().nth(line.checked_sub(1)?)).map(|text| clip(text.trim(), 100));
+        let source = line
+            .and_then(|line| self.text.lines().nth(line.checked_sub(1)?))
+            .map(|text| clip(text.trim(), 100));
         DocumentError(match (line, source) {
             (Some(line), Some(source)) => format!("{path}:{line}: {message}\n  {line} | {}", escape_line(&source)),
             (Some(line), None) => format!("{path}:{line}: {message}"),
@@ -135,7 +163,9 @@ fn json_offset(text: &str, mut keys: impl Iterator<Item = String>) -> Option<usi
     let found = keys.try_fold(text, |value, key| {
         let inner = match serde_json::from_str::<Vec<&RawValue>>(value) {
             Ok(items) => *items.get(key.parse::<usize>().ok()?)?,
-            Err(_) => serde_json::from_str::<HashMap<String, &RawValue>>(value).ok()?.remove(&key)?,
+            Err(_) => serde_json::from_str::<HashMap<String, &RawValue>>(value)
+                .ok()?
+                .remove(&key)?,
         };
         Some(inner.get())
     });
@@ -150,12 +180,17 @@ pub fn json_complaint(error: &serde_json::Error) -> String {
 
 /// Replaces serde's list of every valid name with the one that was probably meant.
 fn with_suggestion(message: &str) -> String {
-    let Some((complaint, expected)) = message.split_once(", expected ").filter(|_| message.starts_with("unknown "))
+    let Some((complaint, expected)) = message
+        .split_once(", expected ")
+        .filter(|_| message.starts_with("unknown "))
     else {
         return message.to_owned();
     };
     let quoted = |text| str::split(text, '`').skip(1).step_by(2);
-    match quoted(complaint).next().and_then(|word| nearest(word, quoted(expected))) {
+    match quoted(complaint)
+        .next()
+        .and_then(|word| nearest(word, quoted(expected)))
+    {
         Some(meant) => format!("{complaint}; did you mean `{meant}`?"),
         None => message.to_owned(),
     }
@@ -189,7 +224,10 @@ macro_rules! serde_as_text {
 
         impl<'de> $crate::document::serde::Deserialize<'de> for $type {
             fn deserialize<D: $crate::document::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserializer.deserialize_str($crate::document::TextVisitor($expected, ::std::marker::PhantomData))
+                deserializer.deserialize_str($crate::document::TextVisitor(
+                    $expected,
+                    ::std::marker::PhantomData,
+                ))
             }
         }
     };
@@ -212,8 +250,14 @@ mod tests {
     #[test]
     fn an_unknown_key_is_named_with_its_line_and_nearest_spelling() {
         let expected = "unknown field `sises`; did you mean `sizes`?";
-        assert_eq!(complaint("a.toml", "\r\nsises = []\r\n"), format!("a.toml:2: {expected}\n  2 | sises = []"));
-        assert_eq!(complaint("a.json", "{\n\"sises\": []}"), format!("a.json:2: {expected}\n  2 | \"sises\": []}}"));
+        assert_eq!(
+            complaint("a.toml", "\r\nsises = []\r\n"),
+            format!("a.toml:2: {expected}\n  2 | sises = []")
+        );
+        assert_eq!(
+            complaint("a.json", "{\n\"sises\": []}"),
+            format!("a.json:2: {expected}\n  2 | \"sises\": []}}")
+        );
     }
 
     #[test]
@@ -237,7 +281,15 @@ mod tests {
     #[test]
     fn a_byte_order_mark_is_ignored_and_another_encoding_is_named() {
         let text = decode("\u{feff}sizes = ['1MiB']".into()).unwrap();
-        assert_eq!(Document::new("a.toml", text).parse::<Sample>().unwrap().sizes, [Size::mib(1)]);
-        assert!(decode(vec![0xff, 0xfe, b'a', 0]).unwrap_err().to_string().contains("UTF-8"));
+        assert_eq!(
+            Document::new("a.toml", text).parse::<Sample>().unwrap().sizes,
+            [Size::mib(1)]
+        );
+        assert!(
+            decode(vec![0xff, 0xfe, b'a', 0])
+                .unwrap_err()
+                .to_string()
+                .contains("UTF-8")
+        );
     }
 }

@@ -21,12 +21,18 @@ impl Draft {
     pub fn new(destination: &Path) -> io::Result<Self> {
         let path = cleared(destination.with_file_name(".new"))?;
         fs::create_dir_all(&path)?;
-        Ok(Self { path, destination: destination.to_owned() })
+        Ok(Self {
+            path,
+            destination: destination.to_owned(),
+        })
     }
 
     /// The draft of a single file at `destination`, which the caller writes at [`Self::path`].
     pub fn of_file(destination: &Path) -> io::Result<Self> {
-        Ok(Self { path: cleared(destination.with_file_name(".new-file"))?, destination: destination.to_owned() })
+        Ok(Self {
+            path: cleared(destination.with_file_name(".new-file"))?,
+            destination: destination.to_owned(),
+        })
     }
 
     /// Where it is for now.
@@ -51,7 +57,9 @@ impl Draft {
         } else {
             fs::rename(&self.path, &self.destination)?;
         }
-        self.destination.parent().map_or(Ok(()), |parent| File::open(parent)?.sync_all())
+        self.destination
+            .parent()
+            .map_or(Ok(()), |parent| File::open(parent)?.sync_all())
     }
 }
 
@@ -69,13 +77,23 @@ pub fn create(folder: &Path) -> io::Result<()> {
 
 /// What is in `parent`, in no order. One that cannot be read has nothing.
 pub fn entries(parent: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(parent).into_iter().flatten().flatten().map(|entry| entry.path())
+    fs::read_dir(parent)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 /// The names of the folders that are installed in `parent`, sorted.
 pub fn names(parent: &Path) -> Vec<String> {
-    let entries = fs::read_dir(parent).into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
-    let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let entries = fs::read_dir(parent)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| entry.path().is_dir());
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect();
     names.retain(|name| !name.starts_with('.'));
     names.sort();
     names
@@ -84,8 +102,9 @@ pub fn names(parent: &Path) -> Vec<String> {
 /// The entry of `parent` that has this name, or else has it in other letter case.
 pub fn file_named(parent: &Path, name: &str) -> Option<PathBuf> {
     let names = fs::read_dir(parent).ok()?.flatten().map(|entry| entry.file_name());
-    let found =
-        names.filter(|other| other.eq_ignore_ascii_case(name)).min_by_key(|other| (other != name, other.clone()));
+    let found = names
+        .filter(|other| other.eq_ignore_ascii_case(name))
+        .min_by_key(|other| (other != name, other.clone()));
     Some(parent.join(found?))
 }
 
@@ -97,7 +116,11 @@ pub fn remove(folder: &Path) -> io::Result<()> {
 }
 
 fn cleared(path: PathBuf) -> io::Result<PathBuf> {
-    match if path.is_file() { fs::remove_file(&path) } else { fs::remove_dir_all(&path) } {
+    match if path.is_file() {
+        fs::remove_file(&path)
+    } else {
+        fs::remove_dir_all(&path)
+    } {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
         _ => Ok(path),
     }

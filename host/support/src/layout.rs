@@ -50,8 +50,14 @@ fn user_folder(kind: fn(&BaseDirs) -> &Path) -> Option<PathBuf> {
 
 /// Where nocturn really keeps things: the workspace, what that links to, and the user's folders.
 pub fn own_places(workspace: &Path) -> impl Iterator<Item = PathBuf> {
-    let users = [BaseDirs::data_dir, BaseDirs::config_dir, BaseDirs::cache_dir].into_iter().filter_map(user_folder);
-    let places = OWN_FILES.iter().map(|name| workspace.join(name)).chain([workspace.to_owned()]).chain(users);
+    let users = [BaseDirs::data_dir, BaseDirs::config_dir, BaseDirs::cache_dir]
+        .into_iter()
+        .filter_map(user_folder);
+    let places = OWN_FILES
+        .iter()
+        .map(|name| workspace.join(name))
+        .chain([workspace.to_owned()])
+        .chain(users);
     places.filter_map(|place| place.canonicalize().ok())
 }
 
@@ -64,16 +70,29 @@ pub fn create(folder: &Path) -> io::Result<PathBuf> {
 /// What a guest could reach from `root` that it must not, and where that is.
 pub fn exposed(workspace: &Path, root: &Path) -> Option<(&'static str, PathBuf)> {
     // Each workspace under the user's data folder may be seen through its own `mnt/`.
-    let is_in_mnt = |place: &Path| root.strip_prefix(place).is_ok_and(|rest| rest.iter().any(|part| part == MNT));
+    let is_in_mnt = |place: &Path| {
+        root.strip_prefix(place)
+            .is_ok_and(|rest| rest.iter().any(|part| part == MNT))
+    };
     let exposes = |place: &Path| place.starts_with(root) || root.starts_with(place);
-    let own = OWN_FILES.iter().filter_map(|name| workspace.join(name).canonicalize().ok()).find(|place| exposes(place));
+    let own = OWN_FILES
+        .iter()
+        .filter_map(|name| workspace.join(name).canonicalize().ok())
+        .find(|place| exposes(place));
     let own = own.or_else(|| (exposes(workspace) && !root.starts_with(workspace.join(MNT))).then(|| workspace.into()));
-    let user = |kind| user_folder(kind).map(|place| real_location(&place)).filter(|place| exposes(place));
+    let user = |kind| {
+        user_folder(kind)
+            .map(|place| real_location(&place))
+            .filter(|place| exposes(place))
+    };
     let others = user(BaseDirs::data_dir).filter(|place| !is_in_mnt(place));
     let places = [
         ("the workspace's own files", own),
         // On macOS the config folder is the data folder.
-        ("the master key", user(BaseDirs::config_dir).filter(|place| !is_in_mnt(place))),
+        (
+            "the master key",
+            user(BaseDirs::config_dir).filter(|place| !is_in_mnt(place)),
+        ),
         ("the compile cache", user(BaseDirs::cache_dir)),
         ("other workspaces", others),
     ];

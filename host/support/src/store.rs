@@ -38,7 +38,11 @@ pub enum StoreError {
 impl StoreError {
     /// For `map_err`, on an attempt to `verb` the file at `path`.
     pub fn io<'a>(verb: &'static str, path: &'a Path) -> impl Fn(io::Error) -> Self + Copy + 'a {
-        move |cause| Self::Io { verb, path: path.to_owned(), cause }
+        move |cause| Self::Io {
+            verb,
+            path: path.to_owned(),
+            cause,
+        }
     }
 }
 
@@ -70,12 +74,17 @@ pub struct Store<T> {
 impl<T: Format> Store<T> {
     /// The store at `path`, which is not touched yet.
     pub fn new(path: PathBuf) -> Self {
-        Self { path, format: PhantomData }
+        Self {
+            path,
+            format: PhantomData,
+        }
     }
 
     /// The current content. It needs no lock, because writers replace the file whole.
     pub fn read(&self) -> Result<T, StoreError> {
-        let Some(bytes) = read_if_present(&self.path)? else { return Ok(T::default()) };
+        let Some(bytes) = read_if_present(&self.path)? else {
+            return Ok(T::default());
+        };
         let damaged = |reason: &dyn ToString| StoreError::Damaged(self.path.clone(), reason.to_string());
         let text = decode(bytes).map_err(|error| damaged(&error))?;
         let Header { version } = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
@@ -95,10 +104,13 @@ impl<T: Format> Store<T> {
 
     /// Replaces the content. The caller holds a lock that keeps other writers away.
     pub fn write(&self, content: T) -> Result<(), StoreError> {
-        serde_json::to_string_pretty(&Versioned { version: T::VERSION, content })
-            .map_err(io::Error::from)
-            .and_then(|json| replace(&self.path, (json + "\n").as_bytes()))
-            .map_err(StoreError::io("write", &self.path))
+        serde_json::to_string_pretty(&Versioned {
+            version: T::VERSION,
+            content,
+        })
+        .map_err(io::Error::from)
+        .and_then(|json| replace(&self.path, (json + "\n").as_bytes()))
+        .map_err(StoreError::io("write", &self.path))
     }
 }
 
@@ -141,7 +153,9 @@ impl<V> Derived<V> {
 
 /// Takes the lock that guards `path`, until the returned file is dropped or the process ends.
 pub fn lock_beside(path: &Path) -> Result<File, StoreError> {
-    lock_file(path).and_then(|file| file.lock().map(|()| file)).map_err(StoreError::io("lock", path))
+    lock_file(path)
+        .and_then(|file| file.lock().map(|()| file))
+        .map_err(StoreError::io("lock", path))
 }
 
 /// Like [`lock_beside`], but gives `None` at once if the lock is taken.

@@ -57,7 +57,11 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// One word for a POSIX shell, quoted only if it has to be.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
-    if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:@+,".contains(c)) {
+    if !word.is_empty()
+        && word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_./:@+,".contains(c))
+    {
         Cow::Borrowed(word)
     } else {
         Cow::Owned(format!("'{}'", word.replace('\'', r"'\''")))
@@ -77,7 +81,9 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// The end of a message about an unknown `word`: its nearest valid spelling, or nothing.
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    nearest(word, candidates).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
+    nearest(word, candidates)
+        .map(|meant| format!("; did you mean `{meant}`?"))
+        .unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -86,7 +92,10 @@ mod tests {
 
     #[test]
     fn a_line_keeps_no_character_that_a_terminal_acts_on() {
-        assert_eq!(escape_line("a\x1b[2K\n\u{202e}\u{9b}\u{200b}é"), r"a\u{1b}[2K\u{a}\u{202e}\u{9b}\u{200b}é");
+        assert_eq!(
+            escape_line("a\x1b[2K\n\u{202e}\u{9b}\u{200b}é"),
+            r"a\u{1b}[2K\u{a}\u{202e}\u{9b}\u{200b}é"
+        );
     }
 
     #[test]
@@ -96,7 +105,10 @@ mod tests {
 
     #[test]
     fn clipping_counts_characters() {
-        assert_eq!((clip("日本語", 2), clip("日本語", 3)), ("日本…".into(), "日本語".into()));
+        assert_eq!(
+            (clip("日本語", 2), clip("日本語", 3)),
+            ("日本…".into(), "日本語".into())
+        );
     }
 
     #[test]

@@ -72,7 +72,13 @@ impl FromStr for Size {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&bytesize::ByteSize(self.0).display().iec().to_string().replace(".0 ", " "))
+        f.write_str(
+            &bytesize::ByteSize(self.0)
+                .display()
+                .iec()
+                .to_string()
+                .replace(".0 ", " "),
+        )
     }
 }
 
@@ -93,13 +99,21 @@ mod tests {
     #[test]
     fn a_number_without_a_unit_zero_and_an_absurd_time_are_refused() {
         assert!("64".parse::<Size>().is_err() && "0MiB".parse::<Size>().is_err());
-        assert!(["5", "0s", "9999999years"].iter().all(|text| text.parse::<Span>().is_err()));
+        assert!(
+            ["5", "0s", "9999999years"]
+                .iter()
+                .all(|text| text.parse::<Span>().is_err())
+        );
     }
 
     #[test]
     fn terms_that_add_up_to_more_than_a_duration_holds_are_refused() {
         let years = "9999999999y ".repeat(58) + "4542046148y 19767615s 500ms 500ms";
-        for text in ["18446744073709551615s 1000000000ns", "18446744073 709551615s 0.5s 0.5s", &years] {
+        for text in [
+            "18446744073709551615s 1000000000ns",
+            "18446744073 709551615s 0.5s 0.5s",
+            &years,
+        ] {
             assert!(text.parse::<Span>().is_err(), "{text}");
         }
         let wordiest = Span(Span::LONGEST - Duration::from_nanos(1));

@@ -13,15 +13,31 @@ pub struct Effects {
 
 impl Effects {
     /// It only looks at what is here.
-    pub const READS: Self = Self { changes: false, destroys: false, reaches_out: false };
+    pub const READS: Self = Self {
+        changes: false,
+        destroys: false,
+        reaches_out: false,
+    };
     /// It only looks, over the network.
-    pub const FETCHES: Self = Self { reaches_out: true, ..Self::READS };
+    pub const FETCHES: Self = Self {
+        reaches_out: true,
+        ..Self::READS
+    };
     /// It adds to what is here.
-    pub const ADDS: Self = Self { changes: true, ..Self::READS };
+    pub const ADDS: Self = Self {
+        changes: true,
+        ..Self::READS
+    };
     /// It replaces or removes what is here.
-    pub const REPLACES: Self = Self { destroys: true, ..Self::ADDS };
+    pub const REPLACES: Self = Self {
+        destroys: true,
+        ..Self::ADDS
+    };
     /// Nothing is ruled out.
-    pub const ANY: Self = Self { reaches_out: true, ..Self::REPLACES };
+    pub const ANY: Self = Self {
+        reaches_out: true,
+        ..Self::REPLACES
+    };
 
     /// The effects of something that can do all of these.
     pub fn of_all(all: impl IntoIterator<Item = Self>) -> Self {

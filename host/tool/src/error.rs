@@ -26,8 +26,14 @@ pub enum Code {
 
 impl Code {
     /// Every code.
-    pub const ALL: [Self; 6] =
-        [Self::Denied, Self::UnknownTool, Self::InvalidArgs, Self::NotFound, Self::TooLarge, Self::Failed];
+    pub const ALL: [Self; 6] = [
+        Self::Denied,
+        Self::UnknownTool,
+        Self::InvalidArgs,
+        Self::NotFound,
+        Self::TooLarge,
+        Self::Failed,
+    ];
 
     /// The code's name in the ABI.
     pub const fn as_str(self) -> &'static str {
@@ -49,7 +55,12 @@ impl Code {
             Self::TooLarge => Fault::Limit,
             Self::NotFound | Self::Failed => Fault::Failure,
         };
-        ToolError { code: self, fault, cause: None, message: message.to_string() }
+        ToolError {
+            code: self,
+            fault,
+            cause: None,
+            message: message.to_string(),
+        }
     }
 }
 
@@ -113,31 +124,53 @@ impl ToolError {
 
     /// What a failure led to, in front of its own words.
     pub fn context(self, outcome: &str) -> Self {
-        Self { message: format!("{outcome}: {self}"), ..self }
+        Self {
+            message: format!("{outcome}: {self}"),
+            ..self
+        }
     }
 
     /// A guest was stopped by a limit.
     pub fn limit(message: impl fmt::Display) -> Self {
-        Self { fault: Fault::Limit, ..Code::Failed.because(message) }
+        Self {
+            fault: Fault::Limit,
+            ..Code::Failed.because(message)
+        }
     }
 
     /// A module, a manifest or a setting is wrong.
     pub fn usage(message: impl fmt::Display) -> Self {
-        Self { fault: Fault::Usage, ..Code::Failed.because(message) }
+        Self {
+            fault: Fault::Usage,
+            ..Code::Failed.because(message)
+        }
     }
 
     /// A failure as a recording or a test case stores it. Those formats have no field for its cause.
     pub fn stored(code: Code, message: &str) -> Self {
         let causes = [Cause::IsFolder, Cause::NotAFolder, Cause::NotEmpty];
-        let cause = causes.into_iter().find(|cause| code == Code::Failed && message.ends_with(&format!(": {cause}")));
-        Self { cause, ..code.because(message) }
+        let cause = causes
+            .into_iter()
+            .find(|cause| code == Code::Failed && message.ends_with(&format!(": {cause}")));
+        Self {
+            cause,
+            ..code.because(message)
+        }
     }
 
     /// Reads the error that a guest ended with. One in the ABI's form keeps its code.
     pub fn from_guest(text: &str) -> Self {
-        let coded = text.strip_prefix("error: ").and_then(|rest| rest.split_once(": ")).and_then(|(name, message)| {
-            Some(Code::ALL.into_iter().find(|code| code.as_str() == name)?.because(message))
-        });
+        let coded = text
+            .strip_prefix("error: ")
+            .and_then(|rest| rest.split_once(": "))
+            .and_then(|(name, message)| {
+                Some(
+                    Code::ALL
+                        .into_iter()
+                        .find(|code| code.as_str() == name)?
+                        .because(message),
+                )
+            });
         let mut error = coded.unwrap_or_else(|| Code::Failed.because(text));
         // A guest that misuses a tool has a bug. The person who ran it used nothing wrongly.
         if error.fault == Fault::Usage {
@@ -192,6 +225,9 @@ mod tests {
 
     #[test]
     fn any_other_error_text_is_kept_whole() {
-        assert_eq!(ToolError::from_guest("error: disk: full"), Code::Failed.because("error: disk: full"));
+        assert_eq!(
+            ToolError::from_guest("error: disk: full"),
+            Code::Failed.because("error: disk: full")
+        );
     }
 }

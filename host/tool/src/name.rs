@@ -36,7 +36,9 @@ impl Name {
     /// Refuses a name that is the host's. `what` would have had it, as in "a plugin".
     pub fn ensure_free(&self, what: &str) -> Result<(), String> {
         if RESERVED.contains(&self.0.to_lowercase().as_str()) {
-            return Err(format!("{what} may not be named `{self}`, because the host's own tools start with that word"));
+            return Err(format!(
+                "{what} may not be named `{self}`, because the host's own tools start with that word"
+            ));
         }
         Ok(())
     }

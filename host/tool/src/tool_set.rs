@@ -36,7 +36,9 @@ pub type Cage = Arc<BTreeSet<String>>;
 
 /// Whether `pattern` is `name`, or is the start of it and a `*`.
 pub fn matches_name(pattern: &str, name: &str) -> bool {
-    pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start))
+    pattern
+        .strip_suffix('*')
+        .map_or(pattern == name, |start| name.starts_with(start))
 }
 
 /// A caller's tools. One outside its cage is absent, not forbidden.
@@ -47,14 +49,20 @@ pub struct ToolSet<C> {
 
 impl<C> Clone for ToolSet<C> {
     fn clone(&self) -> Self {
-        Self { sources: self.sources.clone(), cage: self.cage.clone() }
+        Self {
+            sources: self.sources.clone(),
+            cage: self.cage.clone(),
+        }
     }
 }
 
 impl<C> ToolSet<C> {
     /// All the tools of these sources. Where two have the same name, the earlier source wins.
     pub fn new(sources: Vec<Arc<dyn ToolSource<C>>>) -> Self {
-        Self { sources: sources.into(), cage: None }
+        Self {
+            sources: sources.into(),
+            cage: None,
+        }
     }
 
     /// Those of these tools that are also in `cage`. A set can only ever be narrowed.
@@ -63,7 +71,10 @@ impl<C> ToolSet<C> {
             Some(own) => Arc::new(own.intersection(cage).cloned().collect()),
             None => cage.clone(),
         };
-        Self { sources: self.sources.clone(), cage: Some(cage) }
+        Self {
+            sources: self.sources.clone(),
+            cage: Some(cage),
+        }
     }
 
     /// Every tool in the set, by name.
@@ -91,8 +102,15 @@ impl<C> ToolSet<C> {
             Some(_) if names.is_empty() => " in this cage, which is empty".to_owned(),
             Some(_) => format!(" in this cage, which has {}", names.join(", ")),
         };
-        let hints: String = self.sources.iter().filter_map(|source| source.hint(name, &|it| self.admits(it))).collect();
-        Err(Code::UnknownTool.because(format!("there is no tool `{}`{help}{hints}", escape_line(&clip(name, 64)))))
+        let hints: String = self
+            .sources
+            .iter()
+            .filter_map(|source| source.hint(name, &|it| self.admits(it)))
+            .collect();
+        Err(Code::UnknownTool.because(format!(
+            "there is no tool `{}`{help}{hints}",
+            escape_line(&clip(name, 64))
+        )))
     }
 
     /// Its cage, or `None` if it has every tool of its sources.
@@ -132,7 +150,12 @@ mod tests {
     }
 
     fn source(origin: &'static str, names: &[&'static str]) -> Arc<dyn ToolSource<()>> {
-        Arc::new(names.iter().map(|name| Arc::new(Named(name, origin)) as Arc<dyn Tool<()>>).collect::<Vec<_>>())
+        Arc::new(
+            names
+                .iter()
+                .map(|name| Arc::new(Named(name, origin)) as Arc<dyn Tool<()>>)
+                .collect::<Vec<_>>(),
+        )
     }
 
     fn cage(names: &[&str]) -> Cage {
@@ -141,7 +164,9 @@ mod tests {
 
     #[test]
     fn a_second_cage_cannot_widen_the_first() {
-        let set = ToolSet::new(vec![source("", &["a", "b", "c"])]).caged(&cage(&["a", "b"])).caged(&cage(&["b", "c"]));
+        let set = ToolSet::new(vec![source("", &["a", "b", "c"])])
+            .caged(&cage(&["a", "b"]))
+            .caged(&cage(&["b", "c"]));
         assert_eq!(set.list().iter().map(|tool| tool.name()).collect::<Vec<_>>(), ["b"]);
         assert_eq!(set.find("c").err().unwrap().code, Code::UnknownTool);
     }
@@ -150,6 +175,9 @@ mod tests {
     fn the_earlier_source_wins_a_name() {
         let set = ToolSet::new(vec![source("first", &["a"]), source("second", &["a"])]);
         assert_eq!(set.find("a").unwrap().description(), "first");
-        assert_eq!(set.list().iter().map(|tool| tool.description()).collect::<Vec<_>>(), ["first"]);
+        assert_eq!(
+            set.list().iter().map(|tool| tool.description()).collect::<Vec<_>>(),
+            ["first"]
+        );
     }
 }

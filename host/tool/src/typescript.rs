@@ -45,7 +45,11 @@ pub struct Member {
 impl<'a> Writer<'a> {
     /// A writer for `root`, which is where references are looked up.
     pub fn new(root: &'a Value, style: Style) -> Self {
-        Self { root, style, budget: Cell::new(BUDGET) }
+        Self {
+            root,
+            style,
+            budget: Cell::new(BUDGET),
+        }
     }
 
     /// The type of the whole schema, on one line.
@@ -76,23 +80,31 @@ impl<'a> Writer<'a> {
         let list = |key| schema.get(key).and_then(Value::as_array);
         let literal = |value: &Value| Some(value.to_string()).filter(|text| self.afford(text.len()));
         if let Some(path) = schema.get("$ref").and_then(Value::as_str) {
-            let target = self.root.pointer(path.strip_prefix('#').filter(|_| self.afford(path.len()))?)?;
+            let target = self
+                .root
+                .pointer(path.strip_prefix('#').filter(|_| self.afford(path.len()))?)?;
             let is_named = self.style == Style::Named && target.get("properties").is_some();
             return match path.strip_prefix("#/$defs/").filter(|_| is_named) {
                 Some(name) => Some(vec![name.to_owned()]),
                 None => self.known(target, depth + 1),
             };
         }
-        if let Some(values) = schema.get("const").map(std::slice::from_ref).or(list("enum").map(Vec::as_slice)) {
+        if let Some(values) = schema
+            .get("const")
+            .map(std::slice::from_ref)
+            .or(list("enum").map(Vec::as_slice))
+        {
             return values.iter().map(literal).collect();
         }
         let of_kind = |kind: &Value| self.of_kind(kind.as_str()?, schema, depth).filter(|_| self.afford(1));
         match (schema.get("type"), list("anyOf").or(list("oneOf")), list("allOf")) {
             _ if *schema == Value::Bool(false) => Some(Vec::new()),
             // Beside properties, alternatives most often only say which of those are required.
-            (_, Some(parts), _) if schema.get("properties").is_none() => {
-                parts.iter().map(|part| self.known(part, depth + 1)).collect::<Option<Vec<_>>>().map(|all| all.concat())
-            }
+            (_, Some(parts), _) if schema.get("properties").is_none() => parts
+                .iter()
+                .map(|part| self.known(part, depth + 1))
+                .collect::<Option<Vec<_>>>()
+                .map(|all| all.concat()),
             (_, _, Some(parts)) if schema.get("properties").is_none() => {
                 let part = |part| self.known(part, depth + 1).map(|all| format!("({})", union(all)));
                 let parts: Vec<_> = parts.iter().take_while(|_| self.afford(3)).filter_map(part).collect();
@@ -124,23 +136,42 @@ impl<'a> Writer<'a> {
         if !members.is_empty() {
             return format!("{{ {} }}", members.join("; "));
         }
-        let rest = schema.get("additionalProperties").filter(|_| schema.get("patternProperties").is_none());
-        format!("Record<string, {}>", self.type_of(rest.unwrap_or(&Value::Null), depth + 1))
+        let rest = schema
+            .get("additionalProperties")
+            .filter(|_| schema.get("patternProperties").is_none());
+        format!(
+            "Record<string, {}>",
+            self.type_of(rest.unwrap_or(&Value::Null), depth + 1)
+        )
     }
 
     fn members_at(&self, schema: &Value, depth: usize) -> Vec<Member> {
-        let required = schema.get("required").and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        let required = schema
+            .get("required")
+            .and_then(Value::as_array)
+            .map_or(&[][..], Vec::as_slice);
         let mut members = Vec::new();
-        for (name, property) in schema.get("properties").and_then(Value::as_object).into_iter().flatten() {
+        for (name, property) in schema
+            .get("properties")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+        {
             if !self.afford(name.len() + "?: ; ".len()) {
-                members.push(Member { comment: None, signature: format!("[more: string]: {UNKNOWN}") });
+                members.push(Member {
+                    comment: None,
+                    signature: format!("[more: string]: {UNKNOWN}"),
+                });
                 break;
             }
             let mark = if required.iter().any(|it| it == name) { "" } else { "?" };
             let signature = format!("{}{mark}: {}", key(name), self.type_of(property, depth + 1));
             let description = property.get("description").and_then(Value::as_str);
             let is_shown = |text: &&str| self.style != Style::Bare && text.len() < self.budget.get() / 4;
-            let comment = description.filter(is_shown).filter(|text| self.afford(text.len())).map(comment);
+            let comment = description
+                .filter(is_shown)
+                .filter(|text| self.afford(text.len()))
+                .map(comment);
             members.push(Member { comment, signature });
         }
         members
@@ -149,19 +180,33 @@ impl<'a> Writer<'a> {
 
 fn union(mut alternatives: Vec<String>) -> String {
     alternatives.dedup();
-    if alternatives.is_empty() { "never".to_owned() } else { alternatives.join(" | ") }
+    if alternatives.is_empty() {
+        "never".to_owned()
+    } else {
+        alternatives.join(" | ")
+    }
 }
 
 /// `text` as a doc comment on one line, which nothing in it can end.
 pub fn comment(text: &str) -> String {
-    format!("/** {} */", text.split_whitespace().collect::<Vec<_>>().join(" ").replace("*/", "*\\/"))
+    format!(
+        "/** {} */",
+        text.split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace("*/", "*\\/")
+    )
 }
 
 /// `name` as a property's, quoted only if it has to be.
 pub fn key(name: &str) -> String {
     let is_plain = name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "_$".contains(c));
-    if is_plain { name.to_owned() } else { Value::from(name).to_string() }
+    if is_plain {
+        name.to_owned()
+    } else {
+        Value::from(name).to_string()
+    }
 }
 
 #[cfg(test)]
@@ -180,10 +225,22 @@ mod tests {
             (json!({ "type": ["integer", "number", "null"] }), "number | null"),
             (json!({ "enum": ["a\"", 1, null] }), r#""a\"" | 1 | null"#),
             (json!({ "enum": [] }), "never"),
-            (json!({ "type": "array", "items": { "oneOf": [{ "const": "()" }, false] } }), r#"Array<"()">"#),
-            (json!({ "allOf": [{ "const": "()" }, { "minimum": 1 }, false] }), r#"("()") & (never)"#),
-            (json!({ "type": "object", "additionalProperties": { "type": "string" } }), "Record<string, string>"),
-            (json!({ "$ref": "#/$defs/a", "$defs": { "a": { "type": "boolean" } } }), "boolean"),
+            (
+                json!({ "type": "array", "items": { "oneOf": [{ "const": "()" }, false] } }),
+                r#"Array<"()">"#,
+            ),
+            (
+                json!({ "allOf": [{ "const": "()" }, { "minimum": 1 }, false] }),
+                r#"("()") & (never)"#,
+            ),
+            (
+                json!({ "type": "object", "additionalProperties": { "type": "string" } }),
+                "Record<string, string>",
+            ),
+            (
+                json!({ "$ref": "#/$defs/a", "$defs": { "a": { "type": "boolean" } } }),
+                "boolean",
+            ),
             (json!({ "$ref": "https://example.com/a" }), "unknown"),
             (json!({ "$ref": "#" }), "unknown"),
             (
@@ -199,6 +256,10 @@ mod tests {
     fn references_cannot_multiply_a_schema() {
         let properties: serde_json::Map<_, _> = (0..500).map(|n| (format!("p{n}"), json!({ "$ref": "#" }))).collect();
         let text = written(&json!({ "properties": properties }));
-        assert!(text.len() < 2 * BUDGET && text.ends_with("[more: string]: unknown }"), "{}", text.len());
+        assert!(
+            text.len() < 2 * BUDGET && text.ends_with("[more: string]: unknown }"),
+            "{}",
+            text.len()
+        );
     }
 }

@@ -57,7 +57,13 @@ pub(crate) struct Json<T>(pub T);
 
 impl<T: Serialize + JsonSchema> Output for Json<T> {
     fn schema() -> Option<Value> {
-        Some(SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<T>().to_value())
+        Some(
+            SchemaSettings::default()
+                .for_serialize()
+                .into_generator()
+                .into_root_schema_for::<T>()
+                .to_value(),
+        )
     }
 
     fn into_text(self) -> Result<String, ToolError> {
@@ -125,7 +131,11 @@ impl Definition {
 async fn run<T: BaseTool>(args: &str, context: &Context) -> Result<String, ToolError> {
     // Every gated kind but files sends its arguments somewhere. They are scanned first, so that no secret reaches a prompt.
     if T::GATE.is_some_and(|kind| kind != Kind::File) {
-        context.world.secrets.open()?.ensure_absent(&format!("the arguments of {}", T::NAME), args.as_bytes())?;
+        context
+            .world
+            .secrets
+            .open()?
+            .ensure_absent(&format!("the arguments of {}", T::NAME), args.as_bytes())?;
     }
     parse_args::<T>(T::NAME, args)?.run(context).await?.into_text()
 }

@@ -39,16 +39,24 @@ impl BaseTool for KnowledgeSearch {
     type Output = Json<Vec<Passage>>;
 
     fn lacks(world: &World) -> Option<&'static str> {
-        world.knowledge.is_none().then_some("an [embeddings] table in nocturn.toml")
+        world
+            .knowledge
+            .is_none()
+            .then_some("an [embeddings] table in nocturn.toml")
     }
 
     async fn run(self, context: &Context) -> Result<Self::Output, ToolError> {
-        let knowledge =
-            context.world.knowledge.as_ref().ok_or_else(|| Code::UnknownTool.because("there is no [embeddings]"))?;
+        let knowledge = context
+            .world
+            .knowledge
+            .as_ref()
+            .ok_or_else(|| Code::UnknownTool.because("there is no [embeddings]"))?;
         if self.query.trim().is_empty() || Size::of(self.query.len()) > LONGEST_QUERY {
             return Err(Code::InvalidArgs.because(format!("a query must have some text, and at most {LONGEST_QUERY}")));
         }
-        let ranked = knowledge.search(&self.query, &context.files(), context.world.secrets.open()?).await?;
+        let ranked = knowledge
+            .search(&self.query, &context.files(), context.world.secrets.open()?)
+            .await?;
         let best = ranked.into_iter().take(self.limit.unwrap_or(5).min(20) as usize);
         let passage = |(score, Section { file, heading, text }): (f32, _)| Passage {
             file,

@@ -32,7 +32,11 @@ impl BaseTool for Notify {
 
     async fn run(self, context: &Context) -> Result<Json<Sent>, ToolError> {
         let notice = Notice::new(self.message, self.title)?;
-        context.world.notifier.notify(&context.call.check(Notifying).await?, &notice).await?;
+        context
+            .world
+            .notifier
+            .notify(&context.call.check(Notifying).await?, &notice)
+            .await?;
         Ok(Json(Sent { sent: true }))
     }
 }

@@ -39,17 +39,33 @@ impl BaseTool for SkillRead {
     type Output = String;
 
     async fn run(self, context: &Context) -> Result<String, ToolError> {
-        let Self { name, path, offset, length, encoding } = self;
+        let Self {
+            name,
+            path,
+            offset,
+            length,
+            encoding,
+        } = self;
         let found = context.world.skills.folder(&name);
         // The answer is the same whether or not the other skill exists.
-        if let Some(own) =
-            context.terms.only_skill.as_ref().filter(|own| !found.as_ref().is_ok_and(|(name, _)| name == *own))
+        if let Some(own) = context
+            .terms
+            .only_skill
+            .as_ref()
+            .filter(|own| !found.as_ref().is_ok_and(|(name, _)| name == *own))
         {
             return Err(Code::NotFound.because(format!("this script can read only its own skill, {own}")));
         }
         let (name, folder) = found?;
         let root = Root::open_ambient(&folder, RootId::named(&format!("skill:{name}")))
             .map_err(|error| Code::Failed.because(format!("cannot open the skill {name}: {error}")))?;
-        FileRead { path, offset, length, encoding }.under(&context.reader(&root)).await
+        FileRead {
+            path,
+            offset,
+            length,
+            encoding,
+        }
+        .under(&context.reader(&root))
+        .await
     }
 }

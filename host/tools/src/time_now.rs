@@ -39,7 +39,10 @@ impl BaseTool for TimeNow {
             unix: moment.as_second(),
             iso: format!("{:.0}", moment.display_with_offset(offset)),
             utc: format!("{moment:.0}"),
-            timezone: now.time_zone().iana_name().map_or_else(|| now.strftime("%Z").to_string(), str::to_owned),
+            timezone: now
+                .time_zone()
+                .iana_name()
+                .map_or_else(|| now.strftime("%Z").to_string(), str::to_owned),
             offset_seconds: offset.seconds(),
         }))
     }

@@ -44,11 +44,18 @@ impl BaseTool for Wake {
     }
 
     async fn run(self, context: &Context) -> Result<Json<Woken>, ToolError> {
-        let wakes = context.wakes.as_ref().ok_or_else(|| Code::UnknownTool.because("there is no chat to wake"))?;
+        let wakes = context
+            .wakes
+            .as_ref()
+            .ok_or_else(|| Code::UnknownTool.because("there is no chat to wake"))?;
         if Size::of(self.note.len()) > LONGEST_NOTE {
             return Err(Code::TooLarge.because(format!("the note is longer than the limit of {LONGEST_NOTE}")));
         }
         let seconds = self.seconds.round().clamp(1.0, 3600.0) as u64;
-        wakes.set(Duration::from_secs(seconds), self.note).map(|()| Json(Woken { wake_in_seconds: seconds }))
+        wakes.set(Duration::from_secs(seconds), self.note).map(|()| {
+            Json(Woken {
+                wake_in_seconds: seconds,
+            })
+        })
     }
 }

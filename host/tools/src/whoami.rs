@@ -31,12 +31,18 @@ impl BaseTool for Whoami {
     type Output = Json<Identity>;
 
     fn lacks(world: &World) -> Option<&'static str> {
-        world.recogniser.is_none().then_some("an application that embeds nocturn and supplies a recogniser")
+        world
+            .recogniser
+            .is_none()
+            .then_some("an application that embeds nocturn and supplies a recogniser")
     }
 
     async fn run(self, context: &Context) -> Result<Json<Identity>, ToolError> {
-        let recognise =
-            context.world.recogniser.as_ref().ok_or_else(|| Code::UnknownTool.because("there is no recogniser"))?;
+        let recognise = context
+            .world
+            .recogniser
+            .as_ref()
+            .ok_or_else(|| Code::UnknownTool.because("there is no recogniser"))?;
         let identity = recognise().await?;
         if !(0.0..=1.0).contains(&identity.confidence) {
             return Err(Code::Failed.because("the recogniser's confidence is not between 0 and 1"));

@@ -30,10 +30,15 @@ impl Config {
     pub(crate) fn read(folder: &Path) -> Result<Self, ToolError> {
         let path = folder.join("nocturn.toml");
         // A dangling symlink is a file that should have been there, and its deny rules with it.
-        if path.symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) {
+        if path
+            .symlink_metadata()
+            .is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+        {
             return Ok(Self::default());
         }
-        let mut config: Self = Document::read(&path).and_then(|file| file.parse()).map_err(ToolError::usage)?;
+        let mut config: Self = Document::read(&path)
+            .and_then(|file| file.parse())
+            .map_err(ToolError::usage)?;
         config.net.ca = config.net.ca.map(|ca| folder.join(ca));
         Ok(config)
     }

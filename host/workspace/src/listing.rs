@@ -61,7 +61,9 @@ pub fn server_warnings(workspace: &Workspace) -> Vec<String> {
         for tool in server.tool_names() {
             if let Ok(Some(plugin)) = workspace.plugins().owner_of(&tool) {
                 let plugin = &plugin.manifest().name;
-                warnings.push(about(&format!("`{tool}` is left out: the plugin {plugin} has its name")));
+                warnings.push(about(&format!(
+                    "`{tool}` is left out: the plugin {plugin} has its name"
+                )));
             }
         }
     }

@@ -17,9 +17,16 @@ pub(crate) fn open_root(workspace: &Path, chosen: Option<&Path>) -> Result<Root,
     let failed = |error: io::Error| refused(&error.to_string());
     let folder = named.canonicalize().map_err(failed)?;
     if let Some((what, place)) = exposed(workspace, &folder) {
-        return Err(refused(&format!("that would expose {what}, in {}; choose another folder", place.display())));
+        return Err(refused(&format!(
+            "that would expose {what}, in {}; choose another folder",
+            place.display()
+        )));
     }
     // The workspace's own root has a name that survives moving the workspace, and its grants with it.
-    let name = if folder == own { MNT } else { folder.to_str().ok_or_else(|| refused("its path is not UTF-8"))? };
+    let name = if folder == own {
+        MNT
+    } else {
+        folder.to_str().ok_or_else(|| refused("its path is not UTF-8"))?
+    };
     Root::open_ambient(&folder, RootId::named(name)).map_err(failed)
 }

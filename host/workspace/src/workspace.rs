@@ -63,11 +63,21 @@ impl Workspace {
         let servers = Arc::new(Servers::new(config.mcp, &folder, &network, &vault));
 
         let report = options.on_indexing.unwrap_or(|_| {});
-        let provider =
-            |table, settings| Provider { table, settings, network: network.clone(), secrets: vault.clone(), report };
+        let provider = |table, settings| Provider {
+            table,
+            settings,
+            network: network.clone(),
+            secrets: vault.clone(),
+            report,
+        };
         let model = model.map(|(settings, budget)| (provider("model", settings), budget));
         let embeddings = config.embeddings.map(|settings| provider("embeddings", settings));
-        let model_keys = model.iter().map(|(model, _)| model).chain(&embeddings).map(Provider::credential).collect();
+        let model_keys = model
+            .iter()
+            .map(|(model, _)| model)
+            .chain(&embeddings)
+            .map(Provider::credential)
+            .collect();
         let knowledge = embeddings.map(|it| Knowledge::new(folder.join("knowledge.index"), Arc::new(it), report));
 
         let runtime = Arc::new(Runtime::new(RuntimeParts {
@@ -87,11 +97,21 @@ impl Workspace {
             },
             sandbox: Sandbox::new(worker, layout::cache_folder()),
             limits: Limits {
-                timeout: options.timeout.or(config.limits.timeout).unwrap_or(Limits::default().timeout),
-                memory: options.memory.or(config.limits.memory).unwrap_or(Limits::default().memory),
+                timeout: options
+                    .timeout
+                    .or(config.limits.timeout)
+                    .unwrap_or(Limits::default().timeout),
+                memory: options
+                    .memory
+                    .or(config.limits.memory)
+                    .unwrap_or(Limits::default().memory),
             },
             verbose: options.verbose,
-            script_tools: vec![Arc::new(options.tools), plugins.clone(), Arc::new(RemoteTools(servers.clone()))],
+            script_tools: vec![
+                Arc::new(options.tools),
+                plugins.clone(),
+                Arc::new(RemoteTools(servers.clone())),
+            ],
             host_tools: vec![Arc::new(SkillLoad(skills.clone()))],
         }));
         let assistant = Assistant {
@@ -104,7 +124,14 @@ impl Workspace {
         Ok(Arc::new(Self {
             recovery: runtime.recover(),
             runtime,
-            installer: Installer { workspace: folder, gate, vault, plugins, skills, servers },
+            installer: Installer {
+                workspace: folder,
+                gate,
+                vault,
+                plugins,
+                skills,
+                servers,
+            },
             assistant: Arc::new(assistant),
             model_keys,
         }))
@@ -113,10 +140,17 @@ impl Workspace {
     /// Opens one for a plugin's test case, under the limits in `options`. Changes are allowed, and the network is not.
     pub fn open_for_case(folder: &Path, options: Options) -> Result<Arc<Runtime>, ToolError> {
         let rules = |rules: [&str; 2]| {
-            rules.iter().map(|rule| rule.parse().map_err(ToolError::usage)).collect::<Result<_, _>>()
+            rules
+                .iter()
+                .map(|rule| rule.parse().map_err(ToolError::usage))
+                .collect::<Result<_, _>>()
         };
-        let options =
-            Options { mnt: None, allow: rules(["file:*", "memory:*"])?, deny: rules(["net:*", "mcp:*"])?, ..options };
+        let options = Options {
+            mnt: None,
+            allow: rules(["file:*", "memory:*"])?,
+            deny: rules(["net:*", "mcp:*"])?,
+            ..options
+        };
         Ok(Self::open(folder, options)?.runtime.clone())
     }
 
@@ -189,15 +223,21 @@ impl Workspace {
     pub fn set_secret(&self, name: &SecretName, value: String) -> Result<Option<Recipient>, ToolError> {
         // No install can change the credential between looking it up and binding to it.
         let _lock = self.installer.lock_plugins()?;
-        let mut credentials =
-            self.plugins().credentials().into_iter().chain(self.servers().credentials()).chain(self.model_keys.clone());
+        let mut credentials = self
+            .plugins()
+            .credentials()
+            .into_iter()
+            .chain(self.servers().credentials())
+            .chain(self.model_keys.clone());
         let recipient = credentials.find(|it| it.secret == **name).map(|it| it.recipient);
         self.vault().set(name, value, recipient.clone()).map(|()| recipient)
     }
 
     /// Delivers the reminders that are due. A host calls this before it ends, and now and then while it runs.
     pub async fn deliver_reminders(&self) -> Result<(), ToolError> {
-        let World { reminders, notifier, .. } = &*self.runtime.world;
+        let World {
+            reminders, notifier, ..
+        } = &*self.runtime.world;
         Ok(reminders.deliver(notifier).await?)
     }
 }

@@ -21,5 +21,7 @@ fn compare(left: TypedArray<'_, u8>, right: TypedArray<'_, u8>) -> i8 {
 
 fn find(haystack: TypedArray<'_, u8>, needle: TypedArray<'_, u8>, last: bool) -> Option<usize> {
     let search = if last { memmem::rfind } else { memmem::find };
-    with_bytes(&haystack, |haystack| with_bytes(&needle, |needle| search(haystack, needle)))
+    with_bytes(&haystack, |haystack| {
+        with_bytes(&needle, |needle| search(haystack, needle))
+    })
 }

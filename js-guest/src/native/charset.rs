@@ -23,7 +23,11 @@ fn name(label: rquickjs::String<'_>) -> Option<String> {
 fn decoder<'js>(ctx: Ctx<'js>, label: rquickjs::String<'js>, fatal: bool, keep_bom: bool) -> Result<Function<'js>> {
     let encoding = find(&label).ok_or_else(|| Exception::throw_range(&ctx, "unknown charset"))?;
     let start = move || {
-        if keep_bom { encoding.new_decoder_without_bom_handling() } else { encoding.new_decoder_with_bom_removal() }
+        if keep_bom {
+            encoding.new_decoder_without_bom_handling()
+        } else {
+            encoding.new_decoder_with_bom_removal()
+        }
     };
     let mut decoder = start();
     let decode_piece = move |piece: TypedArray<'js, u8>, last: bool| {

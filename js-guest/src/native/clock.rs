@@ -30,5 +30,7 @@ fn sleep(ctx: Ctx<'_>, milliseconds: f64) -> Result<()> {
 }
 
 fn uptime_ms() -> f64 {
-    STARTED.get().map_or(0.0, |started| started.elapsed().as_secs_f64() * 1000.0)
+    STARTED
+        .get()
+        .map_or(0.0, |started| started.elapsed().as_secs_f64() * 1000.0)
 }

@@ -13,9 +13,16 @@ const MAX_DEPTH: usize = 64;
 pub fn install<'js>(native: &Object<'js>) -> Result<()> {
     let plain_class = class_of(native);
     let compact = move |ctx: Ctx<'js>, value| {
-        let mut writer = Writer { ctx: &ctx, plain_class, ancestors: Vec::new(), json: String::new() };
+        let mut writer = Writer {
+            ctx: &ctx,
+            plain_class,
+            ancestors: Vec::new(),
+            json: String::new(),
+        };
         let has_form = writer.value(PredefinedAtom::Empty, &value)?;
-        has_form.then(|| rquickjs::String::from_str(ctx.clone(), &writer.json)).transpose()
+        has_form
+            .then(|| rquickjs::String::from_str(ctx.clone(), &writer.json))
+            .transpose()
     };
     native.set("compactJson", Func::from(compact))
 }
@@ -49,7 +56,11 @@ impl<'js> Writer<'_, 'js> {
             let found = qjs::JS_GetProperty(self.ctx.as_raw().as_ptr(), value.as_raw(), PredefinedAtom::ToJSON as _);
             Value::from_raw(self.ctx.clone(), found)
         };
-        if found.is_exception() { Err(Error::Exception) } else { Ok(found.into_function()) }
+        if found.is_exception() {
+            Err(Error::Exception)
+        } else {
+            Ok(found.into_function())
+        }
     }
 
     /// Writes a value whose `toJSON` has had its turn.
@@ -76,7 +87,10 @@ impl<'js> Writer<'_, 'js> {
             // Or QuickJS would look for a `toJSON` again.
             let stand_in = Object::new(self.ctx.clone())?;
             let value = value.clone();
-            stand_in.prop(PredefinedAtom::ToJSON, Function::new(self.ctx.clone(), move || value.clone())?)?;
+            stand_in.prop(
+                PredefinedAtom::ToJSON,
+                Function::new(self.ctx.clone(), move || value.clone())?,
+            )?;
             return self.leave_to_quickjs(&stand_in);
         } else {
             return self.leave_to_quickjs(value);
@@ -138,7 +152,9 @@ impl<'js> Writer<'_, 'js> {
     }
 
     fn leave_to_quickjs(&mut self, value: &Value<'js>) -> Result<bool> {
-        let Some(json) = self.ctx.json_stringify(value)? else { return Ok(false) };
+        let Some(json) = self.ctx.json_stringify(value)? else {
+            return Ok(false);
+        };
         self.json.push_str(&json.to_cstring()?.validate()?);
         Ok(true)
     }
@@ -156,7 +172,10 @@ unsafe extern "C" fn quickjs_json_number(text: *const c_char, _end: *mut c_void)
     // SAFETY: the text ends with a zero, at which the search stops, and all that comes before is ASCII.
     let number = unsafe {
         let is_part = |index: &usize| matches!(*text.add(*index) as u8, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E');
-        str::from_utf8_unchecked(std::slice::from_raw_parts(text.cast(), (0..).take_while(is_part).count()))
+        str::from_utf8_unchecked(std::slice::from_raw_parts(
+            text.cast(),
+            (0..).take_while(is_part).count(),
+        ))
     };
     // If the search went beyond the number, the next token is a syntax error.
     number.parse().unwrap_or(f64::NAN)

@@ -8,8 +8,14 @@ use crate::host::{self, Stream};
 use crate::text;
 
 pub fn install(native: &Object<'_>) -> Result<()> {
-    native.set("stdout", Func::from(|text: rquickjs::String<'_>| print(Stream::Stdout, text)))?;
-    native.set("stderr", Func::from(|text: rquickjs::String<'_>| print(Stream::Stderr, text)))
+    native.set(
+        "stdout",
+        Func::from(|text: rquickjs::String<'_>| print(Stream::Stdout, text)),
+    )?;
+    native.set(
+        "stderr",
+        Func::from(|text: rquickjs::String<'_>| print(Stream::Stderr, text)),
+    )
 }
 
 fn print(stream: Stream, string: rquickjs::String<'_>) -> Result<()> {

@@ -54,12 +54,18 @@ struct MapIterator {
 /// The Map or Set behind an iterator, which of its parts the iterator gives, and whether it has given any.
 fn iterator_source<'js>(ctx: Ctx<'js>, iterator: Value<'js>) -> Result<Array<'js>> {
     let source = Array::new(ctx.clone())?;
-    if matches!(class_of(ctx.clone(), iterator.clone())?.as_str(), "Map Iterator" | "Set Iterator") {
+    if matches!(
+        class_of(ctx.clone(), iterator.clone())?.as_str(),
+        "Map Iterator" | "Set Iterator"
+    ) {
         // SAFETY: an object of either class holds this struct for as long as it lives, and the collection is copied.
         let (collection, data) = unsafe {
             let data =
                 &*qjs::JS_GetOpaque(iterator.as_raw(), qjs::JS_GetClassID(iterator.as_raw())).cast::<MapIterator>();
-            (Value::from_raw(ctx.clone(), qjs::JS_DupValue(ctx.as_raw().as_ptr(), data.collection)), data)
+            (
+                Value::from_raw(ctx.clone(), qjs::JS_DupValue(ctx.as_raw().as_ptr(), data.collection)),
+                data,
+            )
         };
         source.set(0, collection)?;
         source.set(1, data.kind)?;

@@ -29,14 +29,19 @@ fn encode_utf16<'js>(ctx: Ctx<'js>, string: rquickjs::String<'js>) -> Result<Typ
 }
 
 fn decode_utf16<'js>(ctx: Ctx<'js>, array: TypedArray<'js, u8>) -> Result<Value<'js>> {
-    let units: Vec<u16> =
-        with_bytes(&array, |bytes| bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect());
+    let units: Vec<u16> = with_bytes(&array, |bytes| {
+        bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect()
+    });
     // SAFETY: the context is live, QuickJS copies the units, and the new value is owned from here on.
     let string = unsafe {
         let raw = qjs::JS_NewStringUTF16(ctx.as_raw().as_ptr(), units.as_ptr(), units.len() as _);
         Value::from_raw(ctx, raw)
     };
-    if string.is_exception() { Err(Error::Exception) } else { Ok(string) }
+    if string.is_exception() {
+        Err(Error::Exception)
+    } else {
+        Ok(string)
+    }
 }
 
 fn with_units<T>(string: &rquickjs::String<'_>, use_units: impl FnOnce(&[u16]) -> T) -> Result<T> {

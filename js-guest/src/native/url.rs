@@ -19,7 +19,9 @@ fn parse(ctx: Ctx<'_>, input: String, base: Option<String>) -> Result<Option<Obj
 
 /// Sets one part. As the standard has it, a value that does not fit changes nothing.
 fn change(ctx: Ctx<'_>, href: String, part: String, value: String) -> Result<Option<Object<'_>>> {
-    let Ok(mut url) = Url::parse(&href) else { return Ok(None) };
+    let Ok(mut url) = Url::parse(&href) else {
+        return Ok(None);
+    };
     match part.as_str() {
         "protocol" => _ = quirks::set_protocol(&mut url, &value),
         "username" => _ = quirks::set_username(&mut url, &value),

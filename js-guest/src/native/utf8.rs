@@ -17,5 +17,7 @@ fn encode<'js>(ctx: Ctx<'js>, string: rquickjs::String<'js>) -> Result<TypedArra
 }
 
 fn decode<'js>(ctx: Ctx<'js>, array: TypedArray<'js, u8>) -> Result<rquickjs::String<'js>> {
-    with_bytes(&array, |bytes| rquickjs::String::from_str(ctx, &UTF_8.decode_without_bom_handling(bytes).0))
+    with_bytes(&array, |bytes| {
+        rquickjs::String::from_str(ctx, &UTF_8.decode_without_bom_handling(bytes).0)
+    })
 }

@@ -30,7 +30,10 @@ impl Files {
         for path in fs::read_to_string(Self::locate(LIST))?.lines() {
             contents.insert(path.to_owned(), fs::read(Self::locate(path))?);
         }
-        Ok(Self { contents: Rc::new(Contents(contents)), declare })
+        Ok(Self {
+            contents: Rc::new(Contents(contents)),
+            declare,
+        })
     }
 
     /// Where the file at `path` in the prelude is.
@@ -43,7 +46,11 @@ impl Files {
     }
 
     pub fn declare<'js>(&self, ctx: &Ctx<'js>, path: &str) -> Result<Module<'js>> {
-        (self.declare)(ctx, path, self.contents.0.get(path).ok_or_else(|| Error::new_loading(path))?)
+        (self.declare)(
+            ctx,
+            path,
+            self.contents.0.get(path).ok_or_else(|| Error::new_loading(path))?,
+        )
     }
 
     /// Makes `runtime` look for imports among these files.

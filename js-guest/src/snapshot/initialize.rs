@@ -17,7 +17,10 @@ pub fn run() -> Result<()> {
     context.with(|ctx| -> Result<()> {
         native::declare(&ctx)?;
         hooks::keep(&ctx, import(&ctx, ENTRY)?);
-        for (name, path) in bytecode.paths().filter_map(|path| Some((imports::built_in_name(path)?, path))) {
+        for (name, path) in bytecode
+            .paths()
+            .filter_map(|path| Some((imports::built_in_name(path)?, path)))
+        {
             hooks::call::<()>(&ctx, "addBuiltIn", (name, import(&ctx, path)?))?;
         }
         Ok(())

@@ -24,12 +24,21 @@ pub enum Code {
 }
 
 impl Code {
-    const ALL: [Self; 6] =
-        [Self::Denied, Self::UnknownTool, Self::InvalidArgs, Self::NotFound, Self::TooLarge, Self::Failed];
+    const ALL: [Self; 6] = [
+        Self::Denied,
+        Self::UnknownTool,
+        Self::InvalidArgs,
+        Self::NotFound,
+        Self::TooLarge,
+        Self::Failed,
+    ];
 
     /// An error of this kind.
     pub fn because(self, message: impl fmt::Display) -> Error {
-        Error { code: self, message: message.to_string() }
+        Error {
+            code: self,
+            message: message.to_string(),
+        }
     }
 
     /// Its name in the ABI.
@@ -62,7 +71,10 @@ impl Error {
     /// Reads what follows `error: `. A code from a later host stays in the message.
     pub(crate) fn from_abi(text: &str) -> Self {
         let coded = text.split_once(": ").and_then(|(name, message)| {
-            Code::ALL.into_iter().find(|code| code.as_str() == name).map(|code| code.because(message))
+            Code::ALL
+                .into_iter()
+                .find(|code| code.as_str() == name)
+                .map(|code| code.because(message))
         });
         coded.unwrap_or_else(|| Code::Failed.because(text))
     }

@@ -49,7 +49,9 @@ impl<F: FnOnce() -> Result<R>, R: Serialize> Tool<()> for F {
 impl<F: FnOnce(A) -> Result<R>, A: DeserializeOwned, R: Serialize> Tool<(A,)> for F {
     fn run(self, input: &[u8]) -> Result<String> {
         let invalid = |error| Code::InvalidArgs.because(format!("invalid arguments: {error}"));
-        Ok(serde_json::to_string(&self(serde_json::from_slice(input).map_err(invalid)?)?)?)
+        Ok(serde_json::to_string(&self(
+            serde_json::from_slice(input).map_err(invalid)?,
+        )?)?)
     }
 }
 
@@ -57,12 +59,22 @@ impl<F: FnOnce(A) -> Result<R>, A: DeserializeOwned, R: Serialize> Tool<(A,)> fo
 pub fn serve<Args>(tool: impl Tool<Args>) -> i32 {
     // A panic ends in a trap, which says nothing. The host still reads an error that was set before it.
     std::panic::set_hook(Box::new(|panic| report(&Code::Failed.because(panic))));
-    let output = tool.run(&extism_pdk::input_bytes()).and_then(unquote).and_then(|result| store(&result));
-    output.map(|output| output.set_output()).inspect_err(report).map_or(1, |()| 0)
+    let output = tool
+        .run(&extism_pdk::input_bytes())
+        .and_then(unquote)
+        .and_then(|result| store(&result));
+    output
+        .map(|output| output.set_output())
+        .inspect_err(report)
+        .map_or(1, |()| 0)
 }
 
 fn unquote(json: String) -> Result<String> {
-    Ok(if json.starts_with('"') { serde_json::from_str(&json)? } else { json })
+    Ok(if json.starts_with('"') {
+        serde_json::from_str(&json)?
+    } else {
+        json
+    })
 }
 
 fn report(error: &Error) {

@@ -9,7 +9,10 @@ use mime::Mime;
 const SEARCHED_BYTES: usize = 16 << 10;
 
 pub fn decode(bytes: &[u8], media_type: Option<&Mime>) -> String {
-    let encoding = media_type.and_then(of_media_type).or_else(|| declared(bytes)).unwrap_or_else(|| guess(bytes));
+    let encoding = media_type
+        .and_then(of_media_type)
+        .or_else(|| declared(bytes))
+        .unwrap_or_else(|| guess(bytes));
     // This lets a byte order mark override the encoding.
     encoding.decode(bytes).0.into_owned()
 }
@@ -24,7 +27,11 @@ fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
         Some(label) => Encoding::for_label(label.as_bytes()),
         None => of_media_type(&meta.attr("content")?.parse().ok()?),
     };
-    let found = start.select("meta[charset], meta[http-equiv=content-type i]").nodes().iter().find_map(of_meta);
+    let found = start
+        .select("meta[charset], meta[http-equiv=content-type i]")
+        .nodes()
+        .iter()
+        .find_map(of_meta);
     // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
     found.map(Encoding::output_encoding)
 }

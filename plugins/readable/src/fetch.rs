@@ -16,8 +16,15 @@ pub fn html(url: &str) -> Result<(Url, String)> {
         http_read(HttpReadArgs::new(url).headers([("Accept", "text/html, application/xhtml+xml, */*;q=0.1")]))?;
     ensure_success(&response)?;
     let url = Url::parse(&response.url)?;
-    let media_type = response.headers.get("content-type").and_then(|value| value.parse::<Mime>().ok());
-    if let Some(other) = media_type.as_ref().map(Mime::essence_str).filter(|name| !HTML_TYPES.contains(name)) {
+    let media_type = response
+        .headers
+        .get("content-type")
+        .and_then(|value| value.parse::<Mime>().ok());
+    if let Some(other) = media_type
+        .as_ref()
+        .map(Mime::essence_str)
+        .filter(|name| !HTML_TYPES.contains(name))
+    {
         return Err(Code::Failed.because(format!("{url} is {other}, not HTML; fetch it with http_read")));
     }
     let bytes = response.into_bytes()?;
@@ -26,12 +33,21 @@ pub fn html(url: &str) -> Result<(Url, String)> {
     }
     let text = charset::decode(&bytes, media_type.as_ref());
     if media_type.is_none() && !text.trim_start().starts_with('<') {
-        return Err(Code::Failed.because(format!("{url} has no media type and is not HTML; fetch it with http_read")));
+        return Err(Code::Failed.because(format!(
+            "{url} has no media type and is not HTML; fetch it with http_read"
+        )));
     }
     Ok((url, text))
 }
 
-fn ensure_success(Response { status, status_text, url, .. }: &Response) -> Result<()> {
+fn ensure_success(
+    Response {
+        status,
+        status_text,
+        url,
+        ..
+    }: &Response,
+) -> Result<()> {
     let code = match status {
         200..300 => return Ok(()),
         404 | 410 => Code::NotFound,

@@ -20,7 +20,10 @@ pub fn convert(html: &str) -> Result<String> {
         ul_bullet_spacing: 1,
         ..Options::default()
     };
-    let converter = HtmlToMarkdown::builder().options(options).add_handler(vec!["table"], table).build();
+    let converter = HtmlToMarkdown::builder()
+        .options(options)
+        .add_handler(vec!["table"], table)
+        .build();
     Ok(converter.convert(hide_ampersands(html))?.trim().replace(AMPERSAND, "&"))
 }
 
@@ -31,7 +34,9 @@ fn hide_ampersands(html: &str) -> String {
     let mut parts = html.split("&amp;");
     let mut hidden = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let is_reference = part.trim_start_matches(|it: char| it == '#' || it.is_ascii_alphanumeric()).starts_with(';');
+        let is_reference = part
+            .trim_start_matches(|it: char| it == '#' || it.is_ascii_alphanumeric())
+            .starts_with(';');
         hidden.extend([if is_reference { "&amp;" } else { AMPERSAND }, part]);
     }
     hidden
@@ -41,7 +46,11 @@ fn hide_ampersands(html: &str) -> String {
 fn table(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
     let mut table = handlers.fallback(element)?;
     let is_rule = |line: &str| line.starts_with("| -") && line.chars().all(|it| "|- ".contains(it));
-    if table.content.lines().any(|line| line.len() > WIDEST_ALIGNED && is_rule(line)) {
+    if table
+        .content
+        .lines()
+        .any(|line| line.len() > WIDEST_ALIGNED && is_rule(line))
+    {
         let squeeze = |line: &str| match line {
             _ if is_rule(line) => "| --- ".repeat(line.matches("| ").count()) + "|",
             _ if line.starts_with("| ") => line.split(" |").map(str::trim_end).collect::<Vec<_>>().join(" |"),

@@ -36,8 +36,16 @@ fn ensure_bounded(document: &Document, url: &Url) -> Result<()> {
             return Err(Code::TooLarge.because(format!("{url} has more than {MOST_ELEMENTS} elements")));
         }
         // What a template holds hangs from a root of its own.
-        let contents = element.element_ref().and_then(|it| document.tree.get(&it.template_contents?));
-        pending.extend(contents.unwrap_or(element).element_children().into_iter().map(|child| (child, depth + 1)));
+        let contents = element
+            .element_ref()
+            .and_then(|it| document.tree.get(&it.template_contents?));
+        pending.extend(
+            contents
+                .unwrap_or(element)
+                .element_children()
+                .into_iter()
+                .map(|child| (child, depth + 1)),
+        );
     }
     Ok(())
 }

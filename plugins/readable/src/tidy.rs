@@ -7,8 +7,14 @@ use url::{ParseError, Url};
 const PERMALINK_MARKS: [&str; 3] = ["#", "§", "¶"];
 
 pub fn prepare(document: &Document, url: &Url) {
-    document.select("script, style, template, svg, iframe, noscript, [hidden]").remove();
-    document.select("a[href]").iter().filter(is_ornament).for_each(|link| link.remove());
+    document
+        .select("script, style, template, svg, iframe, noscript, [hidden]")
+        .remove();
+    document
+        .select("a[href]")
+        .iter()
+        .filter(is_ornament)
+        .for_each(|link| link.remove());
     resolve_links(document, url);
     document.select("pre").iter().for_each(|block| flatten_code(&block));
     document.select("table").iter().for_each(|table| add_header(&table));
@@ -22,7 +28,10 @@ fn is_ornament(link: &Selection) -> bool {
 
 /// Makes each address absolute. One that leads nowhere outside a browser is dropped, and a link's text stays.
 fn resolve_links(document: &Document, url: &Url) {
-    let base = document.select("base[href]").attr("href").and_then(|base| url.join(&base).ok());
+    let base = document
+        .select("base[href]")
+        .attr("href")
+        .and_then(|base| url.join(&base).ok());
     let base = base.as_ref().unwrap_or(url);
     for (selector, name) in [("a[href]", "href"), ("img[src]", "src")] {
         for element in document.select(selector).nodes() {
@@ -55,13 +64,17 @@ fn flatten_code(block: &Selection) {
 fn language_class(element: &NodeRef) -> Option<String> {
     let classes = element.class()?;
     let prefixes = ["language-", "lang-", "highlight-source-"];
-    let mut names = classes.split_whitespace().flat_map(|class| prefixes.map(|prefix| class.strip_prefix(prefix)));
+    let mut names = classes
+        .split_whitespace()
+        .flat_map(|class| prefixes.map(|prefix| class.strip_prefix(prefix)));
     Some(format!("language-{}", names.find_map(|name| name)?))
 }
 
 /// A Markdown table must have a header. A table of data that has none gets an empty one; one for layout stays prose.
 fn add_header(table: &Selection) {
-    let has_header_or_blocks = table.select("thead, th, table, p, div, ul, ol, pre, h1, h2, h3").exists();
+    let has_header_or_blocks = table
+        .select("thead, th, table, p, div, ul, ol, pre, h1, h2, h3")
+        .exists();
     let columns = table.select("tr").first().children().length();
     if let Some(table) = table.nodes().first().filter(|_| !has_header_or_blocks && columns > 1) {
         // As markup, these would be dropped for being outside a table.

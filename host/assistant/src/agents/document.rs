@@ -20,19 +20,32 @@ pub(super) fn parse(name: Name, text: &str) -> Result<Agent, String> {
     let mut fields = BTreeMap::new();
     for (written, value) in entries(front.unwrap_or_default())? {
         let unknown = || format!("unknown key `{}`{}", escape_line(&written), suggestion(&written, KEYS));
-        let key = KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(&written)).ok_or_else(unknown)?;
+        let key = KEYS
+            .into_iter()
+            .find(|key| key.eq_ignore_ascii_case(&written))
+            .ok_or_else(unknown)?;
         if fields.insert(key, value).is_some() {
             return Err(format!("it has `{key}` twice"));
         }
     }
-    let text = |key| fields.get(key).map_or(Some(""), |value| value.text()).ok_or(format!("`{key}` must be text"));
-    if !["", &name].iter().any(|own| text("name").is_ok_and(|written| written.eq_ignore_ascii_case(own))) {
+    let text = |key| {
+        fields
+            .get(key)
+            .map_or(Some(""), |value| value.text())
+            .ok_or(format!("`{key}` must be text"))
+    };
+    if !["", &name]
+        .iter()
+        .any(|own| text("name").is_ok_and(|written| written.eq_ignore_ascii_case(own)))
+    {
         return Err(format!("its `name` is not {name}, which is its folder's"));
     }
     if brief.trim().is_empty() {
         return Err("it has no brief; write one below the front matter".to_owned());
     }
-    let tools = fields.get("tools").ok_or("its front matter has no `tools`; list them, or write `tools: []`")?;
+    let tools = fields
+        .get("tools")
+        .ok_or("its front matter has no `tools`; list them, or write `tools: []`")?;
     let agent = Agent {
         description: text("description")?.trim().to_owned(),
         brief: brief.trim().to_owned(),
@@ -68,19 +81,33 @@ fn names(value: &Node) -> Result<BTreeSet<String>, String> {
         Node::List(items) => items.iter().map(|item| item.text()).collect(),
         other => other.text().map(|text| vec![text]),
     };
-    let texts = texts.ok_or("`tools` must be a list of names")?.into_iter().map(without_comment);
+    let texts = texts
+        .ok_or("`tools` must be a list of names")?
+        .into_iter()
+        .map(without_comment);
     let words = texts.flat_map(|text| text.split(|c: char| c.is_whitespace() || ",[]\"'".contains(c)));
     let check = |word: &str| match word {
         "*" => Ok(word.to_owned()),
-        _ => word.strip_suffix('*').unwrap_or(word).parse::<Name>().map(|_| word.to_owned()),
+        _ => word
+            .strip_suffix('*')
+            .unwrap_or(word)
+            .parse::<Name>()
+            .map(|_| word.to_owned()),
     };
     words.filter(|word| !word.is_empty()).map(check).collect()
 }
 
 fn schedule(text: &str) -> Result<Option<(String, Cron)>, String> {
     let text = without_comment(text).trim();
-    let invalid = |error| format!("the schedule `{}` is not cron's, such as `0 9 * * 1-5`: {error}", clip(text, 100));
-    (!text.is_empty()).then(|| text.parse().map(|cron| (text.to_owned(), cron)).map_err(invalid)).transpose()
+    let invalid = |error| {
+        format!(
+            "the schedule `{}` is not cron's, such as `0 9 * * 1-5`: {error}",
+            clip(text, 100)
+        )
+    };
+    (!text.is_empty())
+        .then(|| text.parse().map(|cron| (text.to_owned(), cron)).map_err(invalid))
+        .transpose()
 }
 
 fn without_comment(text: &str) -> &str {
@@ -104,10 +131,21 @@ mod tests {
         ] {
             let agent = read(front).unwrap();
             assert_eq!(Vec::from_iter(&agent.tools), ["file_*", "notify"], "{front}");
-            assert_eq!((agent.schedule(), agent.brief.as_str()), (Some("*/5 * * * *"), "Do it."));
+            assert_eq!(
+                (agent.schedule(), agent.brief.as_str()),
+                (Some("*/5 * * * *"), "Do it.")
+            );
         }
-        assert!(["tools: *", "tools: [*]", "tools:\n- *"].iter().all(|front| read(front).unwrap().admits("any")));
-        assert!(["tools:", "tools: []"].iter().all(|front| read(front).unwrap().tools.is_empty()));
+        assert!(
+            ["tools: *", "tools: [*]", "tools:\n- *"]
+                .iter()
+                .all(|front| read(front).unwrap().admits("any"))
+        );
+        assert!(
+            ["tools:", "tools: []"]
+                .iter()
+                .all(|front| read(front).unwrap().tools.is_empty())
+        );
     }
 
     #[test]
@@ -125,7 +163,11 @@ mod tests {
             ("tools: []\nschedule: at nine", "not cron's"),
             ("tools: []\nschedule: 0 0 30 2 *", "never"),
         ] {
-            assert!(read(front).unwrap_err().contains(complaint), "{front}: {:?}", read(front));
+            assert!(
+                read(front).unwrap_err().contains(complaint),
+                "{front}: {:?}",
+                read(front)
+            );
         }
     }
 }

@@ -42,7 +42,11 @@ impl Agent {
 
     /// The first time after `moment` that its schedule names, on the user's own clock.
     pub fn next_run(&self, moment: Timestamp) -> Option<Timestamp> {
-        let next = self.schedule.as_ref()?.1.find_next_occurrence(&moment.to_zoned_datetime(TimeZone::system()), false);
+        let next = self
+            .schedule
+            .as_ref()?
+            .1
+            .find_next_occurrence(&moment.to_zoned_datetime(TimeZone::system()), false);
         Some(next.ok()?.timestamp())
     }
 
@@ -54,7 +58,9 @@ impl Agent {
     /// Fails if its list has a whole name that no tool has. Or it would run without that tool, and nobody know.
     pub fn check_tools(&self, tools: &ToolSet<Context>) -> Result<(), ToolError> {
         let mut names = self.tools.iter().filter(|entry| !entry.ends_with('*'));
-        names.try_for_each(|name| tools.find(name).map(drop)).map_err(|error| self.cannot_run(error))
+        names
+            .try_for_each(|name| tools.find(name).map(drop))
+            .map_err(|error| self.cannot_run(error))
     }
 
     /// Its cage as it is now, once the MCP servers have been asked for their tools.
@@ -99,7 +105,10 @@ impl Agents {
         let home = self.folder.join(&*name);
         let Some(path) = folder::file_named(&home, FILE_NAME) else {
             let others = folder::names(&self.folder);
-            let meant = suggestion(&name, others.iter().map(String::as_str).filter(|other| **other != *name));
+            let meant = suggestion(
+                &name,
+                others.iter().map(String::as_str).filter(|other| **other != *name),
+            );
             return Err(ToolError::usage(format!(
                 "there is no agent `{name}`, which would be {}{meant}",
                 home.join(FILE_NAME).display()

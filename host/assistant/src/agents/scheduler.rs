@@ -25,7 +25,12 @@ pub struct Scheduler {
 impl Scheduler {
     /// A scheduler that starts now.
     pub fn new(agents: Agents) -> Self {
-        Self { agents, done_until: Timestamp::now(), pause: Duration::ZERO, lock: None }
+        Self {
+            agents,
+            done_until: Timestamp::now(),
+            pause: Duration::ZERO,
+            lock: None,
+        }
     }
 
     /// Waits for the next look. Returns each agent that has fallen due since the last, once however often it has, and
@@ -36,7 +41,9 @@ impl Scheduler {
         let now = Timestamp::now();
         let mut agents = self.agents.all();
         let soonest = agents.iter().flatten().filter_map(|agent| agent.next_run(now)).min();
-        self.pause = soonest.map_or(POLL_INTERVAL, |at| now.duration_until(at).unsigned_abs().min(POLL_INTERVAL));
+        self.pause = soonest.map_or(POLL_INTERVAL, |at| {
+            now.duration_until(at).unsigned_abs().min(POLL_INTERVAL)
+        });
         // A clock that is set back must not repeat a run.
         self.done_until = now.max(since);
         if self.lock.is_none() && soonest.is_some() {

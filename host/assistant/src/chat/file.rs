@@ -54,7 +54,12 @@ impl ChatFile {
     pub(super) fn new(path: PathBuf, agent: Option<Name>, root: &str) -> Self {
         Self {
             path,
-            header: Header { version: VERSION, started: Timestamp::now(), root: root.to_owned(), agent },
+            header: Header {
+                version: VERSION,
+                started: Timestamp::now(),
+                root: root.to_owned(),
+                agent,
+            },
             file: None,
             end: 0,
         }
@@ -65,7 +70,15 @@ impl ChatFile {
         let file = locked(private().create(false), &path).map_err(StoreError::io("open", &path))?;
         let (header, mut reader) = Reader::open(&path)?;
         let lines = std::iter::from_fn(|| reader.next().transpose()).collect::<Result<_, _>>()?;
-        Ok((Self { header, file: Some(file), end: reader.end, path }, lines))
+        Ok((
+            Self {
+                header,
+                file: Some(file),
+                end: reader.end,
+                path,
+            },
+            lines,
+        ))
     }
 
     pub(super) fn header(&self) -> &Header {
@@ -77,8 +90,14 @@ impl ChatFile {
     }
 
     fn write(&mut self, line: &Line) -> io::Result<()> {
-        let header = (self.end == 0).then(|| serde_json::to_string(&self.header)).transpose()?;
-        let text: String = header.into_iter().chain([serde_json::to_string(line)?]).map(|json| json + "\n").collect();
+        let header = (self.end == 0)
+            .then(|| serde_json::to_string(&self.header))
+            .transpose()?;
+        let text: String = header
+            .into_iter()
+            .chain([serde_json::to_string(line)?])
+            .map(|json| json + "\n")
+            .collect();
         let file = match &mut self.file {
             Some(file) => file,
             none => {
@@ -88,7 +107,9 @@ impl ChatFile {
         };
         // An editor may have taken the end off the last line.
         let mut last = [b'\n'];
-        self.end.checked_sub(1).map_or(Ok(()), |at| file.read_exact_at(&mut last, at))?;
+        self.end
+            .checked_sub(1)
+            .map_or(Ok(()), |at| file.read_exact_at(&mut last, at))?;
         let text = if last == [b'\n'] { text } else { format!("\n{text}") };
         file.set_len(self.end)?;
         file.write_all(text.as_bytes())?;
@@ -117,10 +138,18 @@ pub(super) struct Reader {
 impl Reader {
     pub(super) fn open(path: &Path) -> Result<(Header, Self), StoreError> {
         let file = BufReader::new(File::open(path).map_err(StoreError::io("read", path))?);
-        let mut reader = Self { path: path.to_owned(), file, number: 0, end: 0 };
+        let mut reader = Self {
+            path: path.to_owned(),
+            file,
+            number: 0,
+            end: 0,
+        };
         let damaged = || StoreError::Damaged(path.to_owned(), "it has no header".to_owned());
         let header: serde_json::Value = reader.next()?.ok_or_else(damaged)?;
-        if let Some(version) = header.get("version").and_then(|it| u32::deserialize(it).ok()).filter(|it| *it > VERSION)
+        if let Some(version) = header
+            .get("version")
+            .and_then(|it| u32::deserialize(it).ok())
+            .filter(|it| *it > VERSION)
         {
             return Err(StoreError::Newer(path.to_owned(), version));
         }
@@ -130,7 +159,9 @@ impl Reader {
     pub(super) fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>, StoreError> {
         loop {
             let mut line = Vec::new();
-            self.file.read_until(b'\n', &mut line).map_err(StoreError::io("read", &self.path))?;
+            self.file
+                .read_until(b'\n', &mut line)
+                .map_err(StoreError::io("read", &self.path))?;
             if !line.ends_with(b"\n") && serde_json::from_slice::<IgnoredAny>(&line).is_err() {
                 return Ok(None);
             }

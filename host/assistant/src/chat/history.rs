@@ -30,8 +30,14 @@ impl History {
     pub(super) fn new(file: ChatFile, lines: Vec<Line>, vault: &Arc<Vault>) -> Self {
         let mut wakes = Wakes::default();
         lines.iter().for_each(|line| wakes.follow(line));
-        let store = Store { state: Mutex::new((file, wakes)), vault: vault.clone() };
-        Self { messages: lines.into_iter().filter_map(message_of).collect(), store: Arc::new(store) }
+        let store = Store {
+            state: Mutex::new((file, wakes)),
+            vault: vault.clone(),
+        };
+        Self {
+            messages: lines.into_iter().filter_map(message_of).collect(),
+            store: Arc::new(store),
+        }
     }
 
     pub(super) fn wake_scheduler(&self) -> Arc<dyn WakeScheduler> {
@@ -72,7 +78,9 @@ impl Transcript for History {
 impl Store {
     fn append(&self, line: &Line) -> Result<(), ToolError> {
         let (file, wakes) = &mut *lock(&self.state);
-        file.append(line).map(|()| wakes.follow(line)).map_err(ToolError::failed)
+        file.append(line)
+            .map(|()| wakes.follow(line))
+            .map_err(ToolError::failed)
     }
 }
 
@@ -80,7 +88,10 @@ impl WakeScheduler for Store {
     fn set(&self, delay: Duration, note: String) -> Result<(), ToolError> {
         lock(&self.state).1.ensure_room()?;
         let note = self.vault.open()?.redact_text(&note).into_owned();
-        self.append(&Line::Wake(Wake { at: Timestamp::now() + delay, note }))
+        self.append(&Line::Wake(Wake {
+            at: Timestamp::now() + delay,
+            note,
+        }))
     }
 }
 

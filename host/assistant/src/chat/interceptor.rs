@@ -21,7 +21,11 @@ pub(super) struct InChat {
 impl Interceptor for InChat {
     fn before_call(&self, call: &Call<'_>, Context { authority, .. }: &mut Context) {
         authority.wakes = Some(self.wakes.clone());
-        let args = authority.world.secrets.if_open().map_or(call.args.into(), |it| it.redact_text(call.args));
+        let args = authority
+            .world
+            .secrets
+            .if_open()
+            .map_or(call.args.into(), |it| it.redact_text(call.args));
         self.observer.call_began(authority.call.number(), call, &args);
     }
 

@@ -72,7 +72,12 @@ impl Chat {
         assistant.model()?.0.endpoint()?;
         let id = assistant.chats().find(id)?;
         let (file, lines) = ChatFile::open(assistant.chats().path(&id))?;
-        let agent = file.header().agent.as_ref().map(|name| assistant.agents().get(name)).transpose()?;
+        let agent = file
+            .header()
+            .agent
+            .as_ref()
+            .map(|name| assistant.agents().get(name))
+            .transpose()?;
         Ok(Self::new(assistant, id, agent, file, lines))
     }
 
@@ -120,12 +125,22 @@ impl Chat {
     /// Takes one turn, as one run in the audit log, and returns the model's last words. Drop it to cancel the turn.
     pub async fn turn(&mut self, turn_input: TurnInput, frontend: Frontend<'_>) -> Result<String, ToolError> {
         let assistant = &self.assistant;
-        let Frontend { approver, observer, show } = frontend;
+        let Frontend {
+            approver,
+            observer,
+            show,
+        } = frontend;
         let (model, budget) = assistant.model()?;
         let runtime = &assistant.runtime;
-        let in_chat = InChat { wakes: self.history.wake_scheduler(), observer: observer.clone() };
+        let in_chat = InChat {
+            wakes: self.history.wake_scheduler(),
+            observer: observer.clone(),
+        };
         let mut session = Session::new(runtime, approver, observer).with(Arc::new(in_chat));
-        assistant.servers.list(|start| self.may_use_from(start), runtime.limits.timeout).await;
+        assistant
+            .servers
+            .list(|start| self.may_use_from(start), runtime.limits.timeout)
+            .await;
         if let Some(agent) = &self.agent {
             session = session.caged(Caller::Agent(agent.name.to_string()), &agent.cage(&runtime.all_tools)?);
         }
@@ -137,9 +152,15 @@ impl Chat {
             TurnInput::Woke(wake) => self.history.wake(wake)?,
         }
         self.history.redact(&secrets);
-        Turn { model, system: &secrets.redact_text(&system), tools: &session, budget, show }
-            .run(&mut self.history)
-            .await
+        Turn {
+            model,
+            system: &secrets.redact_text(&system),
+            tools: &session,
+            budget,
+            show,
+        }
+        .run(&mut self.history)
+        .await
     }
 }
 

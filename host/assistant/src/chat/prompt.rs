@@ -35,7 +35,11 @@ pub(super) fn system_prompt(assistant: &Assistant, session: &Session) -> Result<
     if session.tools().find("memory_read").is_ok() {
         prompt += &catalogue(
             "Memory notes, which memory_read reads:",
-            session.runtime().world.memory.catalogue(session.run().permit_reading(&RootId::Memory))?,
+            session
+                .runtime()
+                .world
+                .memory
+                .catalogue(session.run().permit_reading(&RootId::Memory))?,
         );
     }
     Ok(prompt)
@@ -47,15 +51,26 @@ fn persona(workspace: &Path) -> Result<String, ToolError> {
     };
     let text = read_bounded(&path, LARGEST_PERSONA).and_then(decode);
     let text = text.map_err(|error| ToolError::usage(format!("cannot read {}: {error}", path.display())))?;
-    Ok(if text.trim().is_empty() { PERSONA.to_owned() } else { text.trim().replace("\r\n", "\n") })
+    Ok(if text.trim().is_empty() {
+        PERSONA.to_owned()
+    } else {
+        text.trim().replace("\r\n", "\n")
+    })
 }
 
 /// Each entry stays on its one line, so a stranger's description cannot pass for another part of the prompt.
 fn catalogue(heading: &str, entries: impl ExactSizeIterator<Item = (String, String)>) -> String {
     let mut left = entries.len();
-    let mut text = if left == 0 { String::new() } else { format!("\n\n{heading}") };
+    let mut text = if left == 0 {
+        String::new()
+    } else {
+        format!("\n\n{heading}")
+    };
     for (name, about) in entries {
-        let entry = format!("{name}: {about}").split_whitespace().collect::<Vec<_>>().join(" ");
+        let entry = format!("{name}: {about}")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         let line = format!("\n- {}", clip(&entry, LONGEST_ENTRY));
         if Size::of(text.len() + line.len()) > LARGEST_CATALOGUE {
             return format!("{text}\n({left} more are not listed.)");

@@ -37,7 +37,10 @@ impl Chats {
     /// Every chat, the latest first, or the reason why it cannot be read. Each is read only when it is reached.
     pub fn list(&self) -> impl Iterator<Item = Result<Summary, ToolError>> {
         let updated = |path: &Path| path.metadata().and_then(|file| file.modified()).ok()?.try_into().ok();
-        let mut all: Vec<_> = self.ids().filter_map(|id| Some((updated(&self.path(&id))?, id))).collect();
+        let mut all: Vec<_> = self
+            .ids()
+            .filter_map(|id| Some((updated(&self.path(&id))?, id)))
+            .collect();
         all.sort();
         all.into_iter().rev().map(|(updated, id)| {
             let read = Reader::open(&self.path(&id)).and_then(|(header, mut rest)| Ok((header, rest.next()?)));
@@ -48,7 +51,13 @@ impl Chats {
                 }
                 _ => String::new(),
             };
-            Ok(Summary { id, started, updated, agent, title })
+            Ok(Summary {
+                id,
+                started,
+                updated,
+                agent,
+                title,
+            })
         })
     }
 

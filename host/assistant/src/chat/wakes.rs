@@ -24,7 +24,9 @@ pub struct Wake {
 impl Wake {
     /// A plugin can set one too, so it must not pass for the user's words.
     pub(super) fn message(&self) -> Message {
-        Message::User { text: format!("[This is a wake that a tool call set, and not the user.] {}", self.note) }
+        Message::User {
+            text: format!("[This is a wake that a tool call set, and not the user.] {}", self.note),
+        }
     }
 }
 
@@ -72,7 +74,10 @@ mod tests {
     #[test]
     fn a_chat_stops_waking_itself_until_the_user_speaks() {
         let mut wakes = Wakes::default();
-        let wake = Wake { at: Timestamp::UNIX_EPOCH, note: String::new() };
+        let wake = Wake {
+            at: Timestamp::UNIX_EPOCH,
+            note: String::new(),
+        };
         for _ in 0..MOST_IN_A_ROW {
             wakes.ensure_room().unwrap();
             wakes.follow(&Line::Wake(wake.clone()));

@@ -42,13 +42,25 @@ mod tests {
     fn a_result_is_cut_between_characters_and_says_how_much_is_missing() {
         assert_eq!(shortened("é".repeat(5), Size(10)), "ééééé");
         let short = shortened(format!("a{}z", "é".repeat(50)), Size(10));
-        assert!(short.starts_with("aééé\n[") && short.contains("94 of its 102") && short.ends_with("]\nz"), "{short}");
+        assert!(
+            short.starts_with("aééé\n[") && short.contains("94 of its 102") && short.ends_with("]\nz"),
+            "{short}"
+        );
     }
 
     #[test]
     fn whole_turns_go_from_the_start_and_the_last_one_stays_whatever_its_size() {
-        let turn = [Message::User { text: "12345".into() }, Message::Tool { id: String::new(), text: "12345".into() }];
+        let turn = [
+            Message::User { text: "12345".into() },
+            Message::Tool {
+                id: String::new(),
+                text: "12345".into(),
+            },
+        ];
         let messages = [turn.clone(), turn.clone(), turn].concat();
-        assert_eq!([0, 19, 20, 29, 30].map(|limit| latest_turns(&messages, Size(limit)).len()), [2, 2, 4, 4, 6]);
+        assert_eq!(
+            [0, 19, 20, 29, 30].map(|limit| latest_turns(&messages, Size(limit)).len()),
+            [2, 2, 4, 4, 6]
+        );
     }
 }

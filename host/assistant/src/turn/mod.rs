@@ -78,9 +78,19 @@ impl Turn<'_> {
                 return Ok(reply.text.clone());
             }
             // One at a time, so that effects and questions come in the order that the model wrote them.
-            for ToolCall { id, name, arguments, .. } in unanswered(transcript.messages()) {
-                let text = self.tools.call(&name, &arguments).await.unwrap_or_else(|error| error.to_guest());
-                transcript.add(Message::Tool { id, text: fit::shortened(text, self.budget.result) })?;
+            for ToolCall {
+                id, name, arguments, ..
+            } in unanswered(transcript.messages())
+            {
+                let text = self
+                    .tools
+                    .call(&name, &arguments)
+                    .await
+                    .unwrap_or_else(|error| error.to_guest());
+                transcript.add(Message::Tool {
+                    id,
+                    text: fit::shortened(text, self.budget.result),
+                })?;
             }
         }
         Err(ToolError::limit(format!(
@@ -93,7 +103,18 @@ impl Turn<'_> {
     async fn ask(&self, all: &[Message], tools: &[Offer], history: &mut Size) -> Result<Reply, ToolError> {
         loop {
             let messages = fit::latest_turns(all, *history);
-            let mut refusal = match self.model.reply(Prompt { system: self.system, messages, tools }, self.show).await {
+            let mut refusal = match self
+                .model
+                .reply(
+                    Prompt {
+                        system: self.system,
+                        messages,
+                        tools,
+                    },
+                    self.show,
+                )
+                .await
+            {
                 Err(error) if error.code == Code::TooLarge => error,
                 other => return other,
             };
@@ -112,16 +133,26 @@ impl Turn<'_> {
 /// Gives a result to each call that a cancelled turn left without one. Do this before the next message of the user's.
 pub fn close_open_calls(transcript: &mut dyn Transcript) -> Result<(), ToolError> {
     let reasons = ["the turn was cut short during this call, which may or may not have had its effect"];
-    let reasons = reasons.into_iter().chain(std::iter::repeat("the turn was cut short before this call was made"));
+    let reasons = reasons
+        .into_iter()
+        .chain(std::iter::repeat("the turn was cut short before this call was made"));
     for (ToolCall { id, .. }, reason) in unanswered(transcript.messages()).into_iter().zip(reasons) {
-        transcript.add(Message::Tool { id, text: Code::Failed.because(reason).to_guest() })?;
+        transcript.add(Message::Tool {
+            id,
+            text: Code::Failed.because(reason).to_guest(),
+        })?;
     }
     Ok(())
 }
 
 /// The calls of the last reply that have no result yet.
 fn unanswered(messages: &[Message]) -> Vec<ToolCall> {
-    match messages.iter().rev().enumerate().find(|(_, message)| !matches!(message, Message::Tool { .. })) {
+    match messages
+        .iter()
+        .rev()
+        .enumerate()
+        .find(|(_, message)| !matches!(message, Message::Tool { .. }))
+    {
         Some((results, Message::Assistant(reply))) => reply.calls.iter().skip(results).cloned().collect(),
         _ => Vec::new(),
     }

@@ -16,7 +16,9 @@ pub fn merge(json: &str, pairs: &[(String, String)], schema: &Value) -> Result<S
         serde_json::from_str(json).map_err(|error| format!("the arguments are not a JSON object: {error}"))?;
     let mut seen = HashSet::new();
     for (key, text) in pairs {
-        let property = forms(schema, schema, DEEPEST).into_iter().find_map(|form| form.get("properties")?.get(key));
+        let property = forms(schema, schema, DEEPEST)
+            .into_iter()
+            .find_map(|form| form.get("properties")?.get(key));
         let value = typed(text, property, schema, DEEPEST)
             .map_err(|types| format!("--arg {key}: `{text}` is not of type {types}"))?;
         match (seen.insert(key), args.get_mut(key), value) {
@@ -34,16 +36,27 @@ pub fn merge(json: &str, pairs: &[(String, String)], schema: &Value) -> Result<S
 }
 
 fn elements(value: Value) -> Vec<Value> {
-    if let Value::Array(elements) = value { elements } else { vec![value] }
+    if let Value::Array(elements) = value {
+        elements
+    } else {
+        vec![value]
+    }
 }
 
 /// `text` as a value that fits `schema`, or else the types that would have.
-#[expect(clippy::cmp_owned, reason = "it compares the JSON text, where `Value == str` compares a JSON string")]
+#[expect(
+    clippy::cmp_owned,
+    reason = "it compares the JSON text, where `Value == str` compares a JSON string"
+)]
 fn typed(text: &str, schema: Option<&Value>, root: &Value, depth: usize) -> Result<Value, String> {
     let forms = schema.map(|schema| forms(schema, root, DEEPEST)).unwrap_or_default();
     let mut seen = HashSet::new();
     // A long `enum` names a type for each of its values, and references can bring it up hundreds of times.
-    let types: Vec<_> = forms.iter().flat_map(|form| types(form)).filter(|name| seen.insert(*name)).collect();
+    let types: Vec<_> = forms
+        .iter()
+        .flat_map(|form| types(form))
+        .filter(|name| seen.insert(*name))
+        .collect();
     let parsed = serde_json::from_str::<Value>(text).ok();
     let fits = |value: &Value| types.contains(&type_of(value)) || value.is_number() && types.contains(&"number");
     match parsed {
@@ -55,25 +68,44 @@ fn typed(text: &str, schema: Option<&Value>, root: &Value, depth: usize) -> Resu
             let items = forms.iter().find_map(|form| form.get("items"));
             Ok(Value::Array(vec![typed(text, items, root, depth - 1)?]))
         }
-        _ => Err(types.into_iter().filter(|name| *name != "null").collect::<Vec<_>>().join(" or ")),
+        _ => Err(types
+            .into_iter()
+            .filter(|name| *name != "null")
+            .collect::<Vec<_>>()
+            .join(" or ")),
     }
 }
 
 /// `schema`, what it refers to, and its alternatives.
 fn forms<'a>(schema: &'a Value, root: &'a Value, depth: usize) -> Vec<&'a Value> {
-    let referred = schema.get("$ref").and_then(|to| root.pointer(to.as_str()?.strip_prefix('#')?));
-    let listed = ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| schema.get(key)?.as_array()).flatten();
-    let inner = referred.into_iter().chain(listed).take(if depth == 0 { 0 } else { MOST_ALTERNATIVES });
-    [schema].into_iter().chain(inner.flat_map(|inner| forms(inner, root, depth - 1))).collect()
+    let referred = schema
+        .get("$ref")
+        .and_then(|to| root.pointer(to.as_str()?.strip_prefix('#')?));
+    let listed = ["anyOf", "oneOf", "allOf"]
+        .into_iter()
+        .filter_map(|key| schema.get(key)?.as_array())
+        .flatten();
+    let inner = referred
+        .into_iter()
+        .chain(listed)
+        .take(if depth == 0 { 0 } else { MOST_ALTERNATIVES });
+    [schema]
+        .into_iter()
+        .chain(inner.flat_map(|inner| forms(inner, root, depth - 1)))
+        .collect()
 }
 
 fn types(form: &Value) -> Vec<&str> {
     match (form.get("type"), form.get("enum")) {
         (Some(Value::Array(names)), _) => names.iter().filter_map(Value::as_str).collect(),
         (Some(name), _) => name.as_str().into_iter().collect(),
-        (None, values) => {
-            values.and_then(Value::as_array).into_iter().flatten().chain(form.get("const")).map(type_of).collect()
-        }
+        (None, values) => values
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .chain(form.get("const"))
+            .map(type_of)
+            .collect(),
     }
 }
 
@@ -132,8 +164,16 @@ mod tests {
 
     #[test]
     fn text_that_does_not_fit_is_refused() {
-        assert!(value(json!({ "type": "integer" }), &["1.5"]).unwrap_err().contains("not of type integer"));
-        assert!(value(json!({ "type": "string" }), &["a", "b"]).unwrap_err().contains("twice"));
+        assert!(
+            value(json!({ "type": "integer" }), &["1.5"])
+                .unwrap_err()
+                .contains("not of type integer")
+        );
+        assert!(
+            value(json!({ "type": "string" }), &["a", "b"])
+                .unwrap_err()
+                .contains("twice")
+        );
     }
 
     #[test]

@@ -68,9 +68,13 @@ async fn call(args: &Args, workspace: &Workspace, session: &Session) -> Result<V
         None => args.call_installed(workspace, session).await?.into_bytes(),
         Some(folder) if folder.is_dir() => {
             if args.input.is_some() || !args.uses.is_empty() {
-                return Err(Stop::usage("--input and --uses are for a bare module, and this plugin has a manifest"));
+                return Err(Stop::usage(
+                    "--input and --uses are for a bare module, and this plugin has a manifest",
+                ));
             }
-            args.call_plugin(&Plugin::local(Package::read(folder)?), &args.tool, session).await?.into_bytes()
+            args.call_plugin(&Plugin::local(Package::read(folder)?), &args.tool, session)
+                .await?
+                .into_bytes()
         }
         Some(file) if is_part_of_plugin(file) => {
             return Err(Stop::usage(format!(
@@ -89,7 +93,11 @@ async fn call(args: &Args, workspace: &Workspace, session: &Session) -> Result<V
 
 /// Whether `path` is a manifest or a script, which is better refused as such than as an invalid module.
 fn is_part_of_plugin(path: &Path) -> bool {
-    path.extension().is_some_and(|end| ["js", "json", "toml"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    path.extension().is_some_and(|end| {
+        ["js", "json", "toml"]
+            .iter()
+            .any(|known| end.eq_ignore_ascii_case(known))
+    })
 }
 
 impl Args {
@@ -109,25 +117,40 @@ impl Args {
                 return Ok(session.call_tool(Arc::new(tool), &untyped).await?);
             }
             // An unknown tool has no schema, and is left for the call to report, and to log.
-            let schema = session.tools().find(&self.tool).map(|tool| tool.parameters()).unwrap_or_default();
+            let schema = session
+                .tools()
+                .find(&self.tool)
+                .map(|tool| tool.parameters())
+                .unwrap_or_default();
             return Ok(session.call(&self.tool, &merge(&schema)?).await?);
         }
         let plugin = workspace.plugins().owner_of(&self.tool)?;
         let plugin =
             plugin.ok_or_else(|| Stop::usage(format!("--config is for a plugin's tool, and {} is none", self.tool)))?;
-        self.call_plugin(&plugin, self.tool.get(plugin.manifest().name.len() + 1..).unwrap_or_default(), session).await
+        self.call_plugin(
+            &plugin,
+            self.tool.get(plugin.manifest().name.len() + 1..).unwrap_or_default(),
+            session,
+        )
+        .await
     }
 
     async fn call_plugin(&self, plugin: &Plugin, tool: &str, session: &Session) -> Result<String, Stop> {
         let parameters = &plugin.tool(tool)?.parameters;
         let args = self.json(|| parameters.clone().into())?;
-        Ok(Arc::new(plugin.with_config(self.config.clone())).call(session, tool, &args).await?)
+        Ok(Arc::new(plugin.with_config(self.config.clone()))
+            .call(session, tool, &args)
+            .await?)
     }
 
     /// The JSON argument, with each `--arg` added.
     fn json(&self, schema: impl FnOnce() -> Value) -> Result<String, Stop> {
         let json = self.given_json()?;
-        if self.arg.is_empty() { Ok(json) } else { arguments::merge(&json, &self.arg, &schema()).map_err(Stop::usage) }
+        if self.arg.is_empty() {
+            Ok(json)
+        } else {
+            arguments::merge(&json, &self.arg, &schema()).map_err(Stop::usage)
+        }
     }
 
     fn given_json(&self) -> Result<String, Stop> {

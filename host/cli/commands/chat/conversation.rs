@@ -67,7 +67,10 @@ pub async fn run(chat: &mut Chat, workspace: &Workspace, input: Input, wait: boo
 }
 
 async fn with_a_pipe(chat: &mut Chat, workspace: &Workspace, json: bool) -> Result<(), Stop> {
-    let mut lines = FramedRead::new(tokio::io::stdin(), LinesCodec::new_with_max_length(MAX_MESSAGE.0 as usize));
+    let mut lines = FramedRead::new(
+        tokio::io::stdin(),
+        LinesCodec::new_with_max_length(MAX_MESSAGE.0 as usize),
+    );
     loop {
         let turn_input = tokio::select! {
             biased;
@@ -117,8 +120,14 @@ async fn with_a_person(chat: &mut Chat, workspace: &Workspace, json: bool) -> Re
 }
 
 fn greet(chat: &Chat, model: &str) {
-    let agent = chat.agent().map(|agent| format!(" as agent:{}", agent.name)).unwrap_or_default();
-    terminal::say(&format!("Chat {}, with {model}{agent}. Ctrl-C cancels a turn, and Ctrl-D ends.", chat.id()));
+    let agent = chat
+        .agent()
+        .map(|agent| format!(" as agent:{}", agent.name))
+        .unwrap_or_default();
+    terminal::say(&format!(
+        "Chat {}, with {model}{agent}. Ctrl-C cancels a turn, and Ctrl-D ends.",
+        chat.id()
+    ));
     let words = chat.messages().iter().rev().filter_map(|message| match message {
         Message::User { text } => Some(("asked", text)),
         Message::Assistant(reply) => Some(("answered", &reply.text)).filter(|_| !reply.text.trim().is_empty()),

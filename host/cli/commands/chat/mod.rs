@@ -46,7 +46,10 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
-    let workspace = global.open_with(Options { is_for_chat: true, ..global.options() })?;
+    let workspace = global.open_with(Options {
+        is_for_chat: true,
+        ..global.options()
+    })?;
     if args.list {
         return list(&workspace, global.json);
     }
@@ -58,11 +61,17 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     if chat.root() != workspace.root_name() {
         let then = escape_line(chat.root());
         let now = escape_line(workspace.root_name());
-        terminal::warn(&format!("this chat began with its files in {then}, and now has those in {now}; see --mnt"));
+        terminal::warn(&format!(
+            "this chat began with its files in {then}, and now has those in {now}; see --mnt"
+        ));
     }
     let input = match args.prompt {
         Some(text) => {
-            let text = if text == STDIN { input::text(STDIN.as_ref())? } else { text };
+            let text = if text == STDIN {
+                input::text(STDIN.as_ref())?
+            } else {
+                text
+            };
             if text.trim().is_empty() {
                 return Err(Stop::usage("the text for -p is empty"));
             }
@@ -87,7 +96,11 @@ pub async fn take_turn(chat: &mut Chat, turn_input: TurnInput, workspace: &Works
     };
     let text = display.finish().map(|()| words)??;
     if json {
-        writeln!(io::stdout(), "{}", terminal::json_line(&json!({ "chat": chat.id(), "text": text })))?;
+        writeln!(
+            io::stdout(),
+            "{}",
+            terminal::json_line(&json!({ "chat": chat.id(), "text": text }))
+        )?;
     }
     Ok(())
 }
@@ -95,17 +108,31 @@ pub async fn take_turn(chat: &mut Chat, turn_input: TurnInput, workspace: &Works
 fn latest(workspace: &Workspace) -> Result<String, ToolError> {
     let chats = workspace.assistant().chats();
     // One that cannot be read is not passed over, or the wrong chat would be resumed.
-    let own = chats.list().find(|chat| chat.as_ref().map_or(true, |chat| chat.agent.is_none()));
+    let own = chats
+        .list()
+        .find(|chat| chat.as_ref().map_or(true, |chat| chat.agent.is_none()));
     Ok(own.ok_or_else(|| ToolError::usage("there is no chat to continue"))??.id)
 }
 
 fn list(workspace: &Workspace, json: bool) -> Result<(), Stop> {
     let chats = workspace.assistant().chats();
-    let chats = chats.list().filter_map(|chat| chat.inspect_err(|error| terminal::warn(&error.message)).ok());
-    let row = |Summary { id, updated, agent, title, .. }: &Summary| {
+    let chats = chats
+        .list()
+        .filter_map(|chat| chat.inspect_err(|error| terminal::warn(&error.message)).ok());
+    let row = |Summary {
+                   id,
+                   updated,
+                   agent,
+                   title,
+                   ..
+               }: &Summary| {
         let agent = agent.as_deref().unwrap_or("-").to_owned();
         [id.clone(), terminal::local_time(*updated), agent, title.clone()]
     };
-    let table = Table { headings: ["CHAT", "UPDATED", "AGENT", "BEGINS"], row, when_empty: "There are no chats." };
+    let table = Table {
+        headings: ["CHAT", "UPDATED", "AGENT", "BEGINS"],
+        row,
+        when_empty: "There are no chats.",
+    };
     Ok(table.print(&chats.collect::<Vec<_>>(), json)?)
 }

@@ -31,6 +31,10 @@ pub async fn run(folder: &Path, global: &Global) -> Result<(), Stop> {
     if global.json {
         return Ok(Description::of_package(&package, None).print(true)?);
     }
-    terminal::say(&format!("{} is ready ({}), and matches its manifest.", package.manifest.name, package.size()));
+    terminal::say(&format!(
+        "{} is ready ({}), and matches its manifest.",
+        package.manifest.name,
+        package.size()
+    ));
     Ok(())
 }

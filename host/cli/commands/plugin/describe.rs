@@ -76,11 +76,24 @@ impl<'a> Description<'a> {
     }
 
     pub fn print(&self, json: bool) -> io::Result<()> {
-        writeln!(io::stdout(), "{}", if json { terminal::json_line(self) } else { self.in_words() }.trim_end())
+        writeln!(
+            io::stdout(),
+            "{}",
+            if json {
+                terminal::json_line(self)
+            } else {
+                self.in_words()
+            }
+            .trim_end()
+        )
     }
 
     pub fn row(&self) -> [String; 4] {
-        let uses = if self.permissions.uses.is_empty() { "-".to_owned() } else { joined(&self.permissions.uses) };
+        let uses = if self.permissions.uses.is_empty() {
+            "-".to_owned()
+        } else {
+            joined(&self.permissions.uses)
+        };
         let linked = if self.link.is_some() { " (linked)" } else { "" };
         [
             self.name.to_string(),
@@ -94,24 +107,40 @@ impl<'a> Description<'a> {
     pub fn in_words(&self) -> String {
         let version = clip(self.version, 30);
         let about = terminal::summary(self.description);
-        let mut text = format!("{}\n", escape_line(format!("{} {version}  {about}", self.name).trim_end()));
+        let mut text = format!(
+            "{}\n",
+            escape_line(format!("{} {version}  {about}", self.name).trim_end())
+        );
         let mut section = |heading: &str, lines: Vec<String>| {
             for (number, line) in lines.iter().enumerate() {
-                text += &format!("  {:13}{}\n", if number == 0 { heading } else { "" }, escape_line(line.trim_end()));
+                text += &format!(
+                    "  {:13}{}\n",
+                    if number == 0 { heading } else { "" },
+                    escape_line(line.trim_end())
+                );
             }
         };
         section(
             "Tools",
-            self.tools.iter().map(|tool| format!("{}  {}", tool.name, terminal::summary(tool.description))).collect(),
+            self.tools
+                .iter()
+                .map(|tool| format!("{}  {}", tool.name, terminal::summary(tool.description)))
+                .collect(),
         );
         section(
             "Skill",
-            self.skill.iter().map(|name| format!("{name}, whose scripts stay inside this cage")).collect(),
+            self.skill
+                .iter()
+                .map(|name| format!("{name}, whose scripts stay inside this cage"))
+                .collect(),
         );
         section("Digest", vec![self.digest.clone()]);
         section(
             "Linked to",
-            self.link.iter().map(|folder| format!("{}, where its code can change", folder.display())).collect(),
+            self.link
+                .iter()
+                .map(|folder| format!("{}, where its code can change", folder.display()))
+                .collect(),
         );
         section(
             "Instance",
@@ -124,26 +153,53 @@ impl<'a> Description<'a> {
         let credentials = self.permissions.credentials.iter();
         section(
             "Credentials",
-            credentials.map(|it| format!("{}: sent to {} as {}", it.name, it.host, it.header)).collect(),
+            credentials
+                .map(|it| format!("{}: sent to {} as {}", it.name, it.host, it.header))
+                .collect(),
         );
         section("Hosts", vec![self.hosts()]);
         section("Can use", self.uses());
-        section("Grants", self.grants.iter().flatten().map(|grant| grant.pattern.to_string()).collect());
+        section(
+            "Grants",
+            self.grants
+                .iter()
+                .flatten()
+                .map(|grant| grant.pattern.to_string())
+                .collect(),
+        );
         text
     }
 
     fn uses(&self) -> Vec<String> {
         let explain = |tool: &nocturn_tools::Definition| {
-            let condition = if tool.gate.is_some() { "if the gate allows" } else { "without asking" };
+            let condition = if tool.gate.is_some() {
+                "if the gate allows"
+            } else {
+                "without asking"
+            };
             format!("{}  {} ({condition})", tool.name, tool.description)
         };
-        let lines: Vec<_> = self.permissions.uses.iter().filter_map(|name| base_tool(name)).map(explain).collect();
-        if lines.is_empty() { vec!["no tool: it can only compute".to_owned()] } else { lines }
+        let lines: Vec<_> = self
+            .permissions
+            .uses
+            .iter()
+            .filter_map(|name| base_tool(name))
+            .map(explain)
+            .collect();
+        if lines.is_empty() {
+            vec!["no tool: it can only compute".to_owned()]
+        } else {
+            lines
+        }
     }
 
     fn hosts(&self) -> String {
-        let is_online =
-            self.permissions.uses.iter().filter_map(|name| base_tool(name)).any(|tool| tool.gate == Some(Kind::Net));
+        let is_online = self
+            .permissions
+            .uses
+            .iter()
+            .filter_map(|name| base_tool(name))
+            .any(|tool| tool.gate == Some(Kind::Net));
         match self.permissions.hosts.as_deref() {
             Some(hosts @ [_, ..]) => format!("at most {}", joined(hosts)),
             None if is_online => "any that the gate allows".to_owned(),
@@ -153,5 +209,9 @@ impl<'a> Description<'a> {
 }
 
 fn joined(things: impl IntoIterator<Item = impl ToString>) -> String {
-    things.into_iter().map(|thing| thing.to_string()).collect::<Vec<_>>().join(", ")
+    things
+        .into_iter()
+        .map(|thing| thing.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }

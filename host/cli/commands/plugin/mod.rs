@@ -1,6 +1,9 @@
 //! `nocturn plugin`
 
-#![expect(clippy::disallowed_methods, reason = "`new` and `build` write in the author's own folder")]
+#![expect(
+    clippy::disallowed_methods,
+    reason = "`new` and `build` write in the author's own folder"
+)]
 
 mod build;
 mod describe;

@@ -34,7 +34,11 @@ pub fn run(name: &Name, language: Language) -> Result<(), Stop> {
         let _ = fs::remove_dir_all(folder);
         return Err(Stop::failed(format!("cannot write into {name}: {error}")));
     }
-    let steps = ["build", "test", "install"].map(|step| format!("  nocturn plugin {step} {name}\n")).concat();
-    terminal::say(&format!("Made {name}/. Next:\n{steps}  nocturn call {name}_greet --arg name=world"));
+    let steps = ["build", "test", "install"]
+        .map(|step| format!("  nocturn plugin {step} {name}\n"))
+        .concat();
+    terminal::say(&format!(
+        "Made {name}/. Next:\n{steps}  nocturn call {name}_greet --arg name=world"
+    ));
     Ok(())
 }

@@ -42,15 +42,25 @@ pub async fn run(folder: &Path, only: Option<&str>, global: &Global) -> Result<(
         let open = |scratch: &Path| Workspace::open_for_case(scratch, global.options());
         let ran = Case::check(&path, folder, &package, &open, log.clone()).await;
         let complaints = ran.unwrap_or_else(|error| vec![error.message]);
-        let outcome = Outcome { name, passed: complaints.is_empty(), complaints, log: lock(&log.0).clone() };
+        let outcome = Outcome {
+            name,
+            passed: complaints.is_empty(),
+            complaints,
+            log: lock(&log.0).clone(),
+        };
         if !global.json {
             outcome.print()?;
         }
         outcomes.push(outcome);
     }
     if outcomes.is_empty() {
-        let named = only.map(|text| format!(" with `{text}` in its name")).unwrap_or_default();
-        return Err(Stop::usage(format!("there is no case{named} in {}", folder.join("tests").display())));
+        let named = only
+            .map(|text| format!(" with `{text}` in its name"))
+            .unwrap_or_default();
+        return Err(Stop::usage(format!(
+            "there is no case{named} in {}",
+            folder.join("tests").display()
+        )));
     }
     if global.json {
         writeln!(io::stdout(), "{}", terminal::json_line(&outcomes))?;
@@ -62,10 +72,19 @@ pub async fn run(folder: &Path, only: Option<&str>, global: &Global) -> Result<(
 
 impl Outcome {
     fn print(&self) -> io::Result<()> {
-        let (style, word) = if self.passed { (style::GOOD, "ok  ") } else { (style::ERROR, "FAIL") };
+        let (style, word) = if self.passed {
+            (style::GOOD, "ok  ")
+        } else {
+            (style::ERROR, "FAIL")
+        };
         let mut text = format!("{style}{word}{style:#} {}\n", escape_line(&self.name));
         let log = (!self.passed && !self.log.is_empty()).then(|| format!("it logged:\n{}", self.log));
-        for line in self.complaints.iter().chain(&log).flat_map(|complaint| complaint.lines()) {
+        for line in self
+            .complaints
+            .iter()
+            .chain(&log)
+            .flat_map(|complaint| complaint.lines())
+        {
             text += &format!("     {}\n", escape_block(line));
         }
         anstream::stdout().write_all(text.as_bytes())

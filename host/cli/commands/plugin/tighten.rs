@@ -18,23 +18,44 @@ pub fn run(folder: &Path, json: bool) -> Result<(), Stop> {
     if json {
         return Ok(writeln!(io::stdout(), "{}", terminal::json_line(&found))?);
     }
-    writeln!(io::stdout(), "uses = {}\nhosts = {}", toml_list(&found.uses), toml_list(&found.hosts))?;
+    writeln!(
+        io::stdout(),
+        "uses = {}\nhosts = {}",
+        toml_list(&found.uses),
+        toml_list(&found.hosts)
+    )?;
     let recordings = count(found.recordings, "recording");
     if found.unneeded.is_empty() {
         terminal::say(&format!("The manifest allows no more than was needed in {recordings}."));
     } else {
-        terminal::say(&format!("By {recordings}, the manifest can do without:\n  {}", found.unneeded.join("\n  ")));
+        terminal::say(&format!(
+            "By {recordings}, the manifest can do without:\n  {}",
+            found.unneeded.join("\n  ")
+        ));
     }
     if !found.missing.is_empty() {
-        terminal::warn(&format!("the manifest lacks what a recording needs: {}", found.missing.join(", ")));
+        terminal::warn(&format!(
+            "the manifest lacks what a recording needs: {}",
+            found.missing.join(", ")
+        ));
     }
     if !found.unrecorded.is_empty() {
-        terminal::warn(&format!("there is no recording of {}, which may need more", found.unrecorded.join(", ")));
+        terminal::warn(&format!(
+            "there is no recording of {}, which may need more",
+            found.unrecorded.join(", ")
+        ));
     }
     Ok(())
 }
 
 /// No tool's name or host has a character that would need an escape.
 fn toml_list(items: impl IntoIterator<Item: std::fmt::Display>) -> String {
-    format!("[{}]", items.into_iter().map(|item| format!("\"{item}\"")).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        items
+            .into_iter()
+            .map(|item| format!("\"{item}\""))
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }

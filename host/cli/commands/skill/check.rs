@@ -14,7 +14,10 @@ pub fn run(folder: &Path, json: bool) -> Result<(), Stop> {
     let checked = found.len() + skipped.len();
     let deviations = found.into_iter().flat_map(|skill| {
         let path = skill.path.display().to_string();
-        skill.document.deviations.into_iter().map(move |reason| Skipped { path: path.clone(), reason })
+        skill.document.deviations.into_iter().map(move |reason| Skipped {
+            path: path.clone(),
+            reason,
+        })
     });
     let problems: Vec<_> = deviations.chain(skipped).collect();
     let mut stdout = io::stdout().lock();
@@ -30,5 +33,9 @@ pub fn run(folder: &Path, json: bool) -> Result<(), Stop> {
         terminal::count(checked, "skill"),
         terminal::count(problems.len(), "problem")
     ));
-    if problems.is_empty() { Ok(()) } else { Err(Stop::Status(1)) }
+    if problems.is_empty() {
+        Ok(())
+    } else {
+        Err(Stop::Status(1))
+    }
 }

@@ -29,7 +29,10 @@ pub async fn run(folder: &Path, only: &[String], global: &Global) -> Result<(), 
         survey.pick(only)?;
     }
     let Survey { found, skipped } = survey;
-    let mut tally = Tally { skipped, ..Tally::default() };
+    let mut tally = Tally {
+        skipped,
+        ..Tally::default()
+    };
     let mut note = String::new();
     if !found.is_empty() {
         let details: String = found.iter().map(|skill| describe(skill, &workspace)).collect();
@@ -46,7 +49,9 @@ pub async fn run(folder: &Path, only: &[String], global: &Global) -> Result<(), 
         terminal::labelled(style::WARNING, "skipped", &escape_line(&format!("{path}: {reason}")));
     }
     let [installed, replaced, skipped] = [tally.installed.len(), tally.replaced.len(), tally.skipped.len()];
-    terminal::say(&format!("{installed} installed, {replaced} replaced, {skipped} skipped.{note}"));
+    terminal::say(&format!(
+        "{installed} installed, {replaced} replaced, {skipped} skipped.{note}"
+    ));
     if global.json {
         writeln!(io::stdout(), "{}", terminal::json_line(&tally))?;
     }
@@ -62,7 +67,10 @@ impl Tally {
         match outcome {
             Outcome::Installed => self.installed.push(skill.document.name.clone()),
             Outcome::Replaced => self.replaced.push(skill.document.name.clone()),
-            Outcome::Failed(reason) => self.skipped.push(Skipped { path: skill.path.display().to_string(), reason }),
+            Outcome::Failed(reason) => self.skipped.push(Skipped {
+                path: skill.path.display().to_string(),
+                reason,
+            }),
         }
     }
 }
@@ -70,17 +78,36 @@ impl Tally {
 /// It sums up, because a long list has scrolled off the screen by the time that it is asked.
 fn question(found: &[Found], workspace: &Workspace) -> String {
     let size = Size(found.iter().map(|skill| skill.extent().1.0).sum());
-    let replaced = found.iter().filter(|skill| workspace.skills().has_own(&skill.document.name)).count();
-    let replacing = if replaced == 0 { String::new() } else { format!(", replacing {replaced}") };
+    let replaced = found
+        .iter()
+        .filter(|skill| workspace.skills().has_own(&skill.document.name))
+        .count();
+    let replacing = if replaced == 0 {
+        String::new()
+    } else {
+        format!(", replacing {replaced}")
+    };
     format!("Install {} ({size}){replacing}?", terminal::count(found.len(), "skill"))
 }
 
 fn describe(skill: &Found, workspace: &Workspace) -> String {
     let name = &skill.document.name;
     let about = terminal::summary(&on_one_line(&skill.document.description));
-    let replaces = if workspace.skills().has_own(name) { "; replaces the installed one" } else { "" };
-    let warnings: String =
-        skill.document.deviations.iter().map(|it| format!("    warning: {}\n", escape_line(it))).collect();
+    let replaces = if workspace.skills().has_own(name) {
+        "; replaces the installed one"
+    } else {
+        ""
+    };
+    let warnings: String = skill
+        .document
+        .deviations
+        .iter()
+        .map(|it| format!("    warning: {}\n", escape_line(it)))
+        .collect();
     let (files, size) = skill.extent();
-    format!("{name} ({}, {size}{replaces})  {}\n{warnings}", terminal::count(files, "file"), escape_line(&about))
+    format!(
+        "{name} ({}, {size}{replaces})  {}\n{warnings}",
+        terminal::count(files, "file"),
+        escape_line(&about)
+    )
 }

@@ -31,8 +31,15 @@ struct Details {
 
 impl Summary {
     fn of(skill: &Skill) -> Self {
-        let source = skill.plugin.as_ref().map_or("user".to_owned(), |plugin| format!("plugin:{plugin}"));
-        Self { name: skill.document.name.clone(), source, description: skill.document.description.clone() }
+        let source = skill
+            .plugin
+            .as_ref()
+            .map_or("user".to_owned(), |plugin| format!("plugin:{plugin}"));
+        Self {
+            name: skill.document.name.clone(),
+            source,
+            description: skill.document.description.clone(),
+        }
     }
 }
 
@@ -40,10 +47,21 @@ pub fn list(global: &Global) -> Result<(), Stop> {
     let skills = global.open()?.skills().all().into_iter();
     let skills = skills.filter_map(|skill| skill.inspect_err(|error| terminal::warn(&error.message)).ok());
     let row = |skill: &Summary| {
-        [skill.name.to_string(), skill.source.clone(), terminal::summary(&on_one_line(&skill.description))]
+        [
+            skill.name.to_string(),
+            skill.source.clone(),
+            terminal::summary(&on_one_line(&skill.description)),
+        ]
     };
-    let table = Table { headings: ["SKILL", "SOURCE", "DESCRIPTION"], row, when_empty: "No skill is installed." };
-    Ok(table.print(&skills.map(|skill| Summary::of(&skill)).collect::<Vec<_>>(), global.json)?)
+    let table = Table {
+        headings: ["SKILL", "SOURCE", "DESCRIPTION"],
+        row,
+        when_empty: "No skill is installed.",
+    };
+    Ok(table.print(
+        &skills.map(|skill| Summary::of(&skill)).collect::<Vec<_>>(),
+        global.json,
+    )?)
 }
 
 pub fn show(name: &str, global: &Global) -> Result<(), Stop> {
@@ -52,13 +70,37 @@ pub fn show(name: &str, global: &Global) -> Result<(), Stop> {
     let summary = Summary::of(&skill);
     let uses = workspace.skills().permissions_of(&skill)?.uses;
     let files = skill.files()?;
-    let details = Details { summary, uses, files, instructions: skill.document.instructions };
-    Ok(writeln!(io::stdout(), "{}", if global.json { terminal::json_line(&details) } else { in_words(details) })?)
+    let details = Details {
+        summary,
+        uses,
+        files,
+        instructions: skill.document.instructions,
+    };
+    Ok(writeln!(
+        io::stdout(),
+        "{}",
+        if global.json {
+            terminal::json_line(&details)
+        } else {
+            in_words(details)
+        }
+    )?)
 }
 
-fn in_words(Details { summary, uses, files, instructions }: Details) -> String {
+fn in_words(
+    Details {
+        summary,
+        uses,
+        files,
+        instructions,
+    }: Details,
+) -> String {
     let listed = |things: Vec<String>| {
-        if things.is_empty() { "none".to_owned() } else { escape_line(&things.join(", ")).into_owned() }
+        if things.is_empty() {
+            "none".to_owned()
+        } else {
+            escape_line(&things.join(", ")).into_owned()
+        }
     };
     let description = on_one_line(&summary.description);
     let about = escape_line(&description);
@@ -75,6 +117,9 @@ pub async fn remove(name: &str, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     let name = workspace.skills().own(name).map_err(Stop::usage)?;
     terminal::confirm_removal(&name, global.yes).await?;
-    terminal::say(&format!("Removed {name}.{}", terminal::dropped(&skill::remove(workspace.installer(), &name)?)));
+    terminal::say(&format!(
+        "Removed {name}.{}",
+        terminal::dropped(&skill::remove(workspace.installer(), &name)?)
+    ));
     Ok(())
 }

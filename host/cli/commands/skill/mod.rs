@@ -81,12 +81,22 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         Command::Show { name } => installed::show(&name, global),
         Command::Remove { name } => installed::remove(&name, global).await,
         Command::Check { folder } => check::run(&folder, global.json),
-        Command::Run { name, script, preview, recording, args } => {
+        Command::Run {
+            name,
+            script,
+            preview,
+            recording,
+            args,
+        } => {
             let workspace = recording.open(global)?;
             let console = Console::new();
             let script = SkillScript::read(workspace.skills(), &name, &script)?;
             let session = recording.apply(console.session(&workspace))?;
-            preview.run(session, global, async |session| console.exit_with(script.run(session, args).await)).await
+            preview
+                .run(session, global, async |session| {
+                    console.exit_with(script.run(session, args).await)
+                })
+                .await
         }
     }
 }

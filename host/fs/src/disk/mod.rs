@@ -39,13 +39,18 @@ impl Disk {
     pub(crate) fn open_ambient(folder: &Path, id: RootId) -> io::Result<Self> {
         let location = folder.canonicalize()?;
         let dir = Dir::open_ambient_dir(&location, cap_std::ambient_authority())?;
-        Ok(Self { id, dir: Arc::new(dir), location: Arc::new(location) })
+        Ok(Self {
+            id,
+            dir: Arc::new(dir),
+            location: Arc::new(location),
+        })
     }
 
     pub(crate) fn metadata_at(&self, path: &RelativePath) -> io::Result<Metadata> {
-        self.dir
-            .symlink_metadata(path.to_string())
-            .map(|found| Metadata { kind: found.file_type(), length: found.len() })
+        self.dir.symlink_metadata(path.to_string()).map(|found| Metadata {
+            kind: found.file_type(),
+            length: found.len(),
+        })
     }
 
     pub(crate) fn link_at(&self, path: &RelativePath) -> Option<PathBuf> {
@@ -55,7 +60,9 @@ impl Disk {
     pub(crate) fn page_at(&self, path: &RelativePath, offset: u64, length: Option<u64>) -> io::Result<Vec<u8>> {
         // Merely opening a FIFO or a device has effects. `nonblock` and the second look are for one that comes meanwhile.
         ensure_regular(self.dir.metadata(path.to_string())?.file_type())?;
-        let file = self.dir.open_with(path.to_string(), OpenOptions::new().read(true).nonblock(true))?;
+        let file = self
+            .dir
+            .open_with(path.to_string(), OpenOptions::new().read(true).nonblock(true))?;
         let size = length_of_regular(&file)?;
         page(file, size, offset, length)
     }
@@ -65,7 +72,9 @@ impl Disk {
         let folder = folder.clone();
         Ok(Box::new(entries.map(move |entry| {
             let entry = entry?;
-            let path = folder.join(&entry.file_name().to_string_lossy()).ok_or(ErrorKind::InvalidFilename)?;
+            let path = folder
+                .join(&entry.file_name().to_string_lossy())
+                .ok_or(ErrorKind::InvalidFilename)?;
             Ok((path, entry.file_type()?))
         })))
     }
@@ -137,7 +146,11 @@ impl FileSystem for Disk {
                 ensure_regular(old.file_type())?;
             }
             let mut options = OpenOptions::new();
-            options.append(true).create(true).follow(FollowSymlinks::No).nonblock(true);
+            options
+                .append(true)
+                .create(true)
+                .follow(FollowSymlinks::No)
+                .nonblock(true);
             let mut file = folder.open_with(name, &options)?;
             let length = length_of_regular(&file)?;
             file.write_all(content).inspect_err(|_| drop(file.set_len(length)))
@@ -146,13 +159,19 @@ impl FileSystem for Disk {
 
     fn remove(&self, path: Checked<'_, Write>) -> io::Result<()> {
         self.in_folder_of(&path, Missing::Fail, |folder, name| {
-            if folder.symlink_metadata(name)?.is_dir() { folder.remove_dir(name) } else { folder.remove_file(name) }
+            if folder.symlink_metadata(name)?.is_dir() {
+                folder.remove_dir(name)
+            } else {
+                folder.remove_file(name)
+            }
         })
     }
 
     fn rename(&self, target: Checked<'_, Write, MoveTarget>) -> io::Result<()> {
         self.in_folder_of(&target.from, Missing::Fail, |old_folder, old_name| {
-            self.in_folder_of(&target.to, Missing::Create, |folder, name| old_folder.rename(old_name, folder, name))
+            self.in_folder_of(&target.to, Missing::Create, |folder, name| {
+                old_folder.rename(old_name, folder, name)
+            })
         })
     }
 

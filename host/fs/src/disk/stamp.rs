@@ -47,7 +47,13 @@ impl From<Metadata> for Stamp {
             _ => Shape::Special,
         };
         let modified = (found.mtime(), found.mtime_nsec());
-        Self { shape, mode: found.mode() & 0o777, inode: found.ino(), length: found.len(), modified }
+        Self {
+            shape,
+            mode: found.mode() & 0o777,
+            inode: found.ino(),
+            length: found.len(),
+            modified,
+        }
     }
 }
 
@@ -63,8 +69,10 @@ impl Disk {
     /// Adds a regular file's content to `bytes`. `length` is what its stamp says, and no more is read.
     pub(crate) fn load(&self, path: &RelativePath, length: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
         self.in_folder_of(path, Missing::Fail, |folder, name| {
-            let file =
-                folder.open_with(name, OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true))?;
+            let file = folder.open_with(
+                name,
+                OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true),
+            )?;
             length_of_regular(&file)?;
             file.take(length).read_to_end(bytes).map(drop)
         })
@@ -73,7 +81,10 @@ impl Disk {
     /// What a symlink points at.
     pub(crate) fn link_text(&self, path: &RelativePath) -> io::Result<String> {
         let target = self.in_folder_of(path, Missing::Fail, |folder, name| folder.read_link_contents(name))?;
-        target.into_os_string().into_string().map_err(|_| io::Error::other("it leads to a name that is not UTF-8"))
+        target
+            .into_os_string()
+            .into_string()
+            .map_err(|_| io::Error::other("it leads to a name that is not UTF-8"))
     }
 }
 

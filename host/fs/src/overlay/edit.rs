@@ -24,14 +24,25 @@ impl Overlay {
         let mode = if old.is_some() { self.mode(path)? } else { None };
         let total = self.content_without(path)? + content.len() as u64;
         self.make_room(&folders, [path], total)?;
-        self.set(path, Some(Node::File { mode, content: content.to_owned() }));
+        self.set(
+            path,
+            Some(Node::File {
+                mode,
+                content: content.to_owned(),
+            }),
+        );
         Ok(())
     }
 
     pub(super) fn append(&mut self, path: &RelativePath, more: &[u8]) -> io::Result<()> {
-        let Some(old) = self.existing(path)? else { return self.replace(path, more) };
+        let Some(old) = self.existing(path)? else {
+            return self.replace(path, more);
+        };
         ensure_regular(old.kind)?;
-        let total = self.content_without(path)?.saturating_add(old.length).saturating_add(more.len() as u64);
+        let total = self
+            .content_without(path)?
+            .saturating_add(old.length)
+            .saturating_add(more.len() as u64);
         ensure_fits(total)?;
         if let Some(Some(Node::File { content, .. })) = self.changed.get_mut(path) {
             content.extend_from_slice(more);
@@ -65,7 +76,11 @@ impl Overlay {
             return Ok(());
         }
         let folders = self.missing_folders(to)?;
-        subtree.folders.iter().chain([&folder_of(from)?]).try_for_each(|folder| self.ensure_writable(folder))?;
+        subtree
+            .folders
+            .iter()
+            .chain([&folder_of(from)?])
+            .try_for_each(|folder| self.ensure_writable(folder))?;
         match self.existing(to)?.map(|old| old.kind.is_dir()) {
             Some(true) if is_folder || from.moved(to, to).is_some() => self.ensure_empty(to)?,
             Some(true) => return Err(ErrorKind::IsADirectory.into()),
@@ -92,9 +107,15 @@ impl Overlay {
     /// Renaming one name of a file to another of its names does nothing.
     fn are_hard_links(&self, one: &RelativePath, other: &RelativePath) -> bool {
         let identity = |path| {
-            let Ok(Source::Disk(real)) = self.source(path) else { return None };
-            let file =
-                self.disk.dir.symlink_metadata(real.as_str()).ok().filter(|it| !it.is_dir() && it.nlink() > 1)?;
+            let Ok(Source::Disk(real)) = self.source(path) else {
+                return None;
+            };
+            let file = self
+                .disk
+                .dir
+                .symlink_metadata(real.as_str())
+                .ok()
+                .filter(|it| !it.is_dir() && it.nlink() > 1)?;
             Some((file.dev(), file.ino()))
         };
         identity(one).is_some_and(|file| identity(other) == Some(file))
@@ -109,7 +130,9 @@ impl Overlay {
 
     /// What on the disk is seen at `path`, if that is where it comes from.
     fn real(&mut self, path: &RelativePath) -> io::Result<Option<(RelativePath, Stamp)>> {
-        let Source::Disk(real) = self.source(path)? else { return Ok(None) };
+        let Source::Disk(real) = self.source(path)? else {
+            return Ok(None);
+        };
         let real = real.clone();
         let stamp = self.first_found(&real)?;
         let lost = || io::Error::other("a file has gone meanwhile, or its name is not UTF-8");
@@ -141,25 +164,39 @@ impl Overlay {
 
     fn ensure_writable(&self, path: &RelativePath) -> io::Result<()> {
         match (self.source(path)?, self.changed.get(path)) {
-            (Source::Disk(real), _) => {
-                Ok(accessat(&*self.disk.dir, real.to_string(), Access::WRITE_OK, AtFlags::empty())?)
-            }
+            (Source::Disk(real), _) => Ok(accessat(
+                &*self.disk.dir,
+                real.to_string(),
+                Access::WRITE_OK,
+                AtFlags::empty(),
+            )?),
             (_, Some(Some(Node::Folder { mode: Some(mode) }))) if mode & 0o200 == 0 => Err(Errno::ACCESS.into()),
             _ => Ok(()),
         }
     }
 
     fn ensure_empty(&self, folder: &RelativePath) -> io::Result<()> {
-        self.entries_at(folder)?.next().map_or(Ok(()), |_| Err(ErrorKind::DirectoryNotEmpty.into()))
+        self.entries_at(folder)?
+            .next()
+            .map_or(Ok(()), |_| Err(ErrorKind::DirectoryNotEmpty.into()))
     }
 
     /// The content that is held once what is at `path` has been dropped. A real file is then kept, for undo.
     fn content_without(&mut self, path: &RelativePath) -> io::Result<u64> {
-        let Some(old) = self.existing(path)? else { return Ok(self.content) };
+        let Some(old) = self.existing(path)? else {
+            return Ok(self.content);
+        };
         Ok(match self.real(path)? {
             None => self.content.saturating_sub(old.length),
-            Some((_, Stamp { shape: Shape::Special, .. })) => {
-                return Err(io::Error::other("a preview cannot remove a special file, as that could not be undone"));
+            Some((
+                _,
+                Stamp {
+                    shape: Shape::Special, ..
+                },
+            )) => {
+                return Err(io::Error::other(
+                    "a preview cannot remove a special file, as that could not be undone",
+                ));
             }
             Some((_, stamp)) => self.content.saturating_add(stamp.length),
         })
@@ -173,7 +210,11 @@ impl Overlay {
         content: u64,
     ) -> io::Result<()> {
         ensure_fits(content)?;
-        let new: Vec<_> = folders.iter().chain(paths).filter(|path| !self.changed.contains_key(*path)).collect();
+        let new: Vec<_> = folders
+            .iter()
+            .chain(paths)
+            .filter(|path| !self.changed.contains_key(*path))
+            .collect();
         let names = self.names + new.iter().map(|path| path.as_str().len() as u64).sum::<u64>();
         if self.changed.len() + new.len() > MOST_PATHS || names > MOST_NAMES.0 {
             return Err(too_much(&format!("{MOST_PATHS} paths, of {MOST_NAMES} in all")));
@@ -204,9 +245,16 @@ fn folder_of(path: &RelativePath) -> io::Result<RelativePath> {
 }
 
 fn ensure_fits(content: u64) -> io::Result<()> {
-    if content > MOST_CONTENT.0 { Err(too_much(&format!("{MOST_CONTENT} of new and old content"))) } else { Ok(()) }
+    if content > MOST_CONTENT.0 {
+        Err(too_much(&format!("{MOST_CONTENT} of new and old content")))
+    } else {
+        Ok(())
+    }
 }
 
 fn too_much(limit: &str) -> io::Error {
-    io::Error::new(ErrorKind::FileTooLarge, format!("a preview holds at most {limit}; split the work"))
+    io::Error::new(
+        ErrorKind::FileTooLarge,
+        format!("a preview holds at most {limit}; split the work"),
+    )
 }

@@ -81,19 +81,33 @@ impl Overlay {
                 other => is_gone |= other.is_some(),
             }
         }
-        if is_gone { Err(ErrorKind::NotFound.into()) } else { Ok(Source::Disk(path)) }
+        if is_gone {
+            Err(ErrorKind::NotFound.into())
+        } else {
+            Ok(Source::Disk(path))
+        }
     }
 
     fn metadata_at(&self, path: &RelativePath) -> io::Result<Metadata> {
         match self.source(path)? {
             Source::Disk(path) => self.disk.metadata_at(path),
-            Source::Folder => Ok(Metadata { kind: FileType::dir(), length: 0 }),
-            Source::File(content) => Ok(Metadata { kind: FileType::file(), length: content.len() as u64 }),
+            Source::Folder => Ok(Metadata {
+                kind: FileType::dir(),
+                length: 0,
+            }),
+            Source::File(content) => Ok(Metadata {
+                kind: FileType::file(),
+                length: content.len() as u64,
+            }),
         }
     }
 
     fn link_at(&self, path: &RelativePath) -> Option<PathBuf> {
-        if let Source::Disk(path) = self.source(path).ok()? { self.disk.link_at(path) } else { None }
+        if let Source::Disk(path) = self.source(path).ok()? {
+            self.disk.link_at(path)
+        } else {
+            None
+        }
     }
 
     fn page_at(&mut self, path: &RelativePath, offset: u64, length: Option<u64>) -> io::Result<Vec<u8>> {

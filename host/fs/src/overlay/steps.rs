@@ -19,7 +19,9 @@ impl Overlay {
         let overlay = std::mem::replace(self, Self::over(self.disk.clone()));
         let mut transition = Transition::under(&overlay.disk.id);
         let renamed = overlay.renamed(&transition);
-        let Self { disk, changed, found, .. } = overlay;
+        let Self {
+            disk, changed, found, ..
+        } = overlay;
         let mut stale = Vec::new();
         let mut usual_mode = None;
         for (path, node) in changed {
@@ -32,13 +34,23 @@ impl Overlay {
             let before = match (renamed.get(&path), stamp) {
                 (Some(renamed), _) => renamed.clone(),
                 (None, None) => State::Absent,
-                (None, Some(Stamp { shape: Shape::Folder, mode, .. })) => State::Folder { mode: Some(mode) },
-                (None, Some(Stamp { shape: Shape::Link, .. })) => {
-                    State::Link { target: disk.link_text(&path).map_err(unreadable)? }
-                }
+                (
+                    None,
+                    Some(Stamp {
+                        shape: Shape::Folder,
+                        mode,
+                        ..
+                    }),
+                ) => State::Folder { mode: Some(mode) },
+                (None, Some(Stamp { shape: Shape::Link, .. })) => State::Link {
+                    target: disk.link_text(&path).map_err(unreadable)?,
+                },
                 (None, Some(Stamp { mode, length, .. })) => {
                     let content = pack.add(|bytes| disk.load(&path, length, bytes)).map_err(unreadable)?;
-                    State::File { mode: Some(mode), content }
+                    State::File {
+                        mode: Some(mode),
+                        content,
+                    }
                 }
             };
             let mut after = match node {
@@ -49,14 +61,19 @@ impl Overlay {
                         bytes.append(&mut content);
                         Ok(())
                     });
-                    State::File { mode, content: content.map_err(unreadable)? }
+                    State::File {
+                        mode,
+                        content: content.map_err(unreadable)?,
+                    }
                 }
                 Some(Node::Moved(origin)) => renamed.get(&origin).cloned().unwrap_or(State::Absent),
             };
             // Something that was removed and made again may differ in nothing but its mode, so that has to be known.
             let mut usual = || match usual_mode {
                 Some(mode) => Ok(mode),
-                None => mode_of_a_new_file().map(|mode| *usual_mode.insert(mode)).map_err(unreadable),
+                None => mode_of_a_new_file()
+                    .map(|mode| *usual_mode.insert(mode))
+                    .map_err(unreadable),
             };
             match (&before, &mut after) {
                 (State::File { .. }, State::File { mode: mode @ None, .. }) => *mode = Some(usual()?),
@@ -69,7 +86,11 @@ impl Overlay {
                 transition.steps.push(Step { path, before, after });
             }
         }
-        if stale.is_empty() { Ok(transition) } else { Err(changed_meanwhile(disk.id.name(), &stale, "during the run")) }
+        if stale.is_empty() {
+            Ok(transition)
+        } else {
+            Err(changed_meanwhile(disk.id.name(), &stale, "during the run"))
+        }
     }
 
     /// What is to be renamed, by the path that it has on the disk.
@@ -83,7 +104,13 @@ impl Overlay {
             let stays = origin.folders().find(|folder| !self.changed.contains_key(*folder));
             let folder = stays.and_then(RelativePath::exact).unwrap_or_default();
             let via = folder.join(&format!("{}-{number}", transition.draft))?;
-            Some((origin.clone(), State::Renamed { stamp: (*self.found.get(origin)?)?, via }))
+            Some((
+                origin.clone(),
+                State::Renamed {
+                    stamp: (*self.found.get(origin)?)?,
+                    via,
+                },
+            ))
         };
         origins.enumerate().filter_map(rename).collect()
     }

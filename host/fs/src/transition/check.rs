@@ -16,7 +16,10 @@ impl Transition {
         let disk = &self.open_disk(workspace)?;
         let mut conflicts = Vec::new();
         for step in &self.steps {
-            conflicts.extend(self.conflict(step, disk, pack).map_err(failed("metadata_at at", &step.path))?);
+            conflicts.extend(
+                self.conflict(step, disk, pack)
+                    .map_err(failed("metadata_at at", &step.path))?,
+            );
         }
         conflicts.sort_unstable();
         conflicts.dedup();
@@ -49,7 +52,9 @@ impl Transition {
 
 impl Disk {
     pub(super) fn holds(&self, path: &RelativePath, state: &State, pack: &Pack) -> io::Result<bool> {
-        let Some(found) = self.stamp(path)? else { return Ok(*state == State::Absent) };
+        let Some(found) = self.stamp(path)? else {
+            return Ok(*state == State::Absent);
+        };
         Ok(match (state, found.shape) {
             (State::Folder { .. }, Shape::Folder) => true,
             (State::Renamed { stamp, .. }, _) => found == *stamp,

@@ -91,9 +91,13 @@ impl State {
 
     pub(super) fn is_same(&self, other: &Self, pack: &Pack) -> bool {
         match (self, other) {
-            (Self::File { mode, content }, Self::File { mode: other_mode, content: other }) => {
-                mode == other_mode && pack.get(content) == pack.get(other)
-            }
+            (
+                Self::File { mode, content },
+                Self::File {
+                    mode: other_mode,
+                    content: other,
+                },
+            ) => mode == other_mode && pack.get(content) == pack.get(other),
             _ => self == other,
         }
     }
@@ -103,24 +107,34 @@ impl Transition {
     /// A transition under `root` that has no steps.
     pub fn under(root: &RootId) -> Self {
         let draft = format!(".nocturn-{}", random_name(16));
-        Self { root: root.name().to_owned(), draft, steps: Vec::new() }
+        Self {
+            root: root.name().to_owned(),
+            draft,
+            steps: Vec::new(),
+        }
     }
 
     /// Turns it into the transition that takes it back.
     pub fn reverse(&mut self) {
-        self.steps.iter_mut().for_each(|step| std::mem::swap(&mut step.before, &mut step.after));
+        self.steps
+            .iter_mut()
+            .for_each(|step| std::mem::swap(&mut step.before, &mut step.after));
     }
 
     /// The step that changes `path`.
     pub fn step(&self, path: &str) -> Option<&Step> {
-        self.steps.get(self.steps.binary_search_by(|step| step.path.as_str().cmp(path)).ok()?)
+        self.steps
+            .get(self.steps.binary_search_by(|step| step.path.as_str().cmp(path)).ok()?)
     }
 
     /// An action for each path. As for the tools, a folder with a change inside needs none of its own.
     pub fn actions(&self) -> Vec<Action> {
         let root = RootId::named(&self.root);
         let folders: HashSet<_> = self.paths().filter_map(|path| path.folders().next()).collect();
-        self.paths().filter(|path| !folders.contains(path.as_str())).map(|path| root.change(path.clone())).collect()
+        self.paths()
+            .filter(|path| !folders.contains(path.as_str()))
+            .map(|path| root.change(path.clone()))
+            .collect()
     }
 
     fn paths(&self) -> impl Iterator<Item = &RelativePath> {
@@ -148,7 +162,19 @@ impl Transition {
 
 /// Names the paths under `root` that are not what they were.
 pub fn changed_meanwhile(root: &str, paths: &[RelativePath], when: &str) -> ToolError {
-    let named: Vec<_> = paths.iter().take(MOST_NAMED).map(|path| escape_line(path.as_str())).collect();
-    let more = if paths.len() > MOST_NAMED { format!(" and {} more", paths.len() - MOST_NAMED) } else { String::new() };
-    Code::Failed.because(format!("{}{more} under {} changed {when}", named.join(", "), escape_line(root)))
+    let named: Vec<_> = paths
+        .iter()
+        .take(MOST_NAMED)
+        .map(|path| escape_line(path.as_str()))
+        .collect();
+    let more = if paths.len() > MOST_NAMED {
+        format!(" and {} more", paths.len() - MOST_NAMED)
+    } else {
+        String::new()
+    };
+    Code::Failed.because(format!(
+        "{}{more} under {} changed {when}",
+        named.join(", "),
+        escape_line(root)
+    ))
 }

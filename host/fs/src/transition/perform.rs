@@ -25,7 +25,11 @@ impl Transition {
         if !permit.covers(&disk.id, self.paths()) {
             return Err(Code::Denied.because("the change goes beyond what was permitted"));
         }
-        let folders: BTreeSet<_> = self.steps.iter().filter_map(|step| Some(step.path.split()?.0)).collect();
+        let folders: BTreeSet<_> = self
+            .steps
+            .iter()
+            .filter_map(|step| Some(step.path.split()?.0))
+            .collect();
         let drafts: Vec<_> = folders.iter().filter_map(|folder| folder.join(&self.draft)).collect();
         for draft in &drafts {
             // There is one only after a crash or a full disk.
@@ -73,7 +77,9 @@ impl Transition {
                 if !is_there {
                     folder.create_dir(name)?;
                 }
-                mode.map_or(Ok(()), |mode| folder.set_permissions(name, Permissions::from_mode(mode)))
+                mode.map_or(Ok(()), |mode| {
+                    folder.set_permissions(name, Permissions::from_mode(mode))
+                })
             }
             State::File { mode, content } => {
                 let mut options = OpenOptions::new();

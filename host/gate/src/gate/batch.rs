@@ -53,7 +53,12 @@ impl Batch {
     /// Whom its actions are for, in order of appearance.
     pub fn callers(&self) -> Vec<Caller> {
         let mut seen = HashSet::new();
-        self.0.iter().map(|pending| &pending.principal.caller).filter(|caller| seen.insert(*caller)).cloned().collect()
+        self.0
+            .iter()
+            .map(|pending| &pending.principal.caller)
+            .filter(|caller| seen.insert(*caller))
+            .cloned()
+            .collect()
     }
 }
 
@@ -61,9 +66,14 @@ impl Permit<Batch> {
     /// Whether each of `paths` under `root` is one that it permits changing, or a folder on the way to one.
     pub fn covers<'a>(&self, root: &RootId, mut paths: impl Iterator<Item = &'a RelativePath>) -> bool {
         let permitted = self.0.0.iter().filter_map(|deferred| {
-            deferred.action.path().filter(|path| root.change((*path).clone()) == deferred.action)
+            deferred
+                .action
+                .path()
+                .filter(|path| root.change((*path).clone()) == deferred.action)
         });
-        let permitted: HashSet<_> = permitted.flat_map(|path| path.folders().chain([path.as_str()])).collect();
+        let permitted: HashSet<_> = permitted
+            .flat_map(|path| path.folders().chain([path.as_str()]))
+            .collect();
         paths.all(|path| permitted.contains(path.as_str()))
     }
 }
@@ -72,7 +82,11 @@ impl Gate {
     /// Permits taking back a change that a crash cut short. Its rulings are in the log from before the crash.
     pub fn permit_recovery(&self, actions: Vec<Action>) -> Permit<Batch> {
         let principal = Arc::new(Principal::from(Caller::Direct));
-        let own = |action| DeferredRuling { principal: principal.clone(), tool: String::new(), action };
+        let own = |action| DeferredRuling {
+            principal: principal.clone(),
+            tool: String::new(),
+            action,
+        };
         Permit(Batch(actions.into_iter().map(own).collect()))
     }
 }
@@ -87,7 +101,9 @@ impl Call {
     pub(super) fn defer(&self, action: &Action) -> Option<Result<(), Denial>> {
         let deferred = self.deferred.as_ref()?;
         match action {
-            Action::Net(NetTarget { access: Access::Read, .. }) => return None,
+            Action::Net(NetTarget {
+                access: Access::Read, ..
+            }) => return None,
             Action::Net(_) | Action::Mcp(_) => return Some(self.log_ruling(action, Err(Reason::CannotSimulate))),
             Action::File(_) | Action::Memory(_) | Action::Notify | Action::Remind => {}
         }
@@ -97,12 +113,19 @@ impl Call {
         let mut waiting = lock(&deferred.0);
         let target = action.target();
         let line = (LINE + target.len()) as u64;
-        if waiting.known.insert((self.principal.caller.clone(), action.kind(), target)) {
+        if waiting
+            .known
+            .insert((self.principal.caller.clone(), action.kind(), target))
+        {
             // Counting its line now is what bounds this list.
             self.run.logged.fetch_add(line, Ordering::Relaxed);
             let principal = self.principal.clone();
             let tool = self.tool.clone();
-            waiting.pending.push(DeferredRuling { principal, tool, action: action.clone() });
+            waiting.pending.push(DeferredRuling {
+                principal,
+                tool,
+                action: action.clone(),
+            });
         }
         Some(Ok(()))
     }
@@ -113,7 +136,9 @@ impl Call {
         let refusal: fn(Option<&'static str>) -> Reason = match approver.review(review).await {
             Some(Answer::Once) => {
                 let approved = || Ok("approver".to_owned());
-                return self.rule_on_all(batch, |call, action| call.standing_ruling(action).unwrap_or_else(approved));
+                return self.rule_on_all(batch, |call, action| {
+                    call.standing_ruling(action).unwrap_or_else(approved)
+                });
             }
             Some(_) => |_| Reason::Refused,
             None => Reason::Nobody,
@@ -125,12 +150,18 @@ impl Call {
 
     /// Rules on a batch by policy and grants alone.
     pub fn check_covered(&self, batch: Batch) -> Result<Permit<Batch>, Denial> {
-        self.rule_on_all(batch, |call, action| call.standing_ruling(action).unwrap_or(Err(Reason::Uncovered)))
+        self.rule_on_all(batch, |call, action| {
+            call.standing_ruling(action).unwrap_or(Err(Reason::Uncovered))
+        })
     }
 
     /// Rules on taking a change back. That is the user's own command, so only a deny rule stops it.
     pub fn check_undo(&self, actions: Vec<Action>) -> Result<Permit<Batch>, Denial> {
-        let own = |action| DeferredRuling { principal: self.principal.clone(), tool: self.tool.clone(), action };
+        let own = |action| DeferredRuling {
+            principal: self.principal.clone(),
+            tool: self.tool.clone(),
+            action,
+        };
         self.rule_on_all(Batch(actions.into_iter().map(own).collect()), |_, action| {
             match self.run.gate.policy.decide(action) {
                 PolicyDecision::Deny(rule) => Err(Reason::Rule(rule)),
@@ -141,7 +172,10 @@ impl Call {
 
     /// Logs every ruling if all allow, and otherwise those that deny.
     fn rule_on_all(&self, batch: Batch, rule: impl Fn(&Self, &Action) -> Ruling) -> Result<Permit<Batch>, Denial> {
-        let rulings = batch.0.iter().map(|pending| (pending, rule(&self.on_behalf_of(pending), &pending.action)));
+        let rulings = batch
+            .0
+            .iter()
+            .map(|pending| (pending, rule(&self.on_behalf_of(pending), &pending.action)));
         let (allowed, denied): (Vec<_>, Vec<_>) = rulings.partition(|(_, ruling)| ruling.is_ok());
         let log_ruling = |(pending, ruling): (&DeferredRuling, Ruling)| {
             self.on_behalf_of(pending).log_ruling(&pending.action, ruling)

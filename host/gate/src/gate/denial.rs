@@ -66,7 +66,10 @@ impl Denial {
             Reason::Rule(rule) => format!("`{rule}` forbids it, and nothing overrides a deny rule"),
             Reason::Ceiling => "the plugin's manifest does not list it in `hosts`".to_owned(),
             Reason::CannotSimulate => "a preview cannot simulate that; run it without --preview".to_owned(),
-            Reason::Uncovered => format!("-y applies only what rules and grants cover; to permit it, pass {}", flag()),
+            Reason::Uncovered => format!(
+                "-y applies only what rules and grants cover; to permit it, pass {}",
+                flag()
+            ),
             Reason::Refused => format!("the user said no; to permit it, pass {}", flag()),
             Reason::TooManyRefusals => format!(
                 "the user said no {MOST_REFUSALS} times in a row, so this run may not ask again; to permit it, pass {}",
@@ -91,7 +94,11 @@ impl Denial {
     }
 
     pub(super) fn and_others(self, count: usize) -> Self {
-        if count == 0 { self } else { Self(format!("{self} (`nocturn log --denied` lists {count} more)")) }
+        if count == 0 {
+            self
+        } else {
+            Self(format!("{self} (`nocturn log --denied` lists {count} more)"))
+        }
     }
 }
 

@@ -80,7 +80,11 @@ pub struct Principal {
 
 impl From<Caller> for Principal {
     fn from(caller: Caller) -> Self {
-        Self { caller, hosts: None, install: None }
+        Self {
+            caller,
+            hosts: None,
+            install: None,
+        }
     }
 }
 
@@ -127,11 +131,16 @@ impl Run {
     /// Fails once this run has had its share of the audit log. The gate then allows it nothing, and its guests must be
     /// ended, because even a call that is refused is a line.
     pub fn ensure_room_in_log(&self) -> Result<(), LogFull> {
-        if self.logged.load(Ordering::Relaxed) < LOG_SHARE.0 { Ok(()) } else { Err(LogFull) }
+        if self.logged.load(Ordering::Relaxed) < LOG_SHARE.0 {
+            Ok(())
+        } else {
+            Err(LogFull)
+        }
     }
 
     fn log(&self, entry: Entry) -> Result<(), StoreError> {
-        self.logged.fetch_add(self.gate.audit.append(entry)?.0, Ordering::Relaxed);
+        self.logged
+            .fetch_add(self.gate.audit.append(entry)?.0, Ordering::Relaxed);
         Ok(())
     }
 }
@@ -178,10 +187,17 @@ impl Call {
 
     /// Rules on both ends of everything that a move carries.
     pub async fn check_move(&self, target: MoveTarget) -> Result<Permit<MoveTarget>, Denial> {
-        let MoveTarget { root, from, to, subtree } = &target;
+        let MoveTarget {
+            root,
+            from,
+            to,
+            subtree,
+        } = &target;
         let ends = |path: &RelativePath| {
-            [path.clone(), path.moved(from, to).unwrap_or_default()]
-                .map(|path| WriteTarget { root: root.clone(), path })
+            [path.clone(), path.moved(from, to).unwrap_or_default()].map(|path| WriteTarget {
+                root: root.clone(),
+                path,
+            })
         };
         // Nobody is asked about the first file if a deny rule would stop the last.
         for end in subtree.folders.iter().chain(&subtree.leaves).flat_map(ends) {
@@ -219,7 +235,10 @@ impl Call {
         if self.finished.swap(true, Ordering::Relaxed) {
             return Ok(());
         }
-        self.run.log(Entry { outcome: Some(outcome.to_owned()), ..self.entry() })
+        self.run.log(Entry {
+            outcome: Some(outcome.to_owned()),
+            ..self.entry()
+        })
     }
 
     /// The ruling that needs no human, if there is one.
@@ -237,13 +256,20 @@ impl Call {
         match gate.policy.decide(action) {
             PolicyDecision::Deny(rule) => Some(Err(Reason::Rule(rule))),
             PolicyDecision::Allow(rule) => Some(Ok(rule)),
-            PolicyDecision::Ask => gate.grants.find(&self.principal, action).map_err(Reason::Store).transpose(),
+            PolicyDecision::Ask => gate
+                .grants
+                .find(&self.principal, action)
+                .map_err(Reason::Store)
+                .transpose(),
         }
     }
 
     async fn ask(&self, action: &Action) -> Ruling {
-        let question =
-            Question { caller: self.principal.caller.clone(), tool: self.tool.clone(), action: action.clone() };
+        let question = Question {
+            caller: self.principal.caller.clone(),
+            tool: self.tool.clone(),
+            action: action.clone(),
+        };
         // First, so that even an instant answer settles every call that was waiting for the lock.
         let place = self.run.questions.join(&question);
         let _guard = match &self.question_lock {
@@ -267,7 +293,11 @@ impl Call {
         let by = format!("approver, granting {pattern}");
         let grant = Grant::new(question.caller, pattern, action.root().unwrap_or_default());
         match recall {
-            Recall::Process => self.run.gate.grants.add_for_this_process(grant, self.principal.install.clone()),
+            Recall::Process => self
+                .run
+                .gate
+                .grants
+                .add_for_this_process(grant, self.principal.install.clone()),
             Recall::Always => self.run.gate.grants.add(grant).map_err(Reason::Store)?,
         }
         Ok(by)
@@ -290,7 +320,9 @@ impl Call {
             by: Some(by.to_owned()),
             ..self.entry()
         });
-        ruling.and(logged.map_err(Reason::Store)).map_err(|reason| Denial::new(&self.tool, action, &reason))
+        ruling
+            .and(logged.map_err(Reason::Store))
+            .map_err(|reason| Denial::new(&self.tool, action, &reason))
     }
 
     fn entry(&self) -> Entry {

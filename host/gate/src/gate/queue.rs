@@ -35,25 +35,33 @@ pub(super) struct Turn<'a> {
 
 impl Queue {
     pub(super) fn join(&self, question: &Question) -> Place<'_> {
-        Place { queue: self, answer: self.answer_to_come(question) }
+        Place {
+            queue: self,
+            answer: self.answer_to_come(question),
+        }
     }
 
     fn answer_to_come(&self, question: &Question) -> Arc<Shared> {
         let mut waiting = lock(&self.waiting);
         waiting.retain(|(_, answer)| answer.upgrade().is_some_and(|answer| !answer.initialized()));
-        waiting.iter().filter(|(other, _)| other == question).find_map(|(_, answer)| answer.upgrade()).unwrap_or_else(
-            || {
+        waiting
+            .iter()
+            .filter(|(other, _)| other == question)
+            .find_map(|(_, answer)| answer.upgrade())
+            .unwrap_or_else(|| {
                 let answer = Arc::default();
                 waiting.push((question.clone(), Arc::downgrade(&answer)));
                 answer
-            },
-        )
+            })
     }
 }
 
 impl<'a> Place<'a> {
     pub(super) async fn turn(self) -> Turn<'a> {
-        Turn { answer: self.answer, refusals: self.queue.refusals.lock().await }
+        Turn {
+            answer: self.answer,
+            refusals: self.queue.refusals.lock().await,
+        }
     }
 }
 
@@ -67,7 +75,11 @@ impl Turn<'_> {
         if *self.refusals >= MOST_REFUSALS {
             return Err(Reason::TooManyRefusals);
         }
-        let answer = self.answer.get_or_init(|| approver.ask(question)).await.ok_or_else(nobody)?;
+        let answer = self
+            .answer
+            .get_or_init(|| approver.ask(question))
+            .await
+            .ok_or_else(nobody)?;
         *self.refusals = if answer == Answer::Deny { *self.refusals + 1 } else { 0 };
         Ok(answer)
     }

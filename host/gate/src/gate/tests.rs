@@ -19,7 +19,11 @@ impl Approver for Answers {
 fn gate(folder: &Path, allow: &[&str], deny: &[&str]) -> Arc<Gate> {
     let patterns = |texts: &[&str]| texts.iter().map(|text| text.parse().unwrap()).collect();
     let policy = Policy::default().with_flags(patterns(allow), patterns(deny));
-    Gate::new(policy, Grants::new(folder.join("grants.json")), AuditLog::new(folder.join("audit.jsonl")))
+    Gate::new(
+        policy,
+        Grants::new(folder.join("grants.json")),
+        AuditLog::new(folder.join("audit.jsonl")),
+    )
 }
 
 fn call(gate: &Arc<Gate>, principal: impl Into<Principal>, answers: &[Answer]) -> Call {
@@ -28,11 +32,17 @@ fn call(gate: &Arc<Gate>, principal: impl Into<Principal>, answers: &[Answer]) -
 }
 
 fn file(path: &str) -> WriteTarget {
-    WriteTarget { root: RootId::named("mnt"), path: RelativePath::exact(path).unwrap() }
+    WriteTarget {
+        root: RootId::named("mnt"),
+        path: RelativePath::exact(path).unwrap(),
+    }
 }
 
 fn host(url: &str) -> NetTarget {
-    NetTarget { endpoint: Endpoint::of(&url.parse().unwrap()).unwrap(), access: Access::Read }
+    NetTarget {
+        endpoint: Endpoint::of(&url.parse().unwrap()).unwrap(),
+        access: Access::Read,
+    }
 }
 
 #[tokio::test]
@@ -46,8 +56,14 @@ async fn an_answer_is_remembered_for_as_long_as_it_says() {
         let this = gate(folder.path(), &[], &[]);
         let next = gate(folder.path(), &[], &[]);
         call(&this, Caller::Direct, &[answer]).check(file("a")).await.unwrap();
-        assert_eq!(call(&this, Caller::Direct, &[]).check(file("a")).await.is_ok(), in_this_process);
-        assert_eq!(call(&next, Caller::Direct, &[]).check(file("a")).await.is_ok(), in_the_next);
+        assert_eq!(
+            call(&this, Caller::Direct, &[]).check(file("a")).await.is_ok(),
+            in_this_process
+        );
+        assert_eq!(
+            call(&next, Caller::Direct, &[]).check(file("a")).await.is_ok(),
+            in_the_next
+        );
     }
 }
 
@@ -59,8 +75,17 @@ async fn a_grant_holds_for_one_caller_under_one_root_and_never_against_a_deny() 
     granted.check(file("out/a")).await.unwrap();
     granted.check(file("out/deep/b")).await.unwrap();
     granted.check(file("out/KEY")).await.unwrap_err();
-    granted.check(WriteTarget { root: RootId::named("/elsewhere"), ..file("out/a") }).await.unwrap_err();
-    call(&gate, Caller::Plugin("p".into()), &[]).check(file("out/a")).await.unwrap_err();
+    granted
+        .check(WriteTarget {
+            root: RootId::named("/elsewhere"),
+            ..file("out/a")
+        })
+        .await
+        .unwrap_err();
+    call(&gate, Caller::Plugin("p".into()), &[])
+        .check(file("out/a"))
+        .await
+        .unwrap_err();
 }
 
 #[tokio::test]
@@ -69,7 +94,12 @@ async fn an_expired_grant_is_neither_honoured_nor_listed() {
     let gate = gate(folder.path(), &[], &[]);
     for (expires, live) in [(Timestamp::MAX, true), (Timestamp::now(), false)] {
         let grant = Grant::new(Caller::Direct, "file:a".parse().unwrap(), "mnt");
-        gate.grants().add(Grant { expires: Some(expires), ..grant }).unwrap();
+        gate.grants()
+            .add(Grant {
+                expires: Some(expires),
+                ..grant
+            })
+            .unwrap();
         assert_eq!(call(&gate, Caller::Direct, &[]).check(file("a")).await.is_ok(), live);
         assert_eq!(gate.grants().list().unwrap().len(), usize::from(live));
     }
@@ -80,7 +110,10 @@ async fn an_answer_that_was_not_offered_denies() {
     let folder = tempfile::tempdir().unwrap();
     let gate = gate(folder.path(), &[], &[]);
     let wider = [Answer::Remember(Scope::Wider, Recall::Always)];
-    call(&gate, Caller::Direct, &wider).check(host("https://a.com")).await.unwrap_err();
+    call(&gate, Caller::Direct, &wider)
+        .check(host("https://a.com"))
+        .await
+        .unwrap_err();
     assert_eq!(gate.grants().list().unwrap(), []);
 }
 
@@ -102,17 +135,29 @@ async fn a_once_or_a_no_settles_only_the_identical_questions_that_were_waiting()
         // The second `a` of the pair comes after the answer, while the last `a` is still in the queue.
         let twice = async { (allows("a").await, allows("a").await) };
         let yes = first == Answer::Once;
-        assert_eq!(tokio::join!(biased; twice, allows("b"), allows("a")), ((yes, !yes), !yes, yes));
+        assert_eq!(
+            tokio::join!(biased; twice, allows("b"), allows("a")),
+            ((yes, !yes), !yes, yes)
+        );
     }
 }
 
 #[tokio::test]
 async fn hosts_is_a_ceiling_over_rules_and_answers() {
     let folder = tempfile::tempdir().unwrap();
-    let principal = Principal { hosts: Some(vec!["*.a.com".parse().unwrap()]), ..Caller::Plugin("p".into()).into() };
+    let principal = Principal {
+        hosts: Some(vec!["*.a.com".parse().unwrap()]),
+        ..Caller::Plugin("p".into()).into()
+    };
     let call = call(&gate(folder.path(), &["net:*"], &[]), principal, &[Answer::Once]);
     call.check(host("https://api.a.com")).await.unwrap();
-    assert!(call.check(host("https://b.com")).await.unwrap_err().to_string().contains("`hosts`"));
+    assert!(
+        call.check(host("https://b.com"))
+            .await
+            .unwrap_err()
+            .to_string()
+            .contains("`hosts`")
+    );
 }
 
 #[expect(clippy::disallowed_methods, reason = "it damages a real file")]
@@ -121,7 +166,9 @@ async fn the_gate_denies_when_it_cannot_read_its_grants_or_write_its_log() {
     for broken in ["grants.json", "audit.jsonl"] {
         let folder = tempfile::tempdir().unwrap();
         std::fs::create_dir(folder.path().join(broken)).unwrap();
-        let denial = call(&gate(folder.path(), &[], &[]), Caller::Direct, &[Answer::Once]).check(file("a")).await;
+        let denial = call(&gate(folder.path(), &[], &[]), Caller::Direct, &[Answer::Once])
+            .check(file("a"))
+            .await;
         assert!(denial.unwrap_err().to_string().contains(broken));
     }
 }
@@ -131,7 +178,15 @@ async fn a_call_that_is_dropped_still_ends_with_an_outcome() {
     let folder = tempfile::tempdir().unwrap();
     let gate = gate(folder.path(), &["file:*"], &[]);
     call(&gate, Caller::Direct, &[]).check(file("a")).await.unwrap();
-    let lines: Vec<_> =
-        gate.audit().entries().unwrap().map(|entry| entry.unwrap()).map(|e| (e.by, e.outcome)).collect();
-    assert_eq!(lines, [(Some("--allow file:*".into()), None), (None, Some("cancelled".into()))]);
+    let lines: Vec<_> = gate
+        .audit()
+        .entries()
+        .unwrap()
+        .map(|entry| entry.unwrap())
+        .map(|e| (e.by, e.outcome))
+        .collect();
+    assert_eq!(
+        lines,
+        [(Some("--allow file:*".into()), None), (None, Some("cancelled".into()))]
+    );
 }

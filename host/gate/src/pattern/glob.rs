@@ -31,7 +31,11 @@ pub(super) fn to_regex(mut glob: &str) -> Result<String, String> {
             _ => regex += &escape(c),
         }
     }
-    if open_groups == 0 { Ok(regex + "$") } else { Err(UNCLOSED_GROUP.to_owned()) }
+    if open_groups == 0 {
+        Ok(regex + "$")
+    } else {
+        Err(UNCLOSED_GROUP.to_owned())
+    }
 }
 
 /// Takes what follows a `[`. A `]` or `-` that comes first is literal, and so is every `\`. No class matches a `/`.
@@ -47,9 +51,14 @@ fn class(glob: &mut &str) -> Result<String, String> {
                     return Err(format!("invalid range; '{start}' > '{end}'"));
                 }
             }
-            ('[', _) => {
-                ranges.extend(named_class(glob).unwrap_or(b"[[").as_chunks().0.iter().map(|it| it.map(char::from)))
-            }
+            ('[', _) => ranges.extend(
+                named_class(glob)
+                    .unwrap_or(b"[[")
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|it| it.map(char::from)),
+            ),
             (c, _) => ranges.push([c, c]),
         }
     }
@@ -60,7 +69,10 @@ fn class(glob: &mut &str) -> Result<String, String> {
 /// Takes the rest of a POSIX class such as `[:digit:]`, and gives the two ends of each of its ranges.
 fn named_class(glob: &mut &str) -> Option<&'static [u8]> {
     let is_name = |name: &str| name.len() <= 8 && name.bytes().all(|byte| byte.is_ascii_lowercase());
-    let (name, rest) = glob.strip_prefix(':')?.split_once(":]").filter(|(name, _)| is_name(name))?;
+    let (name, rest) = glob
+        .strip_prefix(':')?
+        .split_once(":]")
+        .filter(|(name, _)| is_name(name))?;
     *glob = rest;
     Some(match name {
         "alnum" => b"09AZaz",

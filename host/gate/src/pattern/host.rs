@@ -30,7 +30,10 @@ enum Ports {
 
 impl HostPattern {
     pub(super) fn exact(endpoint: &Endpoint) -> Self {
-        Self { hosts: Hosts::One(endpoint.host.clone()), ports: endpoint.port.map_or(Ports::Default, Ports::One) }
+        Self {
+            hosts: Hosts::One(endpoint.host.clone()),
+            ports: endpoint.port.map_or(Ports::Default, Ports::One),
+        }
     }
 
     pub(super) fn parent_domain(endpoint: &Endpoint) -> Option<Self> {
@@ -38,8 +41,10 @@ impl HostPattern {
         let (_, parent) = name.split_once('.')?;
         // Below a public suffix such as `co.uk` or `github.io`, the neighbours are strangers.
         let has_one_owner = psl::domain_str(name).is_some_and(|owned| owned.len() <= parent.len());
-        (has_one_owner && !endpoint.host.is_local())
-            .then(|| Self { hosts: Hosts::Domain(parent.to_owned()), ..Self::exact(endpoint) })
+        (has_one_owner && !endpoint.host.is_local()).then(|| Self {
+            hosts: Hosts::Domain(parent.to_owned()),
+            ..Self::exact(endpoint)
+        })
     }
 
     /// Whether it covers more than one host.
@@ -94,7 +99,9 @@ impl FromStr for HostPattern {
             || format!("`{text}` is not a host pattern; write it like a.com, a.com:8080, a.com:*, *.a.com or *");
         let text = text.trim();
         // The colons of an IPv6 address, with brackets or without, do not start a port.
-        let split = text.rsplit_once(':').filter(|(host, _)| host.ends_with(']') || !host.contains(':'));
+        let split = text
+            .rsplit_once(':')
+            .filter(|(host, _)| host.ends_with(']') || !host.contains(':'));
         let (host, ports) = match split {
             Some((host, "*")) => (host, Ports::Any),
             Some((host, port)) => (host, Ports::One(port.parse().map_err(|_| invalid())?)),

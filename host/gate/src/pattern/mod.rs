@@ -118,14 +118,19 @@ impl Pattern {
 /// The target, then each folder or domain above it, then the empty string.
 pub(crate) fn anchors(action: &Action) -> Vec<String> {
     let chain = |first: &str, up: fn(&str) -> Option<&str>| -> Vec<String> {
-        std::iter::successors(Some(first), |text| up(text)).chain([""]).map(str::to_owned).collect()
+        std::iter::successors(Some(first), |text| up(text))
+            .chain([""])
+            .map(str::to_owned)
+            .collect()
     };
     match action {
         Action::Net(net) => match &net.endpoint.host {
             Host::Name(name) => chain(name.as_str(), |name| Some(name.split_once('.')?.1)),
             address => vec![address.to_string(), String::new()],
         },
-        _ => chain(action.path().map_or("", |path| path.as_str()), |path| Some(path.rsplit_once('/')?.0)),
+        _ => chain(action.path().map_or("", |path| path.as_str()), |path| {
+            Some(path.rsplit_once('/')?.0)
+        }),
     }
 }
 
@@ -134,7 +139,9 @@ impl FromStr for Pattern {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let Some((kind, target)) = text.split_once(':') else {
-            return Err(format!("`{text}` is not KIND:PATTERN; write it like file:out/** or net:example.com"));
+            return Err(format!(
+                "`{text}` is not KIND:PATTERN; write it like file:out/** or net:example.com"
+            ));
         };
         let for_user = |pattern| match target {
             "user" | "*" => Ok(pattern),
@@ -148,7 +155,11 @@ impl FromStr for Pattern {
             "notify" => for_user(Self::Notify),
             "remind" => for_user(Self::Remind),
             "mcp" => target.parse().map(Self::Mcp),
-            _ => Err(format!("`{kind}` is not one of the kinds {}{}", KINDS.join(", "), suggestion(kind, KINDS))),
+            _ => Err(format!(
+                "`{kind}` is not one of the kinds {}{}",
+                KINDS.join(", "),
+                suggestion(kind, KINDS)
+            )),
         }
     }
 }

@@ -39,12 +39,24 @@ pub struct PathPattern {
 
 impl PathPattern {
     fn new(parts: Vec<Vec<Token>>) -> Self {
-        let anchor = parts.iter().map_while(|part| literal(part)).collect::<Vec<_>>().join("/");
-        Self { parts, anchor, matchers: Box::default() }
+        let anchor = parts
+            .iter()
+            .map_while(|part| literal(part))
+            .collect::<Vec<_>>()
+            .join("/");
+        Self {
+            parts,
+            anchor,
+            matchers: Box::default(),
+        }
     }
 
     pub(super) fn exact(path: &RelativePath) -> Self {
-        Self::new(path.parts().map(|part| part.chars().map(Token::Literal).collect()).collect())
+        Self::new(
+            path.parts()
+                .map(|part| part.chars().map(Token::Literal).collect())
+                .collect(),
+        )
     }
 
     /// Everything in the folder that holds `path`. For the root, that is only the files directly in it.
@@ -73,8 +85,17 @@ impl PathPattern {
 
     pub(super) fn covers(&self, path: &RelativePath, reading: Reading) -> bool {
         let broad = reading == Reading::Broad;
-        if self.parts.iter().flatten().all(|token| matches!(token, Token::Literal(_))) {
-            return if broad { fold(&self.anchor) == fold(path.as_str()) } else { self.anchor == path.as_str() };
+        if self
+            .parts
+            .iter()
+            .flatten()
+            .all(|token| matches!(token, Token::Literal(_)))
+        {
+            return if broad {
+                fold(&self.anchor) == fold(path.as_str())
+            } else {
+                self.anchor == path.as_str()
+            };
         }
         let [written, folded] = &*self.matchers;
         let written = written.get_or_init(|| compile(&[self.glob("")]));
@@ -108,12 +129,18 @@ impl PathPattern {
 }
 
 fn literal(part: &[Token]) -> Option<String> {
-    part.iter().map(|token| if let Token::Literal(c) = token { Some(c) } else { None }).collect()
+    part.iter()
+        .map(|token| if let Token::Literal(c) = token { Some(c) } else { None })
+        .collect()
 }
 
 /// The form in which names that a case-insensitive file system takes for the same are equal.
 fn fold(text: &str) -> String {
-    text.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+    text.nfd()
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
+        .nfc()
+        .collect()
 }
 
 fn compile(globs: &[String]) -> Option<Regex> {
@@ -125,7 +152,11 @@ fn tokens(part: &str) -> Option<Vec<Token>> {
     let mut tokens = Vec::new();
     let mut rest = part.chars();
     while let Some(c) = rest.next() {
-        let coded = rest.as_str().strip_prefix("u{").filter(|_| c == '\\').and_then(|code| code.split_once('}'));
+        let coded = rest
+            .as_str()
+            .strip_prefix("u{")
+            .filter(|_| c == '\\')
+            .and_then(|code| code.split_once('}'));
         tokens.push(match (c, coded) {
             (_, Some((hex, after))) => {
                 rest = after.chars();
@@ -145,7 +176,9 @@ impl FromStr for PathPattern {
     fn from_str(text: &str) -> Result<Self, String> {
         let invalid = |reason: &dyn fmt::Display| format!("`{}` is not a path pattern: {reason}", clip(text, 80));
         if text.starts_with('/') || text.split('/').any(|part| part == "..") {
-            return Err(invalid(&"it starts from the root of the file tools, so it cannot begin with / or use .."));
+            return Err(invalid(
+                &"it starts from the root of the file tools, so it cannot begin with / or use ..",
+            ));
         }
         let written = text.split('/').filter(|part| !matches!(*part, "" | "."));
         let parts = written.map(tokens).collect::<Option<Vec<_>>>();
@@ -158,9 +191,15 @@ impl FromStr for PathPattern {
         if parts.is_empty() {
             return Err(invalid(&"it names no file; `*` is any path"));
         }
-        let specials = parts.iter().flatten().filter(|token| matches!(token, Token::Special(_))).count();
+        let specials = parts
+            .iter()
+            .flatten()
+            .filter(|token| matches!(token, Token::Special(_)))
+            .count();
         if specials > 64 || parts.iter().map(Vec::len).sum::<usize>() > LONGEST {
-            return Err(invalid(&format!("it has more than 64 special characters, or {LONGEST} in all")));
+            return Err(invalid(&format!(
+                "it has more than 64 special characters, or {LONGEST} in all"
+            )));
         }
         let pattern = Self::new(parts);
         if specials > 0 {

@@ -6,11 +6,17 @@ use super::*;
 use crate::{Endpoint, FileTarget, NetTarget, RelativePath};
 
 fn file(path: &str) -> Action {
-    Action::File(FileTarget { root: "mnt".into(), path: RelativePath::exact(path).unwrap() })
+    Action::File(FileTarget {
+        root: "mnt".into(),
+        path: RelativePath::exact(path).unwrap(),
+    })
 }
 
 fn net(url: &str, access: Access) -> Action {
-    Action::Net(NetTarget { endpoint: Endpoint::of(&url.parse().unwrap()).unwrap(), access })
+    Action::Net(NetTarget {
+        endpoint: Endpoint::of(&url.parse().unwrap()).unwrap(),
+        access,
+    })
 }
 
 fn read(url: &str) -> Action {
@@ -55,7 +61,11 @@ fn a_star_stays_in_its_folder_and_two_cross() {
         ("out/**", "out/line\nbreak", true),
         ("out/a", "OUT/a", false),
     ] {
-        assert_eq!(covers(&format!("file:{pattern}"), &file(path), Narrow), expected, "{pattern} on {path}");
+        assert_eq!(
+            covers(&format!("file:{pattern}"), &file(path), Narrow),
+            expected,
+            "{pattern} on {path}"
+        );
     }
 }
 
@@ -77,14 +87,27 @@ fn hosts_and_ports_match_as_written() {
         ("::1", "http://[::1]", true),
         ("[::1]:81", "http://[::1]:81", true),
     ] {
-        assert_eq!(covers(&format!("net:{pattern}"), &read(url), Narrow), expected, "{pattern} on {url}");
+        assert_eq!(
+            covers(&format!("net:{pattern}"), &read(url), Narrow),
+            expected,
+            "{pattern} on {url}"
+        );
     }
 }
 
 #[test]
 fn a_wildcard_denies_but_never_allows_a_local_host() {
-    for url in ["http://localhost", "http://a.localhost", "http://127.1", "http://10.0.0.1", "http://[fe80::1]"] {
-        assert!(!covers("net:*", &read(url), Narrow) && !covers("net:*.localhost", &read(url), Narrow), "{url}");
+    for url in [
+        "http://localhost",
+        "http://a.localhost",
+        "http://127.1",
+        "http://10.0.0.1",
+        "http://[fe80::1]",
+    ] {
+        assert!(
+            !covers("net:*", &read(url), Narrow) && !covers("net:*.localhost", &read(url), Narrow),
+            "{url}"
+        );
         assert!(covers("net:*", &read(url), Broad), "{url}");
     }
 }
@@ -99,8 +122,15 @@ fn a_deny_ignores_port_case_and_the_form_of_accents() {
 
 #[test]
 fn a_deny_covers_whatever_an_allow_of_the_same_pattern_would() {
-    for (pattern, path) in [("file:[!a-z]*", "A.txt"), ("file:stra?e", "straße"), ("file:caf[éè]", "café")] {
-        assert!(covers(pattern, &file(path), Narrow) && covers(pattern, &file(path), Broad), "{pattern}");
+    for (pattern, path) in [
+        ("file:[!a-z]*", "A.txt"),
+        ("file:stra?e", "straße"),
+        ("file:caf[éè]", "café"),
+    ] {
+        assert!(
+            covers(pattern, &file(path), Narrow) && covers(pattern, &file(path), Broad),
+            "{pattern}"
+        );
     }
 }
 
@@ -123,7 +153,10 @@ fn one_step_wider_stops_at_a_public_suffix_and_at_the_root() {
         (file("out/*/a"), Some(r"file:out/\*/**")),
         (file("a"), Some("file:./*")),
     ] {
-        assert_eq!(Pattern::wider(&action).map(|pattern| pattern.to_string()).as_deref(), expected);
+        assert_eq!(
+            Pattern::wider(&action).map(|pattern| pattern.to_string()).as_deref(),
+            expected
+        );
     }
 }
 

@@ -27,7 +27,11 @@ pub struct Section {
 impl Section {
     /// What is embedded. The headings often say what the text only refers to.
     pub(super) fn in_full(&self) -> String {
-        if self.heading.is_empty() { self.text.clone() } else { format!("{}\n\n{}", self.heading, self.text) }
+        if self.heading.is_empty() {
+            self.text.clone()
+        } else {
+            format!("{}\n\n{}", self.heading, self.text)
+        }
     }
 }
 
@@ -35,28 +39,56 @@ impl Section {
 pub(super) fn read(root: &Reader, secrets: &Secrets, report: fn(Indexing<'_>)) -> Result<Vec<Section>, ToolError> {
     let folder = root.resolve(FOLDER, Last::Follow)?;
     if root.metadata(&folder)?.is_none() {
-        report(Indexing::Warning(&format!("there is nothing to search: the root of the file tools has no {FOLDER}/")));
+        report(Indexing::Warning(&format!(
+            "there is nothing to search: the root of the file tools has no {FOLDER}/"
+        )));
         return Ok(Vec::new());
     }
     let too_large = |limit: String| Code::TooLarge.because(format!("{FOLDER}/ has more than the limit of {limit}"));
     let skip = |why: &str| report(Indexing::Warning(&format!("{why}, so it is not searched")));
     let measure = |file: RelativePath| {
-        let real = root.resolve(file.as_str(), Last::Follow).inspect_err(|error| skip(&error.message)).ok()?;
+        let real = root
+            .resolve(file.as_str(), Last::Follow)
+            .inspect_err(|error| skip(&error.message))
+            .ok()?;
         Some((file, root.metadata(&real).ok()?.map_or(0, |facts| facts.length), real))
     };
-    let files: Vec<_> =
-        root.documents(&folder, &["md", "markdown", "txt", "text"])?.into_iter().filter_map(measure).collect();
-    if files.iter().fold(0, |sum: u64, (_, length, _)| sum.saturating_add(*length)) > LARGEST.0 {
+    let files: Vec<_> = root
+        .documents(&folder, &["md", "markdown", "txt", "text"])?
+        .into_iter()
+        .filter_map(measure)
+        .collect();
+    if files
+        .iter()
+        .fold(0, |sum: u64, (_, length, _)| sum.saturating_add(*length))
+        > LARGEST.0
+    {
         return Err(too_large(format!("{LARGEST} of text")));
     }
     let mut all = Vec::new();
     for (file, length, real) in files {
-        let Ok(text) = text_of(root, &real, length).inspect_err(|error| skip(&error.message)) else { continue };
+        let Ok(text) = text_of(root, &real, length).inspect_err(|error| skip(&error.message)) else {
+            continue;
+        };
         let text = secrets.redact_text(&text);
-        let is_markdown = [".md", ".markdown"].iter().any(|end| file.as_str().to_lowercase().ends_with(end));
-        let plain = || sections::of_text(&text).map(|passage| (String::new(), passage)).collect();
-        for (heading, text) in if is_markdown { sections::of_markdown(&text, MOST_PASSAGES + 1) } else { plain() } {
-            all.push(Section { file: file.to_string(), heading, text: text.to_owned() });
+        let is_markdown = [".md", ".markdown"]
+            .iter()
+            .any(|end| file.as_str().to_lowercase().ends_with(end));
+        let plain = || {
+            sections::of_text(&text)
+                .map(|passage| (String::new(), passage))
+                .collect()
+        };
+        for (heading, text) in if is_markdown {
+            sections::of_markdown(&text, MOST_PASSAGES + 1)
+        } else {
+            plain()
+        } {
+            all.push(Section {
+                file: file.to_string(),
+                heading,
+                text: text.to_owned(),
+            });
         }
         if all.len() > MOST_PASSAGES {
             return Err(too_large(format!("{MOST_PASSAGES} passages")));
@@ -66,7 +98,9 @@ pub(super) fn read(root: &Reader, secrets: &Secrets, report: fn(Indexing<'_>)) -
 }
 
 fn text_of(root: &Reader, path: &RelativePath, length: u64) -> Result<String, ToolError> {
-    let pages = (0..length.max(1)).step_by(PAGE.0 as usize).map(|offset| root.read(path, offset, Some(PAGE.0)));
+    let pages = (0..length.max(1))
+        .step_by(PAGE.0 as usize)
+        .map(|offset| root.read(path, offset, Some(PAGE.0)));
     let text = decode(pages.collect::<Result<Vec<_>, _>>()?.concat());
     let not_text = |_| Code::Failed.because(format!("{} is not UTF-8 text", escape_line(path.as_str())));
     Ok(text.map_err(not_text)?.replace("\r\n", "\n").replace('\r', "\n"))

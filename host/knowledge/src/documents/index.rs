@@ -29,7 +29,12 @@ pub(super) struct Index {
 
 impl Index {
     pub(super) fn new(path: PathBuf) -> Self {
-        Self { path, vectors: HashMap::new(), stamp: None, end: 0 }
+        Self {
+            path,
+            vectors: HashMap::new(),
+            stamp: None,
+            end: 0,
+        }
     }
 
     pub(super) fn get(&self, digest: &str) -> Option<&[f32]> {
@@ -43,7 +48,9 @@ impl Index {
             return Ok(());
         }
         *self = Self::new(self.path.clone());
-        let Some(bytes) = read_if_present(&self.path)? else { return Ok(()) };
+        let Some(bytes) = read_if_present(&self.path)? else {
+            return Ok(());
+        };
         let damaged = || StoreError::Damaged(self.path.clone(), "it is not an index".to_owned());
         let header = bytes.split_inclusive(|byte| *byte == b'\n').next().unwrap_or_default();
         let Header { version } = serde_json::from_slice(header).map_err(|_| damaged())?;
@@ -53,7 +60,9 @@ impl Index {
         let mut rest = bytes.split_at(header.len()).1;
         let mut vectors = HashMap::new();
         while let Some((digest, vector, later)) = record(rest) {
-            let digest = str::from_utf8(digest).ok().filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()));
+            let digest = str::from_utf8(digest)
+                .ok()
+                .filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()));
             vectors.insert(digest.ok_or_else(damaged)?.to_owned(), vector);
             rest = later;
         }
@@ -102,7 +111,11 @@ fn record(bytes: &[u8]) -> Option<(&[u8; 32], Vec<f32>, &[u8])> {
     let (digest, rest) = bytes.split_first_chunk()?;
     let (length, rest) = rest.split_first_chunk()?;
     let (numbers, rest) = rest.split_at_checked((u32::from_le_bytes(*length) as usize).checked_mul(4)?)?;
-    Some((digest, numbers.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect(), rest))
+    Some((
+        digest,
+        numbers.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect(),
+        rest,
+    ))
 }
 
 fn encode<'a>(records: impl Iterator<Item = (&'a String, &'a Vec<f32>)>) -> Vec<u8> {
@@ -127,7 +140,12 @@ mod tests {
     fn stored(path: &std::path::Path) -> usize {
         let mut index = Index::new(path.into());
         index.refresh().unwrap();
-        assert!(index.vectors.iter().all(|(digest, vector)| *vector == [digest.parse().unwrap(), 0.5]));
+        assert!(
+            index
+                .vectors
+                .iter()
+                .all(|(digest, vector)| *vector == [digest.parse().unwrap(), 0.5])
+        );
         index.vectors.len()
     }
 

@@ -50,6 +50,10 @@ pub struct Knowledge {
 impl Knowledge {
     /// Knowledge whose index is the file at `path`, which is not touched yet.
     pub fn new(path: PathBuf, embedder: Arc<dyn Embedder>, report: fn(Indexing<'_>)) -> Self {
-        Self { embedder, index: Index::new(path).into(), report }
+        Self {
+            embedder,
+            index: Index::new(path).into(),
+            report,
+        }
     }
 }

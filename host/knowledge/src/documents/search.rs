@@ -27,11 +27,16 @@ impl Knowledge {
         let report = self.report;
         let with_digest = move |it: Section| (digest(&[model.as_bytes(), it.in_full().as_bytes()]), it);
         let read = files.run(move |files, _| {
-            Ok(Vec::from_iter(corpus::read(files, &secrets, report)?.into_iter().map(with_digest)))
+            Ok(Vec::from_iter(
+                corpus::read(files, &secrets, report)?.into_iter().map(with_digest),
+            ))
         });
         let sections = read.await?;
         let scores = self.scores(query, &sections).await?;
-        let mut ranked: Vec<_> = scores.into_iter().zip(sections.into_iter().map(|(_, section)| section)).collect();
+        let mut ranked: Vec<_> = scores
+            .into_iter()
+            .zip(sections.into_iter().map(|(_, section)| section))
+            .collect();
         ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
         Ok(ranked)
     }
@@ -53,16 +58,24 @@ impl Knowledge {
             }
         }
         for (number, batch) in missing.chunks(BATCH).enumerate() {
-            (self.report)(Indexing::Embedded { done: number * BATCH, total: missing.len() });
+            (self.report)(Indexing::Embedded {
+                done: number * BATCH,
+                total: missing.len(),
+            });
             let texts: Vec<_> = batch.iter().map(|(_, section)| section.in_full()).collect();
-            let vectors = self.unit_vectors(&texts.iter().map(String::as_str).collect::<Vec<_>>()).await?;
+            let vectors = self
+                .unit_vectors(&texts.iter().map(String::as_str).collect::<Vec<_>>())
+                .await?;
             if vectors.iter().any(|vector| vector.len() != query.len()) {
                 return Err(Code::Failed.because("the embedding endpoint gave vectors of different lengths"));
             }
             index.add(batch.iter().map(|(digest, _)| digest.clone()).zip(vectors).collect())?;
         }
         if !missing.is_empty() {
-            (self.report)(Indexing::Embedded { done: missing.len(), total: missing.len() });
+            (self.report)(Indexing::Embedded {
+                done: missing.len(),
+                total: missing.len(),
+            });
         }
         index.prune(&in_use)?;
         let score = |(digest, _): &(String, _)| index.get(digest).map(|vector| dot(vector, &query));
@@ -78,7 +91,9 @@ impl Knowledge {
             if vector.is_empty() || !length.is_finite() {
                 return Err(Code::Failed.because("the embedding endpoint gave an empty or infinite vector"));
             }
-            vector.iter_mut().for_each(|number| *number /= length.max(f32::MIN_POSITIVE));
+            vector
+                .iter_mut()
+                .for_each(|number| *number /= length.max(f32::MIN_POSITIVE));
         }
         Ok(vectors)
     }

@@ -18,20 +18,33 @@ pub(super) fn of_markdown<'a>(text: &'a str, most: usize) -> Vec<(String, &'a st
     let mut close = |trail: &[(HeadingLevel, String)], body: &'a str| {
         let titles = trail.iter().map(|(_, title)| title.trim());
         let room = most - found.len();
-        found.extend(of_text(body).take(room).map(|passage| (Vec::from_iter(titles.clone()).join(" > "), passage)));
+        found.extend(
+            of_text(body)
+                .take(room)
+                .map(|passage| (Vec::from_iter(titles.clone()).join(" > "), passage)),
+        );
     };
     for text in pieces(text, LONGEST_SLICE, &["\n\n", "\n"]) {
         let mut heading = 0..0;
         let mut is_in_heading = false;
         // A heading with nothing at all below it stands for itself.
         let body = |heading: &Range<usize>, end: usize, has_more_below: bool| {
-            let body = text.get(heading.end..end).filter(|body| has_more_below || !body.trim().is_empty());
+            let body = text
+                .get(heading.end..end)
+                .filter(|body| has_more_below || !body.trim().is_empty());
             body.or(text.get(heading.clone())).unwrap_or_default()
         };
         for (event, place) in Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter() {
             match event {
                 Event::Start(Tag::Heading { level, .. }) => {
-                    close(&trail, body(&heading, place.start, trail.last().is_some_and(|(above, _)| *above < level)));
+                    close(
+                        &trail,
+                        body(
+                            &heading,
+                            place.start,
+                            trail.last().is_some_and(|(above, _)| *above < level),
+                        ),
+                    );
                     trail.retain(|(above, _)| *above < level);
                     trail.push((level, String::new()));
                     heading = place;
@@ -50,7 +63,9 @@ pub(super) fn of_markdown<'a>(text: &'a str, most: usize) -> Vec<(String, &'a st
 
 fn add_to_title(trail: &mut [(HeadingLevel, String)], words: &str) {
     if let Some((_, title)) = trail.last_mut() {
-        *title += words.split_at(words.floor_char_boundary(LONGEST_HEADING - title.len())).0;
+        *title += words
+            .split_at(words.floor_char_boundary(LONGEST_HEADING - title.len()))
+            .0;
     }
 }
 
@@ -64,7 +79,11 @@ fn pieces<'a>(text: &'a str, longest: usize, gaps: &'static [&str]) -> impl Iter
     let mut rest = text.trim();
     std::iter::from_fn(move || {
         let most = rest.split_at(rest.floor_char_boundary(longest)).0;
-        let after = |gap: &&str| most.rfind(gap).map(|at| at + gap.len()).filter(|end| *end > longest / 4);
+        let after = |gap: &&str| {
+            most.rfind(gap)
+                .map(|at| at + gap.len())
+                .filter(|end| *end > longest / 4)
+        };
         let end = gaps.iter().find_map(after).filter(|_| most.len() < rest.len());
         let (passage, later) = rest.split_at(end.unwrap_or(most.len()));
         rest = later.trim_start();
@@ -89,7 +108,10 @@ mod tests {
             ("A > E", "three"),
             ("F", "# F"),
         ];
-        assert_eq!(of_markdown(text, 9), expected.map(|(heading, passage)| (heading.to_owned(), passage)));
+        assert_eq!(
+            of_markdown(text, 9),
+            expected.map(|(heading, passage)| (heading.to_owned(), passage))
+        );
     }
 
     proptest! {

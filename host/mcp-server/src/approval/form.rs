@@ -13,34 +13,64 @@ const FIELD: &str = "answer";
 
 pub(crate) fn request(topic: &Topic) -> ElicitRequest {
     let message = match topic {
-        Topic::Action(Question { caller, tool, action, .. }) => {
-            let root = action.root().map(|root| format!(" under {}", escape_line(root))).unwrap_or_default();
-            let arguments: String = action.arguments().iter().map(|line| format!("\n{}", escape_line(line))).collect();
-            format!("nocturn: {caller} wants {} to {action}{root}{arguments}", escape_line(tool))
+        Topic::Action(Question {
+            caller, tool, action, ..
+        }) => {
+            let root = action
+                .root()
+                .map(|root| format!(" under {}", escape_line(root)))
+                .unwrap_or_default();
+            let arguments: String = action
+                .arguments()
+                .iter()
+                .map(|line| format!("\n{}", escape_line(line)))
+                .collect();
+            format!(
+                "nocturn: {caller} wants {} to {action}{root}{arguments}",
+                escape_line(tool)
+            )
         }
         Topic::Preview(review) => {
-            format!("nocturn: {} wants to {}\n\n{}", review.caller(), review.summary, review.details)
+            format!(
+                "nocturn: {} wants to {}\n\n{}",
+                review.caller(),
+                review.summary,
+                review.details
+            )
         }
     };
-    let field =
-        EnumSchema::builder(choices(topic).into_iter().map(|(_, words)| words).collect()).title("Allow?").build();
+    let field = EnumSchema::builder(choices(topic).into_iter().map(|(_, words)| words).collect())
+        .title("Allow?")
+        .build();
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
         meta: None,
         message,
-        requested_schema: ElicitationSchema::builder().required_enum_schema(FIELD, field).build_unchecked(),
+        requested_schema: ElicitationSchema::builder()
+            .required_enum_schema(FIELD, field)
+            .build_unchecked(),
     })
 }
 
 /// The choice that `reply` names. Anything but an accepted form with one of the offered choices is a no.
 pub(crate) fn answer(topic: &Topic, reply: &ElicitResult) -> Answer {
-    let content = reply.content.as_ref().filter(|_| reply.action == ElicitationAction::Accept);
+    let content = reply
+        .content
+        .as_ref()
+        .filter(|_| reply.action == ElicitationAction::Accept);
     let chosen = content.and_then(|content| content.get(FIELD)?.as_str());
-    choices(topic).into_iter().find(|(_, words)| chosen == Some(words)).map_or(Answer::Deny, |(choice, _)| choice)
+    choices(topic)
+        .into_iter()
+        .find(|(_, words)| chosen == Some(words))
+        .map_or(Answer::Deny, |(choice, _)| choice)
 }
 
 fn choices(topic: &Topic) -> Vec<(Answer, String)> {
     match topic {
-        Topic::Action(question) => question.choices().into_iter().map(|it| (it, words(question, it))).collect(),
+        Topic::Action(question) => question
+            .choices()
+            .into_iter()
+            .map(|it| (it, words(question, it)))
+            .collect(),
         Topic::Preview(_) => vec![(Answer::Deny, "deny".to_owned()), (Answer::Once, "apply".to_owned())],
     }
 }
@@ -50,8 +80,15 @@ fn words(question: &Question, choice: Answer) -> String {
         Answer::Deny => "deny".to_owned(),
         Answer::Once => "allow once".to_owned(),
         Answer::Remember(scope, recall) => {
-            let pattern = question.pattern(scope).map(|pattern| pattern.to_string()).unwrap_or_default();
-            let until = if recall == Recall::Always { "always" } else { "until this process ends" };
+            let pattern = question
+                .pattern(scope)
+                .map(|pattern| pattern.to_string())
+                .unwrap_or_default();
+            let until = if recall == Recall::Always {
+                "always"
+            } else {
+                "until this process ends"
+            };
             format!("allow {} {until}", escape_line(&pattern))
         }
     }

@@ -10,8 +10,14 @@ use super::{TIMEOUT, Topic, form};
 /// The human's answer, or `None` if the client fails, leaves or takes too long: the log must not say that a human refused.
 pub(crate) async fn ask(client: &Peer<RoleServer>, question: &Topic) -> Option<Answer> {
     let request = ServerRequest::ElicitRequest(form::request(question));
-    let sent = client.send_cancellable_request(request, PeerRequestOptions::with_timeout(TIMEOUT)).await.ok()?;
-    let mut open = Open { client, id: Some(sent.id.clone()) };
+    let sent = client
+        .send_cancellable_request(request, PeerRequestOptions::with_timeout(TIMEOUT))
+        .await
+        .ok()?;
+    let mut open = Open {
+        client,
+        id: Some(sent.id.clone()),
+    };
     let reply = sent.await_response().await;
     open.id = None;
     Some(match reply.ok()? {
@@ -32,7 +38,9 @@ impl Drop for Open<'_> {
             let client = self.client.clone();
             let reason = "the call that asked has ended".to_owned();
             runtime.spawn(async move {
-                client.notify_cancelled(CancelledNotificationParam::new(Some(id), Some(reason))).await
+                client
+                    .notify_cancelled(CancelledNotificationParam::new(Some(id), Some(reason)))
+                    .await
             });
         }
     }

@@ -29,7 +29,10 @@ struct Entry<T> {
 
 impl<T: Send + 'static> SuspendedCalls<T> {
     pub(crate) fn new(lifetime: Duration) -> Self {
-        Self { entries: Arc::default(), lifetime }
+        Self {
+            entries: Arc::default(),
+            lifetime,
+        }
     }
 
     /// Keeps `waiting`, and returns its ticket. With no room, the oldest goes, being the likeliest to be forgotten.
@@ -49,14 +52,20 @@ impl<T: Send + 'static> SuspendedCalls<T> {
         if entries.len() >= MOST_SUSPENDED {
             entries.pop_front();
         }
-        entries.push_back(Entry { ticket: ticket.clone(), waiting, _expiry: expiry });
+        entries.push_back(Entry {
+            ticket: ticket.clone(),
+            waiting,
+            _expiry: expiry,
+        });
         ticket
     }
 
     /// Hands back what was waiting under `ticket`, if it is still here and is what the bearer says that it is.
     pub(crate) fn resume(&self, ticket: &str, is_meant: impl Fn(&T) -> bool) -> Option<T> {
         let mut entries = lock(&self.entries);
-        let index = entries.iter().position(|entry| same(&entry.ticket, ticket) && is_meant(&entry.waiting))?;
+        let index = entries
+            .iter()
+            .position(|entry| same(&entry.ticket, ticket) && is_meant(&entry.waiting))?;
         Some(entries.remove(index)?.waiting)
     }
 }

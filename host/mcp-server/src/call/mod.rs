@@ -62,7 +62,13 @@ enum Route {
 
 impl Calls {
     pub(crate) fn new(workspace: Arc<Workspace>, options: Options, fallback: Arc<dyn Approver>, log: Arc<Log>) -> Self {
-        Self { workspace, options, fallback, log, suspended: SuspendedCalls::new(TIMEOUT) }
+        Self {
+            workspace,
+            options,
+            fallback,
+            log,
+            suspended: SuspendedCalls::new(TIMEOUT),
+        }
     }
 
     pub(crate) async fn handle(
@@ -78,7 +84,9 @@ impl Calls {
             // Starting afresh would repeat what the waiting call has done.
             (None, Some(_)) => return Err(ErrorData::invalid_params("an answer needs its requestState", None)),
             (Some(ticket), reply) => {
-                let waiting = self.suspended.resume(&ticket, |(call, _)| call.tool == tool && *call.args == args);
+                let waiting = self
+                    .suspended
+                    .resume(&ticket, |(call, _)| call.tool == tool && *call.args == args);
                 let (call, asked) = waiting.ok_or_else(unknown_state)?;
                 (call, self.settle(asked, reply, request))
             }
@@ -114,7 +122,9 @@ impl Calls {
 
     /// Gives the gate the answer in `reply`. If there is none, the question comes back to be asked again.
     fn settle(&self, asked: Asked, reply: Option<Value>, request: &Request) -> Option<Asked> {
-        let Some(reply) = reply.filter(|_| self.route(request) == Route::Result) else { return Some(asked) };
+        let Some(reply) = reply.filter(|_| self.route(request) == Route::Result) else {
+            return Some(asked);
+        };
         let answer = ElicitResult::deserialize(reply).map_or(Answer::Deny, |it| form::answer(&asked.question, &it));
         // If nothing is waiting for it, the call has ended, and its result comes next.
         let _ = asked.reply.send(Some(answer));
@@ -133,7 +143,10 @@ impl Calls {
                 },
             };
             if route == Route::Result {
-                let inputs = [(INPUT.to_owned(), InputRequest::Elicitation(form::request(&asked.question)))];
+                let inputs = [(
+                    INPUT.to_owned(),
+                    InputRequest::Elicitation(form::request(&asked.question)),
+                )];
                 return InputRequiredResult::new(Some(inputs.into()), Some(self.suspended.suspend((call, asked))))
                     .into();
             }
@@ -160,7 +173,10 @@ impl Calls {
     }
 
     fn route(&self, request: &Request) -> Route {
-        let can_ask = request.client_capabilities().and_then(|it| it.elicitation).is_some_and(|it| it.supports_form());
+        let can_ask = request
+            .client_capabilities()
+            .and_then(|it| it.elicitation)
+            .is_some_and(|it| it.supports_form());
         match request.protocol_version() {
             _ if self.options.no_elicitation || !can_ask => Route::Fallback,
             Some(version) if !version.has_initialize() => Route::Result,

@@ -10,13 +10,24 @@ const ROOM: Size = Size(256 << 10);
 /// Makes the call, and adds to its result what became of its changes. With `yes`, rules and grants decide alone.
 pub(super) async fn call(session: Session, tool: &str, args: &str, yes: bool) -> Result<String, ToolError> {
     let preview = Preview::new(session);
-    let printed = preview.session().call(tool, args).await.map_err(|error| noted(error, "Nothing was applied."))?;
+    let printed = preview
+        .session()
+        .call(tool, args)
+        .await
+        .map_err(|error| noted(error, "Nothing was applied."))?;
     let settled = async {
-        let Some(proposal) = preview.proposal().await? else { return Ok(None) };
+        let Some(proposal) = preview.proposal().await? else {
+            return Ok(None);
+        };
         let summary = proposal.description().summary.clone();
-        let applied =
-            if yes { proposal.apply_if_covered().await } else { proposal.apply_if_approved(Some(ROOM)).await };
-        applied.map_err(|error| noted(error, &format!("The script asked to {summary}."))).map(|()| Some(summary))
+        let applied = if yes {
+            proposal.apply_if_covered().await
+        } else {
+            proposal.apply_if_approved(Some(ROOM)).await
+        };
+        applied
+            .map_err(|error| noted(error, &format!("The script asked to {summary}.")))
+            .map(|()| Some(summary))
     };
     match settled.await {
         Ok(None) => Ok(printed),
@@ -28,5 +39,8 @@ pub(super) async fn call(session: Session, tool: &str, args: &str, yes: bool) ->
 }
 
 fn noted(error: ToolError, note: &str) -> ToolError {
-    ToolError { message: format!("{}\n\n{note}", error.message.trim_end()), ..error }
+    ToolError {
+        message: format!("{}\n\n{note}", error.message.trim_end()),
+        ..error
+    }
 }

@@ -22,34 +22,50 @@ pub(crate) fn read(skills: &Library, name: &str) -> Option<Skill> {
 /// `skills/list`
 pub(crate) fn list(skills: &Library, cursor: Option<&str>) -> Result<ListSkillsResult, ErrorData> {
     let (entries, next_cursor) = page(skills, cursor, Served::entry)?;
-    Ok(ListSkillsResult { next_cursor, ..ListSkillsResult::with_all_items(entries) })
+    Ok(ListSkillsResult {
+        next_cursor,
+        ..ListSkillsResult::with_all_items(entries)
+    })
 }
 
 /// `resources/list`, which has each skill's main file.
 pub(crate) fn resources(skills: &Library, cursor: Option<&str>) -> Result<ListResourcesResult, ErrorData> {
     let (resources, next_cursor) = page(skills, cursor, |served| Some(served.main_resource()))?;
-    Ok(ListResourcesResult { next_cursor, ..ListResourcesResult::with_all_items(resources) })
+    Ok(ListResourcesResult {
+        next_cursor,
+        ..ListResourcesResult::with_all_items(resources)
+    })
 }
 
 /// `skills/get`
 pub(crate) fn get(skills: &Library, uri: &str) -> Result<GetSkillResult, ErrorData> {
-    let entry = holder(skills, uri).and_then(|served| served.entry()).filter(|entry| entry.uri == uri);
-    entry.map(GetSkillResult::new).ok_or_else(|| invalid("there is no skill at", uri))
+    let entry = holder(skills, uri)
+        .and_then(|served| served.entry())
+        .filter(|entry| entry.uri == uri);
+    entry
+        .map(GetSkillResult::new)
+        .ok_or_else(|| invalid("there is no skill at", uri))
 }
 
 /// `resources/read`
 pub(crate) fn read_file(skills: &Library, uri: &str) -> Result<ReadResourceResult, ErrorData> {
     let contents = holder(skills, uri).and_then(|served| served.contents(uri));
-    contents.map(|contents| ReadResourceResult::new(vec![contents])).ok_or_else(|| {
-        let data = serde_json::json!({ "uri": uri });
-        ErrorData::resource_not_found(format!("there is no file at {}", clip(uri, 200)), Some(data))
-    })
+    contents
+        .map(|contents| ReadResourceResult::new(vec![contents]))
+        .ok_or_else(|| {
+            let data = serde_json::json!({ "uri": uri });
+            ErrorData::resource_not_found(format!("there is no file at {}", clip(uri, 200)), Some(data))
+        })
 }
 
 /// `resources/directory/read`
 pub(crate) fn read_folder(skills: &Library, uri: &str) -> Result<ListResourcesResult, ErrorData> {
-    let children = holder(skills, uri).map(|served| served.children(uri)).filter(|children| !children.is_empty());
-    children.map(ListResourcesResult::with_all_items).ok_or_else(|| invalid("there is no folder at", uri))
+    let children = holder(skills, uri)
+        .map(|served| served.children(uri))
+        .filter(|children| !children.is_empty());
+    children
+        .map(ListResourcesResult::with_all_items)
+        .ok_or_else(|| invalid("there is no folder at", uri))
 }
 
 fn holder(skills: &Library, uri: &str) -> Option<Served> {
@@ -68,7 +84,14 @@ fn page<T>(
     let mut names = skills.names();
     names.retain(|name| Some(name.as_str()) > cursor && name.parse::<SkillName>().is_ok());
     let next = names.get(PAGE).and(names.get(PAGE - 1)).cloned();
-    Ok((names.iter().take(PAGE).filter_map(|name| describe(&Served::of(read(skills, name)?)?)).collect(), next))
+    Ok((
+        names
+            .iter()
+            .take(PAGE)
+            .filter_map(|name| describe(&Served::of(read(skills, name)?)?))
+            .collect(),
+        next,
+    ))
 }
 
 fn invalid(complaint: &str, about: &str) -> ErrorData {

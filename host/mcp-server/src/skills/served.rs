@@ -36,7 +36,12 @@ impl Served {
         let all = all.chain([(Size::of(main_file.len()).0, SKILL_MD.to_owned())]);
         let files: BTreeMap<_, _> = all.map(|(length, path)| (uri(&skill, &path), (path, length))).collect();
         let fits = files.len() <= MOST_FILES && files.values().map(|(_, length)| length).sum::<u64>() <= LARGEST.0;
-        fits.then_some(Self { skill, front_matter, main_file, files })
+        fits.then_some(Self {
+            skill,
+            front_matter,
+            main_file,
+            files,
+        })
     }
 
     /// Its entry, with the digest of every file.
@@ -91,6 +96,16 @@ impl Served {
 
 fn uri(skill: &Skill, path: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte);
-    let encoded = |byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
-    format!("{SCHEME}{}/{}", skill.document.name, path.bytes().map(encoded).collect::<String>())
+    let encoded = |byte| {
+        if is_plain(byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    format!(
+        "{SCHEME}{}/{}",
+        skill.document.name,
+        path.bytes().map(encoded).collect::<String>()
+    )
 }

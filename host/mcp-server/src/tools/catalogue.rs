@@ -21,7 +21,12 @@ const MOST_WORDS: usize = 32;
 /// The end of the description of `skill_load`, and the tool that has the rest, if there are any skills.
 pub(super) fn summary(skills: &Library) -> (String, Option<model::Tool>) {
     let mut lines = String::new();
-    for line in skills.names().iter().filter_map(|name| read(skills, name)).map(|skill| line(&skill)) {
+    for line in skills
+        .names()
+        .iter()
+        .filter_map(|name| read(skills, name))
+        .map(|skill| line(&skill))
+    {
         if lines.len() + line.len() > ROOM {
             lines += "There are more.";
             break;
@@ -31,7 +36,10 @@ pub(super) fn summary(skills: &Library) -> (String, Option<model::Tool>) {
     if lines.is_empty() {
         return (". None is installed.".to_owned(), None);
     }
-    (format!(". {TOOL} finds any that you do not see here. The skills:\n{lines}"), Some(lookup()))
+    (
+        format!(". {TOOL} finds any that you do not see here. The skills:\n{lines}"),
+        Some(lookup()),
+    )
 }
 
 fn line(skill: &Skill) -> String {
@@ -43,7 +51,12 @@ fn line(skill: &Skill) -> String {
 fn lookup() -> model::Tool {
     let query = json!({ "type": "string", "description": "Words to look for in skills' names and descriptions" });
     let parameters = json!({ "properties": { "query": query }, "required": ["query"], "additionalProperties": false });
-    super::describe(TOOL, "Find skills to load with skill_load".to_owned(), parameters, Effects::READS)
+    super::describe(
+        TOOL,
+        "Find skills to load with skill_load".to_owned(),
+        parameters,
+        Effects::READS,
+    )
 }
 
 #[derive(Deserialize)]
@@ -61,7 +74,11 @@ pub(super) fn search(args: &str, skills: &Library) -> Result<String, ToolError> 
         let hits = words.iter().filter(|word| text.contains(**word)).count();
         (hits > 0 || words.is_empty()).then(|| (hits, line(&skill)))
     };
-    let mut found: Vec<_> = skills.names().iter().filter_map(|name| rate(read(skills, name)?)).collect();
+    let mut found: Vec<_> = skills
+        .names()
+        .iter()
+        .filter_map(|name| rate(read(skills, name)?))
+        .collect();
     found.sort_by_key(|(hits, _)| std::cmp::Reverse(*hits));
     let lines: String = found.iter().take(MOST_FOUND).map(|(_, line)| line.as_str()).collect();
     Ok(match found.len() {

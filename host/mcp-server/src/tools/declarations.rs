@@ -31,7 +31,11 @@ pub(super) fn summary(tools: &Tools) -> (String, Option<model::Tool>) {
     }
     let list = match declare(tools.iter(), Style::Bare, MOST_INLINE) {
         (declarations, 0) => format!("```ts\n{declarations}```"),
-        _ => clip(&tools.iter().map(|tool| tool.name()).collect::<Vec<_>>().join(" "), MOST_INLINE).into_owned(),
+        _ => clip(
+            &tools.iter().map(|tool| tool.name()).collect::<Vec<_>>().join(" "),
+            MOST_INLINE,
+        )
+        .into_owned(),
     };
     let text = format!(
         "\n\nThe source is plain JavaScript. nocturn.call is synchronous, and throws an Error with a .code. It has {} \
@@ -69,7 +73,9 @@ pub(super) fn fetch(args: &str, tools: &Tools) -> Result<String, ToolError> {
         let start = clip(start, 64);
         return Err(Code::NotFound.because(format!("a script has no tool `{}`{meant}", escape_line(&start))));
     }
-    let chosen = tools.iter().filter(|tool| wanted.is_empty() || wanted.iter().any(|start| covers(start, tool.name())));
+    let chosen = tools
+        .iter()
+        .filter(|tool| wanted.is_empty() || wanted.iter().any(|start| covers(start, tool.name())));
     Ok(match declare(chosen, Style::Commented, MOST_FETCHED) {
         (declarations, 0) => declarations,
         (declarations, left) => format!("{declarations}// {left} more did not fit; ask for fewer.\n"),
@@ -97,8 +103,13 @@ fn declare<'a>(
 
 fn entry(tool: &dyn Tool<Context>, style: Style) -> String {
     let args = Writer::new(&tool.parameters(), style).whole();
-    let result = tool.result().map_or("string".to_owned(), |it| format!("Json<{}>", Writer::new(&it, style).whole()));
-    let about =
-        if style == Style::Bare { String::new() } else { format!("  {}\n", comment(&clip(tool.description(), 2000))) };
+    let result = tool.result().map_or("string".to_owned(), |it| {
+        format!("Json<{}>", Writer::new(&it, style).whole())
+    });
+    let about = if style == Style::Bare {
+        String::new()
+    } else {
+        format!("  {}\n", comment(&clip(tool.description(), 2000)))
+    };
     format!("{about}  {}: {{ args: {args}; result: {result} }};\n", key(tool.name()))
 }

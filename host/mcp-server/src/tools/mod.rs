@@ -50,7 +50,10 @@ pub(crate) fn list(workspace: &Workspace, options: &Options) -> Vec<model::Tool>
 
 /// One tool's name and schema, without the cost of the list.
 pub(crate) fn outline(name: &str, workspace: &Workspace, options: &Options) -> Option<model::Tool> {
-    let tool = workspace.tools().find(Some(name).filter(|name| options.admits(name))?).ok()?;
+    let tool = workspace
+        .tools()
+        .find(Some(name).filter(|name| options.admits(name))?)
+        .ok()?;
     Some(describe(name, String::new(), tool.parameters(), Effects::ANY))
 }
 
@@ -76,22 +79,41 @@ fn admitted(mut tools: Tools, options: &Options) -> Tools {
 }
 
 fn describe(name: &str, description: String, parameters: Value, effects: Effects) -> model::Tool {
-    let Effects { changes, destroys, reaches_out } = effects;
-    let hints =
-        ToolAnnotations::new().read_only(!changes).destructive(destroys).idempotent(!changes).open_world(reaches_out);
-    let description = if description.trim().is_empty() { name.to_owned() } else { description };
+    let Effects {
+        changes,
+        destroys,
+        reaches_out,
+    } = effects;
+    let hints = ToolAnnotations::new()
+        .read_only(!changes)
+        .destructive(destroys)
+        .idempotent(!changes)
+        .open_world(reaches_out);
+    let description = if description.trim().is_empty() {
+        name.to_owned()
+    } else {
+        description
+    };
     model::Tool::new(name.to_owned(), description, input_schema(parameters)).with_annotations(hints)
 }
 
 /// The protocol allows less at a schema's top than JSON Schema does, and clients refuse the whole list for one tool that
 /// strays. Arguments are still checked against the schema as it was written.
 fn input_schema(parameters: Value) -> JsonObject {
-    let mut schema = if let Value::Object(schema) = parameters { schema } else { JsonObject::new() };
+    let mut schema = if let Value::Object(schema) = parameters {
+        schema
+    } else {
+        JsonObject::new()
+    };
     schema.insert("type".to_owned(), "object".into());
     match schema.entry("properties").or_insert(Value::Null) {
         Value::Object(properties) => {
             for property in properties.values_mut().filter(|property| !property.is_object()) {
-                *property = if *property == false { json!({ "not": {} }) } else { json!({}) };
+                *property = if *property == false {
+                    json!({ "not": {} })
+                } else {
+                    json!({})
+                };
             }
         }
         other => *other = json!({}),

@@ -17,21 +17,30 @@ impl Reminders {
     /// Delivers the reminders that are due, unless another process is at it. With none due, this costs one `stat`.
     pub async fn deliver(&self, notifier: &Notifier) -> Result<(), StoreError> {
         let now = Timestamp::now();
-        let soonest = self.soonest.get(&self.store, |file| file.reminders.iter().map(Reminder::next_try).min())?;
+        let soonest = self
+            .soonest
+            .get(&self.store, |file| file.reminders.iter().map(Reminder::next_try).min())?;
         if soonest.is_none_or(|soonest| soonest > now) {
             return Ok(());
         }
-        let Some(_lock) = try_lock_beside(&self.path.with_extension("delivery"))? else { return Ok(()) };
+        let Some(_lock) = try_lock_beside(&self.path.with_extension("delivery"))? else {
+            return Ok(());
+        };
         while let Some(due) = self.store.read()?.reminders.into_iter().find(|it| it.next_try() <= now) {
             let Err(reason) = notifier.send(&due.notice, "reminder").await else {
                 self.remove(&due.id)?;
                 continue;
             };
-            let _ = due.notice.print(&format!("warning: {reason}, so this reminder waits for another try"));
+            let _ = due
+                .notice
+                .print(&format!("warning: {reason}, so this reminder waits for another try"));
             // The rest would fail the same way, each after its own wait.
             let retry = Timestamp::now().checked_add(RETRY_AFTER).ok();
             return self.store.update(|file| {
-                file.reminders.iter_mut().filter(|it| it.next_try() <= now).for_each(|it| it.retry = retry);
+                file.reminders
+                    .iter_mut()
+                    .filter(|it| it.next_try() <= now)
+                    .for_each(|it| it.retry = retry);
             });
         }
         Ok(())

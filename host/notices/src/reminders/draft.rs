@@ -39,20 +39,32 @@ impl ReminderChange {
 impl Reminders {
     /// The same reminders, with changes kept in a draft.
     pub fn drafting(&self) -> Self {
-        Self { draft: Some(Mutex::default()), ..Self::new(self.path.clone()) }
+        Self {
+            draft: Some(Mutex::default()),
+            ..Self::new(self.path.clone())
+        }
     }
 
     /// Every reminder, soonest first.
     pub fn waiting(&self) -> Result<Vec<Reminder>, StoreError> {
-        if self.draft.is_some() { self.update(|file| file.reminders.clone()) } else { Ok(self.store.read()?.reminders) }
+        if self.draft.is_some() {
+            self.update(|file| file.reminders.clone())
+        } else {
+            Ok(self.store.read()?.reminders)
+        }
     }
 
     pub(super) fn update<R>(&self, change: impl FnOnce(&mut RemindersFile) -> R) -> Result<R, StoreError> {
-        let Some(draft) = &self.draft else { return self.store.update(change) };
+        let Some(draft) = &self.draft else {
+            return self.store.update(change);
+        };
         let mut draft = lock(draft);
         let draft = match &mut *draft {
             Some(draft) => draft,
-            none => none.insert(self.store.read().map(|file| Draft { original: file.reminders.clone(), file })?),
+            none => none.insert(self.store.read().map(|file| Draft {
+                original: file.reminders.clone(),
+                file,
+            })?),
         };
         Ok(change(&mut draft.file))
     }
@@ -62,7 +74,10 @@ impl Reminders {
         let Some(Draft { original, file }) = self.draft.as_ref().and_then(|draft| lock(draft).take()) else {
             return ReminderChange::default();
         };
-        ReminderChange { set: without(&file.reminders, &original), cancelled: without(&original, &file.reminders) }
+        ReminderChange {
+            set: without(&file.reminders, &original),
+            cancelled: without(&original, &file.reminders),
+        }
     }
 
     /// Leaves out what there is no longer any need to cancel, so that an undo does not bring it back.
@@ -87,5 +102,8 @@ impl Reminders {
 }
 
 fn without(all: &[Reminder], others: &[Reminder]) -> Vec<Reminder> {
-    all.iter().filter(|reminder| others.iter().all(|other| other.id != reminder.id)).cloned().collect()
+    all.iter()
+        .filter(|reminder| others.iter().all(|other| other.id != reminder.id))
+        .cloned()
+        .collect()
 }

@@ -68,7 +68,12 @@ pub struct Reminders {
 impl Reminders {
     /// The reminders stored at `path`, which is not touched yet.
     pub fn new(path: PathBuf) -> Self {
-        Self { store: Store::new(path.clone()), path, soonest: Derived::default(), draft: None }
+        Self {
+            store: Store::new(path.clone()),
+            path,
+            soonest: Derived::default(),
+            draft: None,
+        }
     }
 
     /// Sets a reminder.
@@ -79,7 +84,12 @@ impl Reminders {
             return Err(full());
         }
         let id = random_name(12);
-        let reminder = Reminder { id, due, notice, retry: None };
+        let reminder = Reminder {
+            id,
+            due,
+            notice,
+            retry: None,
+        };
         let added = self.update(|file| {
             let place = file.reminders.partition_point(|other| other.due <= due);
             (file.reminders.len() < MOST_PENDING).then(|| file.reminders.insert(place, reminder.clone()))

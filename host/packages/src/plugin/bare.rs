@@ -31,16 +31,31 @@ impl BareModule {
         let code = read_bounded(path, Module::MAX_SIZE)
             .map_err(|error| ToolError::usage(format!("cannot read {}: {error}", path.display())))?;
         let name = path.file_name().unwrap_or_default().display().to_string();
-        Ok(Self { name, code: code.into(), uses: Vec::new(), config: BTreeMap::new() })
+        Ok(Self {
+            name,
+            code: code.into(),
+            uses: Vec::new(),
+            config: BTreeMap::new(),
+        })
     }
 
     /// Calls one of its exports.
     pub async fn call(self, session: &Session, export: &str, input: &[u8]) -> Result<Vec<u8>, ToolError> {
         let cage = Arc::new(spell_out(&self.uses, &every_base_tool()));
-        let role = Role::new(Caller::Local(digest(&[&self.code])), session.runtime().base_tools.caged(&cage));
+        let role = Role::new(
+            Caller::Local(digest(&[&self.code])),
+            session.runtime().base_tools.caged(&cage),
+        );
         let mut code = GuestCode::wasm(self.name, self.code);
         code.config = self.config;
-        let launch = Launch::new(role, Program::Export { code: &code, export, input });
+        let launch = Launch::new(
+            role,
+            Program::Export {
+                code: &code,
+                export,
+                input,
+            },
+        );
         session.launch(&format!("{}:{export}", code.name), &launch).await
     }
 }

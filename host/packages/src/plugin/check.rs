@@ -18,7 +18,10 @@ pub async fn check(session: &Session, package: &Package) -> Result<Vec<String>, 
     let plugin = Plugin::local(package.clone());
     let manifest = &package.manifest;
 
-    let schemas = manifest.tools.iter().map(|tool| (tool.name.to_string(), json!(tool.parameters).to_string()));
+    let schemas = manifest
+        .tools
+        .iter()
+        .map(|tool| (tool.name.to_string(), json!(tool.parameters).to_string()));
     let launch = plugin.launch(session, Program::ToolNames { code: plugin.code() });
     let interface = launch.inspect(session, schemas.collect()).await?;
     if package.language() == Language::Wasm && !interface.pointer_abi {
@@ -31,23 +34,42 @@ pub async fn check(session: &Session, package: &Package) -> Result<Vec<String>, 
 ///
 /// Returns false if that cannot be told, because it calls a tool as it is evaluated.
 pub async fn check_javascript(session: &Session, package: &Package) -> Result<bool, ToolError> {
-    let plugin = Plugin::new(package.clone(), Caller::Local(package.digest()), Permissions::default(), None);
+    let plugin = Plugin::new(
+        package.clone(),
+        Caller::Local(package.digest()),
+        Permissions::default(),
+        None,
+    );
     let launch = plugin.launch(session, Program::ToolNames { code: plugin.code() });
-    match session.launch(&format!("{}:check", package.manifest.name), &launch).await {
+    match session
+        .launch(&format!("{}:check", package.manifest.name), &launch)
+        .await
+    {
         Ok(names) => {
             ensure_served(&package.manifest, &serde_json::from_slice(&names).unwrap_or_default()).map(|()| true)
         }
         Err(error) if error.code == Code::UnknownTool => Ok(false),
-        Err(error) => Err(ToolError::usage(format!("{} cannot be evaluated: {error}", package.manifest.name))),
+        Err(error) => Err(ToolError::usage(format!(
+            "{} cannot be evaluated: {error}",
+            package.manifest.name
+        ))),
     }
 }
 
 fn ensure_served(manifest: &Manifest, exports: &BTreeSet<String>) -> Result<(), ToolError> {
     let is_declared = |export: &&str| manifest.tools.iter().any(|tool| *tool.name == **export);
-    let Some(missing) = manifest.tools.iter().map(|tool| &tool.name).find(|name| !exports.contains(&***name)) else {
+    let Some(missing) = manifest
+        .tools
+        .iter()
+        .map(|tool| &tool.name)
+        .find(|name| !exports.contains(&***name))
+    else {
         return Ok(());
     };
-    let meant = suggestion(missing, exports.iter().map(String::as_str).filter(|export| !is_declared(export)));
+    let meant = suggestion(
+        missing,
+        exports.iter().map(String::as_str).filter(|export| !is_declared(export)),
+    );
     Err(ToolError::usage(format!(
         "the manifest declares the tool `{missing}`, but the code has no export of that name{meant}"
     )))

@@ -46,7 +46,10 @@ impl Installation {
             return Err(in_the_way(&home));
         }
         ensure_no_collision(installer, &package)?;
-        let mut skill = Found::in_plugin(&SourceFolder::without_own_data(source.clone(), &installer.workspace), name)?;
+        let mut skill = Found::in_plugin(
+            &SourceFolder::without_own_data(source.clone(), &installer.workspace),
+            name,
+        )?;
         if let Some(Found { document, .. }) = &mut skill {
             document.deviations.extend(installer.skills.clash(&document.name, name));
         }
@@ -56,7 +59,14 @@ impl Installation {
         }
         let link = (link && !is_in_place).then_some(source);
         let previous = pin.map(|pin| pin.permissions);
-        Ok(Self { permissions: Permissions::of(&package.manifest), package, link, previous, skill, is_in_place })
+        Ok(Self {
+            permissions: Permissions::of(&package.manifest),
+            package,
+            link,
+            previous,
+            skill,
+            is_in_place,
+        })
     }
 
     /// Installs exactly what was planned, and returns the grants that were dropped.
@@ -80,7 +90,12 @@ impl Installation {
         };
         let skill = self.skill.as_ref().map(|skill| &skill.document.name);
         let revoked = revoked(installer, name, self.keeps_grants(), skill);
-        installer.commit(Change { home, files: Files::Put(self.draft(home)?), revoked, secrets })
+        installer.commit(Change {
+            home,
+            files: Files::Put(self.draft(home)?),
+            revoked,
+            secrets,
+        })
     }
 
     /// Its whole folder or, if its files are in place, only its pin and its skill.
@@ -97,21 +112,31 @@ impl Installation {
         if self.is_in_place {
             let draft = Draft::of_file(&home.join(PIN)).map_err(failed)?;
             Store::new(draft.path().to_owned()).write(pin)?;
-            let skill = self.skill.as_ref().map(|skill| skill.draft(&home.join(SKILL))).transpose().map_err(failed)?;
+            let skill = self
+                .skill
+                .as_ref()
+                .map(|skill| skill.draft(&home.join(SKILL)))
+                .transpose()
+                .map_err(failed)?;
             return Ok([draft].into_iter().chain(skill).collect());
         }
         let draft = Draft::new(home).map_err(failed)?;
         if self.link.is_none() {
             copy(&self.package, &draft).map_err(failed)?;
         }
-        self.skill.iter().try_for_each(|skill| skill.contents.copy(&draft, SKILL.as_ref())).map_err(failed)?;
+        self.skill
+            .iter()
+            .try_for_each(|skill| skill.contents.copy(&draft, SKILL.as_ref()))
+            .map_err(failed)?;
         Store::new(draft.path().join(PIN)).write(pin)?;
         Ok(vec![draft])
     }
 
     /// Whether it replaces a plugin, and asks for nothing more than that one had.
     pub fn keeps_grants(&self) -> bool {
-        self.previous.as_ref().is_some_and(|previous| self.permissions.beyond(previous).is_empty())
+        self.previous
+            .as_ref()
+            .is_some_and(|previous| self.permissions.beyond(previous).is_empty())
     }
 }
 
@@ -124,7 +149,10 @@ pub fn remove(installer: &Installer, name: &str) -> Result<Vec<Grant>, ToolError
         home: &installer.plugins.home(&name),
         files: Files::Remove,
         revoked: revoked(installer, &name, false, None),
-        secrets: SecretChange::Remove { prefix: CredentialSpec::prefix_of(&name), may_exist },
+        secrets: SecretChange::Remove {
+            prefix: CredentialSpec::prefix_of(&name),
+            may_exist,
+        },
     })
 }
 
@@ -132,23 +160,42 @@ pub fn remove(installer: &Installer, name: &str) -> Result<Vec<Grant>, ToolError
 fn revoked(installer: &Installer, name: &Name, keeps_own: bool, new_skill: Option<&SkillName>) -> Vec<Caller> {
     let old_skill = installer.plugins.skill_of(name);
     // Where the user has a skill of the same name, the grants are that one's.
-    let skills = old_skill.iter().chain(new_skill).filter(|skill| !installer.skills.has_own(skill));
+    let skills = old_skill
+        .iter()
+        .chain(new_skill)
+        .filter(|skill| !installer.skills.has_own(skill));
     let own = (!keeps_own).then(|| Caller::Plugin(name.to_string()));
-    skills.map(|skill| Caller::Skill(skill.to_string())).chain(own).collect()
+    skills
+        .map(|skill| Caller::Skill(skill.to_string()))
+        .chain(own)
+        .collect()
 }
 
 fn ensure_no_collision(installer: &Installer, package: &Package) -> Result<(), ToolError> {
     let name = &package.manifest.name;
     let tools = full_names(package);
-    let held = installer.plugins.pin(name).ok().flatten().map(|pin| pin.tools).unwrap_or_default();
-    if let Some((tool, server)) = tools.difference(&held).find_map(|it| Some((it, installer.servers.owner_of(it)?))) {
+    let held = installer
+        .plugins
+        .pin(name)
+        .ok()
+        .flatten()
+        .map(|pin| pin.tools)
+        .unwrap_or_default();
+    if let Some((tool, server)) = tools
+        .difference(&held)
+        .find_map(|it| Some((it, installer.servers.owner_of(it)?)))
+    {
         let server = server.name();
         return Err(ToolError::usage(format!(
             "the name {tool} belongs to the MCP server {server}; rename [mcp.{server}] in nocturn.toml"
         )));
     }
-    for other in
-        installer.plugins.names().iter().filter_map(|other| other.parse::<Name>().ok()).filter(|other| other != name)
+    for other in installer
+        .plugins
+        .names()
+        .iter()
+        .filter_map(|other| other.parse::<Name>().ok())
+        .filter(|other| other != name)
     {
         // On some file systems the two would be one folder.
         if other.eq_ignore_ascii_case(name) {
@@ -156,9 +203,17 @@ fn ensure_no_collision(installer: &Installer, package: &Package) -> Result<(), T
                 "the plugin {other} is installed, and {name} differs only in letter case"
             )));
         }
-        let taken = installer.plugins.pin(&other).ok().flatten().map(|pin| pin.tools).unwrap_or_default();
+        let taken = installer
+            .plugins
+            .pin(&other)
+            .ok()
+            .flatten()
+            .map(|pin| pin.tools)
+            .unwrap_or_default();
         if let Some(tool) = tools.intersection(&taken).next() {
-            return Err(ToolError::usage(format!("the plugin {other} already has a tool named {tool}")));
+            return Err(ToolError::usage(format!(
+                "the plugin {other} already has a tool named {tool}"
+            )));
         }
     }
     Ok(())
@@ -166,16 +221,27 @@ fn ensure_no_collision(installer: &Installer, package: &Package) -> Result<(), T
 
 /// Only what runs is copied, and from memory: what the user was shown.
 fn copy(package: &Package, draft: &Draft) -> io::Result<()> {
-    let files = [(package.document.path(), package.document.text().as_bytes()), (&package.code_path, &package.code)];
+    let files = [
+        (package.document.path(), package.document.text().as_bytes()),
+        (&package.code_path, &package.code),
+    ];
     files
         .iter()
         .try_for_each(|(path, content)| draft.write(path.file_name().unwrap_or_default().to_ascii_lowercase(), content))
 }
 
 fn in_the_way(path: &Path) -> ToolError {
-    ToolError::usage(format!("{} is in the way, and nocturn did not put it there; move it away", path.display()))
+    ToolError::usage(format!(
+        "{} is in the way, and nocturn did not put it there; move it away",
+        path.display()
+    ))
 }
 
 fn full_names(package: &Package) -> BTreeSet<String> {
-    package.manifest.tools.iter().map(|tool| package.manifest.full_name(tool)).collect()
+    package
+        .manifest
+        .tools
+        .iter()
+        .map(|tool| package.manifest.full_name(tool))
+        .collect()
 }

@@ -37,7 +37,14 @@ impl Plugin {
     }
 
     pub(super) fn new(package: Package, caller: Caller, permissions: Permissions, install: Option<InstallId>) -> Self {
-        Self { package, caller, permissions, install, overrides: BTreeMap::new(), code: OnceLock::new() }
+        Self {
+            package,
+            caller,
+            permissions,
+            install,
+            overrides: BTreeMap::new(),
+            code: OnceLock::new(),
+        }
     }
 
     /// The same plugin with these config values on top of its own, and no instance yet.
@@ -46,7 +53,15 @@ impl Plugin {
         let mut overrides = self.overrides.clone();
         overrides.extend(config);
         package.manifest.config.extend(overrides.clone());
-        Self { overrides, ..Self::new(package, self.caller.clone(), self.permissions.clone(), self.install.clone()) }
+        Self {
+            overrides,
+            ..Self::new(
+                package,
+                self.caller.clone(),
+                self.permissions.clone(),
+                self.install.clone(),
+            )
+        }
     }
 
     /// Its manifest and code.
@@ -71,7 +86,9 @@ impl Plugin {
 
     /// Its tool with this short name.
     pub fn tool(&self, name: &str) -> Result<&ToolSpec, ToolError> {
-        let Manifest { name: plugin, tools, .. } = self.manifest();
+        let Manifest {
+            name: plugin, tools, ..
+        } = self.manifest();
         tools.iter().find(|tool| *tool.name == *name).ok_or_else(|| {
             let names: Vec<_> = tools.iter().map(|tool| &*tool.name).collect();
             let name = clip(name, 64);
@@ -90,7 +107,11 @@ impl Plugin {
     }
 
     pub(super) fn offer(self: &Arc<Self>, spec: &ToolSpec) -> Arc<dyn Tool<Context>> {
-        Arc::new(PluginTool { name: self.manifest().full_name(spec), plugin: self.clone(), spec: spec.clone() })
+        Arc::new(PluginTool {
+            name: self.manifest().full_name(spec),
+            plugin: self.clone(),
+            spec: spec.clone(),
+        })
     }
 
     /// Calls one of its tools by its short name.
@@ -100,7 +121,9 @@ impl Plugin {
 
     pub(super) fn code(&self) -> &GuestCode {
         self.code.get_or_init(|| {
-            let Manifest { name, config, instance, .. } = self.manifest();
+            let Manifest {
+                name, config, instance, ..
+            } = self.manifest();
             let mut code = match self.package.language() {
                 Language::JavaScript => {
                     GuestCode::javascript(name.to_string(), &String::from_utf8_lossy(&self.package.code))
@@ -116,7 +139,9 @@ impl Plugin {
 
     /// `program`, which is of its own code, in its cage and under its limits.
     pub(super) fn launch<'a>(&self, session: &Session, program: Program<'a>) -> Launch<'a> {
-        let Permissions { uses, hosts, headers, .. } = &self.permissions;
+        let Permissions {
+            uses, hosts, headers, ..
+        } = &self.permissions;
         let role = Role {
             principal: Arc::new(Principal {
                 caller: self.caller.clone(),
@@ -124,15 +149,28 @@ impl Plugin {
                 install: self.install.clone(),
             }),
             tools: session.runtime().base_tools.caged(&Arc::new(uses.clone())),
-            terms: Arc::new(Terms { headers: headers.clone(), credentials: self.attachments(), only_skill: None }),
+            terms: Arc::new(Terms {
+                headers: headers.clone(),
+                credentials: self.attachments(),
+                only_skill: None,
+            }),
         };
-        Launch { role, program, limits: self.manifest().limits }
+        Launch {
+            role,
+            program,
+            limits: self.manifest().limits,
+        }
     }
 
     /// The secrets that go with its requests. One that is not installed has none, whatever it calls itself.
     fn attachments(&self) -> Vec<Attachment> {
-        let Caller::Plugin(plugin) = &self.caller else { return Vec::new() };
-        let attach = |it: &CredentialSpec| Attachment { credential: it.of_plugin(plugin), header: it.header.clone() };
+        let Caller::Plugin(plugin) = &self.caller else {
+            return Vec::new();
+        };
+        let attach = |it: &CredentialSpec| Attachment {
+            credential: it.of_plugin(plugin),
+            header: it.header.clone(),
+        };
         self.permissions.credentials.iter().map(attach).collect()
     }
 }
@@ -170,7 +208,12 @@ impl Tool<Context> for PluginTool {
 
     async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
         let Self { name, plugin, spec } = self;
-        let program = Program::Tool { code: plugin.code(), tool: &spec.name, schema: &spec.parameters, args };
+        let program = Program::Tool {
+            code: plugin.code(),
+            tool: &spec.name,
+            schema: &spec.parameters,
+            args,
+        };
         let output = context.launch(&plugin.launch(context.session(), program)).await?;
         String::from_utf8(output)
             .map_err(|_| Code::Failed.because(format!("{name} returned bytes that are not UTF-8 text")))

@@ -20,7 +20,10 @@ impl LocalPlugins {
         let folder = folder.canonicalize().map_err(StoreError::io("read", folder))?;
         let mut kept = lock(&self.0);
         // Its caller is the digest of its content.
-        let plugin = kept.remove(&folder).filter(|earlier| earlier.caller() == plugin.caller()).unwrap_or(plugin);
+        let plugin = kept
+            .remove(&folder)
+            .filter(|earlier| earlier.caller() == plugin.caller())
+            .unwrap_or(plugin);
         if plugin.manifest().instance == Instance::Kept {
             kept.insert(folder, plugin.clone());
         }

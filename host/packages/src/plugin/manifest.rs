@@ -116,7 +116,9 @@ impl Manifest {
     /// Parses and checks a manifest.
     pub fn parse(document: &Document) -> Result<Self, DocumentError> {
         let manifest: Self = document.parse()?;
-        manifest.check().map_err(|(pointer, message)| document.error_at(&pointer, &message))?;
+        manifest
+            .check()
+            .map_err(|(pointer, message)| document.error_at(&pointer, &message))?;
         Ok(manifest)
     }
 
@@ -128,35 +130,75 @@ impl Manifest {
     /// The rules that span fields. An error is a JSON pointer, and what is wrong with the value there.
     fn check(&self) -> Result<(), (String, String)> {
         if self.tools.is_empty() {
-            return Err(("/name".to_owned(), "it declares no tools; add a [[tools]] table".to_owned()));
+            return Err((
+                "/name".to_owned(),
+                "it declares no tools; add a [[tools]] table".to_owned(),
+            ));
         }
         let hosts = self.hosts.as_ref().map_or(0, Vec::len);
-        let lists = [("hosts", hosts), ("headers", self.headers.len()), ("credentials", self.credentials.len())];
+        let lists = [
+            ("hosts", hosts),
+            ("headers", self.headers.len()),
+            ("credentials", self.credentials.len()),
+        ];
         if let Some((list, _)) = lists.iter().find(|(_, length)| *length > MOST_ENTRIES) {
-            return Err((format!("/{list}"), format!("`{list}` has more than the limit of {MOST_ENTRIES} entries")));
+            return Err((
+                format!("/{list}"),
+                format!("`{list}` has more than the limit of {MOST_ENTRIES} entries"),
+            ));
         }
         ensure_distinct("tools", self.tools.iter().map(|tool| &tool.name))?;
-        ensure_distinct("credentials", self.credentials.iter().map(|credential| &credential.name))?;
-        if let Some((index, tool)) =
-            self.tools.iter().enumerate().find(|(_, tool)| self.full_name(tool).len() > Name::LONGEST)
+        ensure_distinct(
+            "credentials",
+            self.credentials.iter().map(|credential| &credential.name),
+        )?;
+        if let Some((index, tool)) = self
+            .tools
+            .iter()
+            .enumerate()
+            .find(|(_, tool)| self.full_name(tool).len() > Name::LONGEST)
         {
-            let message =
-                format!("the full name `{}` is longer than {} characters", self.full_name(tool), Name::LONGEST);
+            let message = format!(
+                "the full name `{}` is longer than {} characters",
+                self.full_name(tool),
+                Name::LONGEST
+            );
             return Err((format!("/tools/{index}/name"), message));
         }
-        for (index, CredentialSpec { name, host, header, prefix, .. }) in self.credentials.iter().enumerate() {
+        for (
+            index,
+            CredentialSpec {
+                name,
+                host,
+                header,
+                prefix,
+                ..
+            },
+        ) in self.credentials.iter().enumerate()
+        {
             let complaint = if host.is_wildcard() {
                 "must be for one host, not a wildcard"
-            } else if self.hosts.as_ref().is_some_and(|hosts| !hosts.iter().any(|ceiling| ceiling.includes(host))) {
+            } else if self
+                .hosts
+                .as_ref()
+                .is_some_and(|hosts| !hosts.iter().any(|ceiling| ceiling.includes(host)))
+            {
                 "is for a host that is not in `hosts`"
-            } else if self.headers.iter().any(|settable| settable.to_string() == header.to_string()) {
+            } else if self
+                .headers
+                .iter()
+                .any(|settable| settable.to_string() == header.to_string())
+            {
                 "goes in a header that `headers` lets the plugin set"
             } else if prefix.contains(char::is_control) {
                 "has a control character in its prefix"
             } else {
                 continue;
             };
-            return Err((format!("/credentials/{index}/name"), format!("the credential `{name}` {complaint}")));
+            return Err((
+                format!("/credentials/{index}/name"),
+                format!("the credential `{name}` {complaint}"),
+            ));
         }
         Ok(())
     }
@@ -165,7 +207,10 @@ impl Manifest {
 fn ensure_distinct<'a>(what: &str, names: impl Iterator<Item = &'a Name>) -> Result<(), (String, String)> {
     let mut seen = HashSet::new();
     match names.enumerate().find(|(_, name)| !seen.insert(*name)) {
-        Some((index, name)) => Err((format!("/{what}/{index}/name"), format!("two {what} are named `{name}`"))),
+        Some((index, name)) => Err((
+            format!("/{what}/{index}/name"),
+            format!("two {what} are named `{name}`"),
+        )),
         None => Ok(()),
     }
 }
@@ -179,7 +224,9 @@ pub(super) fn config<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTree
     let as_text = |(key, value): (String, Value)| match value {
         Value::String(text) => Ok((key, text)),
         Value::Number(_) | Value::Bool(_) => Ok((key, value.to_string())),
-        _ => Err(D::Error::custom(format!("the config value `{key}` must be a string, a number or a boolean"))),
+        _ => Err(D::Error::custom(format!(
+            "the config value `{key}` must be a string, a number or a boolean"
+        ))),
     };
     Map::deserialize(deserializer)?.into_iter().map(as_text).collect()
 }

@@ -53,7 +53,11 @@ mod tests {
 
     #[test]
     fn the_first_word_of_every_base_tool_is_reserved() {
-        for name in BASE_TOOLS.iter().map(|tool| tool.name).chain(HOST_ONLY.map(|(name, _)| name)) {
+        for name in BASE_TOOLS
+            .iter()
+            .map(|tool| tool.name)
+            .chain(HOST_ONLY.map(|(name, _)| name))
+        {
             let word: Name = name.split('_').next().unwrap().to_uppercase().parse().unwrap();
             assert!(word.ensure_free("a plugin").is_err(), "{name}");
         }

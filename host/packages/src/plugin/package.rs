@@ -59,11 +59,18 @@ impl Package {
         let (manifest, document) = Self::read_manifest(folder)?;
         let code_path = find_one(folder, &CODE, "; if it has sources, run `nocturn plugin build`")?;
         let code = match language(&code_path) {
-            Language::JavaScript => read_bounded(&code_path, Script::MAX_SIZE).and_then(decode).map(String::into_bytes),
+            Language::JavaScript => read_bounded(&code_path, Script::MAX_SIZE)
+                .and_then(decode)
+                .map(String::into_bytes),
             Language::Wasm => read_bounded(&code_path, Module::MAX_SIZE),
         };
         let code = code.map_err(|error| ToolError::usage(format!("cannot read {}: {error}", code_path.display())))?;
-        Ok(Self { manifest, document, code_path, code: code.into() })
+        Ok(Self {
+            manifest,
+            document,
+            code_path,
+            code: code.into(),
+        })
     }
 
     /// What its code is.
@@ -99,10 +106,16 @@ fn language(code: &Path) -> Language {
 fn find_one(folder: &Path, names: &[&str], advice: &str) -> Result<PathBuf, ToolError> {
     let refused = |reason: String| ToolError::usage(format!("{} is not a plugin: {reason}", folder.display()));
     if folder.is_file() {
-        return Err(refused("it is a file; name the folder that has the manifest".to_owned()));
+        return Err(refused(
+            "it is a file; name the folder that has the manifest".to_owned(),
+        ));
     }
-    let entries = fs::read_dir(folder).map_err(|error| refused(error.to_string()))?.flatten();
-    let mut found: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let entries = fs::read_dir(folder)
+        .map_err(|error| refused(error.to_string()))?
+        .flatten();
+    let mut found: Vec<_> = entries
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        .collect();
     found.retain(|name| names.contains(&name.to_lowercase().as_str()));
     found.sort();
     let [name] = found.as_slice() else {
@@ -113,7 +126,10 @@ fn find_one(folder: &Path, names: &[&str], advice: &str) -> Result<PathBuf, Tool
     };
     // A stranger's symlink would put any file of the user's in an error message, or in the plugin's own source.
     let path = folder.join(name);
-    match path.canonicalize().and_then(|real| Ok(real.starts_with(folder.canonicalize()?))) {
+    match path
+        .canonicalize()
+        .and_then(|real| Ok(real.starts_with(folder.canonicalize()?)))
+    {
         Ok(true) => Ok(path),
         Ok(false) => Err(refused(format!("{name} is a symlink that leads out of the folder"))),
         Err(error) => Err(refused(format!("cannot read {name}: {error}"))),

@@ -41,18 +41,27 @@ impl Permissions {
 
     /// What this has that `other` lacks, each in words.
     pub fn beyond(&self, other: &Self) -> Vec<String> {
-        let mut extra: Vec<_> = self.uses.difference(&other.uses).map(|tool| format!("the tool {tool}")).collect();
+        let mut extra: Vec<_> = self
+            .uses
+            .difference(&other.uses)
+            .map(|tool| format!("the tool {tool}"))
+            .collect();
         match (&self.hosts, &other.hosts) {
             (_, None) => {}
             (None, Some(_)) => extra.push("any host".to_owned()),
             (Some(hosts), Some(ceiling)) => {
-                let hosts = hosts.iter().filter(|host| !ceiling.iter().any(|old| old.includes(host)));
+                let hosts = hosts
+                    .iter()
+                    .filter(|host| !ceiling.iter().any(|old| old.includes(host)));
                 extra.extend(hosts.map(|host| format!("the host {host}")));
             }
         }
         let headers = self.headers.iter().filter(|header| !other.headers.contains(header));
         extra.extend(headers.map(|header| format!("the header {header}")));
-        let credentials = self.credentials.iter().filter(|credential| !other.credentials.contains(credential));
+        let credentials = self
+            .credentials
+            .iter()
+            .filter(|credential| !other.credentials.contains(credential));
         extra.extend(credentials.map(|it| format!("the credential {} for {}, in {}", it.name, it.host, it.header)));
         extra
     }
@@ -64,5 +73,7 @@ pub(super) fn every_base_tool() -> BTreeSet<String> {
 
 pub(super) fn spell_out(uses: &[Use], all: &BTreeSet<String>) -> BTreeSet<String> {
     let named = uses.iter().filter(|entry| **entry != Use::All).map(Use::to_string);
-    named.chain(all.iter().filter(|_| uses.contains(&Use::All)).cloned()).collect()
+    named
+        .chain(all.iter().filter(|_| uses.contains(&Use::All)).cloned())
+        .collect()
 }

@@ -67,7 +67,10 @@ struct Loaded {
 impl Registry {
     /// The plugins in `folder`, which is not touched yet.
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, loaded: Mutex::default() }
+        Self {
+            folder,
+            loaded: Mutex::default(),
+        }
     }
 
     /// Every plugin by name, each loaded or with the reason why it is not.
@@ -98,14 +101,22 @@ impl Registry {
 
     /// The credentials that a plugin was installed with.
     pub(crate) fn credentials_of(&self, name: &Name) -> Vec<CredentialSpec> {
-        self.pin(name).ok().flatten().map(|pin| pin.permissions.credentials).unwrap_or_default()
+        self.pin(name)
+            .ok()
+            .flatten()
+            .map(|pin| pin.permissions.credentials)
+            .unwrap_or_default()
     }
 
     /// The secrets that the installed plugins ask for.
     pub fn credentials(&self) -> Vec<Credential> {
         let plugins = self.names().into_iter().filter_map(|name| name.parse::<Name>().ok());
         plugins
-            .flat_map(|plugin| self.credentials_of(&plugin).into_iter().map(move |it| it.of_plugin(&plugin)))
+            .flat_map(|plugin| {
+                self.credentials_of(&plugin)
+                    .into_iter()
+                    .map(move |it| it.of_plugin(&plugin))
+            })
             .collect()
     }
 
@@ -127,7 +138,9 @@ impl Registry {
         // `a_b_c` may be the tool `b_c` of `a`, or `c` of `a_b`.
         for (at, _) in tool.match_indices('_').take_while(|(at, _)| *at < Name::LONGEST) {
             let (name, rest) = tool.split_at(at);
-            let Some(name) = name.parse().ok().filter(|name| self.home(name).exists()) else { continue };
+            let Some(name) = name.parse().ok().filter(|name| self.home(name).exists()) else {
+                continue;
+            };
             match self.load(&name) {
                 Ok(loaded) if loaded.plugin.tool(rest.get(1..).unwrap_or_default()).is_err() => {}
                 Ok(loaded) if loaded.pin.tools.contains(tool) => return Ok(Some(loaded.plugin.clone())),
@@ -152,12 +165,16 @@ impl Registry {
             return Ok(parsed);
         }
         let meant = suggestion(name, self.names().iter().map(String::as_str));
-        Err(ToolError::usage(format!("no plugin named `{name}` is installed{meant}")))
+        Err(ToolError::usage(format!(
+            "no plugin named `{name}` is installed{meant}"
+        )))
     }
 
     pub(super) fn pin(&self, name: &Name) -> Result<Option<Pin>, ToolError> {
         let path = self.home(name).join(PIN);
-        path.exists().then(|| Store::new(path).read().map_err(ToolError::failed)).transpose()
+        path.exists()
+            .then(|| Store::new(path).read().map_err(ToolError::failed))
+            .transpose()
     }
 
     pub(crate) fn names(&self) -> Vec<String> {
@@ -167,7 +184,10 @@ impl Registry {
     /// The skills that plugins bring: the plugin, the skill's name and its folder, in the plugins' order.
     pub(crate) fn skills(&self) -> Vec<(Name, SkillName, PathBuf)> {
         let brought = |name: Name| Some((name.clone(), self.skill_of(&name)?, self.home(&name).join(SKILL)));
-        self.names().iter().filter_map(|name| brought(name.parse().ok()?)).collect()
+        self.names()
+            .iter()
+            .filter_map(|name| brought(name.parse().ok()?))
+            .collect()
     }
 
     fn load(&self, name: &Name) -> Result<Arc<Loaded>, ToolError> {
@@ -178,8 +198,9 @@ impl Registry {
             return Ok(known.clone());
         }
         loaded.remove(name);
-        let fresh =
-            self.read(name).map_err(|error| ToolError::usage(format!("the plugin {name} cannot load: {error}")))?;
+        let fresh = self
+            .read(name)
+            .map_err(|error| ToolError::usage(format!("the plugin {name} cannot load: {error}")))?;
         Ok(loaded.entry(name.clone()).or_insert(Arc::new(fresh)).clone())
     }
 
@@ -198,7 +219,10 @@ impl Registry {
         let flag = if link.is_some() { "--link " } else { "" };
         let folder = folder.display().to_string();
         let refused = |why: String| {
-            ToolError::usage(format!("{why}; run `nocturn plugin install {flag}{}`", shell_word(&folder)))
+            ToolError::usage(format!(
+                "{why}; run `nocturn plugin install {flag}{}`",
+                shell_word(&folder)
+            ))
         };
         let pin = pin.ok_or_else(|| refused("it was never installed".to_owned()))?;
         if package.manifest.name != *name {
@@ -217,14 +241,22 @@ impl Registry {
             )));
         }
         let plugin = Plugin::new(package, Caller::Plugin(name.to_string()), permissions, Some(install));
-        Ok(Loaded { plugin: Arc::new(plugin), pin, sources })
+        Ok(Loaded {
+            plugin: Arc::new(plugin),
+            pin,
+            sources,
+        })
     }
 }
 
 impl ToolSource<Context> for Registry {
     fn find(&self, name: &str) -> Result<Option<Arc<dyn Tool<Context>>>, ToolError> {
-        let Some(plugin) = self.owner_of(name)? else { return Ok(None) };
-        Ok(Some(plugin.offer(plugin.tool(name.get(plugin.manifest().name.len() + 1..).unwrap_or_default())?)))
+        let Some(plugin) = self.owner_of(name)? else {
+            return Ok(None);
+        };
+        Ok(Some(plugin.offer(plugin.tool(
+            name.get(plugin.manifest().name.len() + 1..).unwrap_or_default(),
+        )?)))
     }
 
     fn list(&self) -> Vec<Arc<dyn Tool<Context>>> {

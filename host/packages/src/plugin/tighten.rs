@@ -32,7 +32,10 @@ pub struct Tightening {
 impl Tightening {
     /// Reads the recordings in the tests of the plugin in `folder`. It runs nothing.
     pub fn of(manifest: &Manifest, folder: &Path) -> Result<Self, ToolError> {
-        let paths: Vec<_> = Case::find(folder).into_iter().filter(|path| recorded::is_recording(path)).collect();
+        let paths: Vec<_> = Case::find(folder)
+            .into_iter()
+            .filter(|path| recorded::is_recording(path))
+            .collect();
         if paths.is_empty() {
             return Err(ToolError::usage(format!(
                 "there is no recording in {0}; make one with `nocturn call --plugin {1} TOOL --record {0}/NAME.jsonl`",
@@ -51,11 +54,20 @@ impl Tightening {
         let permissions = Permissions::of(manifest);
         let uses = needs.uses();
         let hosts = needs.hosts();
-        let mut narrowest = Permissions { uses: uses.clone(), hosts: Some(hosts.clone()), ..permissions.clone() };
+        let mut narrowest = Permissions {
+            uses: uses.clone(),
+            hosts: Some(hosts.clone()),
+            ..permissions.clone()
+        };
         // A manifest is refused if a credential's host is not in `hosts`, so these have to go with theirs.
-        narrowest.credentials.retain(|credential| hosts.iter().any(|host| host.includes(&credential.host)));
+        narrowest
+            .credentials
+            .retain(|credential| hosts.iter().any(|host| host.includes(&credential.host)));
         if permissions.hosts.is_none()
-            && !permissions.uses.iter().any(|tool| base_tool(tool).is_some_and(is_on_network))
+            && !permissions
+                .uses
+                .iter()
+                .any(|tool| base_tool(tool).is_some_and(is_on_network))
         {
             // With no way to the network, it needs no ceiling to keep it off.
             narrowest.hosts = None;

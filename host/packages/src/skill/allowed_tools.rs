@@ -33,8 +33,17 @@ pub(super) fn cage(value: &Node) -> BTreeSet<String> {
     // Joined again, because YAML splits `[Bash(a, Write)]` at its comma.
     let names = names(&texts.join(","));
     let is_named = |name: &&str| names.contains(&name.to_lowercase());
-    let aliased = ALIASES.iter().filter(|(alias, _)| is_named(alias)).flat_map(|(_, tools)| tools.iter().copied());
-    BASE_TOOLS.iter().map(|tool| tool.name).filter(is_named).chain(aliased).map(str::to_owned).collect()
+    let aliased = ALIASES
+        .iter()
+        .filter(|(alias, _)| is_named(alias))
+        .flat_map(|(_, tools)| tools.iter().copied());
+    BASE_TOOLS
+        .iter()
+        .map(|tool| tool.name)
+        .filter(is_named)
+        .chain(aliased)
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Whether commas stand between the names in `text`.
@@ -45,7 +54,10 @@ pub(super) fn has_commas(text: &str) -> bool {
 /// The names in `text`, in lower case.
 fn names(text: &str) -> BTreeSet<String> {
     let is_gap = |c: char| c.is_whitespace() || "),[]\"'".contains(c);
-    outside_parentheses(text).split(is_gap).map(str::to_ascii_lowercase).collect()
+    outside_parentheses(text)
+        .split(is_gap)
+        .map(str::to_ascii_lowercase)
+        .collect()
 }
 
 /// `text` with spaces for what is in parentheses, which is no name: `Bash(cat Read)` does not name `Read`.

@@ -35,14 +35,23 @@ impl Contents {
             entry.depth() == 0
                 || !(IGNORED.contains(&&*name) || entry.depth() == 1 && entry.path() != main && excludes(&name))
         };
-        let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+        let mut walk = WalkDir::new(folder)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_wanted);
         let mut contents = Self::default();
         let mut entries = 0;
         let mut size = 0;
         while let Some(entry) = walk.next() {
-            let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(folder), DirEntry::path);
-            let name =
-                if path == main { FILE_NAME.into() } else { path.strip_prefix(folder).unwrap_or(path).to_owned() };
+            let path = entry
+                .as_ref()
+                .map_or_else(|error| error.path().unwrap_or(folder), DirEntry::path);
+            let name = if path == main {
+                FILE_NAME.into()
+            } else {
+                path.strip_prefix(folder).unwrap_or(path).to_owned()
+            };
             match source.locate(&entry) {
                 Ok(Some((real, length))) => {
                     size += length;
@@ -50,7 +59,9 @@ impl Contents {
                 }
                 Ok(None) => {}
                 Err(reason) => {
-                    contents.left_out.push(format!("{} is left out, because {reason}", name.display()));
+                    contents
+                        .left_out
+                        .push(format!("{} is left out, because {reason}", name.display()));
                     if entry.is_ok_and(|entry| entry.file_type().is_dir()) {
                         walk.skip_current_dir();
                     }
@@ -58,7 +69,9 @@ impl Contents {
             }
             entries += 1;
             if entries > MOST_ENTRIES || size > LARGEST.0 {
-                return Err(format!("its folder is over the limit of {MOST_ENTRIES} entries and {LARGEST}"));
+                return Err(format!(
+                    "its folder is over the limit of {MOST_ENTRIES} entries and {LARGEST}"
+                ));
             }
         }
         Ok(contents)
@@ -78,7 +91,10 @@ impl Contents {
             let mut content = Vec::new();
             File::open(real)?.take(length + 1).read_to_end(&mut content)?;
             if content.len() as u64 != *length {
-                return Err(io::Error::other(format!("{} has changed since it was listed", name.display())));
+                return Err(io::Error::other(format!(
+                    "{} has changed since it was listed",
+                    name.display()
+                )));
             }
             draft.write(folder.join(name), &content)
         })

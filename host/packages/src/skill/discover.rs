@@ -44,7 +44,10 @@ pub struct Survey {
 
 impl Skipped {
     pub(super) fn at(path: &Path, source: &SourceFolder, reason: String) -> Self {
-        Self { path: source.relative(path).display().to_string(), reason }
+        Self {
+            path: source.relative(path).display().to_string(),
+            reason,
+        }
     }
 }
 
@@ -65,12 +68,19 @@ impl Found {
         source.resolve(main)?;
         let mut document = SkillDocument::read(main, folder)?;
         if main.file_name().is_some_and(|name| name != FILE_NAME) {
-            document.deviations.push(format!("its file is not named {FILE_NAME}, in those capitals"));
+            document
+                .deviations
+                .push(format!("its file is not named {FILE_NAME}, in those capitals"));
         }
-        let mut contents =
-            Contents::list(main, source, &|name| name.eq_ignore_ascii_case(FILE_NAME) || excludes(name))?;
+        let mut contents = Contents::list(main, source, &|name| {
+            name.eq_ignore_ascii_case(FILE_NAME) || excludes(name)
+        })?;
         document.deviations.append(&mut contents.left_out);
-        Ok(Self { path: source.relative(main).to_owned(), document, contents })
+        Ok(Self {
+            path: source.relative(main).to_owned(),
+            document,
+            contents,
+        })
     }
 
     /// The skill that the plugin in `source` brings, if it brings one.
@@ -108,7 +118,11 @@ impl Survey {
         let real = real_folder(folder)?;
         // The copy would take the original's place, without its `.git` or whatever else is left out.
         if real == installer.workspace
-            || installer.skills.folder.canonicalize().is_ok_and(|skills| real.starts_with(skills))
+            || installer
+                .skills
+                .folder
+                .canonicalize()
+                .is_ok_and(|skills| real.starts_with(skills))
         {
             return Err(ToolError::usage(format!(
                 "cannot install from {}, which is where skills are installed to; move them out of the workspace first",
@@ -157,7 +171,11 @@ impl Survey {
         let wanted: Vec<_> = names.iter().map(|name| SkillName::normalised(name)).collect();
         let home = |skipped: &Skipped| {
             let path = Path::new(&skipped.path);
-            SkillName::normalised(&folder_name(&if is_main(path) { path.to_owned() } else { path.join(FILE_NAME) }))
+            SkillName::normalised(&folder_name(&if is_main(path) {
+                path.to_owned()
+            } else {
+                path.join(FILE_NAME)
+            }))
         };
         let taken: HashSet<_> = self.found.iter().map(|found| found.document.name.clone()).collect();
         let is_meant = |name: &SkillName, found: &Found| {
@@ -169,9 +187,12 @@ impl Survey {
         };
         if let Some(name) = wanted.iter().find(|name| !is_here(name)) {
             let meant = suggestion(name, self.found.iter().map(|found| &*found.document.name));
-            return Err(ToolError::usage(format!("the folder has no skill named `{name}`{meant}")));
+            return Err(ToolError::usage(format!(
+                "the folder has no skill named `{name}`{meant}"
+            )));
         }
-        self.found.retain(|found| wanted.iter().any(|name| is_meant(name, found)));
+        self.found
+            .retain(|found| wanted.iter().any(|name| is_meant(name, found)));
         self.skipped.retain(|skipped| wanted.contains(&home(skipped)));
         Ok(())
     }

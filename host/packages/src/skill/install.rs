@@ -29,7 +29,11 @@ pub fn install(
     let mut dropped = Vec::new();
     for skill in skills {
         let name = &skill.document.name;
-        let outcome = if installer.skills.has_own(name) { Outcome::Replaced } else { Outcome::Installed };
+        let outcome = if installer.skills.has_own(name) {
+            Outcome::Replaced
+        } else {
+            Outcome::Installed
+        };
         match skill.draft(&installer.skills.home(name)) {
             Ok(draft) => {
                 dropped.extend(commit(installer, name, Files::Put(vec![draft]))?);
@@ -49,5 +53,10 @@ pub fn remove(installer: &Installer, name: &str) -> Result<Vec<Grant>, ToolError
 
 fn commit(installer: &Installer, name: &SkillName, files: Files) -> Result<Vec<Grant>, ToolError> {
     let revoked = vec![Caller::Skill(name.to_string())];
-    installer.commit(Change { home: &installer.skills.home(name), files, revoked, secrets: SecretChange::None })
+    installer.commit(Change {
+        home: &installer.skills.home(name),
+        files,
+        revoked,
+        secrets: SecretChange::None,
+    })
 }

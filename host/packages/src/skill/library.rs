@@ -44,7 +44,10 @@ impl Library {
 
     /// Every skill by name, or the reason why it cannot be read.
     pub fn all(&self) -> Vec<Result<Skill, ToolError>> {
-        self.places().iter().map(|(name, place)| Skill::read(name, place.clone())).collect()
+        self.places()
+            .iter()
+            .map(|(name, place)| Skill::read(name, place.clone()))
+            .collect()
     }
 
     /// The names of the skills, sorted. No skill is read.
@@ -82,7 +85,10 @@ impl Library {
     pub fn permissions_of(&self, skill: &Skill) -> Result<Permissions, ToolError> {
         let mut permissions = match &skill.plugin {
             // Its credentials stay the plugin's alone.
-            Some(plugin) => Permissions { credentials: Vec::new(), ..self.plugins.get(plugin)?.permissions().clone() },
+            Some(plugin) => Permissions {
+                credentials: Vec::new(),
+                ..self.plugins.get(plugin)?.permissions().clone()
+            },
             None => Permissions {
                 uses: BASE_TOOLS.iter().map(|tool| tool.name.to_owned()).collect(),
                 ..Permissions::default()
@@ -99,8 +105,11 @@ impl Library {
         if self.has_own(name) {
             return Some(format!("your own skill {name} hides it"));
         }
-        let (other, ..) =
-            self.plugins.skills().into_iter().find(|(other, skill, _)| skill == name && other != plugin)?;
+        let (other, ..) = self
+            .plugins
+            .skills()
+            .into_iter()
+            .find(|(other, skill, _)| skill == name && other != plugin)?;
         Some(if *other < **plugin {
             format!("the plugin {other}'s skill {name} hides it")
         } else {
@@ -120,15 +129,24 @@ impl Library {
             );
         }
         let name = SkillName::normalised(&written);
-        let place = if self.has_own(&name) { Some((self.home(&name), None)) } else { self.of_plugins().remove(&*name) };
+        let place = if self.has_own(&name) {
+            Some((self.home(&name), None))
+        } else {
+            self.of_plugins().remove(&*name)
+        };
         place.map(|place| (name, place)).ok_or_else(|| {
             let meant = suggestion(&written, self.places().keys().map(String::as_str));
-            Code::NotFound.because(format!("no skill named `{}` is installed{meant}", escape_line(&written)))
+            Code::NotFound.because(format!(
+                "no skill named `{}` is installed{meant}",
+                escape_line(&written)
+            ))
         })
     }
 
     fn places(&self) -> BTreeMap<String, Place> {
-        let own = folder::names(&self.folder).into_iter().map(|name| (name.clone(), (self.folder.join(name), None)));
+        let own = folder::names(&self.folder)
+            .into_iter()
+            .map(|name| (name.clone(), (self.folder.join(name), None)));
         self.of_plugins().into_iter().chain(own).collect()
     }
 
@@ -152,16 +170,26 @@ impl SkillFolders for Library {
 impl Skill {
     fn read(name: &str, (folder, plugin): Place) -> Result<Self, ToolError> {
         let read = name.parse().and_then(|name: SkillName| {
-            Ok(SkillDocument { name: name.clone(), ..SkillDocument::read(&folder.join(FILE_NAME), &name)? })
+            Ok(SkillDocument {
+                name: name.clone(),
+                ..SkillDocument::read(&folder.join(FILE_NAME), &name)?
+            })
         });
         let document = read.map_err(|reason| {
             let advice = match &plugin {
                 Some(plugin) => format!("install the plugin {plugin} again"),
                 None => "move it out of the workspace, and add it with `nocturn skill install`".to_owned(),
             };
-            Code::Failed.because(format!("the skill in {} cannot be read: {reason}; {advice}", folder.display()))
+            Code::Failed.because(format!(
+                "the skill in {} cannot be read: {reason}; {advice}",
+                folder.display()
+            ))
         })?;
-        Ok(Self { document, plugin, folder })
+        Ok(Self {
+            document,
+            plugin,
+            folder,
+        })
     }
 
     /// The paths of its other files.

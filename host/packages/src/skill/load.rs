@@ -43,7 +43,11 @@ impl Tool<Context> for SkillLoad {
     async fn call(&self, args: &str, _: &Context) -> Result<String, ToolError> {
         let Args { name } = parse_args(self.name(), args)?;
         let skill = self.0.get(&name)?;
-        let files: String = skill.files()?.iter().map(|file| format!("- {}\n", escape_line(file))).collect();
+        let files: String = skill
+            .files()?
+            .iter()
+            .map(|file| format!("- {}\n", escape_line(file)))
+            .collect();
         let name = &skill.document.name;
         let instructions = &skill.document.instructions;
         Ok(if files.is_empty() {

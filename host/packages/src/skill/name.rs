@@ -26,7 +26,9 @@ impl SkillName {
     pub fn normalised(text: &str) -> Self {
         Self::spelt_from(text).unwrap_or_else(|| {
             let start: String = words(text).0.chars().take(LONGEST - 9).collect();
-            let start = Some(start.trim_end_matches('-')).filter(|start| !start.is_empty()).unwrap_or("skill");
+            let start = Some(start.trim_end_matches('-'))
+                .filter(|start| !start.is_empty())
+                .unwrap_or("skill");
             Self(format!("{start}-{:.8}", digest(&[text.as_bytes()])))
         })
     }
@@ -34,9 +36,19 @@ impl SkillName {
 
 /// The ASCII words of `text` joined by hyphens, and whether every letter and digit is among them.
 fn words(text: &str) -> (String, bool) {
-    let plain = text.nfkd().filter(|c| !is_combining_mark(*c)).collect::<String>().to_lowercase();
-    let words: Vec<_> = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    (words.join("-"), plain.chars().all(|c| c.is_ascii() || !c.is_alphanumeric()))
+    let plain = text
+        .nfkd()
+        .filter(|c| !is_combining_mark(*c))
+        .collect::<String>()
+        .to_lowercase();
+    let words: Vec<_> = plain
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    (
+        words.join("-"),
+        plain.chars().all(|c| c.is_ascii() || !c.is_alphanumeric()),
+    )
 }
 
 impl FromStr for SkillName {
@@ -81,7 +93,11 @@ mod tests {
 
     #[test]
     fn a_name_keeps_its_words() {
-        for (text, name) in [("PDF Tools", "pdf-tools"), ("my_skill__v2", "my-skill-v2"), ("../a/Café", "a-cafe")] {
+        for (text, name) in [
+            ("PDF Tools", "pdf-tools"),
+            ("my_skill__v2", "my-skill-v2"),
+            ("../a/Café", "a-cafe"),
+        ] {
             assert_eq!(&*SkillName::normalised(text), name);
         }
         assert_ne!(SkillName::normalised("整理 v2"), SkillName::normalised("翻译 v2"));

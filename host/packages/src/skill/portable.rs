@@ -35,7 +35,11 @@ impl Skill {
                 ("license" | "compatibility", node) => text_of(node).map(Value::from),
                 ("metadata", Node::Map(parts)) => {
                     let pairs = parts.as_chunks().0.iter().take(MOST_METADATA);
-                    Some(pairs.filter_map(|[key, value]| Some((text_of(key)?, text_of(value)?))).collect())
+                    Some(
+                        pairs
+                            .filter_map(|[key, value]| Some((text_of(key)?, text_of(value)?)))
+                            .collect(),
+                    )
                 }
                 _ => None,
             };
@@ -48,7 +52,10 @@ impl Skill {
 
     /// Its main file, with `front_matter` on top.
     pub fn portable_main_file(&self, front_matter: &Map<String, Value>) -> String {
-        let lines: String = front_matter.iter().map(|(key, value)| format!("{key}: {}\n", yaml(value))).collect();
+        let lines: String = front_matter
+            .iter()
+            .map(|(key, value)| format!("{key}: {}\n", yaml(value)))
+            .collect();
         format!("---\n{lines}---\n\n{}\n", self.document.instructions)
     }
 }
@@ -58,12 +65,22 @@ fn text_of(node: &Node) -> Option<String> {
 }
 
 fn within(text: &str, longest: usize) -> String {
-    if text.chars().nth(longest).is_some() { clip(text, longest - 1).into_owned() } else { text.to_owned() }
+    if text.chars().nth(longest).is_some() {
+        clip(text, longest - 1).into_owned()
+    } else {
+        text.to_owned()
+    }
 }
 
 /// JSON is YAML, once the characters that YAML forbids or folds are escaped.
 fn yaml(value: &Value) -> String {
     let is_unsafe = |c| is_unprintable(c) || matches!(c, '\u{fffe}' | '\u{ffff}');
-    let escaped = |c| if is_unsafe(c) { format!("\\U{:08x}", u32::from(c)) } else { c.to_string() };
+    let escaped = |c| {
+        if is_unsafe(c) {
+            format!("\\U{:08x}", u32::from(c))
+        } else {
+            c.to_string()
+        }
+    };
     value.to_string().chars().map(escaped).collect()
 }

@@ -41,7 +41,9 @@ impl SkillScript {
         let path = path.trim_start_matches("./");
         let files = skill.files()?;
         if !files.iter().any(|file| file == path) {
-            let deeper = files.iter().find(|file| Path::new(file).file_name() == Path::new(path).file_name());
+            let deeper = files
+                .iter()
+                .find(|file| Path::new(file).file_name() == Path::new(path).file_name());
             let meant = suggestion(deeper.map_or(path, String::as_str), files.iter().map(String::as_str));
             return Err(ToolError::usage(format!(
                 "the skill {} has no file `{}`{meant}",
@@ -51,12 +53,25 @@ impl SkillScript {
         }
         let code = read(&skill.folder.join(path))
             .map_err(|reason| ToolError::usage(format!("cannot run {path}: {reason}")))?;
-        let Permissions { uses: mut cage, hosts, headers, .. } = skills.permissions_of(&skill)?;
+        let Permissions {
+            uses: mut cage,
+            hosts,
+            headers,
+            ..
+        } = skills.permissions_of(&skill)?;
         let skill = skill.document.name;
         let only_skill = cage.insert(SKILL_READ.to_owned()).then(|| skill.to_string());
         Ok(Self {
-            principal: Arc::new(Principal { caller: Caller::Skill(skill.to_string()), hosts, install }),
-            terms: Arc::new(Terms { headers, only_skill, ..Terms::default() }),
+            principal: Arc::new(Principal {
+                caller: Caller::Skill(skill.to_string()),
+                hosts,
+                install,
+            }),
+            terms: Arc::new(Terms {
+                headers,
+                only_skill,
+                ..Terms::default()
+            }),
             cage: Arc::new(cage),
             path: path.to_owned(),
             skill,
@@ -66,19 +81,53 @@ impl SkillScript {
 
     /// Runs it. The observer of `session` gets its output. A module's input is `args` joined by spaces.
     pub async fn run(self, session: &Session, args: Vec<String>) -> Result<(), ToolError> {
-        let Self { skill, path, code, cage, principal, terms } = self;
+        let Self {
+            skill,
+            path,
+            code,
+            cage,
+            principal,
+            terms,
+        } = self;
         let name = format!("{skill}:{path}");
-        let role = Role { principal, tools: session.runtime().base_tools.caged(&cage), terms };
+        let role = Role {
+            principal,
+            tools: session.runtime().base_tools.caged(&cage),
+            terms,
+        };
         let output = |channel, text: &str| session.observer().print(channel, text);
         match code {
             Runnable::JavaScript(source) => {
-                let script = &Script { name: path, source, argv: args };
-                session.launch(&name, &Launch::new(role, Program::Script { script, output: &output })).await.map(drop)
+                let script = &Script {
+                    name: path,
+                    source,
+                    argv: args,
+                };
+                session
+                    .launch(
+                        &name,
+                        &Launch::new(
+                            role,
+                            Program::Script {
+                                script,
+                                output: &output,
+                            },
+                        ),
+                    )
+                    .await
+                    .map(drop)
             }
             Runnable::Wasm(module) => {
                 let code = &GuestCode::wasm(path, module);
                 let input = args.join(" ");
-                let launch = Launch::new(role, Program::Main { code, owner: &skill, input: input.as_bytes() });
+                let launch = Launch::new(
+                    role,
+                    Program::Main {
+                        code,
+                        owner: &skill,
+                        input: input.as_bytes(),
+                    },
+                );
                 let run = session.perform(&name, |context| async move {
                     let text = String::from_utf8(context.launch(&launch).await?);
                     let text = text.map_err(|_| Code::Failed.because("its output is not UTF-8 text"))?;
@@ -95,8 +144,16 @@ fn read(path: &Path) -> Result<Runnable, String> {
         format!("it is {what}, which needs an interpreter outside the sandbox; only JavaScript and wasm can run here")
     };
     let read =
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "js" | "mjs" | "cjs" => read_bounded(path, Script::MAX_SIZE).and_then(decode).map(Runnable::JavaScript),
+        match path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+            .as_str()
+        {
+            "js" | "mjs" | "cjs" => read_bounded(path, Script::MAX_SIZE)
+                .and_then(decode)
+                .map(Runnable::JavaScript),
             "wasm" | "wat" => read_bounded(path, Module::MAX_SIZE).map(Runnable::Wasm),
             "py" => return Err(refused("a Python script")),
             "sh" | "bash" | "zsh" | "ps1" => return Err(refused("a shell script")),

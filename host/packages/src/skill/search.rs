@@ -12,12 +12,17 @@ use super::{FILE_NAME, Skipped, SourceFolder};
 /// The main files under `source`. Each real folder is entered once, however many symlinks lead to it.
 pub(super) fn search(source: &SourceFolder, skipped: &mut Vec<Skipped>) -> Vec<PathBuf> {
     let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !IGNORED.iter().any(|name| entry.file_name() == *name);
-    let mut walk =
-        WalkDir::new(&source.folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    let mut walk = WalkDir::new(&source.folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted);
     let mut mains = Vec::new();
     let mut entered = HashSet::new();
     while let Some(entry) = walk.next() {
-        let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(&source.folder), DirEntry::path);
+        let path = entry
+            .as_ref()
+            .map_or_else(|error| error.path().unwrap_or(&source.folder), DirEntry::path);
         let is_folder = entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
         if entry.is_ok() && !is_folder && !is_main(path) {
             continue;
@@ -62,9 +67,15 @@ pub(super) fn real_folder(named: &Path) -> Result<PathBuf, ToolError> {
     if named.metadata().map_err(failed)?.is_dir() {
         named.canonicalize().map_err(failed)
     } else if is_main(named) {
-        Path::new(".").join(named).with_file_name("").canonicalize().map_err(failed)
+        Path::new(".")
+            .join(named)
+            .with_file_name("")
+            .canonicalize()
+            .map_err(failed)
     } else {
-        Err(unusable(&format!("it is not a folder or a {FILE_NAME}; if it is an archive, unpack it first")))
+        Err(unusable(&format!(
+            "it is not a folder or a {FILE_NAME}; if it is an archive, unpack it first"
+        )))
     }
 }
 
@@ -74,9 +85,14 @@ fn in_real_folder(path: &Path) -> Option<PathBuf> {
 }
 
 pub(super) fn is_main(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME))
+    path.file_name()
+        .is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME))
 }
 
 pub(super) fn folder_name(main: &Path) -> String {
-    main.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned()
+    main.parent()
+        .and_then(Path::file_name)
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }

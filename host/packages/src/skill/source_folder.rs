@@ -16,13 +16,21 @@ pub(crate) struct SourceFolder {
 impl SourceFolder {
     /// All of the real folder `folder`.
     pub(super) fn new(folder: PathBuf) -> Self {
-        Self { folder, private: Vec::new() }
+        Self {
+            folder,
+            private: Vec::new(),
+        }
     }
 
     /// The real folder `folder`, without the workspace, the master key or the like, should one of them be in it.
     pub(crate) fn without_own_data(folder: PathBuf, workspace: &Path) -> Self {
         let is_inside = |place: &PathBuf| place.starts_with(&folder) && *place != folder;
-        Self { private: nocturn_support::layout::own_places(workspace).filter(is_inside).collect(), folder }
+        Self {
+            private: nocturn_support::layout::own_places(workspace)
+                .filter(is_inside)
+                .collect(),
+            folder,
+        }
     }
 
     /// `path`, from the folder.
@@ -46,7 +54,9 @@ impl SourceFolder {
     /// Where a file really is and its length, `None` for a folder, or why the entry cannot be used.
     pub(super) fn locate(&self, entry: &walkdir::Result<DirEntry>) -> Result<Option<(PathBuf, u64)>, String> {
         let entry = entry.as_ref().map_err(|error| {
-            error.io_error().map_or_else(|| "it is a symlink to a folder that holds it".to_owned(), unreadable)
+            error
+                .io_error()
+                .map_or_else(|| "it is a symlink to a folder that holds it".to_owned(), unreadable)
         })?;
         let real = self.resolve(entry.path())?;
         match real.metadata().map_err(|error| unreadable(&error))? {

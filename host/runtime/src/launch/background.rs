@@ -63,8 +63,15 @@ struct Started {
 impl<'a> BackgroundCalls<'a> {
     pub(super) fn new() -> Self {
         let question_lock = Arc::new(RwLock::new(()));
-        let state = State { questions_held: question_lock.clone().try_write_owned().ok(), ..State::default() };
-        Self { question_lock, limits: RequestLimits::default(), state: Mutex::new(state) }
+        let state = State {
+            questions_held: question_lock.clone().try_write_owned().ok(),
+            ..State::default()
+        };
+        Self {
+            question_lock,
+            limits: RequestLimits::default(),
+            state: Mutex::new(state),
+        }
     }
 
     /// Starts a call, and returns its ticket. `None` means that there is no room yet.
@@ -83,10 +90,21 @@ impl<'a> BackgroundCalls<'a> {
             state.last_ticket += 1;
             let ticket = state.last_ticket;
             let slot = self.limits.slot();
-            let call = call(Background { question_lock: self.question_lock.clone(), slot: slot.clone() });
+            let call = call(Background {
+                question_lock: self.question_lock.clone(),
+                slot: slot.clone(),
+            });
             let (call, abort) = abortable(call.map(move |outcome| (ticket, outcome)).boxed());
             state.running.push(call);
-            state.uncollected.insert(ticket, Started { request_size, slot, abort, outcome: None });
+            state.uncollected.insert(
+                ticket,
+                Started {
+                    request_size,
+                    slot,
+                    abort,
+                    outcome: None,
+                },
+            );
             ticket
         };
         // Its first step is taken now, so that it has its place in the log even if it is cancelled at once.
@@ -120,7 +138,9 @@ impl<'a> BackgroundCalls<'a> {
 
     /// Stops a call, or discards its result.
     pub(super) async fn cancel(&self, ticket: u64) {
-        let Some(call) = lock(&self.state).uncollected.remove(&ticket) else { return };
+        let Some(call) = lock(&self.state).uncollected.remove(&ticket) else {
+            return;
+        };
         call.abort.abort();
         lock(&self.state).cancelled.push(call.slot);
         // This is what drops it.
@@ -143,7 +163,11 @@ impl<'a> BackgroundCalls<'a> {
                     call.outcome = Some(outcome);
                 }
             }
-            if is_enough(&state) { Poll::Ready(()) } else { Poll::Pending }
+            if is_enough(&state) {
+                Poll::Ready(())
+            } else {
+                Poll::Pending
+            }
         })
         .await;
     }
@@ -151,7 +175,10 @@ impl<'a> BackgroundCalls<'a> {
 
 impl State<'_> {
     fn finished(&self) -> impl Iterator<Item = u64> {
-        self.uncollected.iter().filter(|(_, call)| call.outcome.is_some()).map(|(ticket, _)| *ticket)
+        self.uncollected
+            .iter()
+            .filter(|(_, call)| call.outcome.is_some())
+            .map(|(ticket, _)| *ticket)
     }
 }
 

@@ -37,14 +37,30 @@ impl<'a> Bridge<'a> {
         guest: &'a Guest,
         ambient: Option<&'a dyn AmbientSource>,
     ) -> Self {
-        let name = if let Program::Main { owner, .. } = launch.program { owner } else { &guest.name };
+        let name = if let Program::Main { owner, .. } = launch.program {
+            owner
+        } else {
+            &guest.name
+        };
         let log = PluginLog::new(name, context, guest.module.is_quickjs());
-        Self { context, launch, guest, ambient, log, background: BackgroundCalls::new(), stop: SetOnce::new() }
+        Self {
+            context,
+            launch,
+            guest,
+            ambient,
+            log,
+            background: BackgroundCalls::new(),
+            stop: SetOnce::new(),
+        }
     }
 
     pub(super) async fn run(&self, invocation: &Invocation) -> Ended {
         let Session { runtime, clock, .. } = &self.context.session;
-        let nesting = if self.context.is_from_guest { Nesting::Inner } else { Nesting::Outer };
+        let nesting = if self.context.is_from_guest {
+            Nesting::Inner
+        } else {
+            Nesting::Outer
+        };
         tokio::select! {
             // First, so that a guest that never lets up cannot starve its own calls.
             biased;
@@ -59,7 +75,14 @@ impl<'a> Bridge<'a> {
 
     async fn answer(&self, request: &Request<'_>) -> Outcome {
         let nested = self.context.is_from_guest.then_some(&self.launch.role.principal.caller);
-        self.or_stop(self.context.session.interceptors.request(nested, request, || self.serve(request)).await).await
+        self.or_stop(
+            self.context
+                .session
+                .interceptors
+                .request(nested, request, || self.serve(request))
+                .await,
+        )
+        .await
     }
 
     async fn serve(&self, request: &Request<'_>) -> Outcome {
@@ -87,7 +110,11 @@ impl<'a> Bridge<'a> {
         let Self { context, launch, .. } = *self;
         let size = args.len();
         let call = move |background| async move { call(context, &launch.role, &tool, &args, Some(background)).await };
-        self.background.start(size, call).await.map(|ticket| ticket.to_string()).unwrap_or_default()
+        self.background
+            .start(size, call)
+            .await
+            .map(|ticket| ticket.to_string())
+            .unwrap_or_default()
     }
 
     /// Fails a request that cannot be served as a call would, so that even that attempt is in the log.
@@ -99,7 +126,8 @@ impl<'a> Bridge<'a> {
 
     async fn stop_if_log_is_full(&self) {
         let room = self.context.session.run.ensure_room_in_log();
-        self.or_stop(room.map_err(|full| ToolError::limit(format!("{} was stopped: {full}", self.guest.name)))).await;
+        self.or_stop(room.map_err(|full| ToolError::limit(format!("{} was stopped: {full}", self.guest.name))))
+            .await;
     }
 
     async fn or_stop<T>(&self, result: Result<T, ToolError>) -> T {
@@ -115,8 +143,17 @@ impl<'a> Bridge<'a> {
 
 /// Calls one of `role`'s tools, for the guest that runs inside the call `parent`.
 async fn call(parent: &Context, role: &Role, tool: &str, args: &str, background: Option<Background>) -> Outcome {
-    let call = Call { background, ..Call::new(role, Some(parent.authority.call.number()), tool, args) };
-    parent.session.dispatch(call, |context| async move { role.find(tool)?.call(args, &context).await }).await
+    let call = Call {
+        background,
+        ..Call::new(role, Some(parent.authority.call.number()), tool, args)
+    };
+    parent
+        .session
+        .dispatch(
+            call,
+            |context| async move { role.find(tool)?.call(args, &context).await },
+        )
+        .await
 }
 
 #[async_trait]
@@ -126,15 +163,29 @@ impl Host for Bridge<'_> {
             Ok(request) => self.answer(&request).await,
             Err(error) => self.refuse(function, error).await,
         };
-        result.map_err(|error| if self.guest.module.is_quickjs() { error.to_interpreter() } else { error.to_guest() })
+        result.map_err(|error| {
+            if self.guest.module.is_quickjs() {
+                error.to_interpreter()
+            } else {
+                error.to_guest()
+            }
+        })
     }
 
     async fn http(&self, request: &[u8], body: &[u8]) -> Result<HttpReply, String> {
         let result = match extism_http::to_call(request, body) {
-            Ok((tool, args)) => self.answer(&Request::Call { tool: tool.into(), args: &args }).await,
+            Ok((tool, args)) => {
+                self.answer(&Request::Call {
+                    tool: tool.into(),
+                    args: &args,
+                })
+                .await
+            }
             Err(error) => self.refuse("http_request", error).await,
         };
-        result.and_then(|response| extism_http::to_reply(&response)).map_err(|error| error.to_guest())
+        result
+            .and_then(|response| extism_http::to_reply(&response))
+            .map_err(|error| error.to_guest())
     }
 
     async fn ambient(&self, wanted: Ambient) -> Option<Vec<u8>> {
@@ -148,7 +199,11 @@ impl Host for Bridge<'_> {
             return Ok(());
         };
         // QuickJS sends stdout as the level `Info`, in whole characters.
-        let channel = if stream == Stream::Log(Level::Info) { Channel::Stdout } else { Channel::Stderr };
+        let channel = if stream == Stream::Log(Level::Info) {
+            Channel::Stdout
+        } else {
+            Channel::Stderr
+        };
         output(channel, &String::from_utf8_lossy(bytes))
     }
 

@@ -35,7 +35,9 @@ pub(super) fn to_call(request: &[u8], body: &[u8]) -> Result<(&'static str, Stri
         return Err(Code::TooLarge.because("the request's URL and headers are larger than 1 MiB"));
     }
     let Request { url, method, headers } = parse_args("http_request", &String::from_utf8_lossy(request))?;
-    let method = method.filter(|method| !method.is_empty()).map_or("GET".to_owned(), |method| method.to_uppercase());
+    let method = method
+        .filter(|method| !method.is_empty())
+        .map_or("GET".to_owned(), |method| method.to_uppercase());
     let (tool, args) = match method.as_str() {
         "GET" | "HEAD" if body.is_empty() => ("http_read", json!({ "url": url, "method": method, "headers": headers })),
         "GET" | "HEAD" => return Err(Code::InvalidArgs.because(format!("a {method} request cannot have a body"))),
@@ -55,8 +57,12 @@ pub(super) fn to_call(request: &[u8], body: &[u8]) -> Result<(&'static str, Stri
 pub(super) fn to_reply(result: &str) -> Result<HttpReply, ToolError> {
     let unreadable =
         |error: &dyn ToString| Code::Failed.because(format!("the response is unreadable: {}", error.to_string()));
-    let Response { status, headers, body, encoding } =
-        serde_json::from_str(result).map_err(|error| unreadable(&error))?;
+    let Response {
+        status,
+        headers,
+        body,
+        encoding,
+    } = serde_json::from_str(result).map_err(|error| unreadable(&error))?;
     let body = match encoding.as_deref() {
         Some("base64") => STANDARD.decode(body).map_err(|error| unreadable(&error))?,
         _ => body.into_bytes(),

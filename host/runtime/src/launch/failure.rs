@@ -7,7 +7,13 @@ use nocturn_tool::{Code, ToolError};
 pub(super) fn explain(failure: Failure, guest: &Guest, host: &Limits) -> ToolError {
     let name = &guest.name;
     let own = &guest.limits;
-    let remedy = |is_lowered, flag| if is_lowered { "its manifest sets that limit" } else { flag };
+    let remedy = |is_lowered, flag| {
+        if is_lowered {
+            "its manifest sets that limit"
+        } else {
+            flag
+        }
+    };
     match failure {
         Failure::Module(reason) => ToolError::usage(format!("cannot run {name}: {reason}")),
         Failure::Arguments(reason) => Code::InvalidArgs.because(format!("invalid arguments for {name}: {reason}")),
@@ -20,7 +26,10 @@ pub(super) fn explain(failure: Failure, guest: &Guest, host: &Limits) -> ToolErr
         }
         Failure::Memory => {
             let remedy = remedy(own.memory < host.memory, "raise it with --memory");
-            ToolError::limit(format!("{name} needs more memory than its limit of {}; {remedy}", own.memory))
+            ToolError::limit(format!(
+                "{name} needs more memory than its limit of {}; {remedy}",
+                own.memory
+            ))
         }
         Failure::Output | Failure::Compiling(_) => ToolError::limit(format!("{name} {failure}")),
         Failure::Host(reason) => Code::Failed.because(format!("{name} was stopped: {reason}")),

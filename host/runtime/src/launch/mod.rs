@@ -47,7 +47,11 @@ pub struct Launch<'a> {
 impl<'a> Launch<'a> {
     /// A launch under the host's limits.
     pub fn new(role: Role, program: Program<'a>) -> Self {
-        Self { role, program, limits: LimitSettings::default() }
+        Self {
+            role,
+            program,
+            limits: LimitSettings::default(),
+        }
     }
 
     /// Loads its module without running any of it, and says what that offers and needs.
@@ -57,7 +61,10 @@ impl<'a> Launch<'a> {
         let Runtime { sandbox, limits, .. } = session.runtime();
         let guest = self.guest(session.runtime());
         let compiling = |will_cache| note_compiling(session.observer(), &guest, will_cache);
-        sandbox.inspect(&guest, schemas, &compiling).await.map_err(|failure| explain(failure, &guest, limits))
+        sandbox
+            .inspect(&guest, schemas, &compiling)
+            .await
+            .map_err(|failure| explain(failure, &guest, limits))
     }
 
     pub(crate) async fn run(&self, context: &Context) -> Result<Vec<u8>, ToolError> {
@@ -100,12 +107,15 @@ impl<'a> Launch<'a> {
 
     /// A script's output is its exit status.
     fn check_status(&self, output: Vec<u8>) -> Result<Vec<u8>, ToolError> {
-        let Program::Script { .. } = self.program else { return Ok(output) };
+        let Program::Script { .. } = self.program else {
+            return Ok(output);
+        };
         match String::from_utf8_lossy(&output).parse() {
             Ok(0) => Ok(Vec::new()),
-            Ok(status) => {
-                Err(ToolError { cause: Some(Cause::Exit(status)), ..Code::Failed.because(Cause::Exit(status)) })
-            }
+            Ok(status) => Err(ToolError {
+                cause: Some(Cause::Exit(status)),
+                ..Code::Failed.because(Cause::Exit(status))
+            }),
             Err(_) => Err(Code::Failed.because("the script left no exit status")),
         }
     }
@@ -113,6 +123,14 @@ impl<'a> Launch<'a> {
 
 /// Tells `observer` that there will be a wait for `guest`'s module.
 fn note_compiling(observer: &dyn Observer, guest: &Guest, will_cache: bool) {
-    let name = if guest.module.is_quickjs() { "the JavaScript engine" } else { &guest.name };
-    if will_cache { observer.compiling(name) } else { observer.compiling_uncached(name) }
+    let name = if guest.module.is_quickjs() {
+        "the JavaScript engine"
+    } else {
+        &guest.name
+    };
+    if will_cache {
+        observer.compiling(name)
+    } else {
+        observer.compiling_uncached(name)
+    }
 }

@@ -19,7 +19,12 @@ pub(super) struct PluginLog<'a> {
 
 impl<'a> PluginLog<'a> {
     pub(super) fn new(plugin: &'a str, context: &'a Context, logs_streams: bool) -> Self {
-        Self { plugin, context, logs_streams, unfinished: Mutex::default() }
+        Self {
+            plugin,
+            context,
+            logs_streams,
+            unfinished: Mutex::default(),
+        }
     }
 
     fn emit(&self, level: Option<Level>, text: &[u8]) {
@@ -30,7 +35,10 @@ impl<'a> PluginLog<'a> {
             session.observer.log(self.plugin, level, line);
         }
         if self.context.is_from_guest && !text.is_empty() {
-            session.interceptors.iter().for_each(|it| it.nested_log(self.plugin, level, &text));
+            session
+                .interceptors
+                .iter()
+                .for_each(|it| it.nested_log(self.plugin, level, &text));
         }
     }
 

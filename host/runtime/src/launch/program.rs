@@ -56,13 +56,23 @@ impl GuestCode {
     }
 
     fn new(name: String, module: Module, source: Option<String>) -> Self {
-        Self { name, config: BTreeMap::new(), overrides: BTreeMap::new(), kept: None, module, source }
+        Self {
+            name,
+            config: BTreeMap::new(),
+            overrides: BTreeMap::new(),
+            kept: None,
+            module,
+            source,
+        }
     }
 
     /// The QuickJS guest's input for this plugin, without the brace that closes it.
     fn javascript_input(&self) -> Option<String> {
         let source = self.source.as_ref()?;
-        Some(format!(r#"{{"name":"plugin.js","source":{source},"config":{}"#, json!(self.config)))
+        Some(format!(
+            r#"{{"name":"plugin.js","source":{source},"config":{}"#,
+            json!(self.config)
+        ))
     }
 }
 
@@ -71,15 +81,31 @@ impl GuestCode {
 #[expect(missing_docs, reason = "each variant describes its fields")]
 pub enum Program<'a> {
     /// Run `script` to its end, and hand what it prints to `output`. A status other than 0 is an error.
-    Script { script: &'a Script, output: &'a (dyn Fn(Channel, &str) -> io::Result<()> + Sync) },
+    Script {
+        script: &'a Script,
+        output: &'a (dyn Fn(Channel, &str) -> io::Result<()> + Sync),
+    },
     /// Call a plugin's `tool`, if `args` fit its `schema`.
-    Tool { code: &'a GuestCode, tool: &'a str, schema: &'a Map<String, Value>, args: &'a str },
+    Tool {
+        code: &'a GuestCode,
+        tool: &'a str,
+        schema: &'a Map<String, Value>,
+        args: &'a str,
+    },
     /// Have a JavaScript plugin give the names of its tools, as a JSON array.
     ToolNames { code: &'a GuestCode },
     /// Call a module's `export` on `input`.
-    Export { code: &'a GuestCode, export: &'a str, input: &'a [u8] },
+    Export {
+        code: &'a GuestCode,
+        export: &'a str,
+        input: &'a [u8],
+    },
     /// Call a module's main function on `input`, and show its log as `owner`'s.
-    Main { code: &'a GuestCode, owner: &'a str, input: &'a [u8] },
+    Main {
+        code: &'a GuestCode,
+        owner: &'a str,
+        input: &'a [u8],
+    },
 }
 
 impl Program<'_> {
@@ -98,14 +124,24 @@ impl Program<'_> {
     pub(super) fn invocation(&self, exports: &BTreeSet<String>) -> Result<Invocation, ToolError> {
         let (export, input) = match *self {
             Self::Script { script, .. } => ("run_script", serde_json::to_vec(script).map_err(ToolError::failed)?),
-            Self::Tool { code, tool, schema, args } => return Ok(tool_invocation(code, tool, schema, args)),
-            Self::ToolNames { code } => {
-                ("list_tools", (code.javascript_input().unwrap_or_default() + "}").into_bytes())
-            }
+            Self::Tool {
+                code,
+                tool,
+                schema,
+                args,
+            } => return Ok(tool_invocation(code, tool, schema, args)),
+            Self::ToolNames { code } => (
+                "list_tools",
+                (code.javascript_input().unwrap_or_default() + "}").into_bytes(),
+            ),
             Self::Export { export, input, .. } => (export, input.to_owned()),
             Self::Main { input, .. } => (main_function(exports), input.to_owned()),
         };
-        Ok(Invocation { export: export.to_owned(), input, declared: None })
+        Ok(Invocation {
+            export: export.to_owned(),
+            input,
+            declared: None,
+        })
     }
 }
 
@@ -115,7 +151,10 @@ fn tool_invocation(code: &GuestCode, tool: &str, schema: &Map<String, Value>, ar
         None => (tool, String::new(), ""),
     };
     // The worker runs nothing unless this range is one JSON value, so `args` cannot add keys of its own.
-    let declared = Declared { schema: json!(schema).to_string(), args: before.len()..before.len() + args.len() };
+    let declared = Declared {
+        schema: json!(schema).to_string(),
+        args: before.len()..before.len() + args.len(),
+    };
     Invocation {
         export: export.to_owned(),
         input: [&before, args, after].concat().into_bytes(),

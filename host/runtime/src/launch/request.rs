@@ -42,9 +42,19 @@ impl<'a> Request<'a> {
         let text = str::from_utf8(request.ok_or_else(|| too_large("request"))?);
         let text = text.map_err(|_| Code::InvalidArgs.because("the request is not UTF-8 text"))?;
         if function != CALL {
-            return Ok(Self::Call { tool: function.into(), args: if text.is_empty() { "{}" } else { text } });
+            return Ok(Self::Call {
+                tool: function.into(),
+                args: if text.is_empty() { "{}" } else { text },
+            });
         }
-        let Envelope { tool, start, args, wait, collect, cancel } = parse_args(CALL, text)?;
+        let Envelope {
+            tool,
+            start,
+            args,
+            wait,
+            collect,
+            cancel,
+        } = parse_args(CALL, text)?;
         let args = args.map_or("{}", RawValue::get);
         match (tool, start, wait, collect, cancel) {
             (Some(tool), None, None, None, None) => Ok(Self::Call { tool, args }),

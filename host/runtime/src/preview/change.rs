@@ -29,8 +29,16 @@ impl Change {
         let mut pack = Pack::default();
         let files = world.files.take_transition(&mut pack)?;
         let memory = world.memory.take_transition(&mut pack)?;
-        let plan = Plan { files, memory, reminders: world.reminders.take_change() };
-        Ok(Self { plan, pack, notices: world.notifier.take_queue() })
+        let plan = Plan {
+            files,
+            memory,
+            reminders: world.reminders.take_change(),
+        };
+        Ok(Self {
+            plan,
+            pack,
+            notices: world.notifier.take_queue(),
+        })
     }
 
     /// Whether applying it would do nothing.
@@ -40,14 +48,20 @@ impl Change {
 
     /// Whether it has anything but notifications.
     pub(super) fn can_be_undone(&self) -> bool {
-        let Plan { files, memory, reminders } = &self.plan;
+        let Plan {
+            files,
+            memory,
+            reminders,
+        } = &self.plan;
         !(files.steps.is_empty() && memory.steps.is_empty() && reminders.is_empty())
     }
 
     /// Whether `action` has a part in it. A file that was made and removed again may still have left its folder.
     pub(super) fn involves(&self, action: &Action) -> bool {
         let touches = |transition: &Transition, path: &RelativePath| {
-            path.folders().chain([path.as_str()]).any(|path| transition.step(path).is_some())
+            path.folders()
+                .chain([path.as_str()])
+                .any(|path| transition.step(path).is_some())
         };
         match action {
             Action::File(file) => touches(&self.plan.files, &file.path),
@@ -60,7 +74,9 @@ impl Change {
 
 impl Plan {
     pub(super) fn transitions(&self) -> impl Iterator<Item = &Transition> {
-        [&self.files, &self.memory].into_iter().filter(|transition| !transition.steps.is_empty())
+        [&self.files, &self.memory]
+            .into_iter()
+            .filter(|transition| !transition.steps.is_empty())
     }
 
     pub(super) fn reverse(&mut self) {

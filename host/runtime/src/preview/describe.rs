@@ -55,30 +55,56 @@ impl Description {
             removed: Default::default(),
             not_shown: Default::default(),
         };
-        let Plan { files, memory, reminders } = &change.plan;
+        let Plan {
+            files,
+            memory,
+            reminders,
+        } = &change.plan;
         writer.transition(files, "file");
         writer.transition(memory, "memory note");
         for (verb, reminders) in [("set", &reminders.set), ("cancel", &reminders.cancelled)] {
             for reminder in reminders {
-                writer.heading(verb, "reminder", &format!("for {}: {}", reminder.fire_at(), quote(&reminder.notice)));
+                writer.heading(
+                    verb,
+                    "reminder",
+                    &format!("for {}: {}", reminder.fire_at(), quote(&reminder.notice)),
+                );
             }
         }
-        change.notices.iter().for_each(|notice| writer.heading("send", "notification", &quote(notice)));
+        change
+            .notices
+            .iter()
+            .for_each(|notice| writer.heading("send", "notification", &quote(notice)));
         writer.finish(files)
     }
 }
 
 impl Writer<'_> {
     fn transition(&mut self, transition: &Transition, noun: &'static str) {
-        let origins = transition.steps.iter().filter_map(|step| Some((via(&step.before)?, &step.path)));
+        let origins = transition
+            .steps
+            .iter()
+            .filter_map(|step| Some((via(&step.before)?, &step.path)));
         let origins: HashMap<_, _> = origins.collect();
         let folder = if noun == "file" { "folder" } else { "memory folder" };
         for Step { path, before, after } in &transition.steps {
             let name = escape_line(path.as_str());
             match (before, after) {
-                (State::File { mode: old_mode, content: old }, State::File { mode, content }) => {
+                (
+                    State::File {
+                        mode: old_mode,
+                        content: old,
+                    },
+                    State::File { mode, content },
+                ) => {
                     let name = name.into_owned() + &mode_change(*old_mode, *mode);
-                    self.file("change", noun, &name, path, [Some(self.pack.get(old)), Some(self.pack.get(content))]);
+                    self.file(
+                        "change",
+                        noun,
+                        &name,
+                        path,
+                        [Some(self.pack.get(old)), Some(self.pack.get(content))],
+                    );
                     continue;
                 }
                 (State::Folder { mode: old }, State::Folder { mode }) => {
@@ -103,7 +129,10 @@ impl Writer<'_> {
                 State::Folder { .. } => self.heading("create", folder, &name),
                 State::Link { target } => self.heading("create", "link", &format!("{name} -> {}", escape_line(target))),
                 State::Renamed { via, .. } => {
-                    let origin = origins.get(via).map(|path| escape_line(path.as_str())).unwrap_or_default();
+                    let origin = origins
+                        .get(via)
+                        .map(|path| escape_line(path.as_str()))
+                        .unwrap_or_default();
                     self.heading("move", noun, &format!("{origin} -> {name}"));
                 }
                 State::Absent => {}
@@ -136,7 +165,9 @@ impl Writer<'_> {
         if !hunks.text.is_empty() {
             let [old, new] = sides;
             let label = |side: Option<_>, tree| {
-                side.map_or("/dev/null".to_owned(), |_| format!("{tree}/{}", escape_line(path.as_str())))
+                side.map_or("/dev/null".to_owned(), |_| {
+                    format!("{tree}/{}", escape_line(path.as_str()))
+                })
             };
             self.description.diff += &format!("--- {}\n+++ {}\n{}", label(old, "a"), label(new, "b"), hunks.text);
             self.added += hunks.added;
@@ -156,7 +187,10 @@ impl Writer<'_> {
 
     fn finish(self, files: &Transition) -> Description {
         let plural = |count| if count == 1 { "" } else { "s" };
-        let totals = self.counts.iter().map(|(verb, noun, count)| format!("{verb} {count} {noun}{}", plural(*count)));
+        let totals = self
+            .counts
+            .iter()
+            .map(|(verb, noun, count)| format!("{verb} {count} {noun}{}", plural(*count)));
         let notes = [
             (!files.steps.is_empty()).then(|| format!("files under {}", escape_line(&files.root))),
             (self.added + self.removed > 0).then(|| format!("lines +{} -{}", self.added, self.removed)),
@@ -164,7 +198,10 @@ impl Writer<'_> {
         ];
         let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
         let notes = if notes.is_empty() { notes } else { format!(" ({notes})") };
-        Description { summary: totals.collect::<Vec<_>>().join(", ") + &notes, ..self.description }
+        Description {
+            summary: totals.collect::<Vec<_>>().join(", ") + &notes,
+            ..self.description
+        }
     }
 }
 
@@ -173,7 +210,11 @@ fn as_text(bytes: &[u8]) -> Option<&str> {
 }
 
 fn via(state: &State) -> Option<&RelativePath> {
-    if let State::Renamed { via, .. } = state { Some(via) } else { None }
+    if let State::Renamed { via, .. } = state {
+        Some(via)
+    } else {
+        None
+    }
 }
 
 fn mode_change(old: Option<u32>, new: Option<u32>) -> String {

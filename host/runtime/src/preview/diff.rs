@@ -18,10 +18,15 @@ pub(super) struct Hunks {
 pub(super) fn hunks(old: &str, new: &str, deadline: Instant) -> Hunks {
     let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut hunks = Hunks::default();
-    for group in group_diff_ops(capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline)), CONTEXT) {
+    for group in group_diff_ops(
+        capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline)),
+        CONTEXT,
+    ) {
         // Only a hunk at the very start has no context before it.
         let (old_start, new_start) = match group.first() {
-            Some(DiffOp::Equal { old_index, new_index, .. }) => (*old_index, *new_index),
+            Some(DiffOp::Equal {
+                old_index, new_index, ..
+            }) => (*old_index, *new_index),
             _ => (0, 0),
         };
         let old_lines = span(old_start, group.iter().map(|op| op.old_range().len()).sum());
@@ -52,8 +57,17 @@ impl Hunks {
             ChangeTag::Insert => '+',
         });
         let ended = line.strip_suffix('\n');
-        self.text += &ended.unwrap_or(line).split('\t').map(escape_line).collect::<Vec<_>>().join("\t");
-        self.text += if ended.is_some() { "\n" } else { "\n\\ No newline at end of file\n" };
+        self.text += &ended
+            .unwrap_or(line)
+            .split('\t')
+            .map(escape_line)
+            .collect::<Vec<_>>()
+            .join("\t");
+        self.text += if ended.is_some() {
+            "\n"
+        } else {
+            "\n\\ No newline at end of file\n"
+        };
     }
 }
 
@@ -95,7 +109,11 @@ mod tests {
 
     #[test]
     fn the_hunks_lead_from_the_old_text_to_the_new_even_when_time_is_up() {
-        let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+        let config = ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        };
         let texts = ("([aaaab]\n){0,40}", "([aaabc]\n){0,40}", 0..2u64);
         let property = |(old, new, minutes): (String, String, u64)| {
             let deadline = Instant::now() + Duration::from_secs(60 * minutes);

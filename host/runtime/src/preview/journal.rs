@@ -63,9 +63,17 @@ impl Journal {
         let nothing = |error: ToolError| error.context("nothing was applied");
         let _lock = self.lock(reminders).map_err(nothing)?;
         self.ensure_unchanged(change, "since the preview").map_err(nothing)?;
-        reminders.forget_delivered(&mut change.plan.reminders).map_err(ToolError::from).map_err(nothing)?;
-        self.write(change).map_err(StoreError::io("write", &self.pending)).map_err(ToolError::from).map_err(nothing)?;
-        let applied = self.perform_whole(change, reminders, permit).and_then(|()| rename(&self.pending, &self.last));
+        reminders
+            .forget_delivered(&mut change.plan.reminders)
+            .map_err(ToolError::from)
+            .map_err(nothing)?;
+        self.write(change)
+            .map_err(StoreError::io("write", &self.pending))
+            .map_err(ToolError::from)
+            .map_err(nothing)?;
+        let applied = self
+            .perform_whole(change, reminders, permit)
+            .and_then(|()| rename(&self.pending, &self.last));
         let Err(error) = applied else { return Ok(()) };
         change.plan.reverse();
         match self.perform(change, reminders, permit).and_then(|_| self.discard()) {
@@ -87,12 +95,18 @@ impl Journal {
         };
         let mut change = read(&self.last)?.ok_or_else(none)?;
         change.plan.reverse();
-        self.ensure_unchanged(&change, "since it was applied").map_err(nothing)?;
+        self.ensure_unchanged(&change, "since it was applied")
+            .map_err(nothing)?;
         let permit = &rule(change.plan.actions()).map_err(nothing)?;
         rename(&self.last, &self.pending).map_err(nothing)?;
-        let Err(error) = self.perform_whole(&change, reminders, permit) else { return self.discard().map(|()| change) };
+        let Err(error) = self.perform_whole(&change, reminders, permit) else {
+            return self.discard().map(|()| change);
+        };
         change.plan.reverse();
-        match self.perform(&change, reminders, permit).and_then(|_| rename(&self.pending, &self.last)) {
+        match self
+            .perform(&change, reminders, permit)
+            .and_then(|_| rename(&self.pending, &self.last))
+        {
             Ok(()) => Err(nothing(error)),
             Err(_) => Err(error.context("only a part was undone, and the next command will try the rest")),
         }
@@ -104,34 +118,48 @@ impl Journal {
             return Ok(None);
         }
         // Whoever has the lock is alive, and still at it.
-        let Some(_lock) = try_lock_beside(&self.folder)? else { return Ok(None) };
+        let Some(_lock) = try_lock_beside(&self.folder)? else {
+            return Ok(None);
+        };
         self.revert_pending(reminders)
     }
 
     fn lock(&self, reminders: &Reminders) -> Result<File, ToolError> {
         let lock = lock_beside(&self.folder)?;
         // Another process has crashed since this one started. The user has to hear of that before anything builds on it.
-        self.revert_pending(reminders)?.map_or(Ok(lock), |words| Err(Code::Failed.because(words)))
+        self.revert_pending(reminders)?
+            .map_or(Ok(lock), |words| Err(Code::Failed.because(words)))
     }
 
     fn revert_pending(&self, reminders: &Reminders) -> Result<Option<String>, ToolError> {
         let stuck = |error: ToolError| error.context("a change that was cut short cannot be taken back");
-        let Some(mut change) = read(&self.pending).map_err(ToolError::from).map_err(stuck)? else { return Ok(None) };
+        let Some(mut change) = read(&self.pending).map_err(ToolError::from).map_err(stuck)? else {
+            return Ok(None);
+        };
         change.plan.reverse();
         let permit = &self.gate.permit_recovery(change.plan.actions());
         let left = self.perform(&change, reminders, permit).map_err(|error| {
-            let advice = format!("{error}; to leave the files as they are, remove {}", self.pending.display());
+            let advice = format!(
+                "{error}; to leave the files as they are, remove {}",
+                self.pending.display()
+            );
             stuck(Code::Failed.because(advice))
         })?;
         self.discard()?;
         let except = left.map(|left| format!(", except that {left}")).unwrap_or_default();
-        Ok(Some(format!("a change was cut short, and has now been taken back{except}")))
+        Ok(Some(format!(
+            "a change was cut short, and has now been taken back{except}"
+        )))
     }
 
     fn ensure_unchanged(&self, change: &Change, when: &str) -> Result<(), ToolError> {
         change.plan.transitions().try_for_each(|transition| {
             let paths = transition.conflicts(&self.workspace, &change.pack)?;
-            if paths.is_empty() { Ok(()) } else { Err(changed_meanwhile(&transition.root, &paths, when)) }
+            if paths.is_empty() {
+                Ok(())
+            } else {
+                Err(changed_meanwhile(&transition.root, &paths, when))
+            }
         })
     }
 
@@ -157,7 +185,10 @@ impl Journal {
 
     fn write(&self, change: &Change) -> io::Result<()> {
         folder::create(&self.folder)?;
-        let header = serde_json::to_vec(&Header { version: VERSION, plan: &change.plan })?;
+        let header = serde_json::to_vec(&Header {
+            version: VERSION,
+            plan: &change.plan,
+        })?;
         store::replace_with_parts(&self.pending, &[&header, b"\n", &change.pack.0])
     }
 
@@ -167,8 +198,13 @@ impl Journal {
 }
 
 fn read(path: &Path) -> Result<Option<Change>, StoreError> {
-    let Some(mut bytes) = store::read_if_present(path)? else { return Ok(None) };
-    let length = bytes.split_inclusive(|byte| *byte == b'\n').next().map_or(0, <[u8]>::len);
+    let Some(mut bytes) = store::read_if_present(path)? else {
+        return Ok(None);
+    };
+    let length = bytes
+        .split_inclusive(|byte| *byte == b'\n')
+        .next()
+        .map_or(0, <[u8]>::len);
     let header: Vec<_> = bytes.drain(..length).collect();
     let pack = Pack(bytes);
     let damaged = |reason: &dyn ToString| StoreError::Damaged(path.to_owned(), reason.to_string());
@@ -180,7 +216,11 @@ fn read(path: &Path) -> Result<Option<Change>, StoreError> {
     if !plan.transitions().all(|transition| transition.fits(&pack)) {
         return Err(damaged(&"its end is missing"));
     }
-    Ok(Some(Change { plan, pack, notices: Vec::new() }))
+    Ok(Some(Change {
+        plan,
+        pack,
+        notices: Vec::new(),
+    }))
 }
 
 fn rename(from: &Path, to: &Path) -> Result<(), ToolError> {

@@ -55,7 +55,13 @@ impl Preview {
             knowledge: real.knowledge.clone(),
             is_for_chat: false,
         };
-        Self { real: session, simulation: Arc::new(Simulation { world: Arc::new(world), deferred: Arc::default() }) }
+        Self {
+            real: session,
+            simulation: Arc::new(Simulation {
+                world: Arc::new(world),
+                deferred: Arc::default(),
+            }),
+        }
     }
 
     /// The session to make the calls in.
@@ -78,7 +84,9 @@ impl Preview {
 pub async fn undo(session: &Session) -> Result<Description, ToolError> {
     let Runtime { journal, world, .. } = session.runtime();
     let undone = session.perform("undo", |context| async move {
-        journal.undo(&world.reminders, |actions| Ok(context.authority.call.check_undo(actions)?))
+        journal.undo(&world.reminders, |actions| {
+            Ok(context.authority.call.check_undo(actions)?)
+        })
     });
     Ok(describe(&undone.await?, world))
 }
@@ -87,7 +95,9 @@ pub async fn undo(session: &Session) -> Result<Description, ToolError> {
 fn describe(change: &Change, world: &World) -> Description {
     let mut description = Description::of(change);
     let Description { summary, list, diff } = &mut description;
-    [summary, list, diff].into_iter().for_each(|text| world.secrets.censor(text));
+    [summary, list, diff]
+        .into_iter()
+        .for_each(|text| world.secrets.censor(text));
     description
 }
 

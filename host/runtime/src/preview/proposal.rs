@@ -17,7 +17,12 @@ pub struct Proposal {
 
 impl Proposal {
     pub(super) fn new(session: Session, change: Change, batch: Batch) -> Self {
-        Self { description: describe(&change, &session.runtime.world), session, change, batch }
+        Self {
+            description: describe(&change, &session.runtime.world),
+            session,
+            change,
+            batch,
+        }
     }
 
     /// What applying it would do.
@@ -37,7 +42,11 @@ impl Proposal {
 
     /// Shows it to the session's approver, which can show at most `room` of text, and applies it after a yes.
     pub async fn apply_if_approved(self, room: Option<Size>) -> Result<(), ToolError> {
-        let Description { mut summary, list, diff } = self.description;
+        let Description {
+            mut summary,
+            list,
+            diff,
+        } = self.description;
         let details = match room.filter(|room| Size::of(diff.len()) > *room) {
             None => diff,
             Some(room) if Size::of(list.len()) <= room => {
@@ -51,7 +60,11 @@ impl Proposal {
             }
         };
 
-        let review = Review { callers: self.batch.callers(), summary, details };
+        let review = Review {
+            callers: self.batch.callers(),
+            summary,
+            details,
+        };
         apply(&self.session, self.change, self.batch, Some(review)).await
     }
 }

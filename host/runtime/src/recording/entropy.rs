@@ -19,7 +19,10 @@ impl Entropy {
     }
 
     pub(super) fn from_seed(seed: &str) -> Self {
-        Self { seeded: Sha256::new_with_prefix(seed), blocks: 0 }
+        Self {
+            seeded: Sha256::new_with_prefix(seed),
+            blocks: 0,
+        }
     }
 
     pub(super) fn draw(&mut self, length: u16) -> Vec<u8> {

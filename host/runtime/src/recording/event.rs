@@ -151,27 +151,66 @@ impl From<Event> for Line {
     fn from(event: Event) -> Self {
         let none = Self::default();
         let (line, outcome) = match event {
-            Event::Clock(readings) => return Self { clock: Some(readings), ..none },
-            Event::Log(logged) => return Self { log: Some(logged), ..none },
-            Event::End { was_stopped, outcome } => {
-                (Self { end: Some(if was_stopped { Ending::Stopped } else { Ending::Finished }), ..none }, outcome)
+            Event::Clock(readings) => {
+                return Self {
+                    clock: Some(readings),
+                    ..none
+                };
             }
+            Event::Log(logged) => {
+                return Self {
+                    log: Some(logged),
+                    ..none
+                };
+            }
+            Event::End { was_stopped, outcome } => (
+                Self {
+                    end: Some(if was_stopped { Ending::Stopped } else { Ending::Finished }),
+                    ..none
+                },
+                outcome,
+            ),
             Event::Exchange { by, ask, outcome } => {
                 let line = match ask {
-                    Ask::Call(tool, args) => Self { tool: Some(tool), args: Some(args), ..none },
-                    Ask::Start(tool, args) => Self { start: Some(tool), args: Some(args), ..none },
-                    Ask::Wait(timeout) => Self { wait: Some(timeout), ..none },
-                    Ask::Collect(ticket) => Self { collect: Some(ticket), ..none },
-                    Ask::Cancel(ticket) => Self { cancel: Some(ticket), ..none },
+                    Ask::Call(tool, args) => Self {
+                        tool: Some(tool),
+                        args: Some(args),
+                        ..none
+                    },
+                    Ask::Start(tool, args) => Self {
+                        start: Some(tool),
+                        args: Some(args),
+                        ..none
+                    },
+                    Ask::Wait(timeout) => Self {
+                        wait: Some(timeout),
+                        ..none
+                    },
+                    Ask::Collect(ticket) => Self {
+                        collect: Some(ticket),
+                        ..none
+                    },
+                    Ask::Cancel(ticket) => Self {
+                        cancel: Some(ticket),
+                        ..none
+                    },
                 };
                 (Self { by, ..line }, outcome)
             }
         };
         match outcome {
-            Ok(result) => Self { result: Some(Payload(result)), ..line },
-            Err(ToolError { code, fault, message, .. }) => {
+            Ok(result) => Self {
+                result: Some(Payload(result)),
+                ..line
+            },
+            Err(ToolError {
+                code, fault, message, ..
+            }) => {
                 let fault = (fault != code.because("").fault).then_some(fault);
-                Self { error: Some(Failure { code, message, fault }), ..line }
+                Self {
+                    error: Some(Failure { code, message, fault }),
+                    ..line
+                }
             }
         }
     }
@@ -181,13 +220,29 @@ impl TryFrom<Line> for Event {
     type Error = &'static str;
 
     fn try_from(line: Line) -> Result<Self, Self::Error> {
-        let Line { by, tool, start, wait, collect, cancel, clock, log, end, mut args, result, error } = line;
+        let Line {
+            by,
+            tool,
+            start,
+            wait,
+            collect,
+            cancel,
+            clock,
+            log,
+            end,
+            mut args,
+            result,
+            error,
+        } = line;
         let has_outcome = result.is_some() || error.is_some();
         let outcome = match (result, error) {
             (Some(Payload(result)), None) => Ok(Ok(result)),
             (None, Some(Failure { code, message, fault })) => {
                 let usual = ToolError::stored(code, &message);
-                Ok(Err(ToolError { fault: fault.unwrap_or(usual.fault), ..usual }))
+                Ok(Err(ToolError {
+                    fault: fault.unwrap_or(usual.fault),
+                    ..usual
+                }))
             }
             _ => Err("this line needs either `result` or `error`"),
         };
@@ -202,12 +257,19 @@ impl TryFrom<Line> for Event {
         let mut asks = asks.into_iter().flatten();
         let has_strays = args.is_some() || by.is_some();
         match (asks.next(), asks.next(), clock, log, end) {
-            (Some(ask), None, None, None, None) if args.is_none() => Ok(Self::Exchange { by, ask, outcome: outcome? }),
+            (Some(ask), None, None, None, None) if args.is_none() => Ok(Self::Exchange {
+                by,
+                ask,
+                outcome: outcome?,
+            }),
             (None, _, Some(readings), None, None) if !has_strays && !has_outcome => Ok(Self::Clock(readings)),
             (None, _, None, Some(logged), None) if !has_strays && !has_outcome => Ok(Self::Log(logged)),
             (None, _, None, None, Some(end)) if !has_strays => match (end, outcome?) {
                 (Ending::Stopped, Ok(_)) => Err("a run that was stopped needs an `error`"),
-                (end, outcome) => Ok(Self::End { was_stopped: end == Ending::Stopped, outcome }),
+                (end, outcome) => Ok(Self::End {
+                    was_stopped: end == Ending::Stopped,
+                    outcome,
+                }),
             },
             _ => Err(
                 "a line has exactly one of `tool`, `start`, `wait`, `collect`, `cancel`, `clock`, `log` and `end`, \

@@ -45,7 +45,10 @@ impl Recording {
         let json = read_bounded(path, LARGEST_FILE)
             .and_then(decode)
             .map_err(|error| ToolError::usage(format!("cannot read {}: {error}", path.display())))?;
-        let text = Text { path: path.to_owned(), json };
+        let text = Text {
+            path: path.to_owned(),
+            json,
+        };
         text.ensure_known()?;
         let (header, body): (Header, _) = text.value_at(0)?;
         let mut counter = NeedsCounter::new(&header);
@@ -60,9 +63,18 @@ impl Recording {
             }
         };
         if !text.from(offset).trim_ascii().is_empty() {
-            return Err(text.error(text.line_of(offset), "this comes after the `end` line; a file holds one run"));
+            return Err(text.error(
+                text.line_of(offset),
+                "this comes after the `end` line; a file holds one run",
+            ));
         }
-        Ok(Self { text, header, body, needs: counter.total(), ending })
+        Ok(Self {
+            text,
+            header,
+            body,
+            needs: counter.total(),
+            ending,
+        })
     }
 
     /// How the run ended.
@@ -75,7 +87,11 @@ impl Recording {
         let what = match &self.header.plugin {
             Some(call) if call.name == plugin => {
                 let config = call.config.clone().into_iter().collect();
-                return Ok(RecordedCall { tool: &call.tool, args: &call.args.0, config });
+                return Ok(RecordedCall {
+                    tool: &call.tool,
+                    args: &call.args.0,
+                    config,
+                });
             }
             Some(call) => format!("of the plugin {}", clip(&call.name, 64)),
             None => "of a run that was not a plugin's".to_owned(),
@@ -97,7 +113,11 @@ impl Text {
     /// The first event at or after `offset`, and where it ends.
     pub(super) fn event_at(&self, offset: usize) -> Result<(Event, usize), ToolError> {
         let (line, end) = self.value_at::<Line>(offset)?;
-        Ok((line.try_into().map_err(|reason| self.error(self.line_of(offset), reason))?, end))
+        Ok((
+            line.try_into()
+                .map_err(|reason| self.error(self.line_of(offset), reason))?,
+            end,
+        ))
     }
 
     /// The number of the line on which the first value at or after `offset` starts.
@@ -113,7 +133,13 @@ impl Text {
             version: u32,
         }
         let complaint = match self.value_at(0) {
-            Ok((Label { format, version: VERSION }, _)) if format == FORMAT => return Ok(()),
+            Ok((
+                Label {
+                    format,
+                    version: VERSION,
+                },
+                _,
+            )) if format == FORMAT => return Ok(()),
             Ok((Label { format, version }, _)) if format == FORMAT => {
                 format!("has format version {version}, which this nocturn does not know; upgrade nocturn")
             }

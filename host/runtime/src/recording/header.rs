@@ -66,10 +66,17 @@ impl FromStr for Origin {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let url = Url::parse(&if text.contains("://") { text.to_owned() } else { format!("none://{text}") });
+        let url = Url::parse(&if text.contains("://") {
+            text.to_owned()
+        } else {
+            format!("none://{text}")
+        });
         let endpoint = url.ok().and_then(|url| Endpoint::of(&url).ok());
         endpoint.map(Self).ok_or_else(|| {
-            format!("`{}` is not a host; write it like https://a.com, a.com:8080 or a.com", clip(text, 100))
+            format!(
+                "`{}` is not a host; write it like https://a.com, a.com:8080 or a.com",
+                clip(text, 100)
+            )
         })
     }
 }
@@ -94,7 +101,13 @@ mod tests {
 
     #[test]
     fn an_origin_keeps_its_port_and_its_default_port() {
-        for url in ["https://a.com/x", "http://a.com", "https://a.com:80", "http://[::1]:443", "none://a.com"] {
+        for url in [
+            "https://a.com/x",
+            "http://a.com",
+            "https://a.com:80",
+            "http://[::1]:443",
+            "none://a.com",
+        ] {
             let origin = Origin(Endpoint::of(&url.parse().unwrap()).unwrap());
             assert_eq!(origin.to_string().parse::<Origin>().unwrap().0, origin.0);
         }

@@ -32,9 +32,14 @@ fn conclude(
     if result.is_err_and(|error| error.fault == Fault::Usage) {
         return Ok(());
     }
-    let outcome = result.map(|bytes| String::from_utf8_lossy(bytes).into_owned()).map_err(Clone::clone);
+    let outcome = result
+        .map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+        .map_err(Clone::clone);
     settle(&outcome).map_err(|error| match outcome {
         Ok(_) => error,
-        Err(own) => ToolError { message: format!("{error}\nThe run itself failed: {own}"), ..error },
+        Err(own) => ToolError {
+            message: format!("{error}\nThe run itself failed: {own}"),
+            ..error
+        },
     })
 }

@@ -39,8 +39,18 @@ impl Needs {
     /// What a caller with these tools and this ceiling lacks, each in words.
     pub fn unmet(&self, has_tool: impl Fn(&str) -> bool, ceiling: Option<&[HostPattern]>) -> Vec<String> {
         let is_beyond = |to: &&Origin| ceiling.is_some_and(|hosts| !hosts.iter().any(|host| host.contains(&to.0)));
-        let hosts: BTreeSet<_> = self.hosts.iter().filter(is_beyond).map(|to| format!("the host {}", to.0)).collect();
-        self.uses.iter().filter(|tool| !has_tool(tool)).map(|tool| format!("the tool {tool}")).chain(hosts).collect()
+        let hosts: BTreeSet<_> = self
+            .hosts
+            .iter()
+            .filter(is_beyond)
+            .map(|to| format!("the host {}", to.0))
+            .collect();
+        self.uses
+            .iter()
+            .filter(|tool| !has_tool(tool))
+            .map(|tool| format!("the tool {tool}"))
+            .chain(hosts)
+            .collect()
     }
 }
 
@@ -58,13 +68,22 @@ pub(super) struct NeedsCounter {
 
 impl NeedsCounter {
     pub(super) fn new(header: &Header) -> Self {
-        Self { needs: Needs { uses: BTreeSet::new(), hosts: header.hosts.clone() }, open: HashMap::new() }
+        Self {
+            needs: Needs {
+                uses: BTreeSet::new(),
+                hosts: header.hosts.clone(),
+            },
+            open: HashMap::new(),
+        }
     }
 
     pub(super) fn add(&mut self, ask: Ask, outcome: &Outcome) {
         let read = |tool: &str, args: &str| {
             let tool = base_tool(tool)?;
-            Some((tool.name, is_on_network(tool).then(|| (tool.first_endpoint)(args).ok()?).flatten()))
+            Some((
+                tool.name,
+                is_on_network(tool).then(|| (tool.first_endpoint)(args).ok()?).flatten(),
+            ))
         };
         let ended = match ask {
             Ask::Call(tool, args) => read(&tool, &args.0),

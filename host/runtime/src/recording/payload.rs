@@ -21,7 +21,11 @@ pub(super) struct Payload(pub String);
 impl Payload {
     /// Arguments, whose spacing and escapes mean nothing.
     pub(super) fn args(text: &str) -> Self {
-        Self(if is_structure(text.trim_start()) { compact(text) } else { text.to_owned() })
+        Self(if is_structure(text.trim_start()) {
+            compact(text)
+        } else {
+            text.to_owned()
+        })
     }
 
     pub(super) fn means_the_same(&self, other: &Self) -> bool {
@@ -47,7 +51,9 @@ impl<'de> Deserialize<'de> for Payload {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let json = <&RawValue>::deserialize(deserializer)?.get();
         if json.starts_with('"') {
-            serde_json::from_str(json).map(Self).map_err(|_| D::Error::custom("a string has half a surrogate pair"))
+            serde_json::from_str(json)
+                .map(Self)
+                .map_err(|_| D::Error::custom("a string has half a surrogate pair"))
         } else {
             Ok(Self(compact(json)))
         }
@@ -61,18 +67,22 @@ pub(super) fn redact(text: &mut String, secrets: &Secrets) -> bool {
     }
     // The scanner undoes one layer of escapes, and a JSON file inside a JSON string has two.
     let in_string = |piece: &str| Some(quote(&cut(&unquote(piece)?, secrets)?));
-    let redacted: String =
-        pieces(text).map(|piece| in_string(piece).map_or(Cow::Borrowed(piece), Cow::Owned)).collect();
+    let redacted: String = pieces(text)
+        .map(|piece| in_string(piece).map_or(Cow::Borrowed(piece), Cow::Owned))
+        .collect();
     let redacted = cut(&redacted, secrets).unwrap_or(redacted);
     std::mem::replace(text, redacted) != *text
 }
 
 /// `text` without its secrets, if it has any. Base64 stays base64, so that the rest of a file still replays.
 fn cut(text: &str, secrets: &Secrets) -> Option<String> {
-    let recoded = STANDARD.decode(text).ok().and_then(|bytes| match secrets.redact(&bytes) {
-        Cow::Owned(redacted) => Some(STANDARD.encode(redacted)),
-        Cow::Borrowed(_) => None,
-    });
+    let recoded = STANDARD
+        .decode(text)
+        .ok()
+        .and_then(|bytes| match secrets.redact(&bytes) {
+            Cow::Owned(redacted) => Some(STANDARD.encode(redacted)),
+            Cow::Borrowed(_) => None,
+        });
     match secrets.redact_text(recoded.as_deref().unwrap_or(text)) {
         Cow::Owned(redacted) => Some(redacted),
         Cow::Borrowed(_) => recoded,

@@ -72,11 +72,31 @@ impl Recorder {
         let entropy = Entropy::from_seed(&seed);
         let format = FORMAT.to_owned();
         let time = Timestamp::now();
-        let header =
-            Header { format, version: VERSION, time, seed, plugin: None, hosts: BTreeSet::new(), redacted: false };
-        let draft = Mutex::new(Draft { header, lines: Vec::new(), readings: Readings::default(), entropy, secrets });
+        let header = Header {
+            format,
+            version: VERSION,
+            time,
+            seed,
+            plugin: None,
+            hosts: BTreeSet::new(),
+            redacted: false,
+        };
+        let draft = Mutex::new(Draft {
+            header,
+            lines: Vec::new(),
+            readings: Readings::default(),
+            entropy,
+            secrets,
+        });
         let observer = session.observer.clone();
-        Ok(Self { name: name.to_owned(), path, began: Instant::now(), observer, hosts, draft })
+        Ok(Self {
+            name: name.to_owned(),
+            path,
+            began: Instant::now(),
+            observer,
+            hosts,
+            draft,
+        })
     }
 
     /// Replaces the file in one step.
@@ -89,14 +109,18 @@ impl Recorder {
             let mut file = temporary_beside(&self.path)?;
             let mut first = Vec::new();
             write_line(&mut first, &draft.header);
-            [&first, &draft.lines].into_iter().try_for_each(|part| file.as_file_mut().write_all(part))?;
+            [&first, &draft.lines]
+                .into_iter()
+                .try_for_each(|part| file.as_file_mut().write_all(part))?;
             file.as_file().sync_all()?;
             io::Result::Ok(file.persist(&self.path)?)
         };
         let name = self.name.display();
         write().map_err(|error| Code::Failed.because(format!("the run is over, but cannot write {name}: {error}")))?;
         if draft.header.redacted {
-            self.observer.warn(&format!("a stored secret was cut out of {name}, so a replay sees [redacted] instead"));
+            self.observer.warn(&format!(
+                "a stored secret was cut out of {name}, so a replay sees [redacted] instead"
+            ));
         }
         Ok(())
     }
@@ -108,8 +132,16 @@ impl Interceptor for Recorder {
             let mut draft = lock(&self.draft);
             let mut args = Payload::args(args);
             let mut config = code.overrides.clone();
-            config.values_mut().chain([&mut args.0]).for_each(|text| draft.redact(text));
-            draft.header.plugin = Some(PluginCall { name: code.name.clone(), tool: tool.to_owned(), args, config });
+            config
+                .values_mut()
+                .chain([&mut args.0])
+                .for_each(|text| draft.redact(text));
+            draft.header.plugin = Some(PluginCall {
+                name: code.name.clone(),
+                tool: tool.to_owned(),
+                args,
+                config,
+            });
         }
         Ok(())
     }
@@ -128,7 +160,11 @@ impl Interceptor for Recorder {
         draft.redact(&mut line);
         // Once there is no room, the call that logged this cannot be recorded either, and that ends the run.
         if draft.ensure_room().is_ok() {
-            draft.push(Event::Log(Logged { plugin: plugin.to_owned(), level, line }));
+            draft.push(Event::Log(Logged {
+                plugin: plugin.to_owned(),
+                level,
+                line,
+            }));
         }
     }
 
@@ -139,8 +175,16 @@ impl Interceptor for Recorder {
         ask.texts().into_iter().for_each(|text| draft.redact(text));
         // Tickets are the host's own numbers, and stay whole even if one happens to spell a secret.
         let has_tickets = matches!(ask, Ask::Start(..) | Ask::Wait(_)) && outcome.is_ok();
-        let outcome = if has_tickets { outcome.clone() } else { draft.redacted(outcome) };
-        draft.push(Event::Exchange { by: by.map(Caller::to_string), ask, outcome });
+        let outcome = if has_tickets {
+            outcome.clone()
+        } else {
+            draft.redacted(outcome)
+        };
+        draft.push(Event::Exchange {
+            by: by.map(Caller::to_string),
+            ask,
+            outcome,
+        });
         Ok(())
     }
 }
@@ -196,7 +240,9 @@ impl Draft {
         if Size::of(self.lines.len() + unwritten) <= MOST_RECORDED {
             return Ok(());
         }
-        Err(ToolError::limit(format!("the run was stopped: its recording has reached the limit of {MOST_RECORDED}")))
+        Err(ToolError::limit(format!(
+            "the run was stopped: its recording has reached the limit of {MOST_RECORDED}"
+        )))
     }
 }
 
@@ -217,7 +263,9 @@ fn ensure_replaceable(path: &Path) -> io::Result<()> {
     if start.is_empty() || starts_as_recording(&start) {
         return Ok(());
     }
-    Err(io::Error::other("it exists and is not a recording; name another file, or remove that one"))
+    Err(io::Error::other(
+        "it exists and is not a recording; name another file, or remove that one",
+    ))
 }
 
 /// Only its owner can read it, since it holds whatever the run read.

@@ -84,19 +84,27 @@ impl Replayer {
         let state = State {
             offset: recording.body,
             next: None,
-            now: ReplayedClock { last: began, ..ReplayedClock::default() },
+            now: ReplayedClock {
+                last: began,
+                ..ReplayedClock::default()
+            },
             uptime: ReplayedClock::default(),
             entropy: Entropy::from_seed(&header.seed),
         };
         if header.redacted {
             let name = recording.text.path.display();
-            session
-                .observer
-                .warn(&format!("a stored secret was cut out of {name}, so this run sees [redacted] instead"));
+            session.observer.warn(&format!(
+                "a stored secret was cut out of {name}, so this run sees [redacted] instead"
+            ));
         }
         let observer = session.observer.clone();
         let secrets = session.runtime.world.secrets.clone();
-        Self { recording, observer, secrets, state: Mutex::new(state) }
+        Self {
+            recording,
+            observer,
+            secrets,
+            state: Mutex::new(state),
+        }
     }
 
     /// Fails if the recorded run went on to another call.
@@ -117,7 +125,9 @@ impl Replayer {
         if !is_same {
             let name = self.recording.text.path.display();
             let line = self.recording.text.line_of(step.offset);
-            self.observer.warn(&format!("every call matched, but the run did not end as at {name}:{line}"));
+            self.observer.warn(&format!(
+                "every call matched, but the run did not end as at {name}:{line}"
+            ));
         }
         Ok(())
     }
@@ -136,14 +146,32 @@ impl Replayer {
                 Event::Exchange { by: Some(_), .. } => {}
                 Event::Log(logged) => logs.push(logged),
                 Event::Clock(readings) => {
-                    state.now.coming.extend(readings.now.into_iter().map(Duration::from_millis));
-                    state.uptime.coming.extend(readings.uptime.into_iter().map(Duration::from_micros));
+                    state
+                        .now
+                        .coming
+                        .extend(readings.now.into_iter().map(Duration::from_millis));
+                    state
+                        .uptime
+                        .coming
+                        .extend(readings.uptime.into_iter().map(Duration::from_micros));
                 }
                 Event::Exchange { by: None, ask, outcome } => {
-                    return Ok(Step { offset, logs, ask: Some(ask), outcome, was_stopped: false });
+                    return Ok(Step {
+                        offset,
+                        logs,
+                        ask: Some(ask),
+                        outcome,
+                        was_stopped: false,
+                    });
                 }
                 Event::End { was_stopped, outcome } => {
-                    return Ok(Step { offset, logs, ask: None, outcome, was_stopped });
+                    return Ok(Step {
+                        offset,
+                        logs,
+                        ask: None,
+                        outcome,
+                        was_stopped,
+                    });
                 }
             }
         }
@@ -154,7 +182,11 @@ impl Replayer {
         for Logged { plugin, level, line } in &step.logs {
             line.lines().for_each(|line| self.observer.log(plugin, *level, line));
         }
-        if step.was_stopped { step.outcome.map(Ok) } else { Ok(step.outcome) }
+        if step.was_stopped {
+            step.outcome.map(Ok)
+        } else {
+            Ok(step.outcome)
+        }
     }
 
     /// A vault that cannot be opened here is no reason to refuse a replay, which sends nothing anywhere.
@@ -169,7 +201,12 @@ impl Replayer {
     fn difference(&self, step: &Step, found: &str) -> ToolError {
         let recorded = step.ask.as_ref().map_or_else(|| "ends".to_owned(), Ask::to_string);
         let (shown, lead) = SHOWN;
-        let skipped = recorded.chars().zip(found.chars()).take_while(|(a, b)| a == b).count().saturating_sub(lead);
+        let skipped = recorded
+            .chars()
+            .zip(found.chars())
+            .take_while(|(a, b)| a == b)
+            .count()
+            .saturating_sub(lead);
         let show = |text: &str| {
             // The start names the tool, however late the difference is.
             let (start, gap) = if skipped > 40 { (40, skipped) } else { (0, 0) };
@@ -197,11 +234,18 @@ impl Interceptor for Replayer {
         }
         let name = self.recording.text.path.display();
         let unmet = unmet.join(", ");
-        Err(Code::Failed.because(format!("the run in {name} needs what this one may not use: {}", clip(&unmet, 500))))
+        Err(Code::Failed.because(format!(
+            "the run in {name} needs what this one may not use: {}",
+            clip(&unmet, 500)
+        )))
     }
 
     fn after_run(&self, result: Result<&[u8], &ToolError>, was_stopped: bool) -> Result<(), ToolError> {
-        if was_stopped { Ok(()) } else { super::conclude(result, |outcome| self.finish(outcome)) }
+        if was_stopped {
+            Ok(())
+        } else {
+            super::conclude(result, |outcome| self.finish(outcome))
+        }
     }
 
     fn ambient_source(&self) -> Option<&dyn AmbientSource> {

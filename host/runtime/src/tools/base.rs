@@ -14,7 +14,9 @@ pub(crate) struct BaseTools(pub Arc<World>);
 
 impl ToolSource<Context> for BaseTools {
     fn find(&self, name: &str) -> Result<Option<Arc<dyn Tool<Context>>>, ToolError> {
-        let Some(definition) = base_tool(name) else { return Ok(None) };
+        let Some(definition) = base_tool(name) else {
+            return Ok(None);
+        };
         match (definition.lacks)(&self.0) {
             Some(need) => Err(Code::UnknownTool.because(format!("there is no tool `{name}` here: it needs {need}"))),
             None => Ok(Some(Arc::new(Base(definition)))),
@@ -22,7 +24,9 @@ impl ToolSource<Context> for BaseTools {
     }
 
     fn list(&self) -> Vec<Arc<dyn Tool<Context>>> {
-        let present = BASE_TOOLS.iter().filter(|definition| (definition.lacks)(&self.0).is_none());
+        let present = BASE_TOOLS
+            .iter()
+            .filter(|definition| (definition.lacks)(&self.0).is_none());
         present.map(|definition| Arc::new(Base(definition)) as _).collect()
     }
 }
@@ -52,6 +56,8 @@ impl Tool<Context> for Base {
     }
 
     async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
-        context.within_limit(self.0.name, self.0.call(args, &context.authority)).await
+        context
+            .within_limit(self.0.name, self.0.call(args, &context.authority))
+            .await
     }
 }

@@ -47,14 +47,23 @@ impl Tool<Context> for CodeRun {
 
     async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
         let Args { source } = parse_args(CODE_RUN, args)?;
-        let script = Script { name: "script.js".to_owned(), source, argv: Vec::new() };
+        let script = Script {
+            name: "script.js".to_owned(),
+            source,
+            argv: Vec::new(),
+        };
         let printed = Mutex::new(String::new());
         let output = |_, text: &str| {
             lock(&printed).push_str(text);
             Ok(())
         };
-        let program = Program::Script { script: &script, output: &output };
-        let ended = context.launch(&Launch::new(context.session.script_role(), program)).await;
+        let program = Program::Script {
+            script: &script,
+            output: &output,
+        };
+        let ended = context
+            .launch(&Launch::new(context.session.script_role(), program))
+            .await;
         let printed = std::mem::take(&mut *lock(&printed));
         let Err(mut error) = ended else { return Ok(printed) };
         if !printed.is_empty() {

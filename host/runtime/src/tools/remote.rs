@@ -15,13 +15,20 @@ pub struct RemoteTools(pub Arc<Servers>);
 
 impl ToolSource<Context> for RemoteTools {
     fn find(&self, name: &str) -> Result<Option<Arc<dyn Tool<Context>>>, ToolError> {
-        Ok(self.0.owner_of(name).map(|server| Arc::new(RemoteTool::new(server, name.to_owned())) as _))
+        Ok(self
+            .0
+            .owner_of(name)
+            .map(|server| Arc::new(RemoteTool::new(server, name.to_owned())) as _))
     }
 
     /// The tools of the servers that have been asked.
     fn list(&self) -> Vec<Arc<dyn Tool<Context>>> {
-        let tools =
-            self.0.iter().flat_map(|server| server.tool_names().into_iter().map(|name| RemoteTool::new(server, name)));
+        let tools = self.0.iter().flat_map(|server| {
+            server
+                .tool_names()
+                .into_iter()
+                .map(|name| RemoteTool::new(server, name))
+        });
         tools.map(|tool| Arc::new(tool) as _).collect()
     }
 
@@ -43,14 +50,22 @@ pub struct RemoteTool {
 
 impl RemoteTool {
     fn new(server: &Arc<McpServer>, name: String) -> Self {
-        Self { server: server.clone(), name, catalogue: server.listed().and_then(Result::ok), completion: None }
+        Self {
+            server: server.clone(),
+            name,
+            catalogue: server.listed().and_then(Result::ok),
+            completion: None,
+        }
     }
 
     /// The tool `name` of `server`, for arguments that cannot be finished without its schema.
     ///
     /// That takes starting the server, so `completion` runs once the gate has said yes.
     pub fn completing(server: &Arc<McpServer>, name: String, completion: Arc<Completion>) -> Self {
-        Self { completion: Some(completion), ..Self::new(server, name) }
+        Self {
+            completion: Some(completion),
+            ..Self::new(server, name)
+        }
     }
 
     fn short_name(&self) -> &str {
@@ -73,11 +88,17 @@ impl Tool<Context> for RemoteTool {
     }
 
     fn parameters(&self) -> Value {
-        self.definition().map_or_else(|| json!({ "type": "object" }), |tool| tool.parameters.clone())
+        self.definition()
+            .map_or_else(|| json!({ "type": "object" }), |tool| tool.parameters.clone())
     }
 
     async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
-        let call = self.server.call(self.short_name(), args, self.completion.as_deref(), &context.authority.call);
+        let call = self.server.call(
+            self.short_name(),
+            args,
+            self.completion.as_deref(),
+            &context.authority.call,
+        );
         context.within_limit(&self.name, call).await
     }
 }

@@ -31,7 +31,10 @@ pub(super) struct Entry(PathBuf);
 
 impl Entry {
     pub(super) fn paths(&self) -> CacheEntry {
-        CacheEntry { config: self.0.join("wasmtime.toml"), code: self.0.join("code") }
+        CacheEntry {
+            config: self.0.join("wasmtime.toml"),
+            code: self.0.join("code"),
+        }
     }
 
     pub(super) fn is_filled(&self) -> bool {
@@ -41,7 +44,10 @@ impl Entry {
 
 impl Cache {
     pub(super) fn new(folder: PathBuf) -> Self {
-        Self { folder, max_size: MAX_SIZE }
+        Self {
+            folder,
+            max_size: MAX_SIZE,
+        }
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -84,7 +90,9 @@ impl Cache {
         let mut entries = Vec::new();
         for entry in fs::read_dir(&self.folder)? {
             let path = entry?.path();
-            let used = fs::metadata(path.join(LAST_USED_FILE)).or_else(|_| fs::metadata(&path))?.modified()?;
+            let used = fs::metadata(path.join(LAST_USED_FILE))
+                .or_else(|_| fs::metadata(&path))?
+                .modified()?;
             entries.push((used, path));
         }
         entries.sort();
@@ -100,7 +108,10 @@ impl Cache {
 }
 
 fn size_on_disk(folder: &Path) -> u64 {
-    walkdir::WalkDir::new(folder).into_iter().filter_map(|entry| Some(entry.ok()?.metadata().ok()?.len())).sum()
+    walkdir::WalkDir::new(folder)
+        .into_iter()
+        .filter_map(|entry| Some(entry.ok()?.metadata().ok()?.len()))
+        .sum()
 }
 
 #[cfg(test)]
@@ -121,12 +132,18 @@ mod tests {
     #[test]
     fn the_least_recently_used_entry_makes_room() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { folder: folder.path().to_owned(), max_size: Size(250_000) };
+        let cache = Cache {
+            folder: folder.path().to_owned(),
+            max_size: Size(250_000),
+        };
         for digest in ["a", "b", "a", "c"] {
             let entry = cache.entry(digest).unwrap();
             fs::write(entry.0.join("code/blob"), [0; 100_000]).unwrap();
             cache.note_use(&entry);
         }
-        assert_eq!(["a", "b", "c"].map(|digest| cache.entry(digest).unwrap().is_filled()), [true, false, true]);
+        assert_eq!(
+            ["a", "b", "c"].map(|digest| cache.entry(digest).unwrap().is_filled()),
+            [true, false, true]
+        );
     }
 }

@@ -84,7 +84,14 @@ impl Sandbox {
     pub fn new(program: PathBuf, cache: Option<PathBuf>) -> Self {
         let outer = Semaphore::new(MAX_RUNNING);
         let inner = Semaphore::new(MAX_RUNNING);
-        Self { program, cache: cache.map(Cache::new), compile_time: COMPILE_TIME, idle: Pool::default(), outer, inner }
+        Self {
+            program,
+            cache: cache.map(Cache::new),
+            compile_time: COMPILE_TIME,
+            idle: Pool::default(),
+            outer,
+            inner,
+        }
     }
 
     /// Calls a guest, and returns its output. Dropping the future kills the guest and whatever it was waiting for.
@@ -115,7 +122,9 @@ impl Sandbox {
             Some(worker) => worker,
             None => {
                 let _pause = clock.pause();
-                self.start(guest, Vec::new(), &|will_cache| host.compiling(guest, will_cache)).await?.0
+                self.start(guest, Vec::new(), &|will_cache| host.compiling(guest, will_cache))
+                    .await?
+                    .0
             }
         };
         let result = tokio::select! {
@@ -151,7 +160,12 @@ impl Sandbox {
         let own = guest(Module::new(*br#"(module (func (export "run")))"#));
         let shared = guest(Module::quickjs());
         let [own_cache, shared_cache] = [&own, &shared].map(|guest| Some(self.entry(guest)?.paths().code));
-        let targets = Targets { vault, own_cache, shared_cache, host: std::process::id().cast_signed() };
+        let targets = Targets {
+            vault,
+            own_cache,
+            shared_cache,
+            host: std::process::id().cast_signed(),
+        };
         match self.load(&own, Vec::new(), Some(targets), &|_| ()).await? {
             (_, Report::Examined(examination)) => Ok(examination),
             _ => Err(protocol_violation()),
@@ -188,7 +202,10 @@ impl Sandbox {
         compiling: &(dyn Fn(bool) + Sync),
     ) -> Result<(Worker, Report), Failure> {
         let mut worker = Worker::spawn(&self.program).map_err(|error| {
-            Failure::Host(format!("cannot start a worker from {}: {error}", self.program.display()))
+            Failure::Host(format!(
+                "cannot start a worker from {}: {error}",
+                self.program.display()
+            ))
         })?;
         let mut entry = self.entry(guest);
         let load = Load {
@@ -221,7 +238,10 @@ mod tests {
     #[tokio::test]
     async fn a_load_that_never_ends_meets_the_compile_limit() {
         let stalled = concat!(env!("CARGO_MANIFEST_DIR"), "/src/supervisor/stalled-worker.sh");
-        let sandbox = Sandbox { compile_time: "50ms".parse().unwrap(), ..Sandbox::new(stalled.into(), None) };
+        let sandbox = Sandbox {
+            compile_time: "50ms".parse().unwrap(),
+            ..Sandbox::new(stalled.into(), None)
+        };
         let guest = Guest::new(String::new(), String::new(), Module::quickjs(), Limits::default());
         let failure = sandbox.inspect(&guest, Vec::new(), &|_| ()).await.unwrap_err();
         assert_eq!(failure.to_string(), "could not be compiled within 50ms");

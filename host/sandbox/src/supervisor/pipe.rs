@@ -37,7 +37,14 @@ impl Channel {
         let _reader = stdin.try_clone()?;
         let spinner = Spinner::new();
         Ok((
-            Self { to_worker, _reader, from_worker, is_enlarged: false, expects_answer: false, spinner },
+            Self {
+                to_worker,
+                _reader,
+                from_worker,
+                is_enlarged: false,
+                expects_answer: false,
+                spinner,
+            },
             stdin,
             stdout,
         ))
@@ -80,7 +87,12 @@ impl AsyncRead for Channel {
         if self.expects_answer {
             // Or a guest that always has another call ready would keep timers, and its own deadline, from firing.
             ready!(coop::poll_proceed(context)).made_progress();
-            let Self { from_worker, expects_answer, spinner, .. } = &mut *self;
+            let Self {
+                from_worker,
+                expects_answer,
+                spinner,
+                ..
+            } = &mut *self;
             *expects_answer = false;
             let room = buffer.initialize_unfilled_to(buffer.remaining().min(4096));
             if spinner.finds_readable(&from_worker)

@@ -29,7 +29,11 @@ impl Key {
             verbose: guest.verbose,
             asks_ambient: guest.asks_ambient,
         };
-        Self { owner: guest.owner.clone(), module: guest.module.digest.clone(), settings }
+        Self {
+            owner: guest.owner.clone(),
+            module: guest.module.digest.clone(),
+            settings,
+        }
     }
 }
 

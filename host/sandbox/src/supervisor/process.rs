@@ -40,13 +40,20 @@ impl Worker {
             .args(WORKER_ARGUMENTS)
             .env("EXTISM_ENABLE_WASI_OUTPUT", "1")
             // Or glibc hands each large buffer back to the kernel, and the next message faults its pages in again.
-            .env("GLIBC_TUNABLES", "glibc.malloc.mmap_threshold=4194304:glibc.malloc.trim_threshold=8388608")
+            .env(
+                "GLIBC_TUNABLES",
+                "glibc.malloc.mmap_threshold=4194304:glibc.malloc.trim_threshold=8388608",
+            )
             .current_dir("/")
             .stdin(stdin)
             .stdout(stdout)
             .stderr(stderr)
             .spawn()?;
-        Ok(Self { process, channel: frames(channel), output })
+        Ok(Self {
+            process,
+            channel: frames(channel),
+            output,
+        })
     }
 
     /// This worker, unless something has killed it while it was idle.
@@ -99,10 +106,14 @@ impl Worker {
                     self.send(&reply).await?;
                 }
                 Some(Report::Http { request, body }) => {
-                    self.send(&host.http(&request, &body).await.map_err(Failure::Aborted)?).await?;
+                    self.send(&host.http(&request, &body).await.map_err(Failure::Aborted)?)
+                        .await?;
                 }
                 Some(Report::Ambient(wanted)) => {
-                    self.send(&ByteBuf::from(host.ambient(wanted).await.ok_or_else(protocol_violation)?)).await?;
+                    self.send(&ByteBuf::from(
+                        host.ambient(wanted).await.ok_or_else(protocol_violation)?,
+                    ))
+                    .await?;
                 }
                 Some(Report::Done(Ok(output))) if Size::of(output.len()) > MAX_MESSAGE => break Err(Failure::Output),
                 Some(Report::Done(result)) => {
@@ -129,7 +140,11 @@ impl Worker {
 
     async fn exit_reason(&mut self) -> String {
         match self.process.wait().await {
-            Ok(status) if [Signal::SEGV, Signal::BUS].iter().any(|signal| status.signal() == Some(signal.as_raw())) => {
+            Ok(status)
+                if [Signal::SEGV, Signal::BUS]
+                    .iter()
+                    .any(|signal| status.signal() == Some(signal.as_raw())) =>
+            {
                 "it corrupted the memory that it shares with Extism".to_owned()
             }
             Ok(status) => format!("its worker ended ({status})"),
@@ -158,7 +173,9 @@ impl Printer<'_> {
         if Size::of(self.printed) > MAX_MESSAGE {
             return Err(Failure::Output);
         }
-        self.host.print(stream, bytes).map_err(|error| Failure::Host(format!("cannot write its output: {error}")))
+        self.host
+            .print(stream, bytes)
+            .map_err(|error| Failure::Host(format!("cannot write its output: {error}")))
     }
 }
 
@@ -166,7 +183,9 @@ type Frames<R> = FramedRead<R, LengthDelimitedCodec>;
 
 /// What a worker sends, cut into frames of bounded length.
 pub fn frames<R: AsyncRead>(channel: R) -> Frames<R> {
-    LengthDelimitedCodec::builder().max_frame_length(MAX_REPORT).new_read(channel)
+    LengthDelimitedCodec::builder()
+        .max_frame_length(MAX_REPORT)
+        .new_read(channel)
 }
 
 /// The next frame, or `None` if the worker is gone.
@@ -184,7 +203,9 @@ pub(super) fn protocol_violation() -> Failure {
 
 fn no_worker() -> Failure {
     let why = "it must be nocturn, or call nocturn::run_worker_if_asked() before it prints anything";
-    Failure::Host(format!("the program that was started as a worker does not answer as one; {why}"))
+    Failure::Host(format!(
+        "the program that was started as a worker does not answer as one; {why}"
+    ))
 }
 
 fn socket_pair() -> io::Result<(UnixStream, OwnedFd)> {

@@ -29,12 +29,17 @@ pub(super) fn open() -> io::Result<()> {
 }
 
 pub(super) fn send(report: &Report) {
-    let host = TO_HOST.get().unwrap_or_else(|| exit_with_error("the channel is not open"));
+    let host = TO_HOST
+        .get()
+        .unwrap_or_else(|| exit_with_error("the channel is not open"));
     let frame = encode(report).unwrap_or_else(|error| exit_with_error(&error.to_string()));
     let mut rest = frame.as_slice();
     while !rest.is_empty() {
         let written = rustix::io::retry_on_intr(|| rustix::io::write(host, rest));
-        rest = written.ok().and_then(|written| rest.get(written..)).unwrap_or_else(|| std::process::exit(0));
+        rest = written
+            .ok()
+            .and_then(|written| rest.get(written..))
+            .unwrap_or_else(|| std::process::exit(0));
     }
 }
 
@@ -50,7 +55,10 @@ pub(super) fn receive<T: DeserializeOwned>() -> T {
 
 /// Passes a guest's call of `nocturn.<function>` to the host. `request` is `None` if it is over the limit.
 pub(super) fn call(function: &str, request: Option<Vec<u8>>) -> CallReply {
-    send(&Report::Call { function: function.to_owned(), request: request.map(ByteBuf::from) });
+    send(&Report::Call {
+        function: function.to_owned(),
+        request: request.map(ByteBuf::from),
+    });
     receive()
 }
 

@@ -24,15 +24,20 @@ impl<'a> Declarations<'a> {
         let mut declarations = Self::default();
         for payload in Parser::new(0).parse_all(wasm) {
             match payload? {
-                Payload::Version { encoding: Encoding::Component, .. } => {
+                Payload::Version {
+                    encoding: Encoding::Component,
+                    ..
+                } => {
                     wasmtime::bail!("it is a component, and plugins are core modules")
                 }
                 Payload::TypeSection(groups) => {
                     for group in groups {
-                        declarations.types.extend(group?.into_types().map(|ty| match ty.composite_type.inner {
-                            CompositeInnerType::Func(function) => Some(function),
-                            _ => None,
-                        }));
+                        declarations
+                            .types
+                            .extend(group?.into_types().map(|ty| match ty.composite_type.inner {
+                                CompositeInnerType::Func(function) => Some(function),
+                                _ => None,
+                            }));
                     }
                 }
                 Payload::ImportSection(imports) => {
@@ -44,9 +49,9 @@ impl<'a> Declarations<'a> {
                         declarations.imports.push(import);
                     }
                 }
-                Payload::FunctionSection(types) => {
-                    declarations.functions.extend(types.into_iter().collect::<Result<Vec<_>, _>>()?)
-                }
+                Payload::FunctionSection(types) => declarations
+                    .functions
+                    .extend(types.into_iter().collect::<Result<Vec<_>, _>>()?),
                 Payload::ExportSection(exports) => {
                     declarations.exports = exports.into_iter().collect::<Result<_, _>>()?
                 }
@@ -54,8 +59,10 @@ impl<'a> Declarations<'a> {
                     declarations.memories = memories.into_iter().collect::<Result<_, _>>()?
                 }
                 Payload::TableSection(tables) => {
-                    declarations.tables =
-                        tables.into_iter().map(|table| table.map(|t| t.ty.initial)).collect::<Result<_, _>>()?;
+                    declarations.tables = tables
+                        .into_iter()
+                        .map(|table| table.map(|t| t.ty.initial))
+                        .collect::<Result<_, _>>()?;
                 }
                 Payload::StartSection { func, .. } => declarations.start = Some(func),
                 _ => {}
@@ -71,7 +78,10 @@ impl<'a> Declarations<'a> {
 
     /// The parameters and results of an export, if it is a function.
     pub(super) fn signature_of(&self, export: &Export<'_>) -> Option<(&[ValType], &[ValType])> {
-        let ty = self.functions.get(export.index as usize).filter(|_| export.kind == ExternalKind::Func)?;
+        let ty = self
+            .functions
+            .get(export.index as usize)
+            .filter(|_| export.kind == ExternalKind::Func)?;
         self.signature(*ty)
     }
 

@@ -46,12 +46,25 @@ impl Budget {
         }
         let initial_pages = declarations.memories.first().map_or(0, |memory| memory.initial);
         let tables = declarations.tables.len().max(1) as u32;
-        let table_length = declarations.tables.iter().max().unwrap_or(&0).saturating_add(TABLE_HEADROOM);
+        let table_length = declarations
+            .tables
+            .iter()
+            .max()
+            .unwrap_or(&0)
+            .saturating_add(TABLE_HEADROOM);
         // Tables are charged as if full, because Extism's limiter does not see them grow.
         let table_bytes = table_length.saturating_mul(u64::from(tables) * size_of::<usize>() as u64);
         let spent = [initial_pages.saturating_mul(PAGE), table_bytes, KERNEL];
-        let left = spent.into_iter().try_fold(limit, u64::checked_sub).ok_or(Failure::Memory)?;
-        Ok(Self { initial_pages, growth_pages: left / PAGE, tables, table_length })
+        let left = spent
+            .into_iter()
+            .try_fold(limit, u64::checked_sub)
+            .ok_or(Failure::Memory)?;
+        Ok(Self {
+            initial_pages,
+            growth_pages: left / PAGE,
+            tables,
+            table_length,
+        })
     }
 
     /// An engine with room for one instance of the module beside one of the kernel.
@@ -76,7 +89,11 @@ impl Budget {
 /// An engine with room for one instance of QuickJS.
 pub(super) fn for_quickjs() -> Config {
     let mut pool = PoolingAllocationConfig::new();
-    pool.total_core_instances(1).total_memories(1).total_tables(1).total_gc_heaps(0).total_stacks(0);
+    pool.total_core_instances(1)
+        .total_memories(1)
+        .total_tables(1)
+        .total_gc_heaps(0)
+        .total_stacks(0);
     // Overwriting the last instance's pages is far cheaper than dropping them and faulting them in again. This covers
     // the snapshot, and room to grow by a few large results.
     pool.linear_memory_keep_resident(10 << 20).table_keep_resident(1 << 20);
@@ -99,7 +116,10 @@ pub(super) struct MemoryLimiter(pub u64);
 
 impl MemoryLimiter {
     pub(super) fn charge(&mut self, bytes: u64) {
-        self.0 = self.0.checked_sub(bytes).unwrap_or_else(|| channel::fail_and_exit(Failure::Memory));
+        self.0 = self
+            .0
+            .checked_sub(bytes)
+            .unwrap_or_else(|| channel::fail_and_exit(Failure::Memory));
     }
 }
 

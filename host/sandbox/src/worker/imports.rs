@@ -16,9 +16,19 @@ pub(super) const WASI: &str = "wasi_snapshot_preview1";
 
 /// Checks every import against `cage`. An unknown member of Extism's or WASI's module is named later, by the linker.
 pub(super) fn check(declarations: &Declarations<'_>, cage: &BTreeSet<String>) -> Result<Interface, Failure> {
-    let from = |module| declarations.imports.iter().filter(move |import| import.module == module);
-    let signature =
-        |import: &Import<'_>| if let TypeRef::Func(ty) = import.ty { declarations.signature(ty) } else { None };
+    let from = |module| {
+        declarations
+            .imports
+            .iter()
+            .filter(move |import| import.module == module)
+    };
+    let signature = |import: &Import<'_>| {
+        if let TypeRef::Func(ty) = import.ty {
+            declarations.signature(ty)
+        } else {
+            None
+        }
+    };
     let takes_handle = |import: &Import<'_>| matches!(signature(import), Some(([I64], [I64])));
     let takes_pointer = |import: &Import<'_>| matches!(signature(import), Some(([I32, I32], [I64])));
     let pointer_abi =
@@ -37,7 +47,10 @@ pub(super) fn check(declarations: &Declarations<'_>, cage: &BTreeSet<String>) ->
             _ => "a guest can import only from nocturn, extism:host/env and wasi_snapshot_preview1",
         };
         let name = format!("{}.{}", clip(import.module, 100), clip(import.name, 100));
-        return Err(Failure::Module(format!("it imports `{}`, but {refusal}", escape_line(&name))));
+        return Err(Failure::Module(format!(
+            "it imports `{}`, but {refusal}",
+            escape_line(&name)
+        )));
     }
 
     let callable = declarations.exports.iter().filter(|export| {

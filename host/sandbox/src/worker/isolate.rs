@@ -13,7 +13,13 @@ pub(super) fn detach() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::thread::set_name(c"nocturn-worker")?;
     close_inherited_files()?;
-    Ok(setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?)
+    Ok(setrlimit(
+        Resource::Core,
+        Rlimit {
+            current: Some(0),
+            maximum: Some(0),
+        },
+    )?)
 }
 
 /// The host never writes to the socket behind stdout, so a read ends only when the host does, however that happens.
@@ -27,7 +33,10 @@ fn close_inherited_files() -> io::Result<()> {
     let names: Vec<_> = fs::read_dir("/dev/fd")?.flatten().map(|entry| entry.path()).collect();
     // The listing's own descriptor is among the names, and is closed by now.
     let open = names.iter().filter(|path| path.metadata().is_ok());
-    for fd in open.filter_map(|path| path.file_name()?.to_str()?.parse::<RawFd>().ok()).filter(|fd| *fd > 2) {
+    for fd in open
+        .filter_map(|path| path.file_name()?.to_str()?.parse::<RawFd>().ok())
+        .filter(|fd| *fd > 2)
+    {
         // SAFETY: it is open, and this runs first in `main` on the only thread, so nothing in this program owns it.
         unsafe { rustix::io::close(fd) };
     }

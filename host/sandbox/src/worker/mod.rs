@@ -42,14 +42,23 @@ pub fn run_worker_if_asked() {
     if arguments.next().is_none_or(|first| first != marker) {
         return CAN_BE_WORKER.store(true, Ordering::Relaxed);
     }
-    std::panic::set_hook(Box::new(|panic| exit_with_error(panic.payload_as_str().unwrap_or("internal error"))));
+    std::panic::set_hook(Box::new(|panic| {
+        exit_with_error(panic.payload_as_str().unwrap_or("internal error"))
+    }));
     if arguments.next().is_none_or(|wanted| wanted != version) {
-        exit_with_error(&format!("this worker is nocturn {version}, and its host is another version"));
+        exit_with_error(&format!(
+            "this worker is nocturn {version}, and its host is another version"
+        ));
     }
-    isolate::detach().and_then(|()| channel::open()).unwrap_or_else(|error| exit_with_error(&error.to_string()));
+    isolate::detach()
+        .and_then(|()| channel::open())
+        .unwrap_or_else(|error| exit_with_error(&error.to_string()));
     let load = channel::receive();
     let confined = confinement::for_loading(&load).unwrap_or_else(|error| channel::fail_and_exit(unconfined(error)));
-    if let Err(error) = std::thread::Builder::new().stack_size(engine::THREAD_STACK).spawn(|| serve(load, confined)) {
+    if let Err(error) = std::thread::Builder::new()
+        .stack_size(engine::THREAD_STACK)
+        .spawn(|| serve(load, confined))
+    {
         exit_with_error(&error.to_string());
     }
     isolate::wait_for_host_exit();
@@ -85,11 +94,19 @@ trait Runner {
 type Loaded = (Box<dyn Runner>, Interface);
 
 fn serve(request: Load, Confined { cache, walls }: Confined) {
-    let probe = |stage| request.targets.as_ref().map(|targets| confinement::probe::all(stage, targets));
+    let probe = |stage| {
+        request
+            .targets
+            .as_ref()
+            .map(|targets| confinement::probe::all(stage, targets))
+    };
     let while_compiling = probe(Stage::Compiling);
     let (mut runner, interface) = load(&request, cache).unwrap_or_else(|failure| channel::fail_and_exit(failure));
     channel::send(&match while_compiling.zip(probe(Stage::Running)) {
-        Some((before, after)) => Report::Examined(Examination { walls, probes: [before, after].concat() }),
+        Some((before, after)) => Report::Examined(Examination {
+            walls,
+            probes: [before, after].concat(),
+        }),
         None => Report::Ready(interface.clone()),
     });
     drop(request);
@@ -105,7 +122,12 @@ fn serve(request: Load, Confined { cache, walls }: Confined) {
 }
 
 fn load(request: &Load, cache: Option<CacheEntry>) -> Result<Loaded, Failure> {
-    let Load { code, settings, schemas, .. } = request;
+    let Load {
+        code,
+        settings,
+        schemas,
+        ..
+    } = request;
     let loaded = match code {
         Some(code) => load_module(code, settings, cache.map(|entry| entry.config))?,
         None => quickjs::QuickJs::load(settings, cache.map(|entry| entry.code))?,
@@ -123,11 +145,20 @@ fn load_module(code: &[u8], settings: &InstanceSettings, cache: Option<PathBuf>)
     let declarations = Declarations::read(&wasm).map_err(invalid_module)?;
     let interface = imports::check(&declarations, &settings.functions)?;
     let budget = engine::Budget::of(&declarations, settings.memory)?;
-    channel::send(&Report::Compiling { uses_cache: cache.is_some() });
+    channel::send(&Report::Compiling {
+        uses_cache: cache.is_some(),
+    });
     let runner: Box<dyn Runner> = if interface.pointer_abi {
         Box::new(pointer_abi::Command::load(&wasm, &interface, budget, settings, cache)?)
     } else {
-        Box::new(extism_abi::Reactor::load(&wasm, &declarations, &interface, budget, settings, cache)?)
+        Box::new(extism_abi::Reactor::load(
+            &wasm,
+            &declarations,
+            &interface,
+            budget,
+            settings,
+            cache,
+        )?)
     };
     Ok((runner, interface))
 }
@@ -147,7 +178,11 @@ fn check_export(interface: &Interface, invocation: &Invocation) -> Result<(), Fa
         return Ok(());
     }
     let exports: Vec<_> = interface.exports.iter().map(String::as_str).collect();
-    let exports = if exports.is_empty() { "nothing".to_owned() } else { exports.join(", ") };
+    let exports = if exports.is_empty() {
+        "nothing".to_owned()
+    } else {
+        exports.join(", ")
+    };
     Err(Failure::Module(format!(
         "it has no function `{}` to call; it exports {}",
         invocation.export,
@@ -160,5 +195,8 @@ fn guest_error(message: &str) -> String {
 }
 
 fn invalid_module(error: impl std::fmt::Display) -> Failure {
-    Failure::Module(format!("it is not a valid module: {}", clip(&format!("{error:#}"), 1000)))
+    Failure::Module(format!(
+        "it is not a valid module: {}",
+        clip(&format!("{error:#}"), 1000)
+    ))
 }

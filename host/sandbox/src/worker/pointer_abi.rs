@@ -39,14 +39,21 @@ impl Command {
             let mut linker = wasi::linker(&engine, settings)?;
             for name in &interface.imports {
                 let function = name.clone();
-                linker.func_wrap(NOCTURN, name, move |guest: Caller<'_, State>, address: u32, length: u32| {
-                    call_host(guest, &function, address as usize, length as usize)
-                })?;
+                linker.func_wrap(
+                    NOCTURN,
+                    name,
+                    move |guest: Caller<'_, State>, address: u32, length: u32| {
+                        call_host(guest, &function, address as usize, length as usize)
+                    },
+                )?;
             }
             linker.instantiate_pre(&Module::from_binary(&engine, wasm)?)
         };
         let memory = (budget.initial_pages + budget.growth_pages) * PAGE;
-        Ok(Self { linked: link().map_err(invalid_module)?, memory })
+        Ok(Self {
+            linked: link().map_err(invalid_module)?,
+            memory,
+        })
     }
 }
 
@@ -55,12 +62,21 @@ impl Runner for Command {
         let stdin = match invocation.declared {
             Some(_) => {
                 let tool = serde_json::Value::from(invocation.export.as_str());
-                [format!(r#"{{"tool":{tool},"args":"#).as_bytes(), &invocation.input, b"}"].concat()
+                [
+                    format!(r#"{{"tool":{tool},"args":"#).as_bytes(),
+                    &invocation.input,
+                    b"}",
+                ]
+                .concat()
             }
             None => invocation.input.clone(),
         };
         let stdout = Output::default();
-        let mut store = wasi::store(self.linked.module().engine(), Stdio::Captured(stdin, stdout.clone()), self.memory);
+        let mut store = wasi::store(
+            self.linked.module().engine(),
+            Stdio::Captured(stdin, stdout.clone()),
+            self.memory,
+        );
         let ran = self.linked.instantiate(&mut store).and_then(|instance| {
             let start = instance.get_typed_func::<(), ()>(&mut store, "_start")?;
             start.call(&mut store, ())
@@ -87,7 +103,9 @@ fn call_host(mut guest: Caller<'_, State>, function: &str, address: usize, lengt
         request.ok_or_else(|| format_err!("its request of {length} bytes at {address} is outside its memory"))?;
     let request = channel::fits(length).then(|| request.to_vec());
     // Looked up first, so that a module which cannot take the response causes no effect.
-    let malloc = guest.get_export("malloc").and_then(|export| export.into_func()?.typed::<u32, u32>(&guest).ok());
+    let malloc = guest
+        .get_export("malloc")
+        .and_then(|export| export.into_func()?.typed::<u32, u32>(&guest).ok());
     let malloc = malloc.ok_or_else(|| format_err!("it exports no `malloc` of type (i32) -> i32 for the response"))?;
 
     let (Ok(response) | Err(response)) = channel::call(function, request);

@@ -21,7 +21,11 @@ pub(super) const INITIALISE: &str = "nocturn:initialise";
 
 /// The name under which a module's own export is found after the edit.
 pub(super) fn exported_name(name: &str) -> String {
-    if name == "_start" || INITIALISERS.contains(&name) { format!("nocturn:{name}") } else { name.to_owned() }
+    if name == "_start" || INITIALISERS.contains(&name) {
+        format!("nocturn:{name}")
+    } else {
+        name.to_owned()
+    }
 }
 
 /// The edited module. It uses up `padding` pages of what it may grow by, in a memory that its own code cannot name.
@@ -35,15 +39,22 @@ pub(super) fn rewrite(wasm: &[u8], declarations: &Declarations<'_>, padding: u64
     let mut module = Module::new();
     for payload in Parser::new(0).parse_all(wasm) {
         let payload = payload?;
-        let Some((id, range)) = payload.as_section() else { continue };
-        let data = wasm.get(range).ok_or_else(|| wasmtime::format_err!("it is cut short"))?;
+        let Some((id, range)) = payload.as_section() else {
+            continue;
+        };
+        let data = wasm
+            .get(range)
+            .ok_or_else(|| wasmtime::format_err!("it is cut short"))?;
         match payload {
             // A function type with no parameters and no results.
             Payload::TypeSection(_) => append(&mut module, SectionId::Type, data, &[0x60, 0, 0])?,
             Payload::FunctionSection(_) => append(&mut module, SectionId::Function, data, &encoded(&new_type))?,
-            Payload::CodeSectionStart { .. } => {
-                append(&mut module, SectionId::Code, data, &encoded(&initialiser(declarations, padding)))?
-            }
+            Payload::CodeSectionStart { .. } => append(
+                &mut module,
+                SectionId::Code,
+                data,
+                &encoded(&initialiser(declarations, padding)),
+            )?,
             Payload::MemorySection(_) => module.section(&memories(declarations, padding)),
             Payload::ExportSection(_) => module.section(&exports(declarations, new_function)),
             Payload::StartSection { .. } => continue,
@@ -66,9 +77,14 @@ fn initialiser(declarations: &Declarations<'_>, padding: u64) -> Function {
         code.i32_const(padding as i32).memory_grow(1).drop();
     }
     // `_initialize` calls the constructors itself, and they must run only once.
-    let plain =
-        |name| declarations.export(name).filter(|export| matches!(declarations.signature_of(export), Some(([], []))));
-    let constructor = plain("_initialize").or_else(|| plain("__wasm_call_ctors")).map(|export| export.index);
+    let plain = |name| {
+        declarations
+            .export(name)
+            .filter(|export| matches!(declarations.signature_of(export), Some(([], []))))
+    };
+    let constructor = plain("_initialize")
+        .or_else(|| plain("__wasm_call_ctors"))
+        .map(|export| export.index);
     for index in declarations.start.into_iter().chain(constructor) {
         code.call(index);
     }
@@ -86,12 +102,25 @@ fn initialiser(declarations: &Declarations<'_>, padding: u64) -> Function {
 
 fn memories(declarations: &Declarations<'_>, padding: u64) -> MemorySection {
     const MOST_PAGES: u64 = 1 << 16;
-    let plain = MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
+    let plain = MemoryType {
+        minimum: 0,
+        maximum: None,
+        memory64: false,
+        shared: false,
+        page_size_log2: None,
+    };
     let mut section = MemorySection::new();
     for memory in &declarations.memories {
         // Extism's limiter refuses a size equal to the declared maximum, so the maximum gets one page to spare.
-        let maximum = memory.maximum.filter(|pages| *pages < MOST_PAGES).map(|pages| pages + 1);
-        section.memory(MemoryType { minimum: memory.initial, maximum, ..plain });
+        let maximum = memory
+            .maximum
+            .filter(|pages| *pages < MOST_PAGES)
+            .map(|pages| pages + 1);
+        section.memory(MemoryType {
+            minimum: memory.initial,
+            maximum,
+            ..plain
+        });
     }
     if padding > 0 {
         section.memory(plain);
@@ -109,7 +138,9 @@ fn exports(declarations: &Declarations<'_>, initialiser: u32) -> ExportSection {
             _ => continue,
         };
     }
-    section.export("_start", ExportKind::Func, initialiser).export(INITIALISE, ExportKind::Func, initialiser);
+    section
+        .export("_start", ExportKind::Func, initialiser)
+        .export(INITIALISE, ExportKind::Func, initialiser);
     section
 }
 
@@ -118,7 +149,10 @@ fn append<'m>(module: &'m mut Module, id: SectionId, data: &[u8], item: &[u8]) -
     let mut reader = BinaryReader::new(data, 0);
     let count = reader.read_var_u32()?.saturating_add(1);
     let items = reader.read_bytes(reader.bytes_remaining())?;
-    Ok(module.section(&RawSection { id: id as u8, data: &[&encoded(&count), items, item].concat() }))
+    Ok(module.section(&RawSection {
+        id: id as u8,
+        data: &[&encoded(&count), items, item].concat(),
+    }))
 }
 
 fn encoded(value: &impl Encode) -> Vec<u8> {

@@ -23,8 +23,9 @@ pub struct Secrets {
 impl Secrets {
     /// Gets `all` ready.
     pub fn new(all: Vec<Secret>) -> Result<Self, ToolError> {
-        let scanner =
-            (!all.is_empty()).then(|| Scanner::new(all.iter().map(|secret| secret.value.as_str()))).transpose();
+        let scanner = (!all.is_empty())
+            .then(|| Scanner::new(all.iter().map(|secret| secret.value.as_str())))
+            .transpose();
         Ok(Self {
             scanner: scanner.map_err(|error| Code::Failed.because(format!("cannot scan for secrets: {error}")))?,
             all,
@@ -38,16 +39,24 @@ impl Secrets {
 
     /// Refuses `bytes`, which `what` describes, if a secret is in them.
     pub fn ensure_absent(&self, what: &str, bytes: &[u8]) -> Result<(), ToolError> {
-        let found = self.scanner.as_ref().and_then(|scanner| self.all.get(scanner.first(bytes)?));
+        let found = self
+            .scanner
+            .as_ref()
+            .and_then(|scanner| self.all.get(scanner.first(bytes)?));
         found.map_or(Ok(()), |Secret { name, .. }| {
-            Err(Code::Denied
-                .because(format!("the secret {name} is in {what}, and nothing permits a stored secret to leave")))
+            Err(Code::Denied.because(format!(
+                "the secret {name} is in {what}, and nothing permits a stored secret to leave"
+            )))
         })
     }
 
     /// `bytes`, with a mark in place of each secret.
     pub fn redact<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
-        let places = self.scanner.as_ref().map(|scanner| scanner.places(bytes)).unwrap_or_default();
+        let places = self
+            .scanner
+            .as_ref()
+            .map(|scanner| scanner.places(bytes))
+            .unwrap_or_default();
         if places.is_empty() {
             return bytes.into();
         }

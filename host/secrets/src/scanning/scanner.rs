@@ -30,9 +30,13 @@ pub(super) struct Scanner {
 impl Scanner {
     pub fn new<'a>(values: impl Iterator<Item = &'a str>) -> Result<Self, BuildError> {
         // A server drops the spaces around a header's value, and may echo the rest.
-        let numbered = values.map(str::trim).enumerate().filter(|(_, value)| value.len() >= SHORTEST_SCANNED);
-        let (owners, forms): (_, Vec<_>) =
-            numbered.flat_map(|(n, value)| forms(value).into_iter().map(move |form| (n, form))).unzip();
+        let numbered = values
+            .map(str::trim)
+            .enumerate()
+            .filter(|(_, value)| value.len() >= SHORTEST_SCANNED);
+        let (owners, forms): (_, Vec<_>) = numbered
+            .flat_map(|(n, value)| forms(value).into_iter().map(move |form| (n, form)))
+            .unzip();
         let is_large = forms.iter().map(Vec::len).sum::<usize>() > MOST_FOR_DFA;
         let forms = AhoCorasick::builder()
             // Host names lose their case, and hex has none.
@@ -51,10 +55,12 @@ impl Scanner {
 
     /// Where secrets are in `bytes`, in order and with no overlap.
     pub(super) fn places(&self, bytes: &[u8]) -> Vec<Range<usize>> {
-        Vec::from_iter(readings(bytes)).iter().rfold(Vec::new(), |deeper, reading| {
-            let direct = self.forms.find_iter(&**reading).map(|found| found.range());
-            merged(direct.chain(unescape::sources(reading, deeper.into_iter())).collect())
-        })
+        Vec::from_iter(readings(bytes))
+            .iter()
+            .rfold(Vec::new(), |deeper, reading| {
+                let direct = self.forms.find_iter(&**reading).map(|found| found.range());
+                merged(direct.chain(unescape::sources(reading, deeper.into_iter())).collect())
+            })
     }
 }
 
@@ -80,7 +86,10 @@ fn merged(mut places: Vec<Range<usize>>) -> Vec<Range<usize>> {
 
 /// A value as it is, as a form or JSON would send it, in hex, and in base64 at each of the three alignments.
 fn forms(value: &str) -> BTreeSet<Vec<u8>> {
-    let mut forms = vec![value.replace(' ', "+"), value.bytes().map(|byte| format!("{byte:02x}")).collect()];
+    let mut forms = vec![
+        value.replace(' ', "+"),
+        value.bytes().map(|byte| format!("{byte:02x}")).collect(),
+    ];
     for (before, engine) in (0..3).flat_map(|before| [(before, STANDARD_NO_PAD), (before, URL_SAFE_NO_PAD)]) {
         let encoded = engine.encode([&vec![0; before], value.as_bytes()].concat());
         // Only the characters that depend on the value alone, and not on its neighbours.
@@ -89,11 +98,25 @@ fn forms(value: &str) -> BTreeSet<Vec<u8>> {
     }
     // What merely looks like an escape in the value is undone along with the real ones.
     let nested = Vec::from_iter(successors(Some(value.to_owned()), |inner| in_json(inner)).take(1 + LAYERS));
-    let plain = nested.iter().flat_map(|text| readings(text.as_bytes())).map(Cow::into_owned);
-    forms.into_iter().map(String::into_bytes).chain(plain).filter(|form| form.len() >= SHORTEST_SCANNED).collect()
+    let plain = nested
+        .iter()
+        .flat_map(|text| readings(text.as_bytes()))
+        .map(Cow::into_owned);
+    forms
+        .into_iter()
+        .map(String::into_bytes)
+        .chain(plain)
+        .filter(|form| form.len() >= SHORTEST_SCANNED)
+        .collect()
 }
 
 /// `text` as it stands between the quotes of a JSON string.
 fn in_json(text: &str) -> Option<String> {
-    Some(Value::from(text).to_string().strip_prefix('"')?.strip_suffix('"')?.to_owned())
+    Some(
+        Value::from(text)
+            .to_string()
+            .strip_prefix('"')?
+            .strip_suffix('"')?
+            .to_owned(),
+    )
 }

@@ -14,10 +14,17 @@ fn secrets(values: &[&str]) -> Secrets {
 #[test]
 fn only_the_secret_is_cut_out_however_it_is_written() {
     let secrets = secrets(&["s3/cret é+", "s3/cret é+longer"]);
-    for written in
-        ["s3/cret é+", "S3/CRET é+longer", "s3%2Fcret+%C3%A9%2b", r"s3\/cret \u00e9+", "73332F6372657420C3A92B"]
-    {
-        assert_eq!(secrets.redact_text(&format!("a%20b\n{written}\n{written}%")), "a%20b\n[redacted]\n[redacted]%");
+    for written in [
+        "s3/cret é+",
+        "S3/CRET é+longer",
+        "s3%2Fcret+%C3%A9%2b",
+        r"s3\/cret \u00e9+",
+        "73332F6372657420C3A92B",
+    ] {
+        assert_eq!(
+            secrets.redact_text(&format!("a%20b\n{written}\n{written}%")),
+            "a%20b\n[redacted]\n[redacted]%"
+        );
     }
     assert!(matches!(secrets.redact_text("s3/cret e+ 100% \\u12"), Cow::Borrowed(_)));
 }
@@ -46,7 +53,10 @@ fn a_secret_is_cut_out_from_under_two_layers_of_escapes_and_without_its_padding(
 #[test]
 fn a_long_secret_is_found_too() {
     let value = String::from_iter((0..1000).map(|n| n.to_string()));
-    assert_eq!(secrets(&["other", &value]).redact_text(&format!("<{value}>")), "<[redacted]>");
+    assert_eq!(
+        secrets(&["other", &value]).redact_text(&format!("<{value}>")),
+        "<[redacted]>"
+    );
 }
 
 #[test]

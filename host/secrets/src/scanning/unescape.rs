@@ -15,8 +15,16 @@ struct Unit {
 
 fn units(mut rest: &[u8]) -> impl Iterator<Item = Unit> {
     std::iter::from_fn(move || {
-        let byte = |written, byte| Unit { written, meaning: [byte, 0, 0, 0], length: 1 };
-        let nothing = |written| Unit { written, meaning: [0; 4], length: 0 };
+        let byte = |written, byte| Unit {
+            written,
+            meaning: [byte, 0, 0, 0],
+            length: 1,
+        };
+        let nothing = |written| Unit {
+            written,
+            meaning: [0; 4],
+            length: 0,
+        };
         let escape = match *rest {
             [b'%', high, low, ..] => hex(&[high, low]).map(|value| byte(3, value as u8)),
             [b'\\', b'u', ..] => character(rest),
@@ -34,20 +42,33 @@ fn units(mut rest: &[u8]) -> impl Iterator<Item = Unit> {
 
 /// The character that `bytes` start with, as one `\uXXXX` or a surrogate pair of them.
 fn character(bytes: &[u8]) -> Option<Unit> {
-    let halves = bytes.chunks_exact(6).map_while(|escape| hex(escape.strip_prefix(b"\\u")?)).map(|half| half as u16);
+    let halves = bytes
+        .chunks_exact(6)
+        .map_while(|escape| hex(escape.strip_prefix(b"\\u")?))
+        .map(|half| half as u16);
     let character = char::decode_utf16(halves).next()?.ok()?;
     let mut meaning = [0; 4];
-    Some(Unit { written: 6 * character.len_utf16(), length: character.encode_utf8(&mut meaning).len(), meaning })
+    Some(Unit {
+        written: 6 * character.len_utf16(),
+        length: character.encode_utf8(&mut meaning).len(),
+        meaning,
+    })
 }
 
 fn hex(digits: &[u8]) -> Option<u32> {
-    digits.iter().try_fold(0, |value, digit| Some(value << 4 | char::from(*digit).to_digit(16)?))
+    digits
+        .iter()
+        .try_fold(0, |value, digit| Some(value << 4 | char::from(*digit).to_digit(16)?))
 }
 
 /// `bytes` unescaped, or `None` if they have no escape.
 pub(super) fn all(bytes: &[u8]) -> Option<Vec<u8>> {
     let unescape = || Vec::from_iter(units(bytes).flat_map(|unit| unit.meaning.into_iter().take(unit.length)));
-    b"%\\\r\n".iter().any(|mark| bytes.contains(mark)).then(unescape).filter(|plain| plain.len() < bytes.len())
+    b"%\\\r\n"
+        .iter()
+        .any(|mark| bytes.contains(mark))
+        .then(unescape)
+        .filter(|plain| plain.len() < bytes.len())
 }
 
 /// Where in `bytes` each of `places` is written. Those are places in [`all`] of it, in order and apart.

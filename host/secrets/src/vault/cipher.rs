@@ -35,15 +35,26 @@ pub(super) struct Sealed<'a> {
 
 impl<'a> Sealed<'a> {
     pub(super) fn parse(bytes: &'a [u8]) -> Result<Self, String> {
-        let ([version, source], rest) =
-            bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or_else(damaged)?;
+        let ([version, source], rest) = bytes
+            .strip_prefix(MAGIC)
+            .and_then(<[u8]>::split_first_chunk)
+            .ok_or_else(damaged)?;
         if *version != VERSION {
-            return Err(format!("it has format version {version}, which this nocturn does not know; upgrade nocturn"));
+            return Err(format!(
+                "it has format version {version}, which this nocturn does not know; upgrade nocturn"
+            ));
         }
-        let source = [Source::Passphrase, Source::KeyFile].into_iter().find(|known| *known as u8 == *source);
+        let source = [Source::Passphrase, Source::KeyFile]
+            .into_iter()
+            .find(|known| *known as u8 == *source);
         let (salt, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
         let (nonce, ciphertext) = rest.split_first_chunk().ok_or_else(damaged)?;
-        Ok(Self { source: source.ok_or_else(damaged)?, salt: *salt, nonce: *nonce, ciphertext })
+        Ok(Self {
+            source: source.ok_or_else(damaged)?,
+            salt: *salt,
+            nonce: *nonce,
+            ciphertext,
+        })
     }
 
     /// The key to it: `known` if that fits, so that a process derives once.
@@ -62,27 +73,50 @@ impl Key {
 
     fn derive(source: Source, salt: Salt, master: &[u8]) -> Result<Self, String> {
         // A passphrase gets OWASP's costs. A key file is already beyond guessing, and gets the least.
-        let (kib, passes) = if source == Source::Passphrase { (19 * 1024, 2) } else { (Params::MIN_M_COST, 1) };
+        let (kib, passes) = if source == Source::Passphrase {
+            (19 * 1024, 2)
+        } else {
+            (Params::MIN_M_COST, 1)
+        };
         let mut key = Zeroizing::new([0; 32]);
         Params::new(kib, passes, 1, None)
             .and_then(|params| {
                 Argon2::new(Algorithm::Argon2id, Version::V0x13, params).hash_password_into(master, &salt, &mut *key)
             })
             .map_err(|error| format!("its key cannot be derived: {error}"))?;
-        Ok(Self { source, salt, cipher: XChaCha20Poly1305::new((&*key).into()) })
+        Ok(Self {
+            source,
+            salt,
+            cipher: XChaCha20Poly1305::new((&*key).into()),
+        })
     }
 
     pub(super) fn open(&self, sealed: &Sealed<'_>) -> Result<Zeroizing<Vec<u8>>, String> {
-        let payload = Payload { msg: sealed.ciphertext, aad: &self.header(&sealed.nonce) };
-        let wrong = if self.source == Source::Passphrase { "the passphrase" } else { "the master key" };
+        let payload = Payload {
+            msg: sealed.ciphertext,
+            aad: &self.header(&sealed.nonce),
+        };
+        let wrong = if self.source == Source::Passphrase {
+            "the passphrase"
+        } else {
+            "the master key"
+        };
         let opened = self.cipher.decrypt(&sealed.nonce.into(), payload);
-        opened.map(Zeroizing::new).map_err(|_| format!("{wrong} is wrong, or the file is damaged; {RESET_ADVICE}"))
+        opened
+            .map(Zeroizing::new)
+            .map_err(|_| format!("{wrong} is wrong, or the file is damaged; {RESET_ADVICE}"))
     }
 
     pub(super) fn seal(&self, content: &[u8]) -> Result<Vec<u8>, String> {
         let nonce = random()?;
         let header = self.header(&nonce);
-        let ciphertext = self.cipher.encrypt(&nonce.into(), Payload { msg: content, aad: &header });
+        let ciphertext = self.cipher.encrypt(
+            &nonce.into(),
+            Payload {
+                msg: content,
+                aad: &header,
+            },
+        );
         Ok([header, ciphertext.map_err(|error| error.to_string())?].concat())
     }
 

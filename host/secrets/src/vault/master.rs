@@ -27,7 +27,11 @@ pub(super) enum Source {
 impl Source {
     /// The source that this process has.
     pub(super) fn current() -> Self {
-        if passphrase().is_some() { Self::Passphrase } else { Self::KeyFile }
+        if passphrase().is_some() {
+            Self::Passphrase
+        } else {
+            Self::KeyFile
+        }
     }
 
     /// Its master key. A missing key file is made only for a new vault: a new key could open no other.
@@ -49,14 +53,25 @@ impl Source {
 }
 
 fn passphrase() -> Option<Vec<u8>> {
-    std::env::var_os(PASSPHRASE).filter(|text| !text.is_empty()).map(OsStringExt::into_vec)
+    std::env::var_os(PASSPHRASE)
+        .filter(|text| !text.is_empty())
+        .map(OsStringExt::into_vec)
 }
 
 fn create(path: &Path) -> io::Result<()> {
-    fs::DirBuilder::new().recursive(true).mode(0o700).create(path.parent().unwrap_or(path))?;
+    fs::DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(path.parent().unwrap_or(path))?;
     let _lock = lock_beside(path).map_err(io::Error::other)?;
-    if path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
-        replace(path, (STANDARD.encode(super::random::<KEY_LENGTH>().map_err(io::Error::other)?) + "\n").as_bytes())?;
+    if path
+        .symlink_metadata()
+        .is_err_and(|error| error.kind() == ErrorKind::NotFound)
+    {
+        replace(
+            path,
+            (STANDARD.encode(super::random::<KEY_LENGTH>().map_err(io::Error::other)?) + "\n").as_bytes(),
+        )?;
     }
     Ok(())
 }

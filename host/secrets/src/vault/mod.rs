@@ -34,7 +34,12 @@ pub struct Vault {
 impl Vault {
     /// The vault at `path`, which is not touched yet.
     pub fn new(path: PathBuf, borrowed: Vec<Secret>) -> Self {
-        Self { path, borrowed, key: Mutex::default(), opened: Mutex::default() }
+        Self {
+            path,
+            borrowed,
+            key: Mutex::default(),
+            opened: Mutex::default(),
+        }
     }
 
     /// The secrets as they are now. The first call may derive a key.
@@ -67,7 +72,10 @@ impl Vault {
     /// Each stored secret's name, and who it is sent to.
     pub fn list(&self) -> Result<Vec<(String, Option<Recipient>)>, ToolError> {
         let secrets = self.open()?;
-        let stored = secrets.all.iter().filter(|secret| secret.name.parse::<SecretName>().is_ok());
+        let stored = secrets
+            .all
+            .iter()
+            .filter(|secret| secret.name.parse::<SecretName>().is_ok());
         Ok(stored.map(|secret| (secret.name.clone(), secret.recipient())).collect())
     }
 
@@ -174,5 +182,7 @@ fn damaged() -> String {
 
 fn random<const N: usize>() -> Result<[u8; N], String> {
     let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map(|()| bytes).map_err(|error| format!("the system has no random numbers: {error}"))
+    getrandom::fill(&mut bytes)
+        .map(|()| bytes)
+        .map_err(|error| format!("the system has no random numbers: {error}"))
 }

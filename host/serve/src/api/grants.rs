@@ -36,7 +36,12 @@ pub(super) async fn list(State(api): State<Arc<Api>>) -> Result<Json<Vec<Row>>, 
     };
     api.with_gate(move |gate| {
         // A server runs for weeks, so what it remembers until it ends must be as easy to take back as the rest.
-        let mut rows: Vec<_> = gate.grants().of_this_process().into_iter().map(|grant| row(grant, false)).collect();
+        let mut rows: Vec<_> = gate
+            .grants()
+            .of_this_process()
+            .into_iter()
+            .map(|grant| row(grant, false))
+            .collect();
         rows.sort_by(|a, b| (&a.pattern, &a.id).cmp(&(&b.pattern, &b.id)));
         rows.extend(gate.grants().list()?.into_iter().rev().map(|grant| row(grant, true)));
         Ok(Json(rows))
@@ -46,11 +51,24 @@ pub(super) async fn list(State(api): State<Arc<Api>>) -> Result<Json<Vec<Row>>, 
 
 /// It is no error if the grant has gone already.
 pub(super) async fn revoke(State(api): State<Arc<Api>>, Path(id): Path<String>) -> Result<StatusCode, Problem> {
-    api.with_gate(move |gate| gate.grants().revoke(|grant| id_of(grant) == id).map(|_| StatusCode::NO_CONTENT)).await
+    api.with_gate(move |gate| {
+        gate.grants()
+            .revoke(|grant| id_of(grant) == id)
+            .map(|_| StatusCode::NO_CONTENT)
+    })
+    .await
 }
 
 /// A name that stays the same as other grants come and go.
-fn id_of(Grant { caller, pattern, root, .. }: &Grant) -> String {
+fn id_of(
+    Grant {
+        caller, pattern, root, ..
+    }: &Grant,
+) -> String {
     let root = root.as_deref().unwrap_or_default();
-    digest(&[caller.to_string().as_bytes(), pattern.to_string().as_bytes(), root.as_bytes()])
+    digest(&[
+        caller.to_string().as_bytes(),
+        pattern.to_string().as_bytes(),
+        root.as_bytes(),
+    ])
 }

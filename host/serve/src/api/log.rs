@@ -49,7 +49,10 @@ pub(super) async fn latest(
     };
     api.with_gate(move |gate| {
         let mut damaged = 0;
-        let readable = gate.audit().latest(WINDOW)?.filter_map(|entry| entry.inspect_err(|_| damaged += 1).ok());
+        let readable = gate
+            .audit()
+            .latest(WINDOW)?
+            .filter_map(|entry| entry.inspect_err(|_| damaged += 1).ok());
         let entries = readable.filter(is_wanted).take(MOST_LINES).map(escaped).collect();
         Ok(Json(Latest { entries, damaged }))
     })
@@ -57,7 +60,9 @@ pub(super) async fn latest(
 }
 
 fn escaped(mut entry: Entry) -> Entry {
-    let optional = [&mut entry.target, &mut entry.root, &mut entry.by, &mut entry.outcome].into_iter().flatten();
+    let optional = [&mut entry.target, &mut entry.root, &mut entry.by, &mut entry.outcome]
+        .into_iter()
+        .flatten();
     for text in optional.chain([&mut entry.tool, &mut entry.run]) {
         *text = escape_line(text).into_owned();
     }

@@ -38,7 +38,11 @@ pub(crate) fn routes(workspace: &Arc<Workspace>, tokens: &Arc<Tokens>) -> Router
         .route("/grants/{id}", delete(grants::revoke))
         .route("/log", get(log::latest))
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
-        .with_state(Arc::new(Api { workspace: workspace.clone(), tokens: tokens.clone(), queue: Mutex::default() }))
+        .with_state(Arc::new(Api {
+            workspace: workspace.clone(),
+            tokens: tokens.clone(),
+            queue: Mutex::default(),
+        }))
 }
 
 impl Api {

@@ -38,7 +38,10 @@ pub(super) async fn watch(State(api): State<Arc<Api>>, headers: HeaderMap) -> Re
         tokio::time::sleep(DETACH_DELAY).await;
     });
     // The header asks a proxy to pass each event on at once.
-    Ok(([("x-accel-buffering", "no")], Sse::new(futures_util::stream::poll_fn(move |cx| stream.poll_recv(cx)))))
+    Ok((
+        [("x-accel-buffering", "no")],
+        Sse::new(futures_util::stream::poll_fn(move |cx| stream.poll_recv(cx))),
+    ))
 }
 
 /// The queue that all open pages share, which is attached if this is the first.
@@ -46,7 +49,11 @@ async fn attend(api: &Api) -> Result<Arc<ApprovalQueue>, Problem> {
     let mut shared = api.queue.lock().await;
     let queue = match shared.upgrade() {
         Some(queue) => queue,
-        None => Arc::new(ApprovalQueue::attach(api.workspace.folder()).await.map_err(Problem::failed)?),
+        None => Arc::new(
+            ApprovalQueue::attach(api.workspace.folder())
+                .await
+                .map_err(Problem::failed)?,
+        ),
     };
     *shared = Arc::downgrade(&queue);
     Ok(queue)
@@ -85,6 +92,15 @@ pub(super) async fn answer(
         Unanswerable::Gone => Problem::new(StatusCode::GONE, reason),
         Unanswerable::NotOffered => Problem::new(StatusCode::UNPROCESSABLE_ENTITY, reason),
     };
-    let queue = api.queue.lock().await.upgrade().ok_or_else(|| refused(Unanswerable::Gone))?;
-    queue.answer(&id, choice).await.map(|()| StatusCode::NO_CONTENT).map_err(refused)
+    let queue = api
+        .queue
+        .lock()
+        .await
+        .upgrade()
+        .ok_or_else(|| refused(Unanswerable::Gone))?;
+    queue
+        .answer(&id, choice)
+        .await
+        .map(|()| StatusCode::NO_CONTENT)
+        .map_err(refused)
 }

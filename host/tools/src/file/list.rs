@@ -50,7 +50,11 @@ impl BaseTool for FileList {
                 let Stat { is_dir, size, .. } = reader.metadata_following(&path, kind).into();
                 // A folder whose name is not UTF-8 cannot be looked at again.
                 let is_dir = is_dir || kind.is_dir();
-                entries.push(Entry { name: path.parts().last().unwrap_or_default().to_owned(), is_dir, size });
+                entries.push(Entry {
+                    name: path.parts().last().unwrap_or_default().to_owned(),
+                    is_dir,
+                    size,
+                });
             }
             entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
             Ok(Json(entries))

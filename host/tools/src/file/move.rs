@@ -43,11 +43,21 @@ impl BaseTool for FileMove {
             if self.to.ends_with('/') && reader.metadata(&from)?.is_some_and(|source| !source.kind.is_dir()) {
                 return Err(Code::InvalidArgs.because("`to` ends in /, so it names a folder; add the file's new name"));
             }
-            Ok(MoveTarget { root: reader.root().id().clone(), subtree: reader.subtree(&from)?, from, to })
+            Ok(MoveTarget {
+                root: reader.root().id().clone(),
+                subtree: reader.subtree(&from)?,
+                from,
+                to,
+            })
         });
         let permit = context.call.check_move(survey.await?).await?;
-        let moved = Moved { from: permit.from.to_string(), to: permit.to.to_string() };
-        files.run(move |reader, _| reader.root().rename(&permit, reader)).await?;
+        let moved = Moved {
+            from: permit.from.to_string(),
+            to: permit.to.to_string(),
+        };
+        files
+            .run(move |reader, _| reader.root().rename(&permit, reader))
+            .await?;
         Ok(Json(moved))
     }
 }

@@ -24,7 +24,11 @@ impl BaseTool for FileSearch {
 
     async fn run(self, context: &Context) -> Result<Self::Output, ToolError> {
         let by_name = !self.pattern.contains('/') && !self.pattern.is_empty();
-        let pattern = if by_name { format!("**/{}", self.pattern) } else { self.pattern };
+        let pattern = if by_name {
+            format!("**/{}", self.pattern)
+        } else {
+            self.pattern
+        };
         let pattern: PathPattern = pattern.parse().map_err(|reason| Code::InvalidArgs.because(reason))?;
         let files = context.files();
         let search = files.run(move |reader, is_wanted| {

@@ -44,7 +44,9 @@ impl BaseTool for FileWrite {
         }
         let files = context.files();
         let content = decode(self.content, self.encoding)?;
-        let path = files.run(move |reader, _| reader.resolve_entry(&self.path, Last::Follow)).await?;
+        let path = files
+            .run(move |reader, _| reader.resolve_entry(&self.path, Last::Follow))
+            .await?;
         let permit = context.call.check(files.root().target(path)).await?;
         let write = files.run(move |reader, _| {
             if self.append == Some(true) {
@@ -52,7 +54,10 @@ impl BaseTool for FileWrite {
             } else {
                 reader.root().replace(&permit, &content)
             }?;
-            Ok(Json(Written { path: permit.path.to_string(), bytes_written: content.len() as u64 }))
+            Ok(Json(Written {
+                path: permit.path.to_string(),
+                bytes_written: content.len() as u64,
+            }))
         });
         write.await
     }

@@ -29,7 +29,9 @@ impl BaseTool for MemoryRead {
             let not_text =
                 |_| Code::Failed.because(format!("the note {} is not UTF-8 text", escape_line(path.as_str())));
             let stored = String::from_utf8(notes.read(&path, 0, None)?).map_err(not_text)?;
-            Ok(secrets.redact_text(without_summary(&stored).unwrap_or(&stored)).into_owned())
+            Ok(secrets
+                .redact_text(without_summary(&stored).unwrap_or(&stored))
+                .into_owned())
         });
         read.await
     }

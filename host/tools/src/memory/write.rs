@@ -34,13 +34,20 @@ impl BaseTool for MemoryWrite {
             return Err(Code::TooLarge.because(format!("a note with its summary may have at most {PAGE}")));
         }
         let memory = context.reader(&context.world.memory.open()?);
-        let path = memory.run(move |notes, _| notes.resolve_entry(&self.path, Last::Follow)).await?;
+        let path = memory
+            .run(move |notes, _| notes.resolve_entry(&self.path, Last::Follow))
+            .await?;
         if !path.as_str().to_lowercase().ends_with(".md") {
             return Err(Code::InvalidArgs.because("a note's path must end in .md"));
         }
-        let written = Written { path: path.to_string(), bytes_written: self.content.len() as u64 };
+        let written = Written {
+            path: path.to_string(),
+            bytes_written: self.content.len() as u64,
+        };
         let permit = context.call.check(memory.root().target(path)).await?;
-        memory.run(move |notes, _| notes.root().replace(&permit, stored.as_bytes())).await?;
+        memory
+            .run(move |notes, _| notes.root().replace(&permit, stored.as_bytes()))
+            .await?;
         Ok(Json(written))
     }
 }

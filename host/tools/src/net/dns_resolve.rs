@@ -88,7 +88,14 @@ impl BaseTool for DnsResolve {
             Wanted::Srv => of(RecordType::SRV).await,
         };
         let secrets = context.world.secrets.open()?;
-        let records = records?.iter().map(|record| secrets.redact_text(&record_text(record)).into_owned()).collect();
-        Ok(Json(Resolved { host, r#type: wanted, records }))
+        let records = records?
+            .iter()
+            .map(|record| secrets.redact_text(&record_text(record)).into_owned())
+            .collect();
+        Ok(Json(Resolved {
+            host,
+            r#type: wanted,
+            records,
+        }))
     }
 }

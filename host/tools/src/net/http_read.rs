@@ -45,6 +45,16 @@ impl BaseTool for HttpRead {
             Some(ReadMethod::Head) => Method::HEAD,
         };
         let headers = outgoing(self.headers.into_iter().flatten(), &context.terms.headers)?;
-        exchange(context, &self.url, Request { access: Access::Read, method, headers, body: None }).await
+        exchange(
+            context,
+            &self.url,
+            Request {
+                access: Access::Read,
+                method,
+                headers,
+                body: None,
+            },
+        )
+        .await
     }
 }

@@ -57,8 +57,21 @@ impl BaseTool for HttpWrite {
             Some(WriteMethod::Delete) => Method::DELETE,
         };
         let content_type = self.content_type.map(|value| ("content-type".to_owned(), value));
-        let headers = outgoing(self.headers.into_iter().flatten().chain(content_type), &context.terms.headers)?;
+        let headers = outgoing(
+            self.headers.into_iter().flatten().chain(content_type),
+            &context.terms.headers,
+        )?;
         let body = Some(decode(self.body.unwrap_or_default(), self.encoding)?);
-        exchange(context, &self.url, Request { access: Access::Write, method, headers, body }).await
+        exchange(
+            context,
+            &self.url,
+            Request {
+                access: Access::Write,
+                method,
+                headers,
+                body,
+            },
+        )
+        .await
     }
 }

@@ -41,6 +41,11 @@ impl BaseTool for Ping {
     async fn run(self, context: &Context) -> Result<Json<Pong>, ToolError> {
         let (address, round_trip) = context.network().ping(&self.host).await?;
         let rtt_ms = round_trip.as_micros() as f64 / 1000.0;
-        Ok(Json(Pong { host: self.host, ip: address.to_string(), ok: true, rtt_ms }))
+        Ok(Json(Pong {
+            host: self.host,
+            ip: address.to_string(),
+            ok: true,
+            rtt_ms,
+        }))
     }
 }

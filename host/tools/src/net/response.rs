@@ -30,7 +30,12 @@ pub(crate) struct Response {
 
 /// Sends `request`, and returns its response.
 pub(super) async fn exchange(context: &Context, url: &str, request: Request) -> Result<Json<Response>, ToolError> {
-    let nocturn_net::Response { status, url, headers, body } = context.network().exchange(url, request).await?;
+    let nocturn_net::Response {
+        status,
+        url,
+        headers,
+        body,
+    } = context.network().exchange(url, request).await?;
     let received = body.len();
     let (body, encoding) = match String::from_utf8(body) {
         Ok(text) if !text.contains('\0') => (text, None),
@@ -43,5 +48,12 @@ pub(super) async fn exchange(context: &Context, url: &str, request: Request) -> 
         slot.admit((body.len() + escapes).saturating_sub(received)).await;
     }
     let status_text = status.canonical_reason().unwrap_or_default().to_owned();
-    Ok(Json(Response { status: status.as_u16(), status_text, url: url.into(), headers, body, encoding }))
+    Ok(Json(Response {
+        status: status.as_u16(),
+        status_text,
+        url: url.into(),
+        headers,
+        body,
+        encoding,
+    }))
 }

@@ -37,6 +37,8 @@ impl BaseTool for RemindList {
             message: secrets.redact_text(&it.notice.message).into_owned(),
             title: secrets.redact_text(&it.notice.title).into_owned(),
         };
-        Ok(Json(context.world.reminders.waiting()?.into_iter().map(describe).collect()))
+        Ok(Json(
+            context.world.reminders.waiting()?.into_iter().map(describe).collect(),
+        ))
     }
 }

@@ -44,7 +44,10 @@ impl BaseTool for Remind {
         let permit = context.call.check(Reminding).await?;
         // Worked out again, because a delay counts from the user's answer.
         let reminder = context.world.reminders.add(&permit, moment(&self.when)?, notice)?;
-        Ok(Json(Scheduled { fire_at: reminder.fire_at(), id: reminder.id }))
+        Ok(Json(Scheduled {
+            fire_at: reminder.fire_at(),
+            id: reminder.id,
+        }))
     }
 }
 
@@ -59,8 +62,8 @@ fn moment(when: &str) -> Result<Timestamp, ToolError> {
     match parsed {
         Some(moment) if moment > now => Ok(moment),
         Some(_) => Err(invalid(&format!("is in the past; it is now {now:.0}"))),
-        None => {
-            Err(invalid("is not a time; write it like `in 30m`, or with its offset like 2030-01-31T09:00:00+01:00"))
-        }
+        None => Err(invalid(
+            "is not a time; write it like `in 30m`, or with its offset like 2030-01-31T09:00:00+01:00",
+        )),
     }
 }

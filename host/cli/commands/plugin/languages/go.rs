@@ -14,7 +14,10 @@ pub const TEMPLATE: Template = &[
     ("main.go", include_str!("go/main.go")),
     ("plugin.toml", include_str!("go/plugin.toml")),
     ("tests/greets.toml", include_str!("go/tests/greets.toml")),
-    ("tests/refuses-a-blank-name.toml", include_str!("go/tests/refuses-a-blank-name.toml")),
+    (
+        "tests/refuses-a-blank-name.toml",
+        include_str!("go/tests/refuses-a-blank-name.toml"),
+    ),
     ("pdk/call.go", include_str!("go/pdk/call.go")),
     ("pdk/error.go", include_str!("go/pdk/error.go")),
     ("pdk/go.mod", include_str!("go/pdk/go.mod")),
@@ -41,11 +44,19 @@ pub async fn build(folder: &Path) -> Result<(), Stop> {
     let version = toolchain(&mut version, folder, REMEDY).await?;
     let version = String::from_utf8_lossy(&version);
     if is_too_old(&version) {
-        return Err(Stop::failed(format!("{} is too old to build a plugin; {REMEDY}", version.trim())));
+        return Err(Stop::failed(format!(
+            "{} is too old to build a plugin; {REMEDY}",
+            version.trim()
+        )));
     }
     let flags = ["-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-ldflags=-s -w"];
     let mut command = go();
-    command.arg("build").args(flags).args(["-o", UNFINISHED, "."]).env("GOOS", "wasip1").env("GOARCH", "wasm");
+    command
+        .arg("build")
+        .args(flags)
+        .args(["-o", UNFINISHED, "."])
+        .env("GOOS", "wasip1")
+        .env("GOARCH", "wasm");
     toolchain(&mut command, folder, REMEDY).await?;
     Ok(fs::rename(folder.join(UNFINISHED), folder.join("plugin.wasm"))?)
 }
@@ -63,5 +74,10 @@ pub fn is_too_old(version: &str) -> bool {
 
 /// The 24 of `go1.24.3` or `go1.24rc1`. A development build has none.
 fn minor(version: &str) -> Option<u32> {
-    version.strip_prefix("go1.")?.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()
+    version
+        .strip_prefix("go1.")?
+        .split(|it: char| !it.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
 }

@@ -13,7 +13,10 @@ pub const TEMPLATE: Template = &[
     ("plugin.js", include_str!("js-template/plugin.js")),
     ("plugin.toml", include_str!("js-template/plugin.toml")),
     ("tests/greets.toml", include_str!("js-template/tests/greets.toml")),
-    ("tests/refuses-an-empty-name.toml", include_str!("js-template/tests/refuses-an-empty-name.toml")),
+    (
+        "tests/refuses-an-empty-name.toml",
+        include_str!("js-template/tests/refuses-an-empty-name.toml"),
+    ),
     ("tsconfig.json", include_str!("js-template/tsconfig.json")),
     ("types/nocturn.d.ts", include_str!("js-template/types/nocturn.d.ts")),
     ("types/tools.d.ts", include_str!("js-template/types/tools.d.ts")),
@@ -29,9 +32,16 @@ const BUILT_IN: [&str; 6] = ["buffer", "fs", "fs/promises", "path", "process", "
 
 pub async fn build(folder: &Path) -> Result<(), Stop> {
     let bundle = folder.join("plugin.js");
-    let is_generated = |code: Vec<u8>| String::from_utf8_lossy(&code).trim_start_matches('\u{feff}').starts_with(MARK);
+    let is_generated = |code: Vec<u8>| {
+        String::from_utf8_lossy(&code)
+            .trim_start_matches('\u{feff}')
+            .starts_with(MARK)
+    };
     let is_hand_written = bundle.symlink_metadata().is_ok() && !fs::read(&bundle).is_ok_and(is_generated);
-    let entries: Vec<_> = ENTRIES.into_iter().filter(|entry| folder.join(entry).exists()).collect();
+    let entries: Vec<_> = ENTRIES
+        .into_iter()
+        .filter(|entry| folder.join(entry).exists())
+        .collect();
     let complaint = match (entries.as_slice(), is_hand_written) {
         // Its package.json is for something else, such as a type checker.
         ([], true) => return Ok(()),
@@ -42,7 +52,10 @@ pub async fn build(folder: &Path) -> Result<(), Stop> {
                 .and_then(|()| fs::rename(&draft, &bundle))
                 .map_err(|error| Stop::failed(format!("cannot write {}: {error}", bundle.display())));
         }
-        ([], false) => format!("there is nothing to bundle; put the plugin's code in {}", ENTRIES.join(" or ")),
+        ([], false) => format!(
+            "there is nothing to bundle; put the plugin's code in {}",
+            ENTRIES.join(" or ")
+        ),
         ([entry], true) => format!("plugin.js is hand-written, and bundling {entry} would replace it; move it away"),
         _ => format!("there are both {}; keep one", ENTRIES.join(" and ")),
     };
@@ -57,10 +70,21 @@ async fn esbuild(entry: &str, folder: &Path) -> Result<Vec<u8>, Stop> {
     let path = env::join_paths(installed.chain(env::split_paths(&inherited)))
         .map_err(|error| Stop::failed(format!("cannot look for esbuild from {}: {error}", real.display())))?;
     let mut command = Command::new("esbuild", Inherit::AllButSecrets);
-    command.env("PATH", path).args([entry, "--bundle", "--format=esm", "--target=es2023", "--charset=utf8"]);
+    command
+        .env("PATH", path)
+        .args([entry, "--bundle", "--format=esm", "--target=es2023", "--charset=utf8"]);
     // The guest is neither Node nor a browser, so a package's portable build is the one that works.
     command.args(["--platform=neutral", "--main-fields=module,main", "--log-level=warning"]);
     command.arg(format!("--banner:js={MARK}\n// @ts-nocheck"));
-    command.args(BUILT_IN.iter().flat_map(|name| ["", "node:"].map(|scheme| format!("--external:{scheme}{name}"))));
-    toolchain(&mut command, folder, "run `npm install --save-dev esbuild` in its folder").await
+    command.args(
+        BUILT_IN
+            .iter()
+            .flat_map(|name| ["", "node:"].map(|scheme| format!("--external:{scheme}{name}"))),
+    );
+    toolchain(
+        &mut command,
+        folder,
+        "run `npm install --save-dev esbuild` in its folder",
+    )
+    .await
 }

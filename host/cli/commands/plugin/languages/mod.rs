@@ -36,8 +36,15 @@ pub enum Language {
 impl Language {
     /// The language whose toolchain builds the plugin in `folder`, if it has a build step.
     pub fn of(folder: &Path) -> Option<Self> {
-        let marks = [("Cargo.toml", Self::Rust), ("go.mod", Self::Go), ("package.json", Self::Js)];
-        marks.into_iter().find(|(file, _)| folder.join(file).exists()).map(|(_, language)| language)
+        let marks = [
+            ("Cargo.toml", Self::Rust),
+            ("go.mod", Self::Go),
+            ("package.json", Self::Js),
+        ];
+        marks
+            .into_iter()
+            .find(|(file, _)| folder.join(file).exists())
+            .map(|(_, language)| language)
     }
 
     pub fn template(self) -> Template {
@@ -61,18 +68,32 @@ impl Language {
 /// A template's text, for the plugin `name`.
 pub fn fill(text: &str, name: &str) -> String {
     // rustc warns of a crate whose name has a capital, or two separators in a row.
-    let words = ["plugin"].into_iter().chain(name.split(['-', '_']).filter(|word| !word.is_empty()));
+    let words = ["plugin"]
+        .into_iter()
+        .chain(name.split(['-', '_']).filter(|word| !word.is_empty()));
     let package = words.collect::<Vec<_>>().join("-").to_lowercase();
-    text.split(PACKAGE_PLACEHOLDER).map(|part| part.replace(PLACEHOLDER, name)).collect::<Vec<_>>().join(&package)
+    text.split(PACKAGE_PLACEHOLDER)
+        .map(|part| part.replace(PLACEHOLDER, name))
+        .collect::<Vec<_>>()
+        .join(&package)
 }
 
 /// Whether a source in `folder` or its `src/` has changed since `package` was built.
 pub fn is_stale(folder: &Path, package: &Package) -> bool {
     let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    let is_source =
-        |path: &Path| path.extension().is_some_and(|end| ["rs", "go", "ts", "js"].iter().any(|it| end == *it));
-    let files = [walkdir::WalkDir::new(folder).max_depth(1), walkdir::WalkDir::new(folder.join("src"))];
-    let mut sources = files.into_iter().flatten().flatten().filter(|file| is_source(file.path()));
+    let is_source = |path: &Path| {
+        path.extension()
+            .is_some_and(|end| ["rs", "go", "ts", "js"].iter().any(|it| end == *it))
+    };
+    let files = [
+        walkdir::WalkDir::new(folder).max_depth(1),
+        walkdir::WalkDir::new(folder.join("src")),
+    ];
+    let mut sources = files
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|file| is_source(file.path()));
     Language::of(folder).is_some() && sources.any(|file| modified(file.path()) > modified(package.code_path()))
 }
 
@@ -82,13 +103,17 @@ pub fn is_stale(folder: &Path, package: &Package) -> bool {
 async fn toolchain(command: &mut Command, folder: &Path, remedy: &str) -> Result<Vec<u8>, Stop> {
     let program = command.as_std().get_program().display().to_string();
     let unstarted = |error: io::Error| match error.kind() {
-        ErrorKind::NotFound => {
-            Stop::failed(format!("this plugin is built with {program}, which is not installed; {remedy}"))
-        }
+        ErrorKind::NotFound => Stop::failed(format!(
+            "this plugin is built with {program}, which is not installed; {remedy}"
+        )),
         _ => Stop::failed(format!("cannot start {program}: {error}")),
     };
 
-    let child = command.current_dir(folder).stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
+    let child = command
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .spawn();
     let output = child.map_err(unstarted)?.wait_with_output().await?;
     if output.status.success() {
         Ok(output.stdout)

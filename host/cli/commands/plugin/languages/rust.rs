@@ -20,7 +20,10 @@ pub const TEMPLATE: Template = &[
     ("plugin.toml", include_str!("rust/plugin.toml")),
     ("src/lib.rs", include_str!("rust/src/lib.rs")),
     ("tests/greets.toml", include_str!("rust/tests/greets.toml")),
-    ("tests/refuses-an-empty-name.toml", include_str!("rust/tests/refuses-an-empty-name.toml")),
+    (
+        "tests/refuses-an-empty-name.toml",
+        include_str!("rust/tests/refuses-an-empty-name.toml"),
+    ),
     ("pdk/Cargo.toml", include_str!("rust/pdk.toml")),
     ("pdk/rustfmt.toml", include_str!("rust/pdk-rustfmt.toml")),
     ("pdk/src/content.rs", include_str!("rust/pdk/content.rs")),
@@ -28,7 +31,10 @@ pub const TEMPLATE: Template = &[
     ("pdk/src/export.rs", include_str!("rust/pdk/export.rs")),
     ("pdk/src/host.rs", include_str!("rust/pdk/host.rs")),
     ("pdk/src/lib.rs", include_str!("rust/pdk/lib.rs")),
-    ("pdk/src/tools/arguments.rs", include_str!("rust/pdk/tools/arguments.rs")),
+    (
+        "pdk/src/tools/arguments.rs",
+        include_str!("rust/pdk/tools/arguments.rs"),
+    ),
     ("pdk/src/tools/mod.rs", include_str!("rust/pdk/tools/mod.rs")),
     ("pdk/src/tools/results.rs", include_str!("rust/pdk/tools/results.rs")),
 ];
@@ -43,7 +49,15 @@ struct Artifact {
 pub async fn build(folder: &Path) -> Result<(), Stop> {
     ensure_target(folder).await?;
     let mut cargo = Command::new("cargo", Inherit::AllButSecrets);
-    cargo.args(["build", "--release", "--lib", "--target", TARGET, "--message-format", "json-render-diagnostics"]);
+    cargo.args([
+        "build",
+        "--release",
+        "--lib",
+        "--target",
+        TARGET,
+        "--message-format",
+        "json-render-diagnostics",
+    ]);
     let messages = toolchain(&mut cargo, folder, REMEDY).await?;
     let module = find_module(&messages, &folder.join("Cargo.toml").canonicalize()?).ok_or_else(|| {
         Stop::usage(
@@ -55,18 +69,25 @@ pub async fn build(folder: &Path) -> Result<(), Stop> {
     let draft = folder.join("plugin.wasm.new");
     let path = folder.join("plugin.wasm");
     let code = fs::read(&module).map_err(StoreError::io("read", &module))?;
-    Ok(fs::write(&draft, code).and_then(|()| fs::rename(&draft, &path)).map_err(StoreError::io("write", &path))?)
+    Ok(fs::write(&draft, code)
+        .and_then(|()| fs::rename(&draft, &path))
+        .map_err(StoreError::io("write", &path))?)
 }
 
 /// Without the target, cargo would bury the cause under an error for each dependency.
 async fn ensure_target(folder: &Path) -> Result<(), Stop> {
-    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()), Inherit::AllButSecrets);
+    let mut rustc = Command::new(
+        std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()),
+        Inherit::AllButSecrets,
+    );
     rustc.args(["--print", "target-libdir", "--target", TARGET]);
     let libraries = toolchain(&mut rustc, folder, REMEDY).await?;
     if Path::new(String::from_utf8_lossy(&libraries).trim_end()).is_dir() {
         Ok(())
     } else {
-        Err(Stop::failed(format!("Rust's {TARGET} target is not installed; run `rustup target add {TARGET}`")))
+        Err(Stop::failed(format!(
+            "Rust's {TARGET} target is not installed; run `rustup target add {TARGET}`"
+        )))
     }
 }
 

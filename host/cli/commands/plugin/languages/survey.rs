@@ -37,7 +37,11 @@ pub async fn toolchains() -> [Toolchain; 5] {
     let add_target = format!("run `rustup target add {}`", rust::TARGET);
     [
         toolchain("cargo", cargo, rust::REMEDY),
-        toolchain(rust::TARGET, libraries.filter(|folder| Path::new(folder).is_dir()), &add_target),
+        toolchain(
+            rust::TARGET,
+            libraries.filter(|folder| Path::new(folder).is_dir()),
+            &add_target,
+        ),
         toolchain("go", go.filter(|version| !go::is_too_old(version)), go::REMEDY),
         toolchain("node", node, NODE_REMEDY),
         toolchain("npm", npm, NODE_REMEDY),

@@ -38,8 +38,13 @@ impl CannedCall {
     pub(super) fn complaint(&self, index: usize) -> Option<(String, String)> {
         match (&self.result, &self.error) {
             (Some(_), None) => None,
-            (None, Some(error)) => failure(error).err().map(|message| (format!("/calls/{index}/error"), message)),
-            _ => Some((format!("/calls/{index}/tool"), "a call needs either `result` or `error`".to_owned())),
+            (None, Some(error)) => failure(error)
+                .err()
+                .map(|message| (format!("/calls/{index}/error"), message)),
+            _ => Some((
+                format!("/calls/{index}/tool"),
+                "a call needs either `result` or `error`".to_owned(),
+            )),
         }
     }
 
@@ -47,14 +52,21 @@ impl CannedCall {
         match (self.result, url) {
             // An HTTP response needs only the fields that matter to the case.
             (Some(Value::Object(given)), Some(url)) => {
-                let usual =
-                    [("status", json!(200)), ("statusText", json!("")), ("url", json!(url)), ("headers", json!({}))];
+                let usual = [
+                    ("status", json!(200)),
+                    ("statusText", json!("")),
+                    ("url", json!(url)),
+                    ("headers", json!({})),
+                ];
                 let mut response: Map<_, _> = usual.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
                 let body = given.get("body").map(as_text).unwrap_or_default();
                 response.extend(given.into_iter().chain([("body".to_owned(), body.into())]));
                 if let Some(Value::Object(headers)) = response.get_mut("headers") {
                     // The real tools give names in lower case, whatever the server wrote.
-                    *headers = headers.iter().map(|(name, value)| (name.to_lowercase(), value.clone())).collect();
+                    *headers = headers
+                        .iter()
+                        .map(|(name, value)| (name.to_lowercase(), value.clone()))
+                        .collect();
                 }
                 Ok(Value::Object(response).to_string())
             }
@@ -81,19 +93,31 @@ pub(super) struct CannedCalls {
 
 impl CannedCalls {
     pub(super) fn new(calls: Vec<CannedCall>) -> Self {
-        Self { waiting: Mutex::new(calls), unexpected: Mutex::default() }
+        Self {
+            waiting: Mutex::new(calls),
+            unexpected: Mutex::default(),
+        }
     }
 
     /// The calls that had no answer, and the answers that had no call.
     pub(super) fn complaints(&self) -> Vec<String> {
         let unmade = |call: &CannedCall| format!("it never called {} with {}", call.tool, json!(call.args));
-        lock(&self.unexpected).iter().cloned().chain(lock(&self.waiting).iter().map(unmade)).collect()
+        lock(&self.unexpected)
+            .iter()
+            .cloned()
+            .chain(lock(&self.waiting).iter().map(unmade))
+            .collect()
     }
 }
 
 impl Interceptor for CannedCalls {
     /// It needs no real tool, so a plugin can be tested where one of its tools does not exist.
-    fn answer_call(&self, &Call { role, tool, args: text, .. }: &Call<'_>) -> Option<Result<String, ToolError>> {
+    fn answer_call(
+        &self,
+        &Call {
+            role, tool, args: text, ..
+        }: &Call<'_>,
+    ) -> Option<Result<String, ToolError>> {
         if !role.tools.admits(tool) {
             return None;
         }
@@ -106,15 +130,19 @@ impl Interceptor for CannedCalls {
         let args: Value = serde_json::from_str(text).ok()?;
         let url = args.get("url").and_then(|url| Url::parse(url.as_str()?).ok());
         let mut waiting = lock(&self.waiting);
-        if let Some(index) =
-            waiting.iter().position(|call| call.tool.to_string() == tool && contains(&args, &json!(call.args)))
+        if let Some(index) = waiting
+            .iter()
+            .position(|call| call.tool.to_string() == tool && contains(&args, &json!(call.args)))
         {
             return Some(waiting.remove(index).answer(url.as_ref()));
         }
         // A tool that needs no network is real in a test.
         endpoint?;
         let mut unexpected = lock(&self.unexpected);
-        unexpected.push(format!("it called {tool} with {}, and no [[calls]] entry answers that", clip(text, 500)));
+        unexpected.push(format!(
+            "it called {tool} with {}, and no [[calls]] entry answers that",
+            clip(text, 500)
+        ));
         unexpected.truncate(MOST_COMPLAINTS);
         Some(Err(Code::Denied.because("a test reaches no network")))
     }
@@ -123,9 +151,9 @@ impl Interceptor for CannedCalls {
 /// Whether `whole` is `part`, or has at least its fields, at every depth.
 pub(super) fn contains(whole: &Value, part: &Value) -> bool {
     match (whole, part) {
-        (Value::Object(whole), Value::Object(part)) => {
-            part.iter().all(|(key, part)| whole.get(key).is_some_and(|whole| contains(whole, part)))
-        }
+        (Value::Object(whole), Value::Object(part)) => part
+            .iter()
+            .all(|(key, part)| whole.get(key).is_some_and(|whole| contains(whole, part))),
         (Value::Array(whole), Value::Array(part)) => {
             whole.len() == part.len() && whole.iter().zip(part).all(|(whole, part)| contains(whole, part))
         }

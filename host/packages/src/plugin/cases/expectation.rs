@@ -56,19 +56,39 @@ impl Expectation {
             (Err(error), Some(code)) if error.code.as_str() == code => &error.message,
             (Err(error), _) => return Ok(vec![format!("it failed with `{}`: {error}", error.code.as_str())]),
             (Ok(text), Some(code)) => {
-                return Ok(vec![format!("it should have failed with `{code}`, but returned {}", show(text))]);
+                return Ok(vec![format!(
+                    "it should have failed with `{code}`, but returned {}",
+                    show(text)
+                )]);
             }
         };
-        let mut complaints =
-            Vec::from_iter(self.result.as_ref().and_then(|expected| difference("the result", text, expected)));
-        if let Some(fields) =
-            self.fields.as_ref().filter(|fields| !text.parse().is_ok_and(|whole| contains(&whole, fields)))
+        let mut complaints = Vec::from_iter(
+            self.result
+                .as_ref()
+                .and_then(|expected| difference("the result", text, expected)),
+        );
+        if let Some(fields) = self
+            .fields
+            .as_ref()
+            .filter(|fields| !text.parse().is_ok_and(|whole| contains(&whole, fields)))
         {
             complaints.push(format!("the result lacks the fields {fields}; it is {}", show(text)));
         }
-        let missing = self.contains.iter().filter(|part| !text.contains(*part)).map(|part| ("is not", part));
-        let unwanted = self.lacks.iter().filter(|part| text.contains(*part)).map(|part| ("should not be", part));
-        complaints.extend(missing.chain(unwanted).map(|(verb, part)| format!("{part:?} {verb} in {}", show(text))));
+        let missing = self
+            .contains
+            .iter()
+            .filter(|part| !text.contains(*part))
+            .map(|part| ("is not", part));
+        let unwanted = self
+            .lacks
+            .iter()
+            .filter(|part| text.contains(*part))
+            .map(|part| ("should not be", part));
+        complaints.extend(
+            missing
+                .chain(unwanted)
+                .map(|(verb, part)| format!("{part:?} {verb} in {}", show(text))),
+        );
         for (name, expected) in &self.files {
             let path = under(root, name)?;
             complaints.extend(match (fs::read(&path), expected) {
@@ -98,9 +118,19 @@ pub(super) fn difference(what: &str, found: &str, expected: &Value) -> Option<St
         _ => (as_text(expected).replace("\r\n", "\n"), found.replace("\r\n", "\n")),
     };
     let timeout = std::time::Duration::from_secs(1);
-    let diff =
-        || similar::TextDiff::configure().timeout(timeout).diff_lines(&expected, &found).unified_diff().to_string();
-    (expected != found).then(|| format!("{what} differs (- expected, + found):\n{}", clip(diff().trim_end(), 5000)))
+    let diff = || {
+        similar::TextDiff::configure()
+            .timeout(timeout)
+            .diff_lines(&expected, &found)
+            .unified_diff()
+            .to_string()
+    };
+    (expected != found).then(|| {
+        format!(
+            "{what} differs (- expected, + found):\n{}",
+            clip(diff().trim_end(), 5000)
+        )
+    })
 }
 
 fn show(text: &str) -> String {

@@ -54,11 +54,15 @@ impl Case {
     /// The case files of the plugin in `folder`, sorted. Folders inside `tests/` are left for fixtures.
     pub fn find(folder: &Path) -> Vec<PathBuf> {
         let is_case = |path: &PathBuf| {
-            let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            let is_hidden = path
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
             let end = path.extension().unwrap_or_default();
             !is_hidden
                 && !path.is_dir()
-                && ["toml", "json", "jsonl"].iter().any(|known| end.eq_ignore_ascii_case(known))
+                && ["toml", "json", "jsonl"]
+                    .iter()
+                    .any(|known| end.eq_ignore_ascii_case(known))
         };
         let entries = fs::read_dir(folder.join("tests")).into_iter().flatten().flatten();
         let mut cases: Vec<_> = entries.map(|entry| entry.path()).filter(is_case).collect();
@@ -92,15 +96,27 @@ impl Case {
                 .map_err(|error| format!("cannot read {name}: {error}"))
         };
         let answers = case.calls.iter_mut().flat_map(CannedCall::values);
-        for value in case.args.values_mut().chain(case.files.values_mut()).chain(answers).chain(case.expect.values()) {
+        for value in case
+            .args
+            .values_mut()
+            .chain(case.files.values_mut())
+            .chain(answers)
+            .chain(case.expect.values())
+        {
             expand(value, &include).map_err(|(name, reason)| {
                 let pointer = document.parse().ok().and_then(|whole| pointer_to_file(&whole, &name));
                 ToolError::usage(document.error_at(&pointer.unwrap_or_default(), &reason))
             })?;
         }
-        let complaint = case.calls.iter().enumerate().find_map(|(index, call)| call.complaint(index));
+        let complaint = case
+            .calls
+            .iter()
+            .enumerate()
+            .find_map(|(index, call)| call.complaint(index));
         let complaint = complaint.or_else(|| case.expect.complaint());
-        complaint.map_or(Ok(case), |(pointer, message)| Err(ToolError::usage(document.error_at(&pointer, &message))))
+        complaint.map_or(Ok(case), |(pointer, message)| {
+            Err(ToolError::usage(document.error_at(&pointer, &message)))
+        })
     }
 
     async fn run(
@@ -113,7 +129,9 @@ impl Case {
             (Some(tool), _) => tool,
             (None, [only]) => only.name.to_string(),
             (None, _) => {
-                return Err(ToolError::usage("the plugin has several tools, so the case must name one as `tool`"));
+                return Err(ToolError::usage(
+                    "the plugin has several tools, so the case must name one as `tool`",
+                ));
             }
         };
         let plugin = Arc::new(Plugin::local(package.clone()).with_config(self.config));
@@ -122,15 +140,19 @@ impl Case {
         let root = scratch.path().join(nocturn_support::layout::MNT);
         for (name, content) in &self.files {
             let path = under(&root, name)?;
-            let written =
-                path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, as_text(content)));
+            let written = path
+                .parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .and_then(|()| fs::write(&path, as_text(content)));
             written
                 .map_err(|error| ToolError::usage(format!("cannot make the file {}: {error}", escape_line(name))))?;
         }
 
         let canned = Arc::new(CannedCalls::new(self.calls));
         let session = Session::new(&runtime, Arc::new(Nobody), observer).with(canned.clone());
-        let result = plugin.call(&session, &tool, &Value::Object(self.args).to_string()).await;
+        let result = plugin
+            .call(&session, &tool, &Value::Object(self.args).to_string())
+            .await;
         Ok([canned.complaints(), self.expect.compare(&result, &root)?].concat())
     }
 }
@@ -170,7 +192,10 @@ fn pointer_to_file(value: &Value, name: &str) -> Option<String> {
     };
     match value {
         _ if value.get(FILE).is_some_and(|file| file == name) => Some(format!("/{FILE}")),
-        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| through(&index.to_string(), item)),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(index, item)| through(&index.to_string(), item)),
         Value::Object(fields) => fields.iter().find_map(|(key, field)| through(key, field)),
         _ => None,
     }
@@ -178,7 +203,10 @@ fn pointer_to_file(value: &Value, name: &str) -> Option<String> {
 
 /// `path`, unless it leads out of `folder`: a stranger's test must not hand the user's files to their plugin.
 fn inside(folder: &Path, path: &Path) -> Result<PathBuf, String> {
-    match path.canonicalize().and_then(|real| Ok(real.starts_with(folder.canonicalize()?))) {
+    match path
+        .canonicalize()
+        .and_then(|real| Ok(real.starts_with(folder.canonicalize()?)))
+    {
         Ok(true) => Ok(path.to_owned()),
         Ok(false) => Err(format!("{} is outside the plugin's folder", path.display())),
         Err(error) => Err(format!("cannot read {}: {error}", path.display())),

@@ -32,14 +32,23 @@ pub(super) async fn run(
     let plugin = Arc::new(Plugin::local(package.clone()).with_config(call.config));
     let (_scratch, runtime) = scratch_workspace(open)?;
     let session = Session::new(&runtime, Arc::new(Nobody), observer);
-    let session = session.clone().with(Arc::new(Replayer::new(recording.clone(), &session)));
+    let session = session
+        .clone()
+        .with(Arc::new(Replayer::new(recording.clone(), &session)));
     // What follows an error's first line is a stack, which any edit moves.
     let headline = |error: &ToolError| (error.code, error.message.lines().next().unwrap_or_default().to_owned());
     let complaint = match (plugin.call(&session, call.tool, call.args).await, recording.ending()) {
         (Ok(result), Ok(recorded)) if result == *recorded => None,
         (Ok(result), Ok(recorded)) => {
-            let structure = recorded.parse().ok().filter(|json: &Value| json.is_object() || json.is_array());
-            difference("the result", &result, &structure.unwrap_or_else(|| recorded.as_str().into()))
+            let structure = recorded
+                .parse()
+                .ok()
+                .filter(|json: &Value| json.is_object() || json.is_array());
+            difference(
+                "the result",
+                &result,
+                &structure.unwrap_or_else(|| recorded.as_str().into()),
+            )
         }
         (Ok(_), Err(recorded)) => Some(format!("it succeeded, and the recorded run failed: {recorded}")),
         (Err(error), Ok(_)) => Some(error.message),

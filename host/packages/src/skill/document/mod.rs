@@ -42,7 +42,12 @@ pub struct SkillDocument {
 impl SkillDocument {
     /// Reads the file at `path`, which is in a folder named `folder`. An error says why it holds no skill.
     pub(crate) fn read(path: &Path, folder: &str) -> Result<Self, String> {
-        Self::parse(&read_bounded(path, Document::LIMIT).and_then(decode).map_err(|error| error.to_string())?, folder)
+        Self::parse(
+            &read_bounded(path, Document::LIMIT)
+                .and_then(decode)
+                .map_err(|error| error.to_string())?,
+            folder,
+        )
     }
 
     /// Reads one from text that is already known.
@@ -52,7 +57,11 @@ impl SkillDocument {
         let (front, body) = front_matter::split(&text, &mut deviations)?;
         let fields = fields(front.unwrap_or_default(), &mut deviations);
         check_types(&fields, &mut deviations);
-        let written = fields.get("name").and_then(|value| value.text()).map(str::trim).filter(|text| !text.is_empty());
+        let written = fields
+            .get("name")
+            .and_then(|value| value.text())
+            .map(str::trim)
+            .filter(|text| !text.is_empty());
 
         let description = description(&fields, front.unwrap_or_default(), &mut deviations).or_else(|| {
             deviations.push("it has no description".to_owned());
@@ -88,10 +97,16 @@ fn fields(front: &str, deviations: &mut Vec<String>) -> Fields {
             outside.insert(written);
         }
     }
-    deviations.extend(repeated.iter().map(|key| format!("it repeats `{key}`, and the first one counts")));
+    deviations.extend(
+        repeated
+            .iter()
+            .map(|key| format!("it repeats `{key}`, and the first one counts")),
+    );
     if !outside.is_empty() {
-        deviations
-            .push(format!("it has keys outside the specification: {}", clip(&Vec::from_iter(outside).join(", "), 200)));
+        deviations.push(format!(
+            "it has keys outside the specification: {}",
+            clip(&Vec::from_iter(outside).join(", "), 200)
+        ));
     }
     fields
 }
@@ -119,10 +134,16 @@ fn check_types(fields: &Fields, deviations: &mut Vec<String>) {
 fn description(fields: &Fields, front: &str, deviations: &mut Vec<String>) -> Option<String> {
     let as_written = || front_matter::as_written(front, "description");
     // On a line of its own, `Use when: untidy` is a map to YAML.
-    let text = fields.get("description")?.text().map(|text| text.trim().to_owned()).or_else(as_written)?;
+    let text = fields
+        .get("description")?
+        .text()
+        .map(|text| text.trim().to_owned())
+        .or_else(as_written)?;
     // `# note` is meant as a comment, but `#general` and `#12` seldom are.
     let is_cut = |written: String| {
-        let comment = written.strip_prefix(&text).and_then(|rest| rest.trim_start().strip_prefix('#'));
+        let comment = written
+            .strip_prefix(&text)
+            .and_then(|rest| rest.trim_start().strip_prefix('#'));
         comment.is_some_and(|comment| comment.starts_with(char::is_alphanumeric))
     };
     if front.contains(" #") && as_written().is_some_and(is_cut) {
@@ -150,8 +171,12 @@ fn opening(body: &str) -> Option<String> {
     let lines = || body.lines().map(str::trim);
     let is_text = |line: &&str| !line.is_empty() && !line.starts_with('#');
     let paragraph: Vec<_> = lines().skip_while(|line| !is_text(line)).take_while(is_text).collect();
-    let heading =
-        || lines().map(|line| line.trim_start_matches(['#', ' '])).find(|line| !line.is_empty()).map(str::to_owned);
+    let heading = || {
+        lines()
+            .map(|line| line.trim_start_matches(['#', ' ']))
+            .find(|line| !line.is_empty())
+            .map(str::to_owned)
+    };
     Some(paragraph.join(" "))
         .filter(|text| !text.is_empty())
         .or_else(heading)

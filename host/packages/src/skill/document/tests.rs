@@ -7,7 +7,10 @@ fn read(front: &str) -> SkillDocument {
 #[test]
 fn a_skill_that_follows_the_specification_has_no_deviation() {
     let skill = read("name: tidy\ndescription: >\n  Tidy a\n  folder\nlicense: MIT\nmetadata:\n  version: '1.0'");
-    assert_eq!((&*skill.name, &*skill.description, skill.deviations), ("tidy", "Tidy a folder", vec![]));
+    assert_eq!(
+        (&*skill.name, &*skill.description, skill.deviations),
+        ("tidy", "Tidy a folder", vec![])
+    );
     assert_eq!(skill.instructions, "# Tidy\n\nSort the\nfiles.");
 }
 
@@ -40,7 +43,10 @@ fn a_key_that_is_indented_by_mistake_is_no_part_of_the_value_above_it() {
 
 #[test]
 fn a_description_that_yaml_takes_for_a_map_or_a_list_is_kept() {
-    for (written, description) in [("\n  Use when: untidy", "Use when: untidy"), ("[Tidy, sort]", "[Tidy, sort]")] {
+    for (written, description) in [
+        ("\n  Use when: untidy", "Use when: untidy"),
+        ("[Tidy, sort]", "[Tidy, sort]"),
+    ] {
         let skill = read(&format!("description: {written}\nname: tidy"));
         assert_eq!(skill.description, description);
         assert_eq!(skill.deviations, ["`description` is not a string"]);
@@ -51,7 +57,12 @@ fn a_description_that_yaml_takes_for_a_map_or_a_list_is_kept() {
 fn a_description_that_a_hash_cuts_short_is_noted_but_a_comment_is_not() {
     let deviations = |written: &str| read(&format!("name: tidy\ndescription: {written}")).deviations.concat();
     assert!(deviations("Post to #general").contains("put it in quotes"));
-    for written in ["Post # a note", "'Post to #general'", ">\n  Post to #general", "Write C# code"] {
+    for written in [
+        "Post # a note",
+        "'Post to #general'",
+        ">\n  Post to #general",
+        "Write C# code",
+    ] {
         assert_eq!(deviations(written), "");
     }
 }
@@ -69,10 +80,18 @@ fn front_matter_is_found_however_it_is_framed() {
         format!("---\n{}---\nSort.", front.replace("description: ", "description：")),
     ] {
         let skill = SkillDocument::parse(&text, "other").unwrap();
-        assert_eq!((&*skill.name, &*skill.description, &*skill.instructions), ("other", "When: untidy", "Sort."));
+        assert_eq!(
+            (&*skill.name, &*skill.description, &*skill.instructions),
+            ("other", "When: untidy", "Sort.")
+        );
         assert_eq!(Vec::from_iter(skill.allowed_tools.unwrap()), ["file_write"]);
     }
-    assert_eq!(SkillDocument::parse("<!-- Licence -->\nSort it.", "tidy").unwrap().description, "Sort it.");
+    assert_eq!(
+        SkillDocument::parse("<!-- Licence -->\nSort it.", "tidy")
+            .unwrap()
+            .description,
+        "Sort it."
+    );
 }
 
 #[test]
@@ -98,9 +117,15 @@ fn each_deviation_is_named() {
         ("name: other\ndescription: x", "differs from its folder"),
         ("name: tidy\ndescription: 7", "`description` is not a string"),
         ("name: tidy\nname: again\ndescription: x", "repeats `name`"),
-        ("name: tidy\ndescription: x\nmodel: y", "outside the specification: model"),
+        (
+            "name: tidy\ndescription: x\nmodel: y",
+            "outside the specification: model",
+        ),
         ("name: tidy\ndescription: x\nmetadata: { version: 1.0 }", "`metadata`"),
-        (&format!("name: tidy\ndescription: {}", "整".repeat(1025)), "longer than 1024"),
+        (
+            &format!("name: tidy\ndescription: {}", "整".repeat(1025)),
+            "longer than 1024",
+        ),
     ] {
         assert!(read(front).deviations[0].contains(deviation), "{front}");
     }
@@ -111,9 +136,12 @@ fn each_deviation_is_named() {
 #[test]
 fn allowed_tools_is_read_in_every_form_and_gives_nothing_for_what_is_unknown() {
     let cage = |line: &str| Vec::from_iter(read(line).allowed_tools.unwrap()).join(" ");
-    for form in
-        ["Write WebFetch", "Write, WebFetch(domain:a.com)", "[write, http_read]", "\n  - Write\n  - WebFetch\n  - Bash"]
-    {
+    for form in [
+        "Write WebFetch",
+        "Write, WebFetch(domain:a.com)",
+        "[write, http_read]",
+        "\n  - Write\n  - WebFetch\n  - Bash",
+    ] {
         assert_eq!(cage(&format!("allowed-tools: {form}")), "file_write http_read");
     }
     for line in [
@@ -136,12 +164,19 @@ fn aliases_and_nesting_are_bounded() {
     // On a thread, so that a parser which never ends fails the test.
     let (send, descriptions) = std::sync::mpsc::channel();
     std::thread::spawn(move || send.send([laughs, nested].map(|front| read(&front).description)));
-    assert_eq!(descriptions.recv_timeout(std::time::Duration::from_secs(120)).unwrap(), ["ha", "deep"]);
+    assert_eq!(
+        descriptions.recv_timeout(std::time::Duration::from_secs(120)).unwrap(),
+        ["ha", "deep"]
+    );
 }
 
 #[test]
 fn a_file_that_holds_no_skill_says_why() {
-    for (text, why) in [("", "neither"), ("../other/SKILL.md", "neither"), ("---\nname: tidy\nText", "never closed")] {
+    for (text, why) in [
+        ("", "neither"),
+        ("../other/SKILL.md", "neither"),
+        ("---\nname: tidy\nText", "never closed"),
+    ] {
         assert!(SkillDocument::parse(text, "tidy").unwrap_err().contains(why));
     }
 }

@@ -3,7 +3,10 @@
 //! It has two steps. [`for_loading`] comes before the module is parsed, and leaves at most one cache entry within
 //! reach. [`for_running`] comes before anything else of the guest's is looked at, and leaves no file at all.
 
-#[cfg_attr(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")), path = "linux/mod.rs")]
+#[cfg_attr(
+    all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")),
+    path = "linux/mod.rs"
+)]
 mod system;
 
 pub(super) mod probe;

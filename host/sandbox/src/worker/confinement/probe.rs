@@ -16,7 +16,13 @@ use crate::{Attempt, Probe, Stage};
 const NO_PROGRAM: &str = "/dev/null/program";
 
 pub(in crate::worker) fn all(stage: Stage, targets: &Targets) -> Vec<Probe> {
-    let probe = |attempt| Some(Probe { stage, attempt, blocked: is_refusal(&make(attempt, targets)?) });
+    let probe = |attempt| {
+        Some(Probe {
+            stage,
+            attempt,
+            blocked: is_refusal(&make(attempt, targets)?),
+        })
+    };
     Attempt::ALL.into_iter().filter_map(probe).collect()
 }
 
@@ -30,9 +36,14 @@ fn make(attempt: Attempt, targets: &Targets) -> Option<io::Result<()>> {
         Attempt::StartProgram => Command::new(NO_PROGRAM).status().map(drop),
         Attempt::BecomeProgram => Err(Command::new(NO_PROGRAM).exec()),
         Attempt::SignalHost => test_kill_process(Pid::from_raw(targets.host)?).map_err(Into::into),
-        Attempt::LiftMemoryLimit => {
-            setrlimit(Resource::Data, Rlimit { current: None, maximum: None }).map_err(Into::into)
-        }
+        Attempt::LiftMemoryLimit => setrlimit(
+            Resource::Data,
+            Rlimit {
+                current: None,
+                maximum: None,
+            },
+        )
+        .map_err(Into::into),
     })
 }
 
@@ -45,7 +56,9 @@ fn write_in(folder: &Path) -> io::Result<()> {
 
 /// Any other error, such as a missing file, shows that no restriction stopped it.
 fn is_refusal(result: &io::Result<()>) -> bool {
-    result.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::Unsupported))
+    result
+        .as_ref()
+        .is_err_and(|error| matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::Unsupported))
 }
 
 #[cfg(test)]
@@ -59,7 +72,12 @@ mod tests {
         let cache = Some(folder.path().to_owned());
         fs::write(&vault, "").unwrap();
         let host = std::process::id().cast_signed();
-        let targets = Targets { vault, own_cache: cache.clone(), shared_cache: cache, host };
+        let targets = Targets {
+            vault,
+            own_cache: cache.clone(),
+            shared_cache: cache,
+            host,
+        };
         // The user's own maximum may forbid lifting the limit, and a failed `exec` resets this process's signals.
         let harmless = |attempt: &Attempt| !matches!(attempt, Attempt::LiftMemoryLimit | Attempt::BecomeProgram);
         for attempt in Attempt::ALL.into_iter().filter(harmless) {

@@ -32,9 +32,17 @@ impl LastResponse {
 
 pub(super) fn all(imports: &BTreeSet<String>, verbose: bool, last: &LastResponse) -> Vec<Function> {
     let threshold = if verbose { Level::Trace } else { Level::Info };
-    let level = function(EXTISM, "get_log_level", 0, Some(ValType::I32), move |_, _| Ok(Val::I32(threshold as i32)));
+    let level = function(EXTISM, "get_log_level", 0, Some(ValType::I32), move |_, _| {
+        Ok(Val::I32(threshold as i32))
+    });
     let logs = LOG_FUNCTIONS.map(|(name, level)| log(name, level, threshold));
-    imports.iter().map(|name| tool(name)).chain(logs).chain([level]).chain(http(last)).collect()
+    imports
+        .iter()
+        .map(|name| tool(name))
+        .chain(logs)
+        .chain([level])
+        .chain(http(last))
+        .collect()
 }
 
 fn tool(name: &str) -> Function {
@@ -62,7 +70,10 @@ fn http(last: &LastResponse) -> [Function; 3] {
         let Some((request, body)) = parts.filter(|(request, body)| channel::fits(request.len() + body.len())) else {
             channel::fail_and_exit(Failure::Output)
         };
-        channel::send(&Report::Http { request: request.into(), body: body.into() });
+        channel::send(&Report::Http {
+            request: request.into(),
+            body: body.into(),
+        });
         let mut reply: HttpReply = channel::receive();
         let body = std::mem::take(&mut reply.body);
         *lock(&for_request) = reply;
@@ -100,7 +111,11 @@ fn read(plugin: &mut CurrentPlugin, handle: Option<&Val>) -> Result<Option<Vec<u
             "it passed {offset} to the host, which is not an Extism handle"
         )))
     };
-    Ok(if channel::fits(block.len()) { Some(plugin.memory_bytes(block)?.to_vec()) } else { None })
+    Ok(if channel::fits(block.len()) {
+        Some(plugin.memory_bytes(block)?.to_vec())
+    } else {
+        None
+    })
 }
 
 /// Reads a block and frees it, as Extism's own built-ins do with their arguments.

@@ -35,7 +35,9 @@ impl Reactor {
         cache: Option<PathBuf>,
     ) -> Result<Self, Failure> {
         if interface.exports.is_empty() {
-            return Err(Failure::Module("it exports no function that can be called as a tool".to_owned()));
+            return Err(Failure::Module(
+                "it exports no function that can be called as a tool".to_owned(),
+            ));
         }
         // Extism has one memory limit, which must cover the initial memory and is then granted again for growth. Where
         // the initial memory is the larger, the difference is used up before the guest can have it.
@@ -104,7 +106,10 @@ impl Runner for Reactor {
 fn link(compiled: &CompiledPlugin) -> Result<Plugin, Failure> {
     Plugin::new_from_compiled(compiled).map_err(|error| {
         let error = format!("{error:#}");
-        Failure::Module(format!("it cannot be linked: {}", clip(error.lines().next().unwrap_or_default(), 500)))
+        Failure::Module(format!(
+            "it cannot be linked: {}",
+            clip(error.lines().next().unwrap_or_default(), 500)
+        ))
     })
 }
 
@@ -119,20 +124,22 @@ fn call(plugin: &mut Plugin, export: &str, input: &[u8]) -> Result<Vec<u8>, Fail
     let cause = guest_error(&error.root_cause().to_string());
     // Extism flattens its errors to text. One with no context around it is from a guest that returned.
     let returned = error.chain().nth(1).is_none();
-    Err(if cause == "oom" || cause.ends_with(" out of memory") && cause.starts_with(&plugin.id.to_string()) {
-        Failure::Memory
-    } else if let Some(status) = cause.strip_prefix("Returned non-zero exit code: ") {
-        Failure::Reported(format!("the module returned status {status}, without an error message"))
-    } else if returned {
-        Failure::Reported(cause)
-    } else if let Some(status) = cause.strip_prefix("Exited with i32 exit status ") {
-        Failure::Crashed(format!("it exited with status {status}"))
-    } else if cause.starts_with("exit with invalid exit status") {
-        // WASI does not say which. C's `exit(-1)` is the usual one.
-        Failure::Crashed("it exited with a status that is negative or above 125".to_owned())
-    } else if cause.starts_with("wasm trap: ") {
-        Failure::Crashed(cause)
-    } else {
-        Failure::Aborted(cause)
-    })
+    Err(
+        if cause == "oom" || cause.ends_with(" out of memory") && cause.starts_with(&plugin.id.to_string()) {
+            Failure::Memory
+        } else if let Some(status) = cause.strip_prefix("Returned non-zero exit code: ") {
+            Failure::Reported(format!("the module returned status {status}, without an error message"))
+        } else if returned {
+            Failure::Reported(cause)
+        } else if let Some(status) = cause.strip_prefix("Exited with i32 exit status ") {
+            Failure::Crashed(format!("it exited with status {status}"))
+        } else if cause.starts_with("exit with invalid exit status") {
+            // WASI does not say which. C's `exit(-1)` is the usual one.
+            Failure::Crashed("it exited with a status that is negative or above 125".to_owned())
+        } else if cause.starts_with("wasm trap: ") {
+            Failure::Crashed(cause)
+        } else {
+            Failure::Aborted(cause)
+        },
+    )
 }

@@ -48,13 +48,22 @@ impl Kernel {
 
     /// The block that starts at `handle`, or else an empty one.
     fn block(&self, handle: u64) -> Range<usize> {
-        let found = self.blocks.binary_search_by_key(&(handle as usize), |block| block.start);
-        found.ok().and_then(|index| self.blocks.get(index)).cloned().unwrap_or_default()
+        let found = self
+            .blocks
+            .binary_search_by_key(&(handle as usize), |block| block.start);
+        found
+            .ok()
+            .and_then(|index| self.blocks.get(index))
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// A copy of a block, or `None` if it is over the limit for a message.
     fn message(&self, handle: u64) -> Option<Vec<u8>> {
-        self.bytes.get(self.block(handle)).filter(|bytes| channel::fits(bytes.len())).map(<[u8]>::to_vec)
+        self.bytes
+            .get(self.block(handle))
+            .filter(|bytes| channel::fits(bytes.len()))
+            .map(<[u8]>::to_vec)
     }
 
     fn at<const N: usize>(&mut self, offset: u64) -> Result<&mut [u8; N]> {
@@ -79,7 +88,9 @@ impl State {
         if length == 0 {
             return 0..0;
         }
-        let Kernel { bytes, blocks, charged, .. } = &mut self.abi;
+        let Kernel {
+            bytes, blocks, charged, ..
+        } = &mut self.abi;
         let start = bytes.len() + GAP;
         let end = start.saturating_add(length);
         self.limiter.charge(end.saturating_sub(*charged) as u64);
@@ -138,10 +149,17 @@ fn place(guest: &mut Caller<'_, State>, response: &[u8]) -> Result<()> {
     else {
         return Err(format_err!("it cannot take a large response"));
     };
-    let address = make_room.typed::<u32, u32>(&*guest)?.call(&mut *guest, response.len().try_into()?)?;
+    let address = make_room
+        .typed::<u32, u32>(&*guest)?
+        .call(&mut *guest, response.len().try_into()?)?;
     Ok(memory.write(guest, address as usize, response)?)
 }
 
 fn log(level: Level, message: Option<Vec<u8>>) {
-    channel::send(&Report::Log(level, message.unwrap_or_else(|| channel::fail_and_exit(Failure::Output)).into()));
+    channel::send(&Report::Log(
+        level,
+        message
+            .unwrap_or_else(|| channel::fail_and_exit(Failure::Output))
+            .into(),
+    ));
 }

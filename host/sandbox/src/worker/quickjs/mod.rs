@@ -30,7 +30,9 @@ type State = wasi::State<Kernel>;
 impl QuickJs {
     /// `cache` is a folder for its compiled code.
     pub(super) fn load(settings: &InstanceSettings, cache: Option<PathBuf>) -> Result<Loaded, Failure> {
-        channel::send(&Report::Compiling { uses_cache: cache.is_some() });
+        channel::send(&Report::Compiling {
+            uses_cache: cache.is_some(),
+        });
         let link = || {
             let engine = Engine::new(&engine::for_quickjs())?;
             let mut linker = wasi::linker(&engine, settings)?;
@@ -40,11 +42,27 @@ impl QuickJs {
         let linked = link().map_err(cannot_start)?;
         let module = linked.module();
         let interface = Interface {
-            exports: module.exports().filter(|it| it.ty().func().is_some()).map(|it| it.name().to_owned()).collect(),
-            imports: module.imports().filter(|it| it.module() == NOCTURN).map(|it| it.name().to_owned()).collect(),
+            exports: module
+                .exports()
+                .filter(|it| it.ty().func().is_some())
+                .map(|it| it.name().to_owned())
+                .collect(),
+            imports: module
+                .imports()
+                .filter(|it| it.module() == NOCTURN)
+                .map(|it| it.name().to_owned())
+                .collect(),
             ..Interface::default()
         };
-        Ok((Box::new(Self { linked, memory: settings.memory, kept: settings.kept, ready: None }), interface))
+        Ok((
+            Box::new(Self {
+                linked,
+                memory: settings.memory,
+                kept: settings.kept,
+                ready: None,
+            }),
+            interface,
+        ))
     }
 
     /// This runs none of the guest: its memory is a snapshot, and it has no start function.
@@ -57,11 +75,19 @@ impl QuickJs {
 
 impl Runner for QuickJs {
     fn call(&mut self, invocation: &Invocation) -> Result<Vec<u8>, Failure> {
-        let ready = self.ready.take().map_or_else(|| self.instantiate(), Ok).map_err(cannot_start)?;
+        let ready = self
+            .ready
+            .take()
+            .map_or_else(|| self.instantiate(), Ok)
+            .map_err(cannot_start)?;
         let (store, instance) = self.ready.insert(ready);
-        let export = instance.get_typed_func::<(), i32>(&mut *store, &invocation.export).map_err(cannot_start)?;
+        let export = instance
+            .get_typed_func::<(), i32>(&mut *store, &invocation.export)
+            .map_err(cannot_start)?;
         store.data_mut().set_input(&invocation.input);
-        let status = export.call(&mut *store, ()).map_err(|trap| Failure::Crashed(trap.root_cause().to_string()))?;
+        let status = export
+            .call(&mut *store, ())
+            .map_err(|trap| Failure::Crashed(trap.root_cause().to_string()))?;
         let (output, error) = store.data().abi.results();
         match status {
             0 if channel::fits(output.len()) => Ok(output.to_vec()),

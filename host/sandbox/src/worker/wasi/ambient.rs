@@ -22,13 +22,23 @@ const EVENT: usize = 32;
 
 /// Replaces the functions that WASI has already put in `linker`.
 pub(super) fn add_to_linker<T: 'static>(linker: &mut Linker<T>) -> Result<()> {
-    linker.func_wrap(WASI, "clock_time_get", |mut guest: Caller<'_, T>, clock: u32, _precision: u64, out: u32| {
-        let reading = if clock == REALTIME { Ambient::Now } else { Ambient::Uptime };
-        fill(memory(&mut guest, out, size_of::<u64>())?, reading).map(|()| SUCCESS)
-    })?;
+    linker.func_wrap(
+        WASI,
+        "clock_time_get",
+        |mut guest: Caller<'_, T>, clock: u32, _precision: u64, out: u32| {
+            let reading = if clock == REALTIME {
+                Ambient::Now
+            } else {
+                Ambient::Uptime
+            };
+            fill(memory(&mut guest, out, size_of::<u64>())?, reading).map(|()| SUCCESS)
+        },
+    )?;
     linker.func_wrap(WASI, "random_get", |mut guest: Caller<'_, T>, out: u32, length: u32| {
         let mut pieces = memory(&mut guest, out, length as usize)?.chunks_mut(u16::MAX.into());
-        pieces.try_for_each(|piece| fill(piece, Ambient::Entropy(piece.len() as u16))).map(|()| SUCCESS)
+        pieces
+            .try_for_each(|piece| fill(piece, Ambient::Entropy(piece.len() as u16)))
+            .map(|()| SUCCESS)
     })?;
     linker.func_wrap(WASI, "poll_oneoff", poll_oneoff::<T>)?;
     Ok(())
@@ -50,7 +60,10 @@ fn poll_oneoff<T: 'static>(
     else {
         return Ok(NOT_SUPPORTED);
     };
-    fill(&mut [], Ambient::Sleep(Duration::from_nanos(u64::from_le_bytes(timeout))))?;
+    fill(
+        &mut [],
+        Ambient::Sleep(Duration::from_nanos(u64::from_le_bytes(timeout))),
+    )?;
     memory(&mut guest, event, EVENT)?.fill(0);
     memory(&mut guest, event, user_data.len())?.copy_from_slice(&user_data);
     memory(&mut guest, events, size_of::<u32>())?.copy_from_slice(&count.to_le_bytes());
@@ -60,7 +73,10 @@ fn poll_oneoff<T: 'static>(
 fn fill(place: &mut [u8], wanted: Ambient) -> Result<()> {
     channel::send(&Report::Ambient(wanted));
     let answer: ByteBuf = channel::receive();
-    wasmtime::ensure!(answer.len() == place.len(), "the host's answer to {wanted:?} has the wrong length");
+    wasmtime::ensure!(
+        answer.len() == place.len(),
+        "the host's answer to {wanted:?} has the wrong length"
+    );
     place.copy_from_slice(&answer);
     Ok(())
 }

@@ -41,7 +41,9 @@ pub(super) fn linker<A: 'static>(engine: &Engine, settings: &InstanceSettings) -
     wasi_common::sync::add_to_linker(&mut linker, |state: &mut State<A>| &mut state.wasi)?;
     linker.allow_shadowing(true);
     // WASI's own takes a status above 125 for a crash, which would lose the message of an `exit(-1)`.
-    linker.func_wrap(WASI, "proc_exit", |status: i32| -> Result<()> { Err(I32Exit(status).into()) })?;
+    linker.func_wrap(WASI, "proc_exit", |status: i32| -> Result<()> {
+        Err(I32Exit(status).into())
+    })?;
     if settings.asks_ambient {
         ambient::add_to_linker(&mut linker)?;
     }
@@ -53,11 +55,15 @@ pub(super) fn store<A: Default + 'static>(engine: &Engine, stdio: Stdio, memory:
     let mut builder = WasiCtxBuilder::new();
     match stdio {
         Stdio::Streamed => builder.inherit_stdout(),
-        Stdio::Captured(stdin, Output(stdout)) => {
-            builder.stdin(Box::new(ReadPipe::from(stdin))).stdout(Box::new(WritePipe::from_shared(stdout)))
-        }
+        Stdio::Captured(stdin, Output(stdout)) => builder
+            .stdin(Box::new(ReadPipe::from(stdin)))
+            .stdout(Box::new(WritePipe::from_shared(stdout))),
     };
-    let state = State { wasi: builder.inherit_stderr().build(), limiter: MemoryLimiter(memory), abi: A::default() };
+    let state = State {
+        wasi: builder.inherit_stderr().build(),
+        limiter: MemoryLimiter(memory),
+        abi: A::default(),
+    };
     let mut store = Store::new(engine, state);
     store.limiter(|state| &mut state.limiter);
     store
@@ -74,7 +80,10 @@ pub(super) struct Output(Arc<RwLock<BoundedBuffer>>);
 
 impl Output {
     pub(super) fn take(&self) -> Vec<u8> {
-        self.0.write().map(|mut buffer| std::mem::take(&mut buffer.0)).unwrap_or_default()
+        self.0
+            .write()
+            .map(|mut buffer| std::mem::take(&mut buffer.0))
+            .unwrap_or_default()
     }
 }
 

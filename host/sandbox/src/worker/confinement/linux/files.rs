@@ -17,7 +17,10 @@ pub(super) fn open(entry: &CacheEntry) -> Option<AllowedPaths> {
     let fill = make_bitflags!(AccessFs::{ReadFile | ReadDir | WriteFile | MakeReg | MakeDir | RemoveFile | RemoveDir});
     let config = PathFd::new(&entry.config).ok()?;
     let code = PathFd::new(&entry.code).ok()?;
-    Some([PathBeneath::new(config, AccessFs::ReadFile), PathBeneath::new(code, fill)])
+    Some([
+        PathBeneath::new(config, AccessFs::ReadFile),
+        PathBeneath::new(code, fill),
+    ])
 }
 
 /// Puts all else out of reach, and says whether the kernel enforces that.

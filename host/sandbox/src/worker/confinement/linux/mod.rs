@@ -31,8 +31,13 @@ pub(in crate::worker) fn for_loading(load: &Load) -> io::Result<Confined> {
     // QuickJS is our own, and is loaded before the worker looks at anything of the guest's.
     let entry = entry.filter(|_| has_landlock || load.code.is_none());
     syscalls::allow_loading(entry.is_some()).map_err(setup_error(Wall::Seccomp))?;
-    let walls = Wall::ALL.map(|wall| (wall, wall != Wall::Landlock || has_landlock)).into();
-    Ok(Confined { cache: entry.cloned(), walls })
+    let walls = Wall::ALL
+        .map(|wall| (wall, wall != Wall::Landlock || has_landlock))
+        .into();
+    Ok(Confined {
+        cache: entry.cloned(),
+        walls,
+    })
 }
 
 /// Makes room for a guest of this much `memory`, and takes away what only loading needed.
@@ -44,7 +49,11 @@ pub(in crate::worker) fn for_running(memory: u64) -> io::Result<()> {
 }
 
 fn limit_resources(memory: u64) -> rustix::io::Result<()> {
-    limit(Resource::Data, COMPILE_MEMORY.0, COMPILE_MEMORY.0.saturating_add(memory))?;
+    limit(
+        Resource::Data,
+        COMPILE_MEMORY.0,
+        COMPILE_MEMORY.0.saturating_add(memory),
+    )?;
     limit(Resource::Fsize, COMPILE_MEMORY.0, COMPILE_MEMORY.0)?;
     limit(Resource::Rtprio, 0, 0)?;
     limit(Resource::Nofile, MOST_DESCRIPTORS, MOST_DESCRIPTORS)
@@ -53,13 +62,26 @@ fn limit_resources(memory: u64) -> rustix::io::Result<()> {
 /// Sets a limit, and how far it can be raised later, to no more than the user's own maximum.
 fn limit(resource: Resource, now: u64, later: u64) -> rustix::io::Result<()> {
     let within = |wanted: u64| Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-    setrlimit(resource, Rlimit { current: within(now), maximum: within(later) })
+    setrlimit(
+        resource,
+        Rlimit {
+            current: within(now),
+            maximum: within(later),
+        },
+    )
 }
 
 /// With its capabilities, root could lift the limits again. A process that is not dumpable cannot be traced either.
 fn drop_privileges() -> rustix::io::Result<()> {
     let none = CapabilitySet::empty();
-    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    set_capabilities(
+        None,
+        CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        },
+    )?;
     set_dumpable_behavior(DumpableBehavior::NotDumpable)
 }
 

@@ -35,7 +35,12 @@ const RUNNING: &[Call<'_>] = &[
     Any(libc::SYS_ppoll),
     #[cfg(target_arch = "x86_64")]
     Any(libc::SYS_poll),
-    If(libc::SYS_fcntl, 1, ALL_BITS, &[libc::F_GETFD, libc::F_GETFL, libc::F_ADD_SEALS]),
+    If(
+        libc::SYS_fcntl,
+        1,
+        ALL_BITS,
+        &[libc::F_GETFD, libc::F_GETFL, libc::F_ADD_SEALS],
+    ),
     // Memory. Shared and stack mappings would not count against its limit. A memfd holds a module's initial memory.
     If(libc::SYS_mmap, 3, libc::MAP_SHARED | libc::MAP_GROWSDOWN, &[0]),
     Any(libc::SYS_mprotect),
@@ -55,7 +60,12 @@ const RUNNING: &[Call<'_>] = &[
     Any(libc::SYS_exit),
     Any(libc::SYS_exit_group),
     Any(libc::SYS_sched_getaffinity),
-    If(libc::SYS_prctl, 0, ALL_BITS, &[libc::PR_SET_NAME, libc::PR_SET_NO_NEW_PRIVS]),
+    If(
+        libc::SYS_prctl,
+        0,
+        ALL_BITS,
+        &[libc::PR_SET_NAME, libc::PR_SET_NO_NEW_PRIVS],
+    ),
     // A trap is a signal.
     Any(libc::SYS_rt_sigaction),
     Any(libc::SYS_rt_sigprocmask),
@@ -86,7 +96,12 @@ const LOADING: &[Call<'_>] = &[
     If(libc::SYS_clone, 0, !THREAD_FLAGS, &[libc::CLONE_THREAD]),
     If(libc::SYS_prlimit64, 0, ALL_BITS, &[0]),
     If(libc::SYS_sched_setscheduler, 0, ALL_BITS, &[0]),
-    If(libc::SYS_seccomp, 1, ALL_BITS, &[libc::SECCOMP_FILTER_FLAG_TSYNC as c_int]),
+    If(
+        libc::SYS_seccomp,
+        1,
+        ALL_BITS,
+        &[libc::SECCOMP_FILTER_FLAG_TSYNC as c_int],
+    ),
 ];
 
 /// What the compile cache takes. Landlock does not rule on truncation before Linux 6.2.
@@ -121,7 +136,11 @@ pub(super) fn allow_loading(with_cache: bool) -> seccompiler::Result<()> {
     let own = [std::process::id().cast_signed()];
     let abort = [If(libc::SYS_tgkill, 0, ALL_BITS, &own)];
     let caching = [CACHING, CACHING_ON_THIS_ARCH].into_iter().filter(|_| with_cache);
-    apply([RUNNING, LOADING, &abort].into_iter().chain(caching).flatten().copied(), Allow, REFUSE)
+    apply(
+        [RUNNING, LOADING, &abort].into_iter().chain(caching).flatten().copied(),
+        Allow,
+        REFUSE,
+    )
 }
 
 /// Takes back what only loading takes. Filters add up, so this allows nothing that the first refuses.
