@@ -10,3 +10,5 @@ mod manifest_terms;
 mod readable;
 mod rust;
 mod stock;
+#[cfg(target_os = "linux")]
+mod upgrades;

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use jiff::Timestamp;
 use nocturn_support::lock;
-use nocturn_support::store::{Derived, Format, Store, StoreError};
+use nocturn_support::store::{Derived, Format, Staged, Store, StoreError};
 use serde::{Deserialize, Serialize};
 
 use crate::pattern::{Reading, anchors};
@@ -142,6 +142,17 @@ impl Grants {
 
     /// Removes the grants that `is_meant` picks, and returns those that were stored.
     pub fn revoke(&self, is_meant: impl Fn(&Grant) -> bool) -> Result<Vec<Grant>, StoreError> {
+        let Some((staged, revoked)) = self.stage_revoking(is_meant)? else {
+            return Ok(Vec::new());
+        };
+        staged.publish().map(|()| revoked)
+    }
+
+    /// The same, but the stored ones hold until the result is published. `None` if none is stored.
+    pub fn stage_revoking(
+        &self,
+        is_meant: impl Fn(&Grant) -> bool,
+    ) -> Result<Option<(Staged, Vec<Grant>)>, StoreError> {
         for grants in lock(&self.this_process)
             .values_mut()
             .flat_map(|it| it.0.values_mut())
@@ -151,12 +162,13 @@ impl Grants {
         }
         // With nothing to write, a full disk is no obstacle to removing a plugin.
         if !self.list()?.iter().any(&is_meant) {
-            return Ok(Vec::new());
+            return Ok(None);
         }
-        self.store.update(|file| {
+        let staged = self.store.stage(|file| {
             file.grants.retain(Grant::is_live);
             file.grants.extract_if(.., |grant| is_meant(grant)).collect()
-        })
+        });
+        staged.map(Some)
     }
 
     pub(crate) fn add_for_this_process(&self, grant: Grant, install: Option<InstallId>) {

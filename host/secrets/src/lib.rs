@@ -10,6 +10,6 @@ mod secret;
 mod vault;
 
 pub use credential::{Credential, Withheld};
-pub use scanning::{SHORTEST_SCANNED, Secrets};
+pub use scanning::{MARK, SHORTEST_SCANNED, Secrets};
 pub use secret::{Recipient, Secret, SecretName};
-pub use vault::Vault;
+pub use vault::{SecretEdits, Vault};

@@ -8,6 +8,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, RenameFlags, renameat_with};
+use rustix::io::Errno;
+
+use crate::store;
+
+/// Where a folder waits while its successor takes its place.
+const REPLACED: &str = ".replaced";
 
 /// A folder that is not in its place yet. Dropping it removes it.
 #[derive(Debug)]
@@ -49,17 +55,32 @@ impl Draft {
         file.sync_all()
     }
 
-    /// Puts it in place. A crash leaves the old folder or the new one there, and never neither.
+    /// Puts it in place. A crash leaves the old folder or the new one there, once [`recover`] has run.
     pub fn commit(self) -> io::Result<()> {
         File::open(&self.path)?.sync_all()?;
         if self.destination.symlink_metadata().is_ok() {
-            renameat_with(CWD, &self.path, CWD, &self.destination, RenameFlags::EXCHANGE)?;
-        } else {
-            fs::rename(&self.path, &self.destination)?;
+            match renameat_with(CWD, &self.path, CWD, &self.destination, RenameFlags::EXCHANGE) {
+                Ok(()) => {
+                    return self
+                        .destination
+                        .parent()
+                        .map_or(Ok(()), |parent| File::open(parent)?.sync_all());
+                }
+                // NFS and 9p cannot exchange, so there the folder is missing for a moment.
+                Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => {
+                    fs::rename(&self.destination, cleared(self.destination.with_file_name(REPLACED))?)?;
+                }
+                Err(error) => return Err(error.into()),
+            }
         }
-        self.destination
-            .parent()
-            .map_or(Ok(()), |parent| File::open(parent)?.sync_all())
+        let renamed = store::rename(&self.path, &self.destination);
+        renamed.and(recover(&self.destination))
+    }
+
+    /// Leaves it on the disk for [`put`], and returns its own name and its destination's.
+    pub fn keep(mut self) -> (PathBuf, PathBuf) {
+        let name = |path: &Path| path.file_name().unwrap_or_default().into();
+        (name(&std::mem::take(&mut self.path)), name(&self.destination))
     }
 }
 
@@ -68,6 +89,26 @@ impl Drop for Draft {
         // The next draft clears whatever this leaves.
         let _ = cleared(self.path.clone());
     }
+}
+
+/// Brings back the folder that a [`Draft::commit`] had set aside when it was cut short, or clears it away.
+pub fn recover(destination: &Path) -> io::Result<()> {
+    let replaced = destination.with_file_name(REPLACED);
+    if destination.symlink_metadata().is_err() && replaced.symlink_metadata().is_ok() {
+        return store::rename(&replaced, destination);
+    }
+    cleared(replaced).map(drop)
+}
+
+/// Puts a draft that was kept in the place of what is at `destination`, unless that has been done. It is not atomic.
+pub fn put(draft: &Path, destination: &Path) -> io::Result<()> {
+    if !draft.exists() {
+        return Ok(());
+    }
+    if draft.is_dir() && destination.symlink_metadata().is_ok() {
+        remove(destination)?;
+    }
+    store::rename(draft, destination)
 }
 
 /// Makes a folder for stored files, if it is missing.
@@ -116,11 +157,12 @@ pub fn remove(folder: &Path) -> io::Result<()> {
 }
 
 fn cleared(path: PathBuf) -> io::Result<PathBuf> {
-    match if path.is_file() {
+    let removed = if path.is_file() {
         fs::remove_file(&path)
     } else {
         fs::remove_dir_all(&path)
-    } {
+    };
+    match removed {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
         _ => Ok(path),
     }

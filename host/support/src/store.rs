@@ -96,21 +96,32 @@ impl<T: Format> Store<T> {
 
     /// Reads, changes and writes back, while no other process does.
     pub fn update<R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R, StoreError> {
-        let _lock = lock_beside(&self.path)?;
+        let (staged, result) = self.stage(change)?;
+        staged.publish().map(|()| result)
+    }
+
+    /// The same, but the file stays as it is until the new content is published.
+    pub fn stage<R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<(Staged, R), StoreError> {
+        let lock = lock_beside(&self.path)?;
         let mut content = self.read()?;
         let result = change(&mut content);
-        self.write(content).map(|()| result)
+        let staged = Self::encode(content).and_then(|json| Staged::new(&self.path, &[&json], Some(lock)));
+        Ok((staged.map_err(StoreError::io("write", &self.path))?, result))
     }
 
     /// Replaces the content. The caller holds a lock that keeps other writers away.
     pub fn write(&self, content: T) -> Result<(), StoreError> {
-        serde_json::to_string_pretty(&Versioned {
+        Self::encode(content)
+            .and_then(|json| replace(&self.path, &json))
+            .map_err(StoreError::io("write", &self.path))
+    }
+
+    fn encode(content: T) -> io::Result<Vec<u8>> {
+        let json = serde_json::to_string_pretty(&Versioned {
             version: T::VERSION,
             content,
-        })
-        .map_err(io::Error::from)
-        .and_then(|json| replace(&self.path, (json + "\n").as_bytes()))
-        .map_err(StoreError::io("write", &self.path))
+        })?;
+        Ok((json + "\n").into_bytes())
     }
 }
 
@@ -197,17 +208,43 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// The same, for content that is too large to be joined first.
 pub fn replace_with_parts(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    // The lock makes a fixed name safe, and a fixed name means that crashes cannot pile up drafts.
-    let draft = hidden_sibling(path, "new");
-    let written = private().write(true).truncate(true).open(&draft).and_then(|mut file| {
+    rename(&Staged::new(path, parts, None)?.draft, path)
+}
+
+/// A file's next content, which is on the disk and needs only a rename. Dropping it changes nothing.
+#[derive(Debug)]
+#[must_use = "nothing changes until it is published"]
+pub struct Staged {
+    draft: PathBuf,
+    path: PathBuf,
+    _lock: Option<File>,
+}
+
+impl Staged {
+    /// Writes `parts` beside `path`. `lock` is its [`lock_beside`], unless the caller keeps holding that.
+    pub fn new(path: &Path, parts: &[&[u8]], lock: Option<File>) -> io::Result<Self> {
+        // The lock makes a fixed name safe, and a fixed name means that crashes cannot pile up drafts.
+        let staged = Self {
+            draft: hidden_sibling(path, "new"),
+            path: path.to_owned(),
+            _lock: lock,
+        };
+        let mut file = private().write(true).truncate(true).open(&staged.draft)?;
         parts.iter().try_for_each(|part| file.write_all(part))?;
-        file.sync_all()?;
-        rename(&draft, path)
-    });
-    if written.is_err() {
-        let _ = fs::remove_file(&draft);
+        file.sync_all().map(|()| staged)
     }
-    written
+
+    /// Replaces the file.
+    pub fn publish(self) -> Result<(), StoreError> {
+        rename(&self.draft, &self.path).map_err(StoreError::io("write", &self.path))
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        // There is nothing left to remove once it has been published.
+        let _ = fs::remove_file(&self.draft);
+    }
 }
 
 /// Renames a file within its folder, and syncs that.

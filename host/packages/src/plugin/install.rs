@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use nocturn_gate::{Caller, Grant};
+use nocturn_secrets::SecretEdits;
 use nocturn_support::folder::Draft;
 use nocturn_support::store::{Store, StoreError};
 use nocturn_tool::{Name, ToolError};
@@ -12,7 +13,7 @@ use nocturn_tool::{Name, ToolError};
 use super::registry::{PIN, Pin, SKILL};
 use super::{Package, Permissions, Use};
 use crate::Installer;
-use crate::installer::{Change, Files, SecretChange};
+use crate::installer::{Drafts, Revocation};
 use crate::plugin::CredentialSpec;
 use crate::skill::{Found, SkillName, SourceFolder};
 
@@ -78,28 +79,22 @@ impl Installation {
         self.previous = installer.plugins.pin(name)?.map(|pin| pin.permissions);
         let home = &installer.plugins.home(name);
         let held = installer.plugins.credentials_of(name);
-        let claims = |all: &[CredentialSpec]| all.iter().map(|it| it.of_plugin(name)).collect();
+        let claims = |all: &[CredentialSpec]| Vec::from_iter(all.iter().map(|it| it.of_plugin(name)));
         let secrets = if held == self.permissions.credentials {
-            SecretChange::None
+            SecretEdits::default()
         } else {
-            SecretChange::Rebind {
-                prefix: CredentialSpec::prefix_of(name),
-                old: claims(&held),
-                new: claims(&self.permissions.credentials),
-            }
+            let prefix = CredentialSpec::prefix_of(name);
+            installer
+                .vault
+                .edits_to_rebind(&prefix, &claims(&held), &claims(&self.permissions.credentials))?
         };
         let skill = self.skill.as_ref().map(|skill| &skill.document.name);
-        let revoked = revoked(installer, name, self.keeps_grants(), skill);
-        installer.commit(Change {
-            home,
-            files: Files::Put(self.draft(home)?),
-            revoked,
-            secrets,
-        })
+        let callers = revoked(installer, name, self.keeps_grants(), skill);
+        installer.install(home, self.draft(home)?, Revocation { callers, secrets })
     }
 
     /// Its whole folder or, if its files are in place, only its pin and its skill.
-    fn draft(&self, home: &Path) -> Result<Vec<Draft>, StoreError> {
+    fn draft(&self, home: &Path) -> Result<Drafts, StoreError> {
         let failed = StoreError::io("write", home);
         let pin = Pin {
             link: self.link.clone(),
@@ -118,7 +113,7 @@ impl Installation {
                 .map(|skill| skill.draft(&home.join(SKILL)))
                 .transpose()
                 .map_err(failed)?;
-            return Ok([draft].into_iter().chain(skill).collect());
+            return Ok(Drafts::Entries([draft].into_iter().chain(skill).collect()));
         }
         let draft = Draft::new(home).map_err(failed)?;
         if self.link.is_none() {
@@ -129,7 +124,7 @@ impl Installation {
             .try_for_each(|skill| skill.contents.copy(&draft, SKILL.as_ref()))
             .map_err(failed)?;
         Store::new(draft.path().join(PIN)).write(pin)?;
-        Ok(vec![draft])
+        Ok(Drafts::Whole(draft))
     }
 
     /// Whether it replaces a plugin, and asks for nothing more than that one had.
@@ -144,16 +139,13 @@ impl Installation {
 pub fn remove(installer: &Installer, name: &str) -> Result<Vec<Grant>, ToolError> {
     let _lock = installer.lock_plugins()?;
     let name = installer.plugins.existing(name)?;
-    let may_exist = !installer.plugins.credentials_of(&name).is_empty();
-    installer.commit(Change {
-        home: &installer.plugins.home(&name),
-        files: Files::Remove,
-        revoked: revoked(installer, &name, false, None),
-        secrets: SecretChange::Remove {
-            prefix: CredentialSpec::prefix_of(&name),
-            may_exist,
-        },
-    })
+    let secrets = match installer.vault.edits_to_remove(&CredentialSpec::prefix_of(&name)) {
+        // A vault that cannot be opened need not keep a plugin that never had a credential.
+        Err(_) if installer.plugins.credentials_of(&name).is_empty() => SecretEdits::default(),
+        edits => edits?,
+    };
+    let callers = revoked(installer, &name, false, None);
+    installer.remove(&installer.plugins.home(&name), &Revocation { callers, secrets })
 }
 
 /// The plugin unless it `keeps_own` grants, the skill that it had, and the one that it brings now.

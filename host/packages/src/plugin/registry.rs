@@ -17,6 +17,7 @@ use nocturn_tool::{Name, Tool, ToolError, ToolSource};
 use serde::{Deserialize, Serialize};
 
 use super::{CredentialSpec, Package, Permissions, Plugin};
+use crate::installer::ensure_finished;
 use crate::skill::SkillName;
 
 pub(super) const PIN: &str = "installed.json";
@@ -214,6 +215,7 @@ impl Registry {
         let folder = link.unwrap_or(&home);
         sources.push(stamped(folder));
         let package = Package::read_installed(folder)?;
+        ensure_finished(&home)?;
         sources.extend([package.document.path(), &package.code_path].map(stamped));
 
         let flag = if link.is_some() { "--link " } else { "" };

@@ -1,12 +1,11 @@
 //! Installing and removing skills. Grants belong to the skill that they were given to, and never pass to a namesake.
 
 use nocturn_gate::{Caller, Grant};
-use nocturn_support::store::lock_beside;
 use nocturn_tool::ToolError;
 
 use super::{Found, SkillName};
 use crate::Installer;
-use crate::installer::{Change, Files, SecretChange};
+use crate::installer::{Drafts, Revocation};
 
 /// What became of one skill.
 #[derive(Debug, PartialEq, Eq)]
@@ -25,7 +24,7 @@ pub fn install(
     skills: &[Found],
     mut report: impl FnMut(&Found, Outcome),
 ) -> Result<Vec<Grant>, ToolError> {
-    let _lock = lock_beside(&installer.skills.folder)?;
+    let _lock = installer.lock(&installer.skills.folder)?;
     let mut dropped = Vec::new();
     for skill in skills {
         let name = &skill.document.name;
@@ -34,9 +33,10 @@ pub fn install(
         } else {
             Outcome::Installed
         };
-        match skill.draft(&installer.skills.home(name)) {
+        let home = installer.skills.home(name);
+        match skill.draft(&home) {
             Ok(draft) => {
-                dropped.extend(commit(installer, name, Files::Put(vec![draft]))?);
+                dropped.extend(installer.install(&home, Drafts::Whole(draft), revocation(name))?);
                 report(skill, outcome);
             }
             Err(error) => report(skill, Outcome::Failed(format!("it cannot be copied: {error}"))),
@@ -47,16 +47,14 @@ pub fn install(
 
 /// Removes one of the user's own skills, and returns the grants that went with it.
 pub fn remove(installer: &Installer, name: &str) -> Result<Vec<Grant>, ToolError> {
-    let _lock = lock_beside(&installer.skills.folder)?;
-    commit(installer, &installer.skills.own(name)?, Files::Remove)
+    let _lock = installer.lock(&installer.skills.folder)?;
+    let name = installer.skills.own(name)?;
+    installer.remove(&installer.skills.home(&name), &revocation(&name))
 }
 
-fn commit(installer: &Installer, name: &SkillName, files: Files) -> Result<Vec<Grant>, ToolError> {
-    let revoked = vec![Caller::Skill(name.to_string())];
-    installer.commit(Change {
-        home: &installer.skills.home(name),
-        files,
-        revoked,
-        secrets: SecretChange::None,
-    })
+fn revocation(name: &SkillName) -> Revocation {
+    Revocation {
+        callers: vec![Caller::Skill(name.to_string())],
+        ..Revocation::default()
+    }
 }

@@ -18,7 +18,7 @@ use crate::plugin::{Permissions, Registry};
 /// A workspace's skills.
 #[derive(Debug)]
 pub struct Library {
-    pub(super) folder: PathBuf,
+    pub(crate) folder: PathBuf,
     plugins: Arc<Registry>,
 }
 

@@ -12,6 +12,7 @@ use nocturn_tool::{Cage, Code, ToolError};
 use nocturn_tools::Terms;
 
 use super::{FILE_NAME, SkillName};
+use crate::installer::ensure_finished;
 use crate::plugin::Permissions;
 use crate::skill::Library;
 
@@ -53,6 +54,7 @@ impl SkillScript {
         }
         let code = read(&skill.folder.join(path))
             .map_err(|reason| ToolError::usage(format!("cannot run {path}: {reason}")))?;
+        ensure_finished(&skill.folder)?;
         let Permissions {
             uses: mut cage,
             hosts,

@@ -11,7 +11,8 @@ use scanner::Scanner;
 
 use crate::Secret;
 
-const MARK: &str = "[redacted]";
+/// What stands in place of a secret.
+pub const MARK: &str = "[redacted]";
 
 /// A set of secrets, ready to be searched for.
 #[derive(Default)]

@@ -4,22 +4,32 @@ mod cipher;
 mod master;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use cipher::{Key, Sealed};
+use nocturn_gate::HostPattern;
 use nocturn_support::lock;
-use nocturn_support::store::{Stamp, lock_beside, replace};
+use nocturn_support::store::{Staged, Stamp, lock_beside};
 use nocturn_support::text::suggestion;
 use nocturn_tool::{Code, ToolError};
+use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use crate::{Credential, Recipient, Secret, SecretName, Secrets};
 
 const LONGEST_VALUE: usize = 16 << 10;
 const RESET_ADVICE: &str = "if you cannot restore it, move the vault away and set its secrets again";
+
+/// What an install or a removal does to secrets, by name. Making the edits twice is the same as making them once.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SecretEdits {
+    removed: Vec<String>,
+    bound: BTreeMap<String, HostPattern>,
+}
 
 /// A workspace's vault.
 pub struct Vault {
@@ -109,51 +119,78 @@ impl Vault {
         Err(Code::NotFound.because(format!("there is no secret named {name}{meant}")))
     }
 
-    /// Makes the secrets whose names start with `prefix` fit an install that takes their owner from `old` to `new`.
+    /// The edits that make the secrets whose names start with `prefix` fit an install which takes their owner from `old`
+    /// to `new`.
     ///
     /// A secret that was set ahead of its credential is bound now. A bound one stays only if it is in both.
-    pub fn rebind(&self, prefix: &str, old: &[Credential], new: &[Credential]) -> Result<(), ToolError> {
-        self.retain_under(prefix, |secret| {
-            let recipient =
-                |all: &[Credential]| Some(all.iter().find(|it| it.secret == secret.name)?.recipient.clone());
-            let new = recipient(new);
-            if secret.recipient().is_some() {
-                return secret.recipient() == new && recipient(old) == new;
+    pub fn edits_to_rebind(
+        &self,
+        prefix: &str,
+        old: &[Credential],
+        new: &[Credential],
+    ) -> Result<SecretEdits, ToolError> {
+        let mut edits = SecretEdits::default();
+        for secret in self.open()?.all.iter().filter(|secret| secret.name.starts_with(prefix)) {
+            let [old, new] =
+                [old, new].map(|all| Some(all.iter().find(|it| it.secret == secret.name)?.recipient.clone()));
+            match (secret.recipient(), new) {
+                (None, Some(Recipient::Host(host))) => drop(edits.bound.insert(secret.name.clone(), host)),
+                (Some(own), new) if new.as_ref() != Some(&own) || old != new => edits.removed.push(secret.name.clone()),
+                _ => {}
             }
-            *secret = Secret::new(secret.name.clone(), secret.value.clone(), new);
+        }
+        Ok(edits)
+    }
+
+    /// The edits that remove the secrets whose names start with `prefix`.
+    pub fn edits_to_remove(&self, prefix: &str) -> Result<SecretEdits, ToolError> {
+        let names = self.list()?.into_iter().map(|(name, _)| name);
+        Ok(SecretEdits {
+            removed: names.filter(|name| name.starts_with(prefix)).collect(),
+            ..SecretEdits::default()
+        })
+    }
+
+    /// The vault with `edits` made, ready to be published. `None` if there are none.
+    pub fn stage_edits(&self, edits: &SecretEdits) -> Result<Option<Staged>, ToolError> {
+        if edits.removed.is_empty() && edits.bound.is_empty() {
+            return Ok(None);
+        }
+        self.stage(|all| {
+            all.retain(|secret| !edits.removed.contains(&secret.name));
+            for secret in all {
+                if let Some(host) = edits.bound.get(&secret.name) {
+                    *secret = Secret::new(
+                        secret.name.clone(),
+                        secret.value.clone(),
+                        Some(Recipient::Host(host.clone())),
+                    );
+                }
+            }
             true
         })
     }
 
-    /// Removes the secrets whose names start with `prefix`.
-    pub fn remove_under(&self, prefix: &str) -> Result<(), ToolError> {
-        self.retain_under(prefix, |_| false)
-    }
-
-    fn retain_under(&self, prefix: &str, mut keep: impl FnMut(&mut Secret) -> bool) -> Result<(), ToolError> {
-        self.update(|all| {
-            let has_any = all.iter().any(|secret| secret.name.starts_with(prefix));
-            all.retain_mut(|secret| !secret.name.starts_with(prefix) || keep(secret));
-            has_any
-        })
-        .map(drop)
-    }
-
     /// Reads, changes and writes back, while no other process does. `change` says whether it changed anything.
     fn update(&self, change: impl FnOnce(&mut Vec<Secret>) -> bool) -> Result<bool, ToolError> {
-        let _lock = lock_beside(&self.path)?;
+        Ok(self.stage(change)?.map(Staged::publish).transpose()?.is_some())
+    }
+
+    fn stage(&self, change: impl FnOnce(&mut Vec<Secret>) -> bool) -> Result<Option<Staged>, ToolError> {
+        let file_lock = lock_beside(&self.path)?;
         let mut key = lock(&self.key);
         let mut all = self.read(&mut key)?;
         if !change(&mut all) {
-            return Ok(false);
+            return Ok(None);
         }
         all.sort_by(|a, b| a.name.cmp(&b.name));
-        let mut write = || {
+        let write = || {
             let content = Zeroizing::new(serde_json::to_vec(&all).map_err(|error| error.to_string())?);
             let found = key.take().map_or_else(Key::generate, Ok)?;
-            replace(&self.path, &key.insert(found).seal(&content)?).map_err(|error| error.to_string())
+            Staged::new(&self.path, &[&key.insert(found).seal(&content)?], Some(file_lock))
+                .map_err(|error| error.to_string())
         };
-        write().map(|()| true).map_err(|reason| self.failed("write", &reason))
+        write().map(Some).map_err(|reason| self.failed("write", &reason))
     }
 
     /// What the file holds. Afterwards `key` is the file's, or `None` if there is no file.
