@@ -26,7 +26,7 @@ fn a_key_from_the_vault_or_the_environment_reaches_no_guest_transcript_or_termin
         let run = |args: &[&str]| stage.nocturn(args).env("THE_KEY", KEY).run();
         let outcome = run(&["chat", "-p", &format!("mine is {KEY}")]);
         assert_has(&outcome.fails(1, "401").stderr, "Unauthorized: [redacted]");
-        assert_eq!(stage.told("tool"), ["KEY=[redacted]", "10 undefined\n"]);
+        assert_eq!(stage.told("tool"), ["KEY=[redacted]", "19 undefined\n"]);
         for request in stage.server.requests() {
             assert_eq!(request.headers["authorization"], format!("Bearer {KEY}"));
             assert!(!String::from_utf8_lossy(&request.body).contains(KEY));
@@ -96,4 +96,36 @@ fn a_secret_that_is_stored_after_it_was_said_is_not_sent_again() {
     stage.nocturn(&["secret", "set", "mine"]).stdin(KEY).run().ok();
     assert_eq!(stage.run(&["chat", "-c", "-p", "again"]).ok(), "[redacted]\n");
     assert!(!stage.asked()[1].to_string().contains(KEY));
+}
+
+#[test]
+fn the_variable_that_holds_a_key_reaches_no_child_process() {
+    let scratch = Scratch::new();
+    let dump = scratch.write(
+        "bin/cargo",
+        format!("#!/bin/sh\nenv > {}\n", scratch.path("seen").display()),
+    );
+    std::fs::set_permissions(&dump, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let table =
+        |name: &str, variable: &str| format!("[{name}]\nurl = 'https://a.test'\nname = 'm'\nkey_env = '{variable}'\n");
+    let notify = format!("[notify]\ncommand = ['/bin/sh', {:?}]", dump.display().to_string());
+    scratch.configure(&[table("model", "KEY_A"), table("embeddings", "KEY_B"), notify].concat());
+    scratch.plugin("p", "", "() => 1");
+    scratch.write("p/Cargo.toml", "");
+    let path = format!("{}:/usr/bin:/bin", scratch.path("bin").display());
+    for args in [
+        &["call", "notify", "--arg", "message=hi"][..],
+        &["plugin", "build", "p"],
+        &["doctor"],
+    ] {
+        let command = scratch
+            .nocturn(args)
+            .env("PATH", &path)
+            .env("RUSTC", &dump)
+            .env("OTHER", "kept");
+        let _ = command.env("KEY_A", KEY).env("KEY_B", KEY).run();
+        let seen = scratch.read("seen");
+        assert!(seen.contains("OTHER=kept") && !seen.contains(KEY), "{args:?}: {seen}");
+        std::fs::remove_file(scratch.path("seen")).unwrap();
+    }
 }

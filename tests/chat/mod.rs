@@ -4,6 +4,7 @@ mod adapter;
 mod agents;
 mod keys;
 mod prompt;
+mod redaction;
 mod stored;
 mod turns;
 mod typed;

@@ -50,6 +50,7 @@ impl Context {
             terms: call.role.terms.clone(),
             slot: None,
             wakes: None,
+            hides_secrets: false,
         };
         if let Some(Background { question_lock, slot }) = call.background.clone() {
             authority.call.ask_under(question_lock);

@@ -14,6 +14,7 @@ mod memory;
 mod net;
 mod notify;
 
+mod redacted;
 mod reminder;
 
 mod skill_read;

@@ -21,6 +21,7 @@ pub(super) struct InChat {
 impl Interceptor for InChat {
     fn before_call(&self, call: &Call<'_>, Context { authority, .. }: &mut Context) {
         authority.wakes = Some(self.wakes.clone());
+        authority.hides_secrets = true;
         let args = authority
             .world
             .secrets

@@ -20,7 +20,7 @@ pub trait Transcript: Send {
     /// Its messages, oldest first.
     fn messages(&self) -> &[Message];
 
-    /// Adds one for good. What is kept may be redacted, and the turn goes on from what is kept.
+    /// Adds one for good. What is kept may be redacted, and the model is sent what is kept.
     fn add(&mut self, message: Message) -> Result<(), ToolError>;
 }
 
@@ -71,6 +71,8 @@ impl Turn<'_> {
         }
         for _ in 0..self.budget.steps.get() {
             let reply = self.ask(transcript.messages(), &tools, &mut history).await?;
+            // What is kept may be redacted, and what runs is what the model wrote.
+            let calls = reply.calls.clone();
             transcript.add(Message::Assistant(reply))?;
             if let Some(Message::Assistant(reply)) = transcript.messages().last()
                 && reply.calls.is_empty()
@@ -80,7 +82,7 @@ impl Turn<'_> {
             // One at a time, so that effects and questions come in the order that the model wrote them.
             for ToolCall {
                 id, name, arguments, ..
-            } in unanswered(transcript.messages())
+            } in calls
             {
                 let text = self
                     .tools
