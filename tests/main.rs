@@ -34,6 +34,7 @@ mod javascript;
 mod knowledge;
 mod layers;
 mod library;
+mod linked_rules;
 mod lookups;
 mod manifests;
 mod manual;

@@ -88,6 +88,8 @@ impl Builder {
     }
 
     /// Sends each line that a plugin logs to `log`, after the plugin's name. The line is not escaped.
+    ///
+    /// Warnings about the workspace itself, such as a rule that cannot mean what it seems to, come under `nocturn`.
     pub fn on_log(mut self, log: impl Fn(&str, &str) + Send + Sync + 'static) -> Self {
         self.logs = Logs(Box::new(log));
         self
@@ -154,6 +156,10 @@ impl Builder {
             }
         }
         let inner = nocturn_workspace::Workspace::open(&self.folder, self.options).map_err(Error)?;
+        inner
+            .warnings()
+            .iter()
+            .for_each(|warning| self.logs.0("nocturn", warning));
         Ok(Workspace {
             inner,
             approver: self.approver,

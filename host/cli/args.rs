@@ -192,6 +192,7 @@ impl Global {
         let folder = self.workspace.clone().or_else(nocturn_support::layout::default_folder);
         let folder = folder.ok_or_else(|| Stop::usage("you have no home folder; name a workspace with --workspace"))?;
         let workspace = Workspace::open(&folder, options)?;
+        workspace.warnings().iter().for_each(|warning| terminal::warn(warning));
         if let Some(recovery) = workspace.recovery() {
             terminal::warn(recovery.as_ref().unwrap_or_else(|error| &error.message));
         }

@@ -68,6 +68,9 @@ pub fn run(command: Command, global: &Global) -> Result<(), Stop> {
             return list(all, global.json);
         }
         Command::Add { which, expires } => {
+            workspace
+                .warning_about(&which.pattern)
+                .inspect(|warning| terminal::warn(warning));
             let expires = expires
                 .map(|span| Timestamp::now().checked_add(span.0))
                 .transpose()

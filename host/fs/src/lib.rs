@@ -13,6 +13,7 @@ mod overlay;
 mod reader;
 mod resolve;
 mod root;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod transition;

@@ -88,6 +88,14 @@ impl Reader {
         Ok(entries.map(move |entry| entry.map_err(failed)))
     }
 
+    /// The same root, without its overlay.
+    pub(crate) fn on_disk(&self) -> Self {
+        Self {
+            root: Root::on(self.root.disk.clone()),
+            permit: self.permit.clone(),
+        }
+    }
+
     /// What `path` points at, if it is a symlink.
     pub(crate) fn read_link(&self, path: &RelativePath) -> Option<PathBuf> {
         self.root.system.read_link(self.checked(path).ok()?)

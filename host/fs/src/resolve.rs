@@ -24,6 +24,16 @@ pub enum Last {
 impl Reader {
     /// Resolves `.`, `..` and symlinks as the kernel would. Parts that do not exist yet are taken as written.
     pub fn resolve(&self, written: &str, last: Last) -> Result<RelativePath, ToolError> {
+        self.resolve_noting(written, last, &mut |_, _| {})
+    }
+
+    /// The same. `on_link` gets each symlink that is followed, and the parts that come after it, last first.
+    pub(crate) fn resolve_noting(
+        &self,
+        written: &str,
+        last: Last,
+        on_link: &mut dyn FnMut(&RelativePath, &[String]),
+    ) -> Result<RelativePath, ToolError> {
         let invalid =
             |why: &str| Code::InvalidArgs.because(format!("the path `{}` {why}", escape_line(&clip(written, 200))));
         if written.len() > LONGEST_PATH {
@@ -53,6 +63,7 @@ impl Reader {
             if symlinks > MOST_SYMLINKS {
                 return Err(invalid("goes round a loop of symlinks"));
             }
+            on_link(&next, &pending);
             let mut target = link.as_path();
             if target.is_absolute() {
                 let inside = target.strip_prefix::<&Path>(&self.root().disk.location);
@@ -64,15 +75,6 @@ impl Reader {
                     .to_str()
                     .ok_or_else(|| invalid("leads to a name that is not UTF-8"))?,
             ));
-        }
-        Ok(path)
-    }
-
-    /// Resolves the path of something that is to be changed, which the root itself cannot be.
-    pub fn resolve_entry(&self, written: &str, last: Last) -> Result<RelativePath, ToolError> {
-        let path = self.resolve(written, last)?;
-        if path.is_root() {
-            return Err(Code::InvalidArgs.because("the path names the root, which cannot be changed"));
         }
         Ok(path)
     }

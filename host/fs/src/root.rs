@@ -4,12 +4,13 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use nocturn_gate::{MoveTarget, Permit, RelativePath, RootId, WriteTarget};
+use nocturn_gate::{MoveTarget, Permit, RootId, WriteTarget};
 use nocturn_tool::ToolError;
 
 use crate::disk::Disk;
 use crate::error::failed;
 use crate::overlay::Overlay;
+use crate::targets::LinkScan;
 use crate::{FileSystem, Pack, Reader, Transition};
 
 /// A folder, held open.
@@ -18,16 +19,21 @@ pub struct Root {
     pub(crate) disk: Disk,
     /// The disk itself, or an overlay on it.
     pub(crate) system: Arc<dyn FileSystem>,
+    pub(crate) last_scan: Arc<Mutex<Option<LinkScan>>>,
 }
 
 impl Root {
     /// Opens a folder that the user named. The gate knows it as `id`.
     pub fn open_ambient(folder: &Path, id: RootId) -> io::Result<Self> {
-        let disk = Disk::open_ambient(folder, id)?;
-        Ok(Self {
+        Disk::open_ambient(folder, id).map(Self::on)
+    }
+
+    pub(crate) fn on(disk: Disk) -> Self {
+        Self {
             system: Arc::new(disk.clone()),
             disk,
-        })
+            last_scan: Arc::default(),
+        }
     }
 
     /// The same, for a folder that is made if it is missing.
@@ -41,6 +47,7 @@ impl Root {
         Self {
             disk: self.disk.clone(),
             system: Arc::new(Mutex::new(Overlay::over(self.disk.clone()))),
+            last_scan: self.last_scan.clone(),
         }
     }
 
@@ -52,14 +59,6 @@ impl Root {
     /// What the gate knows it as.
     pub fn id(&self) -> &RootId {
         &self.disk.id
-    }
-
-    /// What to ask the gate for, in order to change `path`.
-    pub fn target(&self, path: RelativePath) -> WriteTarget {
-        WriteTarget {
-            root: self.id().clone(),
-            path,
-        }
     }
 
     /// Replaces a file in one step, keeping its mode.

@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nocturn_gate::{AuditLog, Call, Caller, Gate, Grants, Nobody, Policy, RelativePath, RootId};
+use nocturn_gate::{AuditLog, Call, Caller, Gate, Grants, Nobody, Policy, RelativePath, RootId, WriteTarget};
 
 use super::*;
 
@@ -17,6 +17,14 @@ pub(crate) fn call(folder: &Path) -> Call {
         .call(&Arc::new(Caller::Direct.into()), "a_tool", None)
 }
 
+fn target(root: &Root, name: &str) -> WriteTarget {
+    WriteTarget {
+        root: root.id().clone(),
+        path: path(name),
+        aliases: Default::default(),
+    }
+}
+
 fn path(text: &str) -> RelativePath {
     text.parse().unwrap()
 }
@@ -28,7 +36,7 @@ async fn a_permit_works_only_under_the_root_that_it_names() {
     let [own, other] =
         ["own", "other"].map(|name| Root::create_ambient(&folder.path().join(name), RootId::named(name)).unwrap());
     std::fs::write(folder.path().join("other/a"), "kept").unwrap();
-    let permit = call.check(own.target(path("a"))).await.unwrap();
+    let permit = call.check(target(&own, "a")).await.unwrap();
     own.replace(&permit, b"new").unwrap();
     assert_eq!(
         Reader::new(&own, call.permit_reading(own.id()))
@@ -60,7 +68,7 @@ async fn a_transition_is_performed_only_if_the_permit_covers_all_of_it() {
         .unwrap()
         .overlaid();
     for name in ["out/a", "b"] {
-        root.replace(&call.check(root.target(path(name))).await.unwrap(), b"x")
+        root.replace(&call.check(target(&root, name)).await.unwrap(), b"x")
             .unwrap();
     }
     let mut pack = Pack::default();
@@ -69,7 +77,7 @@ async fn a_transition_is_performed_only_if_the_permit_covers_all_of_it() {
         let permit = call.check_undo(
             names
                 .iter()
-                .map(|name| RootId::named(root).change(path(name)))
+                .map(|name| RootId::named(root).change(path(name), Default::default()))
                 .collect(),
         );
         transition.perform(folder.path(), &pack, &permit.unwrap())

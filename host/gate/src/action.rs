@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Endpoint, RelativePath};
+use crate::{Aliases, Endpoint, RelativePath};
 
 /// A family of effects that share one kind of target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -64,6 +64,8 @@ pub struct FileTarget {
     pub root: Arc<str>,
     /// The path that really changes, after symlinks.
     pub path: RelativePath,
+    /// Its other names, which only a deny or an ask reads.
+    pub aliases: Aliases,
 }
 
 /// A tool of an MCP server that a caller wants to call.
@@ -83,7 +85,7 @@ pub enum Action {
     /// Changing a file.
     File(FileTarget),
     /// Changing a memory note.
-    Memory(RelativePath),
+    Memory(FileTarget),
     /// Notifying the user.
     Notify,
     /// Reminding the user.
@@ -146,9 +148,20 @@ impl Action {
         }
     }
 
+    /// The file or the note that it changes.
+    pub(crate) fn file(&self) -> Option<&FileTarget> {
+        if let Self::File(file) | Self::Memory(file) = self {
+            Some(file)
+        } else {
+            None
+        }
+    }
+
     pub(crate) fn path(&self) -> Option<&RelativePath> {
         match self {
-            Self::File(FileTarget { path, .. }) | Self::Memory(path) | Self::Mcp(McpTarget { path, .. }) => Some(path),
+            Self::File(FileTarget { path, .. })
+            | Self::Memory(FileTarget { path, .. })
+            | Self::Mcp(McpTarget { path, .. }) => Some(path),
             Self::Net(_) | Self::Notify | Self::Remind => None,
         }
     }

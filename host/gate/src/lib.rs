@@ -11,6 +11,7 @@ mod endpoint;
 mod gate;
 mod grants;
 mod install_id;
+mod links;
 mod path;
 mod pattern;
 mod permit;
@@ -24,8 +25,9 @@ pub use endpoint::{Endpoint, Host, is_private};
 pub use gate::{Batch, Call, Deferred, Denial, Gate, LogFull, Principal, Run};
 pub use grants::{Grant, Grants};
 pub use install_id::InstallId;
+pub use links::{Aliases, Links, PathRule};
 pub use path::RelativePath;
-pub use pattern::{HostPattern, PathPattern, Pattern};
+pub use pattern::{EntryKind, HostPattern, PathPattern, Pattern};
 pub use permit::{Checked, MoveTarget, Permit, Read, ReadTarget, RootId, Subtree, Write, WriteTarget};
 pub use policy::Policy;
 

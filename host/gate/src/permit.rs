@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::{Action, FileTarget, RelativePath, Target};
+use crate::{Action, Aliases, FileTarget, Links, RelativePath, Target};
 
 /// Proof that the gate allowed `T`. Code with an effect takes one and reads its target from it, so it can neither
 /// skip the check nor act on something other than what was checked.
@@ -51,13 +51,16 @@ impl RootId {
     }
 
     /// The action of changing `path` under it.
-    pub fn change(&self, path: RelativePath) -> Action {
-        match self {
-            Self::Files(root) => Action::File(FileTarget {
-                root: root.clone(),
-                path,
-            }),
-            Self::Memory => Action::Memory(path),
+    pub fn change(&self, path: RelativePath, aliases: Aliases) -> Action {
+        let file = FileTarget {
+            root: self.name().into(),
+            path,
+            aliases,
+        };
+        if *self == Self::Memory {
+            Action::Memory(file)
+        } else {
+            Action::File(file)
         }
     }
 
@@ -90,11 +93,13 @@ pub struct WriteTarget {
     pub root: RootId,
     /// The path that really changes, after symlinks.
     pub path: RelativePath,
+    /// Its other names.
+    pub aliases: Aliases,
 }
 
 impl Target for WriteTarget {
     fn action(&self) -> Action {
-        self.root.change(self.path.clone())
+        self.root.change(self.path.clone(), self.aliases.clone())
     }
 }
 
@@ -109,6 +114,8 @@ pub struct MoveTarget {
     pub to: RelativePath,
     /// All that is at `from`.
     pub subtree: Subtree,
+    /// What gives other names to the paths at either end.
+    pub links: Vec<Arc<Links>>,
 }
 
 /// A path, and everything below it.

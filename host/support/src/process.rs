@@ -2,12 +2,24 @@
 
 #![expect(clippy::disallowed_types, reason = "it starts every process")]
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::ops::{Deref, DerefMut};
+use std::sync::Mutex;
+
+use crate::lock;
 
 /// The variable that holds the vault's passphrase, which no child inherits.
 pub const PASSPHRASE: &str = "NOCTURN_MASTER_PASSPHRASE";
 const BASIC: [&str; 8] = ["HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "TMPDIR", "TZ", "USER"];
+
+/// The other variables that hold a secret. It is global because the environment is.
+static WITHHELD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// Keeps a variable that holds a secret from every child that is started from now on.
+pub fn withhold(variable: &str) {
+    lock(&WITHHELD).insert(variable.to_owned());
+}
 
 /// What a child gets of this process's environment.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +46,9 @@ impl Command {
             Inherit::Basics => command.env_clear().envs(basics),
             Inherit::AllButSecrets => command.env_remove(PASSPHRASE),
         };
+        for variable in &*lock(&WITHHELD) {
+            command.env_remove(variable);
+        }
         command.kill_on_drop(true);
         Self(command)
     }

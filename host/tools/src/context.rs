@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use nocturn_fs::{Reader, Root};
-use nocturn_gate::Call;
+use nocturn_fs::{Last, Reader, Root};
+use nocturn_gate::{Call, WriteTarget};
 use nocturn_knowledge::{Knowledge, Memory};
 use nocturn_net::{Attachment, Network, RequestSlot, Requester, SettableHeader};
 use nocturn_notices::{Notifier, Reminders};
-use nocturn_secrets::Vault;
+use nocturn_secrets::{Secrets, Vault};
+use nocturn_tool::ToolError;
 
 use crate::{Recogniser, SkillFolders, WakeScheduler};
 
@@ -47,6 +48,8 @@ pub struct Context {
     pub slot: Option<Arc<RequestSlot>>,
     /// The chat that it is a part of.
     pub wakes: Option<Arc<dyn WakeScheduler>>,
+    /// Whether a model is behind it that is shown a mark in place of each secret.
+    pub hides_secrets: bool,
 }
 
 /// What differs from one caller to the next, besides the cage and the gate's answers.
@@ -75,6 +78,24 @@ impl Context {
     /// The way to look into `root`.
     pub(crate) fn reader(&self, root: &Root) -> Reader {
         Reader::new(root, self.call.permit_reading(root.id()))
+    }
+
+    /// What to put to the gate in order to write or remove the path that a guest wrote.
+    pub(crate) async fn write_target(
+        &self,
+        reader: &Reader,
+        written: String,
+        last: Last,
+    ) -> Result<WriteTarget, ToolError> {
+        let rules = self.call.path_rules(reader.root().id());
+        reader
+            .run(move |reader, _| reader.write_target(&written, last, &rules))
+            .await
+    }
+
+    /// The secrets, if its caller is a model that is shown a mark in their place, or that model's script.
+    pub(crate) fn hidden_secrets(&self) -> Result<Option<Arc<Secrets>>, ToolError> {
+        self.hides_secrets.then(|| self.world.secrets.open()).transpose()
     }
 
     /// The way to look into the root of the file tools.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use nocturn_assistant::{Assistant, ModelSettings};
-use nocturn_gate::{AuditLog, Gate, Grants};
+use nocturn_gate::{AuditLog, Gate, Grants, Pattern};
 use nocturn_knowledge::{Knowledge, Memory};
 use nocturn_mcp_client::Servers;
 use nocturn_model::{Provider, ProviderSettings};
@@ -16,13 +16,13 @@ use nocturn_packages::skill::{Library, SkillLoad};
 use nocturn_runtime::{Context, RemoteTools, Runtime, RuntimeParts};
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_secrets::{Credential, Recipient, SecretName, Vault};
-use nocturn_support::layout;
+use nocturn_support::{layout, process};
 use nocturn_tool::{ToolError, ToolSet};
 use nocturn_tools::World;
 
 use crate::Options;
 use crate::config::Config;
-use crate::mount::open_root;
+use crate::mount::{kind_at, open_root};
 
 /// An open workspace.
 pub struct Workspace {
@@ -32,6 +32,7 @@ pub struct Workspace {
     /// The keys of `[model]` and `[embeddings]`.
     model_keys: Vec<Credential>,
     recovery: Option<Result<String, ToolError>>,
+    warnings: Vec<String>,
 }
 
 impl Workspace {
@@ -49,11 +50,17 @@ impl Workspace {
         let model = config.model.map(ModelSettings::split);
 
         let providers = model.iter().map(|(model, _)| model).chain(&config.embeddings);
+        providers
+            .clone()
+            .flat_map(|it| &it.key_env)
+            .for_each(|variable| process::withhold(variable));
         let borrowed_keys = providers.filter_map(ProviderSettings::key_from_environment).collect();
         let vault = Arc::new(Vault::new(folder.join("vault.enc"), borrowed_keys));
+        let policy = config.gate.with_flags(options.allow, options.deny);
+        let mut warnings = policy.warnings(&|path| kind_at(&folder.join(files.id().name()).join(path)));
         let censor = vault.clone();
         let gate = Gate::new(
-            config.gate.with_flags(options.allow, options.deny),
+            policy,
             Grants::new(folder.join("grants.json")),
             AuditLog::new(folder.join("audit.jsonl")).censored(move |text| censor.censor(text)),
         );
@@ -121,17 +128,20 @@ impl Workspace {
             skills: skills.clone(),
             servers: servers.clone(),
         };
+        let installer = Installer {
+            workspace: folder,
+            gate,
+            vault,
+            plugins,
+            skills,
+            servers,
+        };
+        warnings.extend(installer.recover().err().map(|error| error.message));
         Ok(Arc::new(Self {
+            warnings,
             recovery: runtime.recover(),
             runtime,
-            installer: Installer {
-                workspace: folder,
-                gate,
-                vault,
-                plugins,
-                skills,
-                servers,
-            },
+            installer,
             assistant: Arc::new(assistant),
             model_keys,
         }))
@@ -157,6 +167,16 @@ impl Workspace {
     /// What opening it did, or could not do, about a change that a crash had cut short, in words for the user.
     pub fn recovery(&self) -> Option<&Result<String, ToolError>> {
         self.recovery.as_ref()
+    }
+
+    /// What else the user should hear of before it is used, such as rules that cannot mean what they seem to.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Why a grant of `pattern` would not mean what it seems to, if it would not.
+    pub fn warning_about(&self, pattern: &Pattern) -> Option<String> {
+        pattern.misreading(false, &|path| kind_at(&self.folder().join(self.root_name()).join(path)))
     }
 
     /// Where it is.

@@ -13,11 +13,13 @@ use crate::terminal::{self, Console};
 pub async fn run(folder: &Path, global: &Global) -> Result<(), Stop> {
     // A mistake in the manifest is better found before a long build than after it.
     Package::read_manifest(folder)?;
+    // Opened first, since its settings name the variables that a build must not see.
+    let workspace = global.open()?;
     if let Some(language) = Language::of(folder) {
         language.build(folder).await?;
     }
     let package = Package::read(folder)?;
-    let session = Console::new().session(&global.open()?);
+    let session = Console::new().session(&workspace);
     let unused = plugin::check(&session, &package).await?;
     if !unused.is_empty() {
         return Err(Stop::usage(format!(

@@ -7,14 +7,16 @@ use std::collections::HashSet;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
-use nocturn_gate::{Action, RelativePath, RootId};
+use nocturn_gate::{Action, Aliases, Call, Links, RelativePath, RootId};
 use nocturn_support::digest::random_name;
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{Disk, Stamp};
+use crate::{Reader, Root};
 
 /// How many paths a message names.
 const MOST_NAMED: usize = 10;
@@ -128,13 +130,19 @@ impl Transition {
     }
 
     /// An action for each path. As for the tools, a folder with a change inside needs none of its own.
-    pub fn actions(&self) -> Vec<Action> {
+    pub fn actions(&self, links: &[Arc<Links>]) -> Vec<Action> {
         let root = RootId::named(&self.root);
         let folders: HashSet<_> = self.paths().filter_map(|path| path.folders().next()).collect();
-        self.paths()
-            .filter(|path| !folders.contains(path.as_str()))
-            .map(|path| root.change(path.clone()))
+        let leaves = self.paths().filter(|path| !folders.contains(path.as_str()));
+        leaves
+            .map(|path| root.change(path.clone(), Aliases::of(path, links)))
             .collect()
+    }
+
+    /// The links under its root that the rules at the gate of `call` name.
+    pub fn named_links(&self, workspace: &Path, call: &Call) -> Result<Arc<Links>, ToolError> {
+        let root = Root::on(self.open_disk(workspace)?);
+        Ok(Reader::new(&root, call.permit_reading(root.id())).named_links(&call.path_rules(root.id())))
     }
 
     fn paths(&self) -> impl Iterator<Item = &RelativePath> {

@@ -9,7 +9,7 @@ use nocturn_support::lock;
 use super::denial::Reason;
 use super::{Call, Denial, Principal, Ruling};
 use crate::policy::PolicyDecision;
-use crate::{Access, Action, Answer, Caller, Gate, Kind, NetTarget, Permit, RelativePath, Review, RootId};
+use crate::{Access, Action, Aliases, Answer, Caller, Gate, Kind, NetTarget, Permit, RelativePath, Review, RootId};
 
 /// About how long a ruling's line in the log is, without its target.
 const LINE: usize = 200;
@@ -21,7 +21,7 @@ pub struct Deferred(Mutex<Waiting>);
 #[derive(Default)]
 struct Waiting {
     pending: Vec<DeferredRuling>,
-    known: HashSet<(Caller, Kind, String)>,
+    known: HashSet<(Caller, Kind, String, Option<Aliases>)>,
 }
 
 #[derive(Debug)]
@@ -65,12 +65,8 @@ impl Batch {
 impl Permit<Batch> {
     /// Whether each of `paths` under `root` is one that it permits changing, or a folder on the way to one.
     pub fn covers<'a>(&self, root: &RootId, mut paths: impl Iterator<Item = &'a RelativePath>) -> bool {
-        let permitted = self.0.0.iter().filter_map(|deferred| {
-            deferred
-                .action
-                .path()
-                .filter(|path| root.change((*path).clone()) == deferred.action)
-        });
+        let files = self.0.0.iter().filter_map(|pending| pending.action.file());
+        let permitted = files.filter(|file| *file.root == *root.name()).map(|file| &file.path);
         let permitted: HashSet<_> = permitted
             .flat_map(|path| path.folders().chain([path.as_str()]))
             .collect();
@@ -113,10 +109,12 @@ impl Call {
         let mut waiting = lock(&deferred.0);
         let target = action.target();
         let line = (LINE + target.len()) as u64;
-        if waiting
-            .known
-            .insert((self.principal.caller.clone(), action.kind(), target))
-        {
+        if waiting.known.insert((
+            self.principal.caller.clone(),
+            action.kind(),
+            target,
+            action.file().map(|file| file.aliases.clone()),
+        )) {
             // Counting its line now is what bounds this list.
             self.run.logged.fetch_add(line, Ordering::Relaxed);
             let principal = self.principal.clone();

@@ -63,6 +63,9 @@ impl Denial {
     pub(super) fn new(tool: &str, action: &Action, reason: &Reason) -> Self {
         let flag = || format!("--allow {}", shell_word(&Pattern::exact(action).to_string()));
         let why = match reason {
+            Reason::Rule(rule) if action.file().is_some_and(|file| file.aliases.needed_by.is_some()) => {
+                format!("it is a symlink that `{rule}` depends on, so only you can change it")
+            }
             Reason::Rule(rule) => format!("`{rule}` forbids it, and nothing overrides a deny rule"),
             Reason::Ceiling => "the plugin's manifest does not list it in `hosts`".to_owned(),
             Reason::CannotSimulate => "a preview cannot simulate that; run it without --preview".to_owned(),

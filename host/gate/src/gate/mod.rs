@@ -22,8 +22,8 @@ use tokio::sync::RwLock;
 
 use crate::policy::PolicyDecision;
 use crate::{
-    Action, Answer, Approver, AuditLog, Caller, Entry, Grant, Grants, HostPattern, InstallId, MoveTarget, Permit,
-    Policy, Question, ReadTarget, Recall, RelativePath, RootId, Target, Verdict, WriteTarget,
+    Action, Aliases, Answer, Approver, AuditLog, Caller, Entry, Grant, Grants, HostPattern, InstallId, MoveTarget,
+    PathRule, Permit, Policy, Question, ReadTarget, Recall, RelativePath, RootId, Target, Verdict, WriteTarget,
 };
 
 /// How much one run may add to the audit log. It is a quarter of what is kept, so no run can push out all that came before.
@@ -192,9 +192,11 @@ impl Call {
             from,
             to,
             subtree,
+            links,
         } = &target;
         let ends = |path: &RelativePath| {
             [path.clone(), path.moved(from, to).unwrap_or_default()].map(|path| WriteTarget {
+                aliases: Aliases::of(&path, links),
                 root: root.clone(),
                 path,
             })
@@ -214,6 +216,11 @@ impl Call {
     /// Permits looking into `root`, as [`Run::permit_reading`] does.
     pub fn permit_reading(&self, root: &RootId) -> Permit<ReadTarget> {
         self.run.permit_reading(root)
+    }
+
+    /// The denies and asks under `root`, whose symlinks a target has to come with.
+    pub fn path_rules(&self, root: &RootId) -> Arc<[PathRule]> {
+        self.run.gate.policy.path_rules(root)
     }
 
     /// Applies only the deny rules to `target`: something that an action touches on its way, but needs no leave for.

@@ -33,6 +33,7 @@ fn call(gate: &Arc<Gate>, principal: impl Into<Principal>, answers: &[Answer]) -
 
 fn file(path: &str) -> WriteTarget {
     WriteTarget {
+        aliases: Default::default(),
         root: RootId::named("mnt"),
         path: RelativePath::exact(path).unwrap(),
     }

@@ -2,6 +2,7 @@
 
 mod glob;
 mod host;
+mod misreading;
 mod path;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use host::HostPattern;
+pub use misreading::EntryKind;
 use nocturn_support::text::suggestion;
 pub use path::PathPattern;
 
@@ -24,7 +26,7 @@ pub(crate) enum Reading {
     Narrow,
     /// As written.
     Plain,
-    /// For a deny: no port means every port, and letter case is ignored.
+    /// For a deny or an ask: no port means every port, letter case is ignored, and any name of a path counts.
     Broad,
 }
 
@@ -53,7 +55,7 @@ impl Pattern {
         match action {
             Action::Net(net) => Self::net(net.access, HostPattern::exact(&net.endpoint)),
             Action::File(file) => Self::File(PathPattern::exact(&file.path)),
-            Action::Memory(path) => Self::Memory(PathPattern::exact(path)),
+            Action::Memory(note) => Self::Memory(PathPattern::exact(&note.path)),
             Action::Notify => Self::Notify,
             Action::Remind => Self::Remind,
             Action::Mcp(call) => Self::Mcp(PathPattern::exact(&call.path)),
@@ -65,7 +67,7 @@ impl Pattern {
         match action {
             Action::Net(net) => Some(Self::net(net.access, HostPattern::parent_domain(&net.endpoint)?)),
             Action::File(file) => PathPattern::folder_of(&file.path).map(Self::File),
-            Action::Memory(path) => PathPattern::folder_of(path).map(Self::Memory),
+            Action::Memory(note) => PathPattern::folder_of(&note.path).map(Self::Memory),
             Action::Mcp(call) => PathPattern::folder_of(&call.path).map(Self::Mcp),
             Action::Notify | Action::Remind => None,
         }
@@ -96,8 +98,13 @@ impl Pattern {
             (Self::NetRead(hosts), Action::Net(net)) => {
                 net.access == Access::Read && hosts.covers(&net.endpoint, reading)
             }
-            (Self::File(paths), Action::File(file)) => paths.covers(&file.path, reading),
-            (Self::Memory(paths), Action::Memory(path)) => paths.covers(path, reading),
+            (Self::File(paths), Action::File(file)) | (Self::Memory(paths), Action::Memory(file)) => {
+                let aliases = file.aliases.paths.iter().filter(|_| reading == Reading::Broad);
+                [&file.path]
+                    .into_iter()
+                    .chain(aliases)
+                    .any(|path| paths.covers(path, reading))
+            }
             (Self::Mcp(paths), Action::Mcp(call)) => paths.covers(&call.path, reading),
             (Self::Notify, Action::Notify) | (Self::Remind, Action::Remind) => true,
             _ => false,

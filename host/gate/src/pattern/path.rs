@@ -79,18 +79,42 @@ impl PathPattern {
 
     /// How many parts a matching path can have, unless it crosses folders.
     pub fn depth(&self) -> Option<usize> {
-        let crosses = |part: &Vec<Token>| part.windows(2).any(|pair| pair == [STAR, STAR]);
-        (!self.parts.iter().any(crosses)).then_some(self.parts.len())
+        (!self.parts.iter().any(|part| crosses_folders(part))).then_some(self.parts.len())
     }
 
-    pub(super) fn covers(&self, path: &RelativePath, reading: Reading) -> bool {
-        let broad = reading == Reading::Broad;
-        if self
-            .parts
+    /// Whether it has no wildcard.
+    pub(super) fn is_literal(&self) -> bool {
+        self.parts
             .iter()
             .flatten()
             .all(|token| matches!(token, Token::Literal(_)))
-        {
+    }
+
+    /// Whether it matches every path.
+    pub(crate) fn is_any(&self) -> bool {
+        self.parts == [[STAR, STAR]]
+    }
+
+    /// The patterns for the folders that it spells out on the way to what it matches. `**` spells out none.
+    pub(crate) fn folders(&self) -> Vec<Self> {
+        let starts = (1..self.parts.len()).filter_map(|length| self.parts.get(..length));
+        let starts = starts.filter(|parts| parts.last().is_some_and(|last| !crosses_folders(last)));
+        starts
+            .map(|parts| Self::new(parts.to_vec()))
+            .filter(|start| to_regex(&start.glob("")).is_ok())
+            .collect()
+    }
+
+    /// Whether a path inside `folder` could match, in any letter case.
+    pub(crate) fn could_match_inside(&self, folder: &RelativePath) -> bool {
+        let fixed = self.anchor.split('/').filter(|part| !part.is_empty());
+        folder.parts().zip(fixed).all(|(part, fixed)| fold(part) == fold(fixed))
+            && self.depth().is_none_or(|depth| folder.parts().count() < depth)
+    }
+
+    pub(crate) fn covers(&self, path: &RelativePath, reading: Reading) -> bool {
+        let broad = reading == Reading::Broad;
+        if self.is_literal() {
             return if broad {
                 fold(&self.anchor) == fold(path.as_str())
             } else {
@@ -126,6 +150,10 @@ impl PathPattern {
         };
         self.parts.iter().map(part_glob).collect::<Vec<_>>().join("/")
     }
+}
+
+fn crosses_folders(part: &[Token]) -> bool {
+    part.windows(2).any(|pair| pair == [STAR, STAR])
 }
 
 fn literal(part: &[Token]) -> Option<String> {

@@ -65,7 +65,7 @@ impl Change {
         };
         match action {
             Action::File(file) => touches(&self.plan.files, &file.path),
-            Action::Memory(path) => touches(&self.plan.memory, path),
+            Action::Memory(note) => touches(&self.plan.memory, &note.path),
             Action::Remind => !self.plan.reminders.set.is_empty(),
             Action::Notify | Action::Net(_) | Action::Mcp(_) => true,
         }
@@ -83,9 +83,5 @@ impl Plan {
         self.files.reverse();
         self.memory.reverse();
         self.reminders.reverse();
-    }
-
-    pub(super) fn actions(&self) -> Vec<Action> {
-        self.transitions().flat_map(Transition::actions).collect()
     }
 }

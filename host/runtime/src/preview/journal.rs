@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nocturn_fs::{Pack, changed_meanwhile};
-use nocturn_gate::{Action, Batch, Gate, Permit};
+use nocturn_gate::{Batch, Gate, Permit};
 use nocturn_notices::Reminders;
 use nocturn_support::store::{StoreError, lock_beside, try_lock_beside};
 use nocturn_support::{folder, store};
@@ -82,12 +82,8 @@ impl Journal {
         }
     }
 
-    /// Reverts the last change if `rule` permits that, and returns what was done.
-    pub(super) fn undo(
-        &self,
-        reminders: &Reminders,
-        rule: impl FnOnce(Vec<Action>) -> Result<Permit<Batch>, ToolError>,
-    ) -> Result<Change, ToolError> {
+    /// Reverts the last change if the gate of `call` permits that, and returns what was done.
+    pub(super) fn undo(&self, reminders: &Reminders, call: &nocturn_gate::Call) -> Result<Change, ToolError> {
         let nothing = |error: ToolError| error.context("nothing was undone");
         let _lock = self.lock(reminders).map_err(nothing)?;
         let none = || {
@@ -97,7 +93,11 @@ impl Journal {
         change.plan.reverse();
         self.ensure_unchanged(&change, "since it was applied")
             .map_err(nothing)?;
-        let permit = &rule(change.plan.actions()).map_err(nothing)?;
+        let mut actions = Vec::new();
+        for transition in change.plan.transitions() {
+            actions.extend(transition.actions(&[transition.named_links(&self.workspace, call).map_err(nothing)?]));
+        }
+        let permit = &call.check_undo(actions).map_err(|denial| nothing(denial.into()))?;
         rename(&self.last, &self.pending).map_err(nothing)?;
         let Err(error) = self.perform_whole(&change, reminders, permit) else {
             return self.discard().map(|()| change);
@@ -137,7 +137,9 @@ impl Journal {
             return Ok(None);
         };
         change.plan.reverse();
-        let permit = &self.gate.permit_recovery(change.plan.actions());
+        let permit = &self
+            .gate
+            .permit_recovery(change.plan.transitions().flat_map(|it| it.actions(&[])).collect());
         let left = self.perform(&change, reminders, permit).map_err(|error| {
             let advice = format!(
                 "{error}; to leave the files as they are, remove {}",

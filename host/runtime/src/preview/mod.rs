@@ -84,9 +84,7 @@ impl Preview {
 pub async fn undo(session: &Session) -> Result<Description, ToolError> {
     let Runtime { journal, world, .. } = session.runtime();
     let undone = session.perform("undo", |context| async move {
-        journal.undo(&world.reminders, |actions| {
-            Ok(context.authority.call.check_undo(actions)?)
-        })
+        journal.undo(&world.reminders, &context.authority.call)
     });
     Ok(describe(&undone.await?, world))
 }

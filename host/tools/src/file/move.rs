@@ -1,11 +1,11 @@
-use nocturn_fs::Last;
-use nocturn_gate::{Kind, MoveTarget};
-use nocturn_tool::{Code, Effects, ToolError};
+use nocturn_gate::Kind;
+use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Context;
 use crate::definition::{BaseTool, Json};
+use crate::redacted::ensure_move_keeps_secrets;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -34,29 +34,21 @@ impl BaseTool for FileMove {
 
     async fn run(self, context: &Context) -> Result<Json<Moved>, ToolError> {
         let files = context.files();
-        let survey = files.run(move |reader, _| {
-            let from = reader.resolve_entry(&self.from, Last::Keep)?;
-            let to = reader.resolve_entry(&self.to, Last::Keep)?;
-            if to != from && to.moved(&from, &from).is_some() {
-                return Err(Code::InvalidArgs.because("nothing can be moved into itself"));
-            }
-            if self.to.ends_with('/') && reader.metadata(&from)?.is_some_and(|source| !source.kind.is_dir()) {
-                return Err(Code::InvalidArgs.because("`to` ends in /, so it names a folder; add the file's new name"));
-            }
-            Ok(MoveTarget {
-                root: reader.root().id().clone(),
-                subtree: reader.subtree(&from)?,
-                from,
-                to,
-            })
-        });
-        let permit = context.call.check_move(survey.await?).await?;
+        let rules = context.call.path_rules(files.root().id());
+        let target = files.run(move |reader, _| reader.move_target(&self.from, &self.to, &rules));
+        let permit = context.call.check_move(target.await?).await?;
+        let secrets = context.hidden_secrets()?;
         let moved = Moved {
             from: permit.from.to_string(),
             to: permit.to.to_string(),
         };
         files
-            .run(move |reader, _| reader.root().rename(&permit, reader))
+            .run(move |reader, _| {
+                if let Some(secrets) = secrets {
+                    ensure_move_keeps_secrets(reader, &permit, &secrets)?;
+                }
+                reader.root().rename(&permit, reader)
+            })
             .await?;
         Ok(Json(moved))
     }

@@ -32,14 +32,12 @@ impl BaseTool for FileRemove {
 
     async fn run(self, context: &Context) -> Result<Json<Removed>, ToolError> {
         let files = context.files();
-        let path = files
-            .run(move |reader, _| reader.resolve_entry(&self.path, Last::Keep))
-            .await?;
+        let target = context.write_target(&files, self.path, Last::Keep).await?;
         let removed = Removed {
-            path: path.to_string(),
+            path: target.path.to_string(),
             removed: true,
         };
-        let permit = context.call.check(files.root().target(path)).await?;
+        let permit = context.call.check(target).await?;
         files.run(move |reader, _| reader.root().remove(&permit)).await?;
         Ok(Json(removed))
     }

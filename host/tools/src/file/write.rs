@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::Context;
 use crate::content::{Encoding, decode};
 use crate::definition::{BaseTool, Json};
+use crate::redacted::ensure_keeps_secrets;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,11 +45,13 @@ impl BaseTool for FileWrite {
         }
         let files = context.files();
         let content = decode(self.content, self.encoding)?;
-        let path = files
-            .run(move |reader, _| reader.resolve_entry(&self.path, Last::Follow))
-            .await?;
-        let permit = context.call.check(files.root().target(path)).await?;
+        let target = context.write_target(&files, self.path, Last::Follow).await?;
+        let permit = context.call.check(target).await?;
+        let secrets = context.hidden_secrets()?.filter(|_| self.append != Some(true));
         let write = files.run(move |reader, _| {
+            if let Some(secrets) = secrets {
+                ensure_keeps_secrets(reader, &permit.path, &content, &secrets)?;
+            }
             if self.append == Some(true) {
                 reader.root().append(&permit, &content)
             } else {

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 use crate::file::Written;
+use crate::redacted::ensure_keeps_secrets;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -34,19 +35,22 @@ impl BaseTool for MemoryWrite {
             return Err(Code::TooLarge.because(format!("a note with its summary may have at most {PAGE}")));
         }
         let memory = context.reader(&context.world.memory.open()?);
-        let path = memory
-            .run(move |notes, _| notes.resolve_entry(&self.path, Last::Follow))
-            .await?;
-        if !path.as_str().to_lowercase().ends_with(".md") {
+        let target = context.write_target(&memory, self.path, Last::Follow).await?;
+        if !target.path.as_str().to_lowercase().ends_with(".md") {
             return Err(Code::InvalidArgs.because("a note's path must end in .md"));
         }
         let written = Written {
-            path: path.to_string(),
+            path: target.path.to_string(),
             bytes_written: self.content.len() as u64,
         };
-        let permit = context.call.check(memory.root().target(path)).await?;
+        let permit = context.call.check(target).await?;
+        // `memory_read` shows every caller a mark in place of a secret.
+        let secrets = context.world.secrets.open()?;
         memory
-            .run(move |notes, _| notes.root().replace(&permit, stored.as_bytes()))
+            .run(move |notes, _| {
+                ensure_keeps_secrets(notes, &permit.path, stored.as_bytes(), &secrets)?;
+                notes.root().replace(&permit, stored.as_bytes())
+            })
             .await?;
         Ok(Json(written))
     }

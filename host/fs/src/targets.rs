@@ -1,0 +1,134 @@
+//! What to put to the gate for a change: the real path, with every other name that symlinks give it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use nocturn_gate::{Aliases, Links, MoveTarget, PathRule, RelativePath, WriteTarget};
+use nocturn_support::lock;
+use nocturn_tool::{Code, ToolError};
+
+use crate::{Last, Reader};
+
+/// A scan of this few entries is made again for every change.
+const SMALL_SCAN: u32 = 64;
+/// A larger one is reused for this long for each entry, which keeps scanning to a few percent of a busy host's time.
+const REUSE_PER_ENTRY: Duration = Duration::from_micros(50);
+
+/// The links that the rules named when they were last looked for.
+#[derive(Debug)]
+pub(crate) struct LinkScan {
+    links: Arc<Links>,
+    good_until: Instant,
+}
+
+impl Reader {
+    /// The target of writing or removing the path that a guest wrote, under these denies and asks.
+    pub fn write_target(&self, written: &str, last: Last, rules: &[PathRule]) -> Result<WriteTarget, ToolError> {
+        let (path, followed) = self.resolve_entry(written, last)?;
+        let aliases = Aliases::of(&path, &[followed, self.named_links(rules)]);
+        Ok(WriteTarget {
+            root: self.root().id().clone(),
+            path,
+            aliases,
+        })
+    }
+
+    /// The target of a move, in the same way.
+    pub fn move_target(&self, from: &str, written_to: &str, rules: &[PathRule]) -> Result<MoveTarget, ToolError> {
+        let (from, to_source) = self.resolve_entry(from, Last::Keep)?;
+        let (to, to_destination) = self.resolve_entry(written_to, Last::Keep)?;
+        if to != from && to.moved(&from, &from).is_some() {
+            return Err(Code::InvalidArgs.because("nothing can be moved into itself"));
+        }
+        if written_to.ends_with('/') && self.metadata(&from)?.is_some_and(|source| !source.kind.is_dir()) {
+            return Err(Code::InvalidArgs.because("`to` ends in /, so it names a folder; add the file's new name"));
+        }
+        Ok(MoveTarget {
+            root: self.root().id().clone(),
+            subtree: self.subtree(&from)?,
+            links: vec![to_source, to_destination, self.named_links(rules)],
+            from,
+            to,
+        })
+    }
+
+    /// Resolves the path of something that is to be changed, which the root itself cannot be. It comes with each
+    /// spelling that it had on the way.
+    fn resolve_entry(&self, written: &str, last: Last) -> Result<(RelativePath, Arc<Links>), ToolError> {
+        let mut spellings = Vec::new();
+        let path = self.resolve_noting(written, last, &mut |link, rest| {
+            let step = |path: RelativePath, part: &String| {
+                if part == ".." {
+                    Some(path.split()?.0)
+                } else {
+                    path.join(part)
+                }
+            };
+            spellings.extend(rest.iter().rev().try_fold(link.clone(), step));
+        })?;
+        if path.is_root() {
+            return Err(Code::InvalidArgs.because("the path names the root, which cannot be changed"));
+        }
+        let mut links = Links::default();
+        spellings
+            .into_iter()
+            .for_each(|spelling| links.add_name(spelling, path.clone()));
+        Ok((path, Arc::new(links)))
+    }
+
+    /// The symlinks that `rules` name, which are the same rules every time.
+    pub(crate) fn named_links(&self, rules: &[PathRule]) -> Arc<Links> {
+        if rules.is_empty() {
+            return Arc::default();
+        }
+        let mut last = lock(&self.root().last_scan);
+        if let Some(scan) = last.as_ref().filter(|scan| Instant::now() < scan.good_until) {
+            return scan.links.clone();
+        }
+        // No guest can change a link that a rule names, so a preview has the same ones as the disk.
+        let on_disk = self.on_disk();
+        let mut links = Links::default();
+        let entries: u32 = rules
+            .iter()
+            .map(|rule| on_disk.scan(rule, &mut links))
+            .fold(0, u32::saturating_add);
+        let good_until = Instant::now() + REUSE_PER_ENTRY * entries.saturating_sub(SMALL_SCAN);
+        last.insert(LinkScan {
+            links: Arc::new(links),
+            good_until,
+        })
+        .links
+        .clone()
+    }
+
+    /// Adds the symlinks that `rule` names to `links`, and returns how many entries it looked at.
+    fn scan(&self, rule: &PathRule, links: &mut Links) -> u32 {
+        // Each folder by the name that the rule would have for it, and by its real path.
+        let mut folders = vec![(RelativePath::default(), RelativePath::default())];
+        let mut entered = HashSet::new();
+        let mut count = 0_u32;
+        while let Some((folder_name, folder)) = folders.pop() {
+            // Whatever is in a folder that cannot be listed is still ruled on by the names that a guest writes.
+            for (path, kind) in self.entries(&folder).into_iter().flatten().flatten() {
+                count = count.saturating_add(1);
+                let Some(name) = path.moved(&folder, &folder_name).filter(|_| !kind.is_file()) else {
+                    continue;
+                };
+                if kind.is_dir() && rule.could_name_inside(&name) {
+                    folders.push((name, path));
+                } else if kind.is_symlink() && rule.names(&name) {
+                    let mut on_link = |link: &RelativePath, _: &[String]| links.add_needed(link.clone(), rule);
+                    let Ok(target) = self.resolve_noting(path.as_str(), Last::Follow, &mut on_link) else {
+                        continue;
+                    };
+                    links.add_name(name.clone(), target.clone());
+                    if rule.could_name_inside(&name) && entered.insert(target.clone()) {
+                        folders.push((name, target));
+                    }
+                }
+            }
+        }
+        count
+    }
+}

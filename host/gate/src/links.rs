@@ -1,0 +1,89 @@
+//! The other names that symlinks give a path. A deny or an ask holds under every one of them.
+//!
+//! The gate touches no file, so the file system finds the links that a [`PathRule`] names, and hands them over as [`Links`].
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::pattern::Reading;
+use crate::{PathPattern, RelativePath};
+
+/// A deny or an ask of some paths.
+#[derive(Debug)]
+pub struct PathRule {
+    /// How it is shown, as in `--deny file:out/**`.
+    name: Arc<str>,
+    paths: PathPattern,
+    folders: Vec<PathPattern>,
+}
+
+impl PathRule {
+    pub(crate) fn new(name: String, paths: &PathPattern) -> Self {
+        Self {
+            name: name.into(),
+            paths: paths.clone(),
+            folders: paths.folders(),
+        }
+    }
+
+    /// Whether it names `path`, or spells it out as a folder on the way to what it names.
+    pub fn names(&self, path: &RelativePath) -> bool {
+        [&self.paths]
+            .into_iter()
+            .chain(&self.folders)
+            .any(|pattern| pattern.covers(path, Reading::Broad))
+    }
+
+    /// Whether it could name something inside `folder`.
+    pub fn could_name_inside(&self, folder: &RelativePath) -> bool {
+        self.paths.could_match_inside(folder)
+    }
+}
+
+/// Some of the symlinks under a root.
+#[derive(Clone, Debug, Default)]
+pub struct Links {
+    /// For each real path, the other names that lead to it.
+    names: HashMap<RelativePath, Vec<RelativePath>>,
+    /// Where each link is that a rule depends on, with that rule.
+    needed: HashMap<RelativePath, Arc<str>>,
+}
+
+impl Links {
+    /// Notes that `name` leads to the real path `target`.
+    pub fn add_name(&mut self, name: RelativePath, target: RelativePath) {
+        self.names.entry(target).or_default().push(name);
+    }
+
+    /// Notes that `rule` would cover less without the symlink at `link`.
+    pub fn add_needed(&mut self, link: RelativePath, rule: &PathRule) {
+        self.needed.entry(link).or_insert_with(|| rule.name.clone());
+    }
+}
+
+/// What symlinks add to the ruling on one path.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Aliases {
+    /// Its other names.
+    pub(crate) paths: Vec<RelativePath>,
+    /// If it is itself a symlink that a rule depends on, that rule.
+    pub(crate) needed_by: Option<Arc<str>>,
+}
+
+impl Aliases {
+    /// What all of `links` say of the real path `path`.
+    pub fn of(path: &RelativePath, links: &[Arc<Links>]) -> Self {
+        let mut aliases = Self::default();
+        for links in links {
+            for above in [path.as_str()].into_iter().chain(path.folders()).chain([""]) {
+                if let Some((target, names)) = links.names.get_key_value(above) {
+                    aliases
+                        .paths
+                        .extend(names.iter().filter_map(|name| path.moved(target, name)));
+                }
+            }
+            aliases.needed_by = aliases.needed_by.or_else(|| links.needed.get(path).cloned());
+        }
+        aliases
+    }
+}

@@ -1,0 +1,63 @@
+//! Patterns that are valid, and cannot mean what they seem to.
+
+use nocturn_support::text::shell_word;
+
+use super::Pattern;
+
+/// What is at a path under the root of the file tools.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    /// A folder.
+    Folder,
+    /// Anything else.
+    File,
+}
+
+impl Pattern {
+    /// A warning with the spelling that would mean what this seems to. It `restricts` if it is a deny or an ask.
+    pub fn misreading(&self, restricts: bool, look: &dyn Fn(&str) -> Option<EntryKind>) -> Option<String> {
+        let (Self::File(paths) | Self::Memory(paths) | Self::Mcp(paths)) = self else {
+            return None;
+        };
+        let text = paths.to_string();
+        let spelt = |path: &str| shell_word(&format!("{}:{path}", self.kind().as_str())).into_owned();
+        let look = |path: &str| look(path).filter(|_| matches!(self, Self::File(_)));
+        let (first, rest) = text.split_once('/').unwrap_or((&text, "*"));
+        // An odd name is meant as it is written, if something has it.
+        let is_odd = |odd: bool| odd && look(first).is_none();
+        let is_folder = |path: &str| look(path) == Some(EntryKind::Folder);
+        let why = if is_odd(["~", "$HOME", "${HOME}"].contains(&first)) {
+            format!(
+                "a pattern starts from its root, and `{first}` is only a name there; write the path from the root, as in {}",
+                spelt(rest)
+            )
+        } else if let Some(inner) = text.strip_prefix('!').filter(|_| is_odd(true)) {
+            let instead = if restricts {
+                "to permit only that, drop this rule and allow"
+            } else {
+                "to leave that out, deny"
+            };
+            format!(
+                "`!` is only a character, and does not negate; {instead} {}",
+                spelt(inner)
+            )
+        } else if is_odd(text.starts_with(' ')) {
+            format!("its space is a part of the name; write {}", spelt(text.trim_start()))
+        } else if matches!(self, Self::Mcp(_)) && paths.depth() == Some(1) && text == paths.anchor() {
+            format!(
+                "it names a server and none of its tools; write {}",
+                spelt(&format!("{text}/*"))
+            )
+        } else if restricts
+            && (paths.is_literal() && is_folder(paths.anchor()) || text.strip_prefix("**/").is_some_and(is_folder))
+        {
+            format!(
+                "it names a folder and nothing in it; write {}",
+                spelt(&format!("{text}/**"))
+            )
+        } else {
+            return None;
+        };
+        Some(format!("{} does not mean what it seems to: {why}", spelt(&text)))
+    }
+}
