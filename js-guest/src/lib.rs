@@ -39,6 +39,12 @@ extern "C" fn list_tools() -> i32 {
     serve(plugin::list_tools)
 }
 
+/// Parses a program, and runs none of it. There is no output.
+#[unsafe(no_mangle)]
+extern "C" fn check_syntax() -> i32 {
+    serve(|program, _| program.parse().map_err(|error| Failure::explain(program, error.into())))
+}
+
 /// Answers a request, given the program that it carries and all of its fields. Sets the output if it succeeds.
 type Handler = for<'js> fn(&Program<'js>, &Object<'js>) -> Result<(), Failure>;
 
