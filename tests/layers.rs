@@ -56,6 +56,7 @@ const EXEMPT: &[(&str, &[&str])] = &[
             "gate/src/audit.rs",
             "net/src/client.rs",
             "packages/src/lib.rs",
+            "runtime/src/preview/journal.rs",
             "runtime/src/recording/recorder.rs",
             "sandbox/src/lib.rs",
             "secrets/src/lib.rs",

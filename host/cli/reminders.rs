@@ -19,15 +19,15 @@ pub async fn deliver_during<T>(command: impl Future<Output = T>, global: &Global
     };
     let deliveries = async {
         // A server outlasts the repair of a damaged file, so it keeps trying, and says each thing once.
-        let mut trouble = None;
+        let mut last_error = None;
         loop {
             let is_last = tokio::time::timeout(INTERVAL, ended.notified()).await.is_ok();
             if let Some(workspace) = global.opened.get() {
                 let latest = workspace.deliver_reminders().await.err().map(|error| error.to_string());
-                if let Some(error) = latest.as_ref().filter(|_| latest != trouble) {
+                if let Some(error) = latest.as_ref().filter(|_| latest != last_error) {
                     terminal::warn(&format!("no reminder is delivered, because {error}"));
                 }
-                trouble = latest;
+                last_error = latest;
             }
             if is_last {
                 return;

@@ -64,7 +64,7 @@ pub(crate) async fn listen(workspace: &Path) -> Result<(UnixListener, PathBuf), 
         .map_err(failed)?;
     ensure_owner(&folder)?;
     fs::set_permissions(&folder, Permissions::from_mode(PRIVATE)).map_err(failed)?;
-    // A socket that is bound and not yet listening looks like a dead one, so queues take open_questions and askers remove nothing.
+    // A socket that is bound and not yet listening looks like a dead one, so queues take turns and askers remove nothing.
     let _guard = lock_beside(&folder)?;
     for socket in list(workspace) {
         if connect_to(&socket)

@@ -74,7 +74,7 @@ pub struct Provider {
     pub network: Arc<Network>,
     /// Where its key is.
     pub secrets: Arc<Vault>,
-    /// Who is told of trouble while it embeds.
+    /// Who is warned while it embeds.
     pub report: fn(Indexing<'_>),
 }
 
@@ -123,7 +123,7 @@ impl Provider {
             is_optional: false,
             ..stored
         };
-        self.secrets.open()?.provide(&borrowed).map_err(|_| {
+        self.secrets.provide_borrowed(&borrowed).map_err(|_| {
             // What does not look like a variable's name may be the key itself, in the wrong place.
             let is_name = variable.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '_'));
             self.unusable(format!(

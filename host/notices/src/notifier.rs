@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use nocturn_gate::{Batch, Notifying, Permit};
+use nocturn_gate::{Batch, Kind, Notifying, Permit};
 use nocturn_net::Network;
 use nocturn_support::lock;
 use nocturn_tool::{Code, ToolError};
@@ -73,7 +73,10 @@ impl Notifier {
     }
 
     /// Sends the notifications that a preview had queued.
-    pub async fn notify_all(&self, _: &Permit<Batch>, notices: &[Notice]) -> Result<(), ToolError> {
+    pub async fn notify_all(&self, permit: &Permit<Batch>, notices: &[Notice]) -> Result<(), ToolError> {
+        if !notices.is_empty() && !permit.has(Kind::Notify) {
+            return Err(Code::Denied.because("no notification was permitted"));
+        }
         for notice in notices {
             self.send_counted(notice).await?;
         }

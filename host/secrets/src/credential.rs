@@ -1,6 +1,6 @@
 //! The one way for a secret's value to leave this crate. Plugins, MCP servers and models all get theirs here.
 
-use crate::{Recipient, Secrets};
+use crate::{Recipient, Secret, Secrets};
 /// A claim on one secret, from a manifest or from `nocturn.toml`.
 #[derive(Clone, Debug)]
 pub struct Credential {
@@ -25,18 +25,21 @@ pub enum Withheld {
 
 impl Secrets {
     /// The text to send for `credential`, or `None` if it is optional and not set.
-    ///
-    /// A secret goes only to the recipient that the user saw when they stored it.
     pub fn provide(&self, credential: &Credential) -> Result<Option<String>, Withheld> {
-        let named = || self.all.iter().filter(|secret| secret.name == credential.secret);
-        if let Some(secret) = named().find(|secret| secret.recipient().as_ref() == Some(&credential.recipient)) {
-            return Ok(Some(format!("{}{}", credential.prefix, secret.value)));
-        }
-        match named().next() {
-            Some(secret) => Err(Withheld::StoredFor(secret.recipient())),
-            None if credential.is_optional => Ok(None),
-            None => Err(Withheld::NotSet),
-        }
+        provide(&self.all, credential)
+    }
+}
+
+/// A secret goes only to the recipient that the user saw when they stored it.
+pub(crate) fn provide(all: &[Secret], credential: &Credential) -> Result<Option<String>, Withheld> {
+    let named = || all.iter().filter(|secret| secret.name == credential.secret);
+    if let Some(secret) = named().find(|secret| secret.recipient().as_ref() == Some(&credential.recipient)) {
+        return Ok(Some(format!("{}{}", credential.prefix, secret.value)));
+    }
+    match named().next() {
+        Some(secret) => Err(Withheld::StoredFor(secret.recipient())),
+        None if credential.is_optional => Ok(None),
+        None => Err(Withheld::NotSet),
     }
 }
 

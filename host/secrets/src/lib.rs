@@ -1,6 +1,6 @@
 //! Stored secrets: values that only the host attaches, that may not leave, and that are cut out of whatever comes back.
 //!
-//! This is the only code that touches the vault. A value gets out through [`Secrets::provide`] alone.
+//! This is the only code that touches the vault. A value gets out only for a [`Credential`] that it was stored for.
 
 #![expect(clippy::disallowed_methods, reason = "it owns the vault and the master key")]
 

@@ -108,11 +108,13 @@ impl Args {
             if pairs.is_empty() {
                 return Ok(session.call(&self.tool, &json).await?);
             }
+            let given = json.clone();
             let merge = move |schema: &Value| arguments::merge(&json, &pairs, schema).map_err(ToolError::usage);
             let server = workspace.servers().owner_of(&self.tool);
             if let Some(server) = server.filter(|_| matches!(workspace.plugins().owner_of(&self.tool), Ok(None))) {
                 // Until the server has started there is no schema, so this is what is asked about and recorded.
-                let untyped = merge(&Value::Null)?;
+                // Arguments that are no JSON object are left for the call to refuse, and to log.
+                let untyped = merge(&Value::Null).unwrap_or(given);
                 let tool = RemoteTool::completing(server, self.tool.clone(), Arc::new(merge));
                 return Ok(session.call_tool(Arc::new(tool), &untyped).await?);
             }

@@ -48,7 +48,7 @@ enum Node {
     Moved(RelativePath),
 }
 
-/// Where to metadata_at for what a path has now.
+/// Where to look for what a path has now.
 enum Source<'a> {
     Disk(&'a RelativePath),
     Folder,

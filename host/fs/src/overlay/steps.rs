@@ -1,4 +1,4 @@
-//! From an overlay to the steps that would make the disk metadata_at like it.
+//! From an overlay to the steps that would make the disk look like it.
 
 use std::collections::HashMap;
 use std::io;

@@ -16,10 +16,7 @@ impl Transition {
         let disk = &self.open_disk(workspace)?;
         let mut conflicts = Vec::new();
         for step in &self.steps {
-            conflicts.extend(
-                self.conflict(step, disk, pack)
-                    .map_err(failed("metadata_at at", &step.path))?,
-            );
+            conflicts.extend(self.conflict(step, disk, pack).map_err(failed("look at", &step.path))?);
         }
         conflicts.sort_unstable();
         conflicts.dedup();

@@ -63,6 +63,11 @@ impl Batch {
 }
 
 impl Permit<Batch> {
+    /// Whether it permits an action of this kind.
+    pub fn has(&self, kind: Kind) -> bool {
+        self.0.0.iter().any(|pending| pending.action.kind() == kind)
+    }
+
     /// Whether each of `paths` under `root` is one that it permits changing, or a folder on the way to one.
     pub fn covers<'a>(&self, root: &RootId, mut paths: impl Iterator<Item = &'a RelativePath>) -> bool {
         let files = self.0.0.iter().filter_map(|pending| pending.action.file());

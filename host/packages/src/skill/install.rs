@@ -34,9 +34,13 @@ pub fn install(
             Outcome::Installed
         };
         let home = installer.skills.home(name);
-        match skill.draft(&home) {
-            Ok(draft) => {
-                dropped.extend(installer.install(&home, Drafts::Whole(draft), revocation(name))?);
+        let installed = skill
+            .draft(&home)
+            .map_err(ToolError::failed)
+            .and_then(|draft| installer.install(&home, Drafts::Whole(draft), revocation(name)));
+        match installed {
+            Ok(grants) => {
+                dropped.extend(grants);
                 report(skill, outcome);
             }
             Err(error) => report(skill, Outcome::Failed(format!("it cannot be copied: {error}"))),

@@ -131,6 +131,10 @@ impl Journal {
             .map_or(Ok(lock), |words| Err(Code::Failed.because(words)))
     }
 
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "the change that it takes back was ruled on before the crash"
+    )]
     fn revert_pending(&self, reminders: &Reminders) -> Result<Option<String>, ToolError> {
         let stuck = |error: ToolError| error.context("a change that was cut short cannot be taken back");
         let Some(mut change) = read(&self.pending).map_err(ToolError::from).map_err(stuck)? else {

@@ -19,7 +19,7 @@ use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use crate::{Credential, Recipient, Secret, SecretName, Secrets};
+use crate::{Credential, Recipient, Secret, SecretName, Secrets, Withheld};
 
 const LONGEST_VALUE: usize = 16 << 10;
 const RESET_ADVICE: &str = "if you cannot restore it, move the vault away and set its secrets again";
@@ -70,6 +70,11 @@ impl Vault {
     /// The secrets, if something has already needed them.
     pub fn if_open(&self) -> Option<Arc<Secrets>> {
         lock(&self.opened).as_ref().map(|(_, secrets)| secrets.clone())
+    }
+
+    /// [`Secrets::provide`] for a key from the environment, which does not need the file.
+    pub fn provide_borrowed(&self, credential: &Credential) -> Result<Option<String>, Withheld> {
+        crate::credential::provide(&self.borrowed, credential)
     }
 
     /// Redacts `text`, if something has already needed the secrets. Until then, the host has sent none anywhere.

@@ -70,7 +70,7 @@ impl Case {
         cases
     }
 
-    /// Runs the case at `path`  in a workspace from `open`, and returns each way in which it did not go as expected.
+    /// Runs the case at `path` in a workspace from `open`, and returns each way in which it did not go as expected.
     pub async fn check(
         path: &Path,
         folder: &Path,
