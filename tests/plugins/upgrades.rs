@@ -140,3 +140,24 @@ fn new_code_does_not_run_until_its_predecessors_grants_are_gone() {
     scratch.run(&["call", "crm_run"]).ok();
     assert!(!scratch.run(&["grants", "list"]).ok().contains("plugin:crm"));
 }
+
+#[test]
+fn a_source_that_cannot_load_replaces_nothing_and_none_of_a_good_one_runs() {
+    let scratch = Scratch::new();
+    scratch.plugin("p", "", "() => 'works'");
+    scratch.run(&["plugin", "install", "p", "-y"]).ok();
+    for (source, words) in [
+        ("\nexport function run( {", "plugin.js:2"),
+        ("import x from 'left-pad'", "left-pad"),
+    ] {
+        scratch.write("p/plugin.js", source);
+        for flags in [&[][..], &["--link"]] {
+            scratch
+                .run(&[&["plugin", "install", "p", "-y"], flags].concat())
+                .fails(2, words);
+        }
+        assert_eq!(scratch.run(&["call", "p_run"]).ok().trim(), "works");
+    }
+    scratch.write("p/plugin.js", "for (;;) {}");
+    scratch.run(&["plugin", "install", "p", "-y"]).ok();
+}

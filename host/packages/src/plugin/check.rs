@@ -6,7 +6,7 @@ use nocturn_gate::Caller;
 use nocturn_runtime::{Program, Session};
 use nocturn_sandbox::Interface;
 use nocturn_support::text::suggestion;
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::{Code, Fault, ToolError};
 use serde_json::json;
 
 use super::{Language, Manifest, Package, Permissions, Plugin, Use};
@@ -24,6 +24,10 @@ pub async fn check(session: &Session, package: &Package) -> Result<Vec<String>, 
         .map(|tool| (tool.name.to_string(), json!(tool.parameters).to_string()));
     let launch = plugin.launch(session, Program::ToolNames { code: plugin.code() });
     let interface = launch.inspect(session, schemas.collect()).await?;
+    launch.check_syntax(session).await.map_err(|error| match error.fault {
+        Fault::Limit => error,
+        _ => ToolError::usage(format!("{} cannot be evaluated: {error}", manifest.name)),
+    })?;
     if package.language() == Language::Wasm && !interface.pointer_abi {
         ensure_served(manifest, &interface.exports)?;
     }

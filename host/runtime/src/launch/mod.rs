@@ -7,6 +7,7 @@ mod failure;
 mod plugin_log;
 mod program;
 mod request;
+mod syntax;
 
 use std::collections::BTreeSet;
 

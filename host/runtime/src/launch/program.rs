@@ -67,7 +67,7 @@ impl GuestCode {
     }
 
     /// The QuickJS guest's input for this plugin, without the brace that closes it.
-    fn javascript_input(&self) -> Option<String> {
+    pub(super) fn javascript_input(&self) -> Option<String> {
         let source = self.source.as_ref()?;
         Some(format!(
             r#"{{"name":"plugin.js","source":{source},"config":{}"#,
