@@ -1,6 +1,7 @@
 //! One program for every target, because each would link wasmtime. `FUZZ_TARGET` names the one to run.
 
 #![no_main]
+#![expect(clippy::disallowed_methods, reason = "libFuzzer's macro writes a file for debugging")]
 
 mod targets;
 
