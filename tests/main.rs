@@ -27,6 +27,7 @@ mod examples;
 mod faults;
 mod files;
 mod generated;
+mod global_options;
 mod grants;
 mod guests;
 mod http;

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 use nocturn_gate::Pattern;
 use nocturn_support::units::{Size, Span};
 use nocturn_workspace::{Options, Workspace};
@@ -15,6 +17,9 @@ use crate::exit::Stop;
 use crate::terminal;
 
 const RULES: [&str; 2] = ["allow", "deny"];
+
+/// The global options that take one value.
+const SETTINGS: [&str; 4] = ["workspace", "mnt", "timeout", "memory"];
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -85,10 +90,10 @@ pub enum Command {
 #[command(next_help_heading = "Global options")]
 pub struct Global {
     /// The folder that holds all state [default: nocturn/workspaces/main in your data folder]
-    #[arg(short, long, global = true, env = "NOCTURN_WORKSPACE", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(short, long, env = "NOCTURN_WORKSPACE", value_name = "DIR", value_hint = ValueHint::DirPath)]
     workspace: Option<PathBuf>,
     /// The only folder that the file tools see [default: the workspace's mnt/]
-    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     mnt: Option<PathBuf>,
     /// Permit without asking, such as 'file:out/**' or net:example.com; repeatable
     #[arg(long, value_name = "KIND:PATTERN")]
@@ -97,10 +102,10 @@ pub struct Global {
     #[arg(long, value_name = "KIND:PATTERN")]
     deny: Vec<Pattern>,
     /// The time limit for a call, not counting waits for your answer [default: 30s]
-    #[arg(long, global = true, value_name = "TIME")]
+    #[arg(long, value_name = "TIME")]
     timeout: Option<Span>,
     /// The memory limit for a script or plugin [default: 128MiB]
-    #[arg(long, global = true, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE")]
     memory: Option<Size>,
     /// Print JSON
     #[arg(long, global = true)]
@@ -121,33 +126,56 @@ impl Cli {
     pub fn read() -> Self {
         let matches = Self::grammar().get_matches();
         let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        let levels = || std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
         [cli.global.allow, cli.global.deny] = RULES.map(|id| {
-            levels()
+            levels(&matches)
                 .filter_map(|level| level.get_many::<Pattern>(id))
                 .flatten()
                 .cloned()
                 .collect()
         });
+        let global = &mut cli.global;
+        global.workspace = setting(&matches, "workspace");
+        global.mnt = setting(&matches, "mnt");
+        global.timeout = setting(&matches, "timeout");
+        global.memory = setting(&matches, "memory");
         cli
     }
 
     /// The whole grammar.
     ///
-    /// The rules are repeated on every subcommand instead of being global, because clap keeps a global option's values
-    /// from one level only: a `--deny` before the subcommand would vanish if there were another after it.
+    /// The options with values are repeated on every subcommand instead of being global, because clap keeps a global
+    /// option's values from one level only: a `--deny` or a `--mnt` before the subcommand would vanish if there were another
+    /// after it.
     pub fn grammar() -> clap::Command {
-        fn repeat(command: clap::Command, rules: &[clap::Arg]) -> clap::Command {
-            command.mut_subcommands(|inner| repeat(inner.args(rules), rules))
+        fn repeat(command: clap::Command, options: &[clap::Arg]) -> clap::Command {
+            command.mut_subcommands(|inner| repeat(inner.args(options), options))
         }
         let command = Self::command();
-        let rules: Vec<_> = command
+        let options: Vec<_> = command
             .get_arguments()
-            .filter(|arg| RULES.contains(&arg.get_id().as_str()))
+            .filter(|arg| RULES.iter().chain(&SETTINGS).any(|id| arg.get_id() == id))
             .cloned()
             .collect();
-        repeat(command, &rules)
+        repeat(command, &options)
     }
+}
+
+/// What was given to the command, and to each subcommand in turn.
+fn levels(matches: &ArgMatches) -> impl Iterator<Item = &ArgMatches> {
+    std::iter::successors(Some(matches), |level| Some(level.subcommand()?.1))
+}
+
+/// The value of one of the [`SETTINGS`], wherever it was given. Two that differ end the process with an error.
+fn setting<T: Clone + PartialEq + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Option<T> {
+    let mut given = levels(matches)
+        .filter(|level| level.value_source(id) == Some(ValueSource::CommandLine))
+        .filter_map(|level| level.get_one::<T>(id));
+    let first = given.next();
+    if given.any(|other| Some(other) != first) {
+        let message = format!("--{id} is given twice, with different values; keep one");
+        Cli::command().error(ErrorKind::ArgumentConflict, message).exit();
+    }
+    first.or_else(|| matches.get_one(id)).cloned()
 }
 
 impl Command {
@@ -188,9 +216,14 @@ impl Global {
         self.open_folder(self.options())
     }
 
-    fn open_folder(&self, options: Options) -> Result<Arc<Workspace>, Stop> {
+    /// The folder of the workspace that the flags name, which may not exist yet.
+    pub fn folder(&self) -> Result<PathBuf, Stop> {
         let folder = self.workspace.clone().or_else(nocturn_support::layout::default_folder);
-        let folder = folder.ok_or_else(|| Stop::usage("you have no home folder; name a workspace with --workspace"))?;
+        folder.ok_or_else(|| Stop::usage("you have no home folder; name a workspace with --workspace"))
+    }
+
+    fn open_folder(&self, options: Options) -> Result<Arc<Workspace>, Stop> {
+        let folder = self.folder()?;
         let workspace = Workspace::open(&folder, options)?;
         if let Some(recovery) = workspace.recovery() {
             terminal::warn(recovery.as_ref().unwrap_or_else(|error| &error.message));
