@@ -252,5 +252,5 @@ fn a_name_that_is_not_utf_8_is_listed_and_named_as_the_cause() {
     assert_eq!(scratch.call("file_list", json!({}), &[]).json()[0]["isDir"], true);
     scratch
         .call("file_search", json!({ "pattern": "*.md" }), &[])
-        .fails(1, "may not be UTF-8");
+        .fails(0, "may not be UTF-8");
 }

@@ -147,6 +147,47 @@ fn a_redirect_keeps_or_drops_the_body_as_its_status_says() {
 }
 
 #[test]
+fn a_post_that_becomes_a_get_is_a_read_from_then_on() {
+    let scratch = Scratch::new();
+    let second = quiet();
+    let may_read = format!("--allow=net-read:{}", second.host());
+    for (status, ends) in [(302, 0), (303, 0), (307, 3)] {
+        let url = second.url("/");
+        let first = Server::http(move |_| Reply::redirect(status, &url));
+        let outcome = scratch.call(
+            "http_write",
+            json!({ "url": first.url("/") }),
+            &[&first.allow(), &may_read],
+        );
+        assert_eq!(outcome.status, ends, "{outcome}");
+    }
+    assert!(second.requests().iter().all(|request| request.method == "GET"));
+}
+
+#[test]
+fn a_ceiling_is_on_the_name_and_its_private_address_still_needs_a_ruling() {
+    let scratch = Scratch::new();
+    let server = quiet();
+    scratch.plugin(
+        "nas",
+        "uses = ['http_read']\nhosts = ['nas.localhost:*']",
+        "(args) => nocturn.call('http_read', args)",
+    );
+    let read = |url: &str, flags: &[&str]| {
+        let flags = [&["--plugin=nas", "--allow=net:nas.localhost:*"], flags].concat();
+        scratch.call("run", json!({ "url": url }), &flags)
+    };
+    let by_name = format!("http://nas.localhost:{}/", server.port);
+    read(&by_name, &[]).fails(3, "nobody to ask");
+    read(&by_name, &[&server.allow(), "--deny=net:127.0.0.1"]).fails(3, "forbids it");
+    read(&server.url("/"), &[&server.allow()]).fails(3, "hosts");
+    assert!(server.requests().is_empty());
+    for flag in ["--record=run.jsonl", "--replay=run.jsonl"] {
+        assert_eq!(read(&by_name, &[&server.allow(), flag]).json()["body"], "quiet");
+    }
+}
+
+#[test]
 fn ten_redirects_are_followed_and_no_more() {
     let server = Server::http(
         |request| match request.path.trim_start_matches('/').parse::<u8>().unwrap() {

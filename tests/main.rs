@@ -48,10 +48,14 @@ mod preview;
 mod quickjs_guest;
 mod recordings;
 mod releases;
+mod responses;
 mod scripts;
 mod secrets;
 mod serve;
 mod skills;
+#[cfg(target_os = "linux")]
+mod unreadable;
+mod utf16;
 #[cfg(target_os = "linux")]
 mod walls;
 mod workers;

@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod exit;
 mod interrupt;
+mod links;
 mod preview;
 mod recording;
 mod reminders;

@@ -63,3 +63,14 @@ fn the_catalogues_are_bounded_and_count_what_they_leave_out() {
         "64 KiB",
     );
 }
+
+#[test]
+fn a_skill_that_is_not_for_models_is_neither_listed_nor_readable() {
+    let stage = Stage::new([super::calls("skill_read", json!({ "name": "dig", "path": "SKILL.md" }))]);
+    stage.write(
+        "workspace/skills/dig/SKILL.md",
+        "---\ndescription: Digs\ndisable-model-invocation: true\n---\nDig.",
+    );
+    assert!(!system(&stage).contains("Skills."));
+    assert_has(&stage.told("tool").concat(), "no skill named `dig`");
+}

@@ -13,7 +13,10 @@ nocturn call file_stat --arg path=inbox.md --mnt examples/notes
 
 Each tool takes a JSON object and returns a string, which is JSON wherever a type is shown. A `?` marks what is optional.
 Paths start from the root, which is the folder that `--mnt` names or else the workspace's `mnt/`. See also the
-[limits](limits.md) and the [error codes](abi.md#results-and-failures).
+[limits](limits.md), the [error codes](abi.md#results-and-failures) and how [HTTP responses](http-responses.md) are decoded.
+
+`file_search` goes on past a folder that it cannot read, and names it in a warning on stderr. A model gets that warning on a
+line after the result.
 
 There are two more tools, which no guest can call. `code_run` takes `source`, runs it as [JavaScript](javascript.md), and
 returns what it printed. `skill_load` takes `name`, and returns that [skill](skills.md)'s instructions and the list of its

@@ -3,6 +3,8 @@
 mod bounds;
 mod check;
 mod install;
+mod links;
+mod not_for_models;
 mod of_plugins;
 mod run;
 mod shipped;

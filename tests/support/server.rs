@@ -23,7 +23,7 @@ pub struct Request {
 
 pub struct Reply {
     status: Option<u16>,
-    headers: String,
+    headers: Vec<u8>,
     body: Vec<u8>,
 }
 
@@ -31,7 +31,7 @@ impl Reply {
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
         Self {
             status: Some(status),
-            headers: String::new(),
+            headers: Vec::new(),
             body: body.into(),
         }
     }
@@ -52,8 +52,12 @@ impl Reply {
         }
     }
 
-    pub fn header(mut self, name: &str, value: &str) -> Self {
-        self.headers += &format!("{name}: {value}\r\n");
+    pub fn header(self, name: &str, value: &str) -> Self {
+        self.raw_header(name, value.as_bytes())
+    }
+
+    pub fn raw_header(mut self, name: &str, value: &[u8]) -> Self {
+        self.headers.extend([name.as_bytes(), b": ", value, b"\r\n"].concat());
         self
     }
 }
@@ -157,11 +161,11 @@ fn serve(stream: impl Read + Write, log: &Mutex<Vec<Request>>, respond: &dyn Fn(
         return Ok(());
     };
     let head = format!(
-        "HTTP/1.1 {status} \r\nConnection: close\r\nContent-Length: {}\r\n{headers}\r\n",
+        "HTTP/1.1 {status} \r\nConnection: close\r\nContent-Length: {}\r\n",
         body.len()
     );
     let stream = stream.get_mut();
-    stream.write_all(head.as_bytes())?;
+    stream.write_all(&[head.as_bytes(), &headers, b"\r\n"].concat())?;
     stream.write_all(if request.method == "HEAD" { &[] } else { &body })?;
     stream.flush()
 }

@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use cap_std::fs::FileType;
 use nocturn_gate::{PathPattern, RelativePath, Subtree};
 use nocturn_tool::{Code, ToolError};
 
@@ -16,13 +17,18 @@ const MOST_MOVED: usize = 10_000;
 
 impl Reader {
     /// The files under `folder` that have one of these extensions, in any letter case, sorted. Hidden files and folders
-    /// are passed over, and so are symlinks to folders.
-    pub fn documents(&self, folder: &RelativePath, extensions: &[&str]) -> Result<Vec<RelativePath>, ToolError> {
+    /// are passed over, and so are symlinks to folders. `skip` is told of each inner folder that cannot be listed.
+    pub fn documents(
+        &self,
+        folder: &RelativePath,
+        extensions: &[&str],
+        skip: &mut dyn FnMut(ToolError),
+    ) -> Result<Vec<RelativePath>, ToolError> {
         let mut folders = vec![folder.clone()];
         let mut found = Vec::new();
         let mut seen = 0;
         while let Some(next) = folders.pop() {
-            for entry in self.entries(&next)? {
+            for entry in self.entries_in_walk(&next, folder, skip) {
                 let (path, kind) = entry?;
                 seen += 1;
                 if seen > MOST_ENTRIES {
@@ -43,16 +49,18 @@ impl Reader {
     }
 
     /// The paths of the files under `start` that match `pattern` from there, sorted. It stops once it is not wanted.
+    /// `skip` is told of each inner folder that cannot be listed.
     pub fn search(
         &self,
         start: &RelativePath,
         pattern: &PathPattern,
         is_wanted: &dyn Fn() -> bool,
+        skip: &mut dyn FnMut(ToolError),
     ) -> Result<Vec<String>, ToolError> {
         let mut folders = vec![start.clone()];
         let mut found = Vec::new();
         while let Some(folder) = folders.pop().filter(|_| is_wanted()) {
-            for entry in self.entries(&folder)? {
+            for entry in self.entries_in_walk(&folder, start, skip) {
                 let (path, kind) = entry?;
                 let below = path.moved(start, &RelativePath::default()).unwrap_or_default();
                 // A symlink to a folder is not entered: it could only repeat files, perhaps without end.
@@ -102,6 +110,30 @@ impl Reader {
         }
         subtree.leaves.sort_unstable();
         Ok(subtree)
+    }
+
+    /// The entries of `folder`, as far as they can be listed. Only the walk's `start` gives an error.
+    fn entries_in_walk<'a>(
+        &self,
+        folder: &'a RelativePath,
+        start: &'a RelativePath,
+        skip: &'a mut dyn FnMut(ToolError),
+    ) -> impl Iterator<Item = Result<(RelativePath, FileType), ToolError>> + use<'a> {
+        let (entries, error) = match self.entries(folder) {
+            Ok(entries) => (Some(entries), None),
+            Err(error) => (None, Some(Err(error))),
+        };
+        entries
+            .into_iter()
+            .flatten()
+            .chain(error)
+            .map_while(move |entry| match entry {
+                Err(error) if folder != start => {
+                    skip(error);
+                    None
+                }
+                entry => Some(entry),
+            })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the gate rules on.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -55,6 +56,16 @@ pub struct NetTarget {
     pub endpoint: Endpoint,
     /// What it wants to do there.
     pub access: Access,
+}
+
+impl NetTarget {
+    /// The same port and access, at `address`.
+    pub fn at(&self, address: IpAddr) -> Self {
+        Self {
+            endpoint: self.endpoint.at(address),
+            access: self.access,
+        }
+    }
 }
 
 /// A file that a tool wants to change.

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use nocturn_fs::{Pack, Reader, Root, Transition};
 use nocturn_gate::{Permit, ReadTarget, RelativePath, RootId};
+use nocturn_support::document::decode_lossy;
 use nocturn_tool::{Code, ToolError};
 
 /// How much of a note is read for its summary.
@@ -49,11 +50,12 @@ impl Memory {
     }
 
     /// Each note's path and summary, in the order of the paths. A note is read only when it is reached, and one without
-    /// a summary has its first line for one.
+    /// a summary has its first line for one. `skip` is told of each folder that cannot be listed.
     pub fn catalogue(
         &self,
         permit: Permit<ReadTarget>,
-    ) -> Result<impl ExactSizeIterator<Item = (String, String)>, ToolError> {
+        skip: &mut dyn FnMut(ToolError),
+    ) -> Result<impl ExactSizeIterator<Item = (String, String)> + use<>, ToolError> {
         let root = self
             .folder
             .exists()
@@ -62,15 +64,15 @@ impl Memory {
             .map(|root| Reader::new(&root, permit));
         let paths = root
             .as_ref()
-            .map(|root| root.documents(&RelativePath::default(), &["md"]))
+            .map(|root| root.documents(&RelativePath::default(), &["md"], skip))
             .transpose()?;
         Ok(paths.unwrap_or_default().into_iter().map(move |path| {
             let start = root
                 .as_ref()
                 .and_then(|root| root.read(&path, 0, Some(START)).ok())
                 .unwrap_or_default();
-            let start = String::from_utf8_lossy(&start);
-            let (summary, note) = split(&start).unwrap_or((String::new(), start.trim_start_matches('\u{feff}')));
+            let start = decode_lossy(&start);
+            let (summary, note) = split(&start).unwrap_or((String::new(), &start));
             let first = summary.lines().chain(note.lines()).find(|line| !line.trim().is_empty());
             (path.to_string(), first.unwrap_or_default().to_owned())
         }))

@@ -59,6 +59,10 @@ impl Observer for Log {
         self.post(&format!("[{plugin}]{level}: {}", clip(line, LONGEST_LINE)));
     }
 
+    fn warn(&self, text: &str) {
+        self.post(&format!("warning: {}", clip(text, LONGEST_LINE)));
+    }
+
     fn compiling(&self, name: &str) {
         self.post(&format!("Compiling {name}."));
     }

@@ -9,7 +9,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use hickory_resolver::TokioResolver;
+use nocturn_support::document::{decode, read_bounded};
 use nocturn_support::lock;
+use nocturn_support::units::Size;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::{Client, ClientBuilder, Proxy};
 use rustls::pki_types::CertificateDer;
@@ -24,6 +26,8 @@ use crate::route::Route;
 
 /// How many clients keep their connections open.
 const MOST_CLIENTS: usize = 16;
+
+const LARGEST_CA_FILE: Size = Size::mib(16);
 
 /// Where `localhost` is, whatever a resolver would say.
 const LOOPBACK: [IpAddr; 2] = [IpAddr::V4(Ipv4Addr::LOCALHOST), IpAddr::V6(Ipv6Addr::LOCALHOST)];
@@ -78,7 +82,8 @@ impl Network {
         if let Some((.., client)) = clients.iter().find(|known| (&known.0, known.1) == (&pinned, secure)) {
             return Ok(client.clone());
         }
-        let builder = self.builder(secure)?;
+        // reqwest knows a coding by one spelling, and reads only the first member of gzip.
+        let builder = self.builder(secure)?.no_gzip().no_deflate();
         let client = if self.has_proxy() {
             builder
         } else {
@@ -144,8 +149,12 @@ impl Network {
     fn trusting_tls(&self) -> Result<ClientConfig, AnyError> {
         let mut extra = Vec::new();
         if let Some(path) = &self.settings.ca {
-            let read = CertificateDer::pem_file_iter(path).and_then(Iterator::collect);
-            extra = read.map_err(|error| format!("cannot read the CA file {}: {error}", path.display()))?;
+            let read = read_bounded(path, LARGEST_CA_FILE).and_then(decode);
+            let unreadable = |error: &dyn Error| format!("cannot read the CA file {}: {error}", path.display());
+            let pem = read.map_err(|error| unreadable(&error))?;
+            extra = CertificateDer::pem_slice_iter(pem.as_bytes())
+                .collect::<Result<_, _>>()
+                .map_err(|error| unreadable(&error))?;
             if extra.is_empty() {
                 return Err(format!("the CA file {} holds no PEM certificate", path.display()).into());
             }

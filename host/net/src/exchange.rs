@@ -2,23 +2,23 @@
 
 use std::borrow::Cow;
 use std::error::Error;
+use std::io;
 
 use nocturn_gate::{Access, Endpoint, NetTarget};
 use nocturn_secrets::Secrets;
 use nocturn_support::text::{clip, escape_line};
-use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
-use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, LOCATION};
+use reqwest::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, LOCATION};
 use reqwest::{Method, StatusCode};
 use url::Url;
 
+use crate::body::{self, LARGEST_BODY};
 use crate::credentials::{self, is_private_channel};
-use crate::headers::{Headers, incoming};
+use crate::headers::{Headers, incoming, location};
 use crate::route::Route;
 use crate::{RequestSlot, Requester, root_cause};
 
 const MOST_REDIRECTS: usize = 10;
-const LARGEST_BODY: Size = Size::mib(16);
 const LONGEST_URL: usize = 32 << 10;
 
 /// An HTTP request, without its URL.
@@ -67,7 +67,8 @@ impl Requester<'_> {
             let client = self.network.client(&route, &url).map_err(|error| failed(&*error))?;
             let mut builder = client
                 .request(request.method.clone(), url.clone())
-                .headers(request.headers.clone());
+                .headers(request.headers.clone())
+                .header(ACCEPT_ENCODING, body::ACCEPTED);
             if is_private_channel(url.scheme(), route.addresses(), self.network.has_proxy()) {
                 builder = builder.headers(credentials::headers(self.attachments, &secrets, &endpoint)?);
             }
@@ -79,7 +80,12 @@ impl Requester<'_> {
             let Some(location) = request.redirect(&response) else {
                 return receive(response, &url, &secrets, self.slot)
                     .await
-                    .map_err(|error| failed(&error))?;
+                    .map_err(|error| match error.kind() {
+                        io::ErrorKind::FileTooLarge => {
+                            Code::TooLarge.because(format!("the response's body is larger than {LARGEST_BODY}"))
+                        }
+                        _ => failed(&error),
+                    });
             };
             // A server that was sent a credential could put it here. This comes before any error can quote a part of it.
             secrets.ensure_absent("a redirect", location.as_bytes())?;
@@ -124,7 +130,7 @@ fn destination(text: &str, base: Option<&Url>) -> Result<(Url, Endpoint), String
 impl Request {
     /// If `response` redirects, becomes the next request as the Fetch standard has it, and says where to.
     fn redirect(&mut self, response: &reqwest::Response) -> Option<String> {
-        let location = String::from_utf8_lossy(response.headers().get(LOCATION)?.as_bytes()).into_owned();
+        let location = location(response.headers().get(LOCATION)?);
         let becomes_get = match response.status() {
             StatusCode::MOVED_PERMANENTLY | StatusCode::FOUND => self.method == Method::POST,
             StatusCode::SEE_OTHER => self.method != Method::HEAD,
@@ -132,6 +138,7 @@ impl Request {
             _ => return None,
         };
         if becomes_get {
+            self.access = Access::Read;
             self.method = Method::GET;
             self.body = None;
             self.headers.remove(CONTENT_TYPE);
@@ -141,36 +148,27 @@ impl Request {
 }
 
 async fn receive(
-    mut response: reqwest::Response,
+    response: reqwest::Response,
     url: &Url,
     secrets: &Secrets,
     slot: Option<&RequestSlot>,
-) -> reqwest::Result<Result<Response, ToolError>> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await? {
-        if Size::of(body.len() + chunk.len()) > LARGEST_BODY {
-            return Ok(Err(
-                Code::TooLarge.because(format!("the response's body is larger than {LARGEST_BODY}"))
-            ));
-        }
-        if let Some(slot) = slot {
-            slot.admit(chunk.len()).await;
-        }
-        body.extend_from_slice(&chunk);
+) -> io::Result<Response> {
+    let status = response.status();
+    let codings = body::codings(response.headers());
+    let mut headers = incoming(response.headers(), secrets);
+    if !codings.is_empty() {
+        headers.remove(CONTENT_ENCODING.as_str());
+        headers.remove(CONTENT_LENGTH.as_str());
     }
-
+    let mut body = body::read(response, &codings, slot).await?;
     // The body is whole by now, so no secret can hide across two chunks.
     if let Cow::Owned(redacted) = secrets.redact(&body) {
         body = redacted;
     }
-    let redact = |text: String| secrets.redact_text(&text).into_owned();
-    Ok(Ok(Response {
-        status: response.status(),
+    Ok(Response {
+        status,
         url: url.clone(),
-        headers: incoming(response.headers())
-            .into_iter()
-            .map(|(name, value)| (redact(name), redact(value)))
-            .collect(),
+        headers,
         body,
-    }))
+    })
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use nocturn_secrets::Secrets;
 use nocturn_tool::{Code, ToolError};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 
@@ -124,16 +125,29 @@ pub fn outgoing(
     Ok(headers)
 }
 
-/// Those of a response's headers that a guest sees, with repeated ones joined.
-pub(crate) fn incoming(headers: &HeaderMap) -> Headers {
-    let joined = |name| {
-        let values: Vec<_> = headers
-            .get_all(name)
-            .iter()
-            .map(|value| String::from_utf8_lossy(value.as_bytes()))
-            .collect();
-        values.join(", ")
-    };
+/// Those of a response's headers that a guest sees, with repeated ones joined and without secrets.
+pub(crate) fn incoming(headers: &HeaderMap, secrets: &Secrets) -> Headers {
+    // Both before and after a value is read as text, since a secret may show in only one of the two.
+    let value = |value: &HeaderValue| text_of(&secrets.redact(value.as_bytes()));
+    let redact = |text: &str| secrets.redact_text(text).into_owned();
+    let joined = |name| Vec::from_iter(headers.get_all(name).iter().map(value)).join(", ");
     let visible = headers.keys().filter(|name| !CREDENTIALS.contains(&name.as_str()));
-    visible.map(|name| (name.to_string(), joined(name))).collect()
+    visible
+        .map(|name| (redact(name.as_str()), redact(&joined(name))))
+        .collect()
+}
+
+/// A value that is not UTF-8 has one character for each byte, as in the Fetch standard.
+fn text_of(value: &[u8]) -> String {
+    str::from_utf8(value).map_or_else(|_| encoding_rs::mem::decode_latin1(value).into_owned(), str::to_owned)
+}
+
+/// A `Location`, with escapes for the bytes that are not UTF-8, so that the server gets them back as it sent them.
+pub(crate) fn location(value: &HeaderValue) -> String {
+    let mut text = String::new();
+    for chunk in value.as_bytes().utf8_chunks() {
+        text += chunk.valid();
+        text.extend(url::form_urlencoded::byte_serialize(chunk.invalid()));
+    }
+    text
 }

@@ -1,6 +1,8 @@
 //! The only code that connects to another host. A name is ruled on before it is looked up, and a connection goes only to
 //! an address that was.
 
+mod body;
+mod charset;
 mod client;
 mod credentials;
 mod dns;
@@ -10,6 +12,7 @@ mod limits;
 mod ping;
 mod route;
 
+pub use body::LARGEST_BODY;
 pub use client::{NetSettings, Network, root_cause};
 pub use credentials::Attachment;
 pub use dns::{NameServer, record_text};

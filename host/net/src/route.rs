@@ -49,17 +49,15 @@ impl Route {
             Err(_) if requester.network.has_proxy() => Vec::new(),
             found => found?,
         };
-        let at = |address: &IpAddr| NetTarget {
-            endpoint: permit.endpoint.at(*address),
-            access: permit.access,
-        };
         found
             .iter()
-            .try_for_each(|address| requester.call.check_not_denied(&at(address)))?;
-        let addresses = match choose(name, found, |address| requester.call.is_covered(&at(address))) {
+            .try_for_each(|address| requester.call.check_not_denied(&permit.at(*address)))?;
+        let addresses = match choose(name, found, |address| {
+            requester.call.is_address_covered(&permit, *address)
+        }) {
             Choice::Free(addresses) => addresses,
             Choice::Ruled(address) => {
-                requester.call.check(at(&address)).await?;
+                requester.call.check_address(&permit, address).await?;
                 vec![address]
             }
         };

@@ -21,6 +21,9 @@ pub(crate) const KEYS: [&str; 6] = [
     "allowed-tools",
 ];
 
+/// The key, outside the specification, that keeps a skill from models.
+pub(crate) const NOT_FOR_MODELS: &str = "disable-model-invocation";
+
 const DEEPEST: usize = 32;
 
 /// What ends a key. The second is what the colon key types in Chinese and Japanese.
@@ -171,7 +174,7 @@ fn blocks(front: &str) -> Vec<String> {
     let mut has_value = false;
     for line in lines.filter(|line| !line.starts_with('#')) {
         let (key, value) = line.split_once(COLONS).unwrap_or_default();
-        let starts = is_key(key.trim_end()) || has_value && KEYS.contains(&key.trim());
+        let starts = is_key(key.trim_end()) || has_value && is_known(key.trim());
         match blocks.last_mut() {
             Some(block) if !starts => block.push_str(line),
             _ => {
@@ -181,6 +184,10 @@ fn blocks(front: &str) -> Vec<String> {
         }
     }
     blocks
+}
+
+fn is_known(key: &str) -> bool {
+    KEYS.contains(&key) || key == NOT_FOR_MODELS
 }
 
 /// One key's YAML, or else its text as the author saw it: most often a description with a colon in it.
@@ -209,7 +216,7 @@ fn parse(yaml: &str) -> Result<Entries, String> {
     if let Some((key, _)) = yaml
         .lines()
         .filter_map(|line| line.split_once('：'))
-        .find(|(key, _)| KEYS.contains(key))
+        .find(|(key, _)| is_known(key))
     {
         return Err(format!("the colon after `{key}` is a full-width one"));
     }

@@ -19,6 +19,8 @@ pub struct Call<'a> {
     pub args: &'a str,
     /// Present if it runs while its guest goes on.
     pub(crate) background: Option<Background>,
+    /// Whether JavaScript's `fetch` makes it.
+    pub(crate) is_for_fetch: bool,
 }
 
 impl<'a> Call<'a> {
@@ -29,6 +31,7 @@ impl<'a> Call<'a> {
             tool,
             args,
             background: None,
+            is_for_fetch: false,
         }
     }
 }
@@ -50,6 +53,9 @@ impl Context {
             terms: call.role.terms.clone(),
             slot: None,
             wakes: None,
+            audience: nocturn_tools::Audience::User,
+            is_for_fetch: call.is_for_fetch,
+            warnings: Default::default(),
         };
         if let Some(Background { question_lock, slot }) = call.background.clone() {
             authority.call.ask_under(question_lock);

@@ -6,6 +6,7 @@
 
 mod audit;
 mod call;
+mod for_model;
 mod interceptor;
 mod launch;
 mod observer;
@@ -17,6 +18,7 @@ mod session;
 mod tools;
 
 pub use call::{Call, Context, Outcome};
+pub use for_model::ForModel;
 pub use interceptor::{AmbientSource, Interceptor};
 pub use launch::{GuestCode, Launch, LimitSettings, Program, Request, Script};
 pub use observer::{Channel, Observer};

@@ -173,13 +173,13 @@ impl Session {
             .for_each(|it| it.before_call(&call, &mut context));
         let context = Arc::new(context);
         let answer = async {
-            ensure_fits("request", call.args)?;
+            ensure_fits("request", call.args, MAX_MESSAGE)?;
             let given = self.interceptors.iter().find_map(|it| it.answer_call(&call));
             let result = match given {
                 Some(outcome) => outcome?,
                 None => work(context.clone()).await?,
             };
-            ensure_fits("response", &result).map(|()| result)
+            ensure_fits("response", &result, largest_result(call.tool)).map(|()| result)
         };
         let mut outcome = answer.await;
         self.interceptors
@@ -189,16 +189,24 @@ impl Session {
     }
 }
 
-fn ensure_fits(what: &str, message: &str) -> Result<(), ToolError> {
-    if Size::of(message.len()) > MAX_MESSAGE {
-        Err(too_large(what))
+/// The HTTP tools limit a body by its own bytes, and it takes more of them as JSON.
+fn largest_result(tool: &str) -> Size {
+    match tool {
+        "http_read" | "http_write" => nocturn_tools::LARGEST_HTTP_RESULT,
+        _ => MAX_MESSAGE,
+    }
+}
+
+fn ensure_fits(what: &str, message: &str, limit: Size) -> Result<(), ToolError> {
+    if Size::of(message.len()) > limit {
+        Err(too_large(what, limit))
     } else {
         Ok(())
     }
 }
 
-pub(crate) fn too_large(what: &str) -> ToolError {
-    Code::TooLarge.because(format!("the {what} is larger than the limit of {MAX_MESSAGE}"))
+pub(crate) fn too_large(what: &str, limit: Size) -> ToolError {
+    Code::TooLarge.because(format!("the {what} is larger than the limit of {limit}"))
 }
 
 /// Stops the clock while a human decides.

@@ -1,5 +1,6 @@
 //! Files that people write by hand, in TOML or JSON. Every complaint about one points at its line.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 use std::fs::File;
@@ -8,6 +9,7 @@ use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use encoding_rs::UTF_8;
 pub use serde;
 use serde::de::{DeserializeOwned, Visitor};
 use serde_json::value::RawValue;
@@ -41,15 +43,22 @@ pub fn read_bounded(path: &Path, limit: Size) -> io::Result<Vec<u8>> {
     }
 }
 
-/// The text of a file, without the byte order mark that some editors put in front.
+/// The text of a file: UTF-8, or UTF-16 if its byte order mark says so. The mark is left out.
 pub fn decode(bytes: Vec<u8>) -> io::Result<String> {
-    match String::from_utf8(bytes) {
-        Ok(text) => Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text)),
-        Err(_) => Err(io::Error::new(
+    match UTF_8.decode(&bytes) {
+        (_, _, true) => Err(io::Error::new(
             io::ErrorKind::InvalidData,
             "it is not UTF-8 text; save it as UTF-8",
         )),
+        // Most files need no copy, which matters for a large recording, and for a key that is to be wiped.
+        (Cow::Borrowed(text), ..) if text.len() == bytes.len() => String::from_utf8(bytes).map_err(io::Error::other),
+        (text, ..) => Ok(text.into_owned()),
     }
+}
+
+/// Like [`decode`], with U+FFFD for what cannot be read, such as a character that is cut short.
+pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
 }
 
 /// What is wrong with a document, and where.
@@ -279,17 +288,13 @@ mod tests {
     }
 
     #[test]
-    fn a_byte_order_mark_is_ignored_and_another_encoding_is_named() {
+    fn a_byte_order_mark_is_obeyed_and_another_encoding_is_named() {
         let text = decode("\u{feff}sizes = ['1MiB']".into()).unwrap();
         assert_eq!(
             Document::new("a.toml", text).parse::<Sample>().unwrap().sizes,
             [Size::mib(1)]
         );
-        assert!(
-            decode(vec![0xff, 0xfe, b'a', 0])
-                .unwrap_err()
-                .to_string()
-                .contains("UTF-8")
-        );
+        assert_eq!(decode(vec![0xff, 0xfe, b'a', 0]).unwrap(), "a");
+        assert!(decode(vec![b'a', 0xe9]).unwrap_err().to_string().contains("UTF-8"));
     }
 }

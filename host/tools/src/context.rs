@@ -1,6 +1,6 @@
 //! All the authority that a tool has. It is passed in with each call, and nothing is ambient.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use nocturn_fs::{Reader, Root};
 use nocturn_gate::Call;
@@ -47,6 +47,23 @@ pub struct Context {
     pub slot: Option<Arc<RequestSlot>>,
     /// The chat that it is a part of.
     pub wakes: Option<Arc<dyn WakeScheduler>>,
+    /// Who gets its result.
+    pub audience: Audience,
+    /// Whether `fetch` makes it, which shows a body alike in either encoding.
+    pub is_for_fetch: bool,
+    /// What it has to say besides its result, whose shape has no room for it.
+    pub warnings: Mutex<Vec<String>>,
+}
+
+/// Who gets a call's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// The user, their own code, or code that they installed.
+    User,
+    /// A model, which reads it as text.
+    Model,
+    /// A script that a model wrote.
+    ModelsScript,
 }
 
 /// What differs from one caller to the next, besides the cage and the gate's answers.

@@ -21,8 +21,9 @@ mod time_now;
 mod wake;
 mod whoami;
 
-pub use context::{Context, Terms, World};
+pub use context::{Audience, Context, Terms, World};
 pub use definition::{Definition, schema_of};
+pub use net::LARGEST_HTTP_RESULT;
 pub use skill_read::SkillFolders;
 pub use wake::WakeScheduler;
 pub use whoami::{Identity, Recogniser};

@@ -1,20 +1,22 @@
 use std::path::PathBuf;
 
-use nocturn_fs::Root;
+use nocturn_fs::{Last, Reader, Root};
 use nocturn_gate::RootId;
+use nocturn_support::document::decode;
+use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::Context;
 use crate::content::Encoding;
 use crate::definition::BaseTool;
 use crate::file::FileRead;
+use crate::{Audience, Context};
 
 /// Whatever knows where skills are.
 pub trait SkillFolders: Send + Sync {
-    /// The exact name of the skill that `name` means, and its folder.
-    fn folder(&self, name: &str) -> Result<(String, PathBuf), ToolError>;
+    /// The exact name of the skill that `name` means, and its folder, if `audience` may know of it.
+    fn folder(&self, name: &str, audience: Audience) -> Result<(String, PathBuf), ToolError>;
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,7 +48,7 @@ impl BaseTool for SkillRead {
             length,
             encoding,
         } = self;
-        let found = context.world.skills.folder(&name);
+        let found = context.world.skills.folder(&name, context.audience);
         // The answer is the same whether or not the other skill exists.
         if let Some(own) = context
             .terms
@@ -59,13 +61,28 @@ impl BaseTool for SkillRead {
         let (name, folder) = found?;
         let root = Root::open_ambient(&folder, RootId::named(&format!("skill:{name}")))
             .map_err(|error| Code::Failed.because(format!("cannot open the skill {name}: {error}")))?;
+        let reader = context.reader(&root);
+        if (offset, length, encoding) == (None, None, None) {
+            return reader.run(move |reader, _| whole_text(reader, &path)).await;
+        }
         FileRead {
             path,
             offset,
             length,
             encoding,
         }
-        .under(&context.reader(&root))
+        .under(&reader)
         .await
     }
+}
+
+/// A file's text, however its author's editor saved it.
+fn whole_text(reader: &Reader, path: &str) -> Result<String, ToolError> {
+    let path = reader.resolve(path, Last::Follow)?;
+    decode(reader.read(&path, 0, None)?).map_err(|_| {
+        Code::InvalidArgs.because(format!(
+            "{} is not UTF-8 text; read it with the encoding `base64`",
+            escape_line(path.as_str())
+        ))
+    })
 }

@@ -3,6 +3,16 @@
 /** The most characters to print, which leaves a model room to answer. */
 const LONGEST = 60_000;
 
+/** How many bytes into a page its charset is looked for. */
+const HEAD = 8192;
+
+/** @type {[string, string][]} Each byte order mark, and its charset. */
+const MARKS = [
+  ["\xef\xbb\xbf", "utf-8"],
+  ["\xff\xfe", "utf-16le"],
+  ["\xfe\xff", "utf-16be"],
+];
+
 /** @param {string} names */
 const setOf = (names) => new Set(names.split(" "));
 
@@ -99,6 +109,42 @@ function extract(html) {
   return { title, text: tidy(main) || tidy(all) };
 }
 
+/** @param {string | undefined} label */
+function decoderFor(label) {
+  try {
+    return label ? new TextDecoder(label) : undefined;
+  } catch {
+    // As in a browser, a charset that is not known counts as none.
+    return undefined;
+  }
+}
+
+/**
+ * The decoder for the charset that a page's `<meta>` or XML declaration names.
+ * @param {string} head Its start, one character for each byte.
+ */
+function declaredIn(head) {
+  const declarations = /<!--.*?-->|(?:<meta[\s/][^>]*?charset|^<\?xml[^>]*?encoding)\s*=[\s"']*([\w:.-]+)/gis;
+  const decoder = [...head.matchAll(declarations)].map((match) => decoderFor(match[1])).find(Boolean);
+  // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+  return decoder?.encoding.startsWith("utf-16") ? undefined : decoder;
+}
+
+/**
+ * The decoder for the charset that a byte order mark names, or else the header, or else the page.
+ * @param {Uint8Array} bytes
+ * @param {string} type
+ */
+function decoderOf(bytes, type) {
+  const head = String.fromCharCode(...bytes.subarray(0, HEAD));
+  return (
+    decoderFor(MARKS.find(([mark]) => head.startsWith(mark))?.[1]) ??
+    decoderFor(/;\s*charset\s*=\s*"?([\w:.-]+)/.exec(type)?.[1]) ??
+    (/html|xml/.test(type) ? declaredIn(head) : undefined) ??
+    new TextDecoder()
+  );
+}
+
 const [url, ...extra] = process.argv.slice(2);
 if (!url || extra.length > 0) throw new Error("give one URL: skill run summarize-url scripts/extract.js -- URL");
 
@@ -107,10 +153,14 @@ if (!response.ok) throw new Error(`${url} answered with HTTP status ${response.s
 const type = (response.headers.get("content-type") ?? "text/html").toLowerCase();
 if (!/^text\/|html/.test(type)) throw new Error(`${url} is ${type}, and not a page of text`);
 
-const body = await response.text();
+const bytes = new Uint8Array(await response.arrayBuffer());
+const decoder = decoderOf(bytes, type);
+const body = decoder.decode(bytes);
 const { title, text } = type.includes("html") ? extract(body) : { title: "", text: body.trim() };
 if (text === "") throw new Error(`${url} has no text; it may need JavaScript or a login`);
 
 console.log(`Title: ${title || "(none)"}\nURL: ${response.url}\n\n${text.slice(0, LONGEST).toWellFormed()}`);
-if (text.includes("\ufffd")) console.log("\n[The page is not all UTF-8, so some characters are lost.]");
+if (text.includes("\ufffd")) {
+  console.log(`\n[The page is not all ${decoder.encoding.toUpperCase()}, so some characters are lost.]`);
+}
 if (text.length > LONGEST) console.log(`\n[Cut after ${LONGEST} of ${text.length} characters.]`);

@@ -16,7 +16,7 @@ pub use interceptor::ChatObserver;
 use interceptor::InChat;
 use nocturn_gate::{Approver, Caller};
 use nocturn_model::{Message, Offer, Show};
-use nocturn_runtime::Session;
+use nocturn_runtime::{ForModel, Session};
 use nocturn_support::digest::random_name;
 use nocturn_tool::ToolError;
 pub use store::{Chats, Summary};
@@ -136,7 +136,9 @@ impl Chat {
             wakes: self.history.wake_scheduler(),
             observer: observer.clone(),
         };
-        let mut session = Session::new(runtime, approver, observer).with(Arc::new(in_chat));
+        let mut session = Session::new(runtime, approver, observer)
+            .with(Arc::new(ForModel::default()))
+            .with(Arc::new(in_chat));
         assistant
             .servers
             .list(|start| self.may_use_from(start), runtime.limits.timeout)

@@ -30,16 +30,27 @@ pub(super) fn system_prompt(assistant: &Assistant, session: &Session) -> Result<
             (name, description.unwrap_or_default())
         };
         let heading = "Skills. Before a task that one of them fits, get its instructions with skill_load:";
-        prompt += &catalogue(heading, assistant.skills.names().into_iter().map(describe));
+        prompt += &catalogue(
+            heading,
+            Vec::from_iter(assistant.skills.names_for_models())
+                .into_iter()
+                .map(describe),
+        );
     }
     if session.tools().find("memory_read").is_ok() {
+        let mut skip = |error: ToolError| {
+            session.observer().warn(&format!(
+                "the model is not told of some memory notes: {}",
+                error.message
+            ));
+        };
         prompt += &catalogue(
             "Memory notes, which memory_read reads:",
             session
                 .runtime()
                 .world
                 .memory
-                .catalogue(session.run().permit_reading(&RootId::Memory))?,
+                .catalogue(session.run().permit_reading(&RootId::Memory), &mut skip)?,
         );
     }
     Ok(prompt)

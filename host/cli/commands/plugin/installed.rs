@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use nocturn_packages::plugin::{self, CredentialSpec, Installation};
+use nocturn_packages::skill::Links;
 use nocturn_support::text::escape_line;
 
 use super::describe::Description;
@@ -11,9 +12,9 @@ use crate::args::Global;
 use crate::exit::Stop;
 use crate::terminal::{self, Console, Table};
 
-pub async fn install(folder: &Path, link: bool, global: &Global) -> Result<(), Stop> {
+pub async fn install(folder: &Path, link: bool, links: Links, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
-    let plan = Installation::plan(workspace.installer(), folder, link)?;
+    let plan = Installation::plan(workspace.installer(), folder, link, links)?;
     plugin::check(&Console::new().session(&workspace), &plan.package).await?;
     let name = plan.package.manifest.name.clone();
     let skill = plan.skill.as_ref().map(|skill| skill.document.name.clone());

@@ -22,6 +22,7 @@ use nocturn_tool::Name;
 
 use crate::args::Global;
 use crate::exit::Stop;
+use crate::links::LinksFlag;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -75,6 +76,8 @@ pub enum Command {
         /// Run it from that folder instead of a copy, for development
         #[arg(long)]
         link: bool,
+        #[command(flatten)]
+        links: LinksFlag,
     },
     /// List the installed plugins
     List,
@@ -96,7 +99,7 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         Command::Build { folder } => build::run(&folder, global).await,
         Command::Test { folder, only } => test::run(&folder, only.as_deref(), global).await,
         Command::Tighten { folder } => tighten::run(&folder, global.json),
-        Command::Install { folder, link } => installed::install(&folder, link, global).await,
+        Command::Install { folder, link, links } => installed::install(&folder, link, links.into(), global).await,
         Command::List => installed::list(global),
         Command::Show { name } => installed::show(&name, global),
         Command::Remove { name } => installed::remove(&name, global).await,

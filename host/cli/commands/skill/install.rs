@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use indicatif::ProgressBar;
-use nocturn_packages::skill::{self, Found, Outcome, SkillName, Skipped, Survey};
+use nocturn_packages::skill::{self, Found, Links, Outcome, SkillName, Skipped, Survey};
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
 use nocturn_workspace::Workspace;
@@ -22,9 +22,9 @@ struct Tally {
     skipped: Vec<Skipped>,
 }
 
-pub async fn run(folder: &Path, only: &[String], global: &Global) -> Result<(), Stop> {
+pub async fn run(folder: &Path, only: &[String], links: Links, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
-    let mut survey = Survey::for_install(workspace.installer(), folder)?;
+    let mut survey = Survey::for_install(workspace.installer(), folder, links)?;
     if !only.is_empty() {
         survey.pick(only)?;
     }

@@ -27,6 +27,8 @@ struct Details {
     uses: BTreeSet<String>,
     files: Vec<String>,
     instructions: String,
+    #[serde(skip)]
+    is_for_models: bool,
 }
 
 impl Summary {
@@ -75,6 +77,7 @@ pub fn show(name: &str, global: &Global) -> Result<(), Stop> {
         uses,
         files,
         instructions: skill.document.instructions,
+        is_for_models: skill.document.is_for_models,
     };
     Ok(writeln!(
         io::stdout(),
@@ -93,6 +96,7 @@ fn in_words(
         uses,
         files,
         instructions,
+        is_for_models,
     }: Details,
 ) -> String {
     let listed = |things: Vec<String>| {
@@ -106,9 +110,14 @@ fn in_words(
     let about = escape_line(&description);
     let uses = listed(Vec::from_iter(uses));
     let files = listed(files);
+    let models = if is_for_models {
+        ""
+    } else {
+        "  Models  are not told of it\n"
+    };
     let Summary { name, source, .. } = &summary;
     format!(
-        "{name}  {about}\n  Source  {source}\n  Tools   {uses}\n  Files   {files}\n\n{}",
+        "{name}  {about}\n  Source  {source}\n  Tools   {uses}\n  Files   {files}\n{models}\n{}",
         escape_block(&instructions)
     )
 }

@@ -11,6 +11,7 @@ use nocturn_packages::skill::SkillScript;
 
 use crate::args::Global;
 use crate::exit::Stop;
+use crate::links::LinksFlag;
 use crate::preview::PreviewFlag;
 use crate::recording::RecordingFlags;
 use crate::terminal::Console;
@@ -37,6 +38,8 @@ pub enum Command {
         /// Only the skill with this name; repeatable
         #[arg(long, value_name = "NAME", value_delimiter = ',')]
         only: Vec<String>,
+        #[command(flatten)]
+        links: LinksFlag,
     },
     /// List the installed skills
     List,
@@ -76,7 +79,7 @@ pub enum Command {
 
 pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
     match command {
-        Command::Install { folder, only } => install::run(&folder, &only, global).await,
+        Command::Install { folder, only, links } => install::run(&folder, &only, links.into(), global).await,
         Command::List => installed::list(global),
         Command::Show { name } => installed::show(&name, global),
         Command::Remove { name } => installed::remove(&name, global).await,

@@ -199,6 +199,7 @@ impl Call {
             question_lock: None,
             deferred: None,
             finished: AtomicBool::new(true),
+            is_watched: true,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The order of questions, and the bookkeeping that ties each ruling to its call and its run.
 
+mod address;
 mod batch;
 mod denial;
 mod queue;
@@ -115,6 +116,7 @@ impl Run {
             question_lock: None,
             deferred: None,
             finished: AtomicBool::new(false),
+            is_watched: true,
         }
     }
 
@@ -155,6 +157,8 @@ pub struct Call {
     question_lock: Option<Arc<RwLock<()>>>,
     deferred: Option<Arc<Deferred>>,
     finished: AtomicBool,
+    /// Whether its run's watcher is shown what it is allowed.
+    is_watched: bool,
 }
 
 /// The rule, grant or approver that allowed an action, or why it was denied.
@@ -309,7 +313,7 @@ impl Call {
             Ok(by) => (Verdict::Allow, by.as_str()),
             Err(reason) => (Verdict::Deny, reason.by()),
         };
-        if let (Ok(_), Some(watcher)) = (&ruling, self.run.watcher.get()) {
+        if let (Ok(_), Some(watcher)) = (&ruling, self.run.watcher.get().filter(|_| self.is_watched)) {
             watcher(action);
         }
         let logged = self.run.log(Entry {

@@ -51,10 +51,13 @@ pub(super) fn read(root: &Reader, secrets: &Secrets, report: fn(Indexing<'_>)) -
             .resolve(file.as_str(), Last::Follow)
             .inspect_err(|error| skip(&error.message))
             .ok()?;
-        Some((file, root.metadata(&real).ok()?.map_or(0, |facts| facts.length), real))
+        let facts = root.metadata(&real).inspect_err(|error| skip(&error.message)).ok()?;
+        Some((file, facts.map_or(0, |facts| facts.length), real))
     };
     let files: Vec<_> = root
-        .documents(&folder, &["md", "markdown", "txt", "text"])?
+        .documents(&folder, &["md", "markdown", "txt", "text"], &mut |error| {
+            skip(&error.message)
+        })?
         .into_iter()
         .filter_map(measure)
         .collect();

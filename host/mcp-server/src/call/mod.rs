@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nocturn_gate::{Answer, Approver, Caller};
-use nocturn_runtime::Session;
+use nocturn_runtime::{ForModel, Session};
 use nocturn_tool::ToolError;
 use nocturn_workspace::Workspace;
 use rmcp::model::{
@@ -100,7 +100,8 @@ impl Calls {
 
     fn start(&self, tool: String, args: Arc<Value>) -> Call {
         let running = Running::start(self.fallback.absence(), |approver| {
-            let mut session = Session::new(self.workspace.runtime(), approver, self.log.clone());
+            let mut session =
+                Session::new(self.workspace.runtime(), approver, self.log.clone()).with(Arc::new(ForModel::default()));
             if let Some(cage) = self.options.cage(&self.workspace) {
                 session = session.caged(Caller::Direct, &cage);
             }

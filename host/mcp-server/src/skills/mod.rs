@@ -14,9 +14,12 @@ use served::{SCHEME, Served};
 /// The most skills on a page.
 const PAGE: usize = 100;
 
-/// The skill with exactly this name, if it can be read.
+/// The skill with exactly this name, if it can be read and models may know of it.
 pub(crate) fn read(skills: &Library, name: &str) -> Option<Skill> {
-    skills.get(&name.parse::<SkillName>().ok()?).ok()
+    skills
+        .get(&name.parse::<SkillName>().ok()?)
+        .ok()
+        .filter(|skill| skill.document.is_for_models)
 }
 
 /// `skills/list`
@@ -81,8 +84,11 @@ fn page<T>(
     if let Some(cursor) = cursor.filter(|cursor| cursor.parse::<SkillName>().is_err()) {
         return Err(invalid("this server gave out no cursor", cursor));
     }
-    let mut names = skills.names();
-    names.retain(|name| Some(name.as_str()) > cursor && name.parse::<SkillName>().is_ok());
+    let names: Vec<_> = skills
+        .names_for_models_after(cursor.unwrap_or_default())
+        .filter(|name| name.parse::<SkillName>().is_ok())
+        .take(PAGE + 1)
+        .collect();
     let next = names.get(PAGE).and(names.get(PAGE - 1)).cloned();
     Ok((
         names

@@ -22,9 +22,8 @@ const MOST_WORDS: usize = 32;
 pub(super) fn summary(skills: &Library) -> (String, Option<model::Tool>) {
     let mut lines = String::new();
     for line in skills
-        .names()
-        .iter()
-        .filter_map(|name| read(skills, name))
+        .names_for_models()
+        .filter_map(|name| read(skills, &name))
         .map(|skill| line(&skill))
     {
         if lines.len() + line.len() > ROOM {
@@ -75,9 +74,8 @@ pub(super) fn search(args: &str, skills: &Library) -> Result<String, ToolError> 
         (hits > 0 || words.is_empty()).then(|| (hits, line(&skill)))
     };
     let mut found: Vec<_> = skills
-        .names()
-        .iter()
-        .filter_map(|name| rate(read(skills, name)?))
+        .names_for_models()
+        .filter_map(|name| rate(read(skills, &name)?))
         .collect();
     found.sort_by_key(|(hits, _)| std::cmp::Reverse(*hits));
     let lines: String = found.iter().take(MOST_FOUND).map(|(_, line)| line.as_str()).collect();

@@ -14,7 +14,7 @@ use super::{Package, Permissions, Use};
 use crate::Installer;
 use crate::installer::{Change, Files, SecretChange};
 use crate::plugin::CredentialSpec;
-use crate::skill::{Found, SkillName, SourceFolder};
+use crate::skill::{Found, Links, SkillName, SourceFolder};
 
 /// An install that has been checked, and waits for the user's consent.
 #[derive(Debug)]
@@ -35,19 +35,24 @@ pub struct Installation {
 
 impl Installation {
     /// Reads the plugin in `source`, and works out what installing it would mean. Nothing changes yet.
-    pub fn plan(installer: &Installer, source: &Path, link: bool) -> Result<Self, ToolError> {
-        let package = Package::read(source)?;
+    pub fn plan(installer: &Installer, source: &Path, link: bool, links: Links) -> Result<Self, ToolError> {
+        let package = Package::read_to_install(source, &installer.workspace, links)?;
         let source = source.canonicalize().map_err(StoreError::io("read", source))?;
         let name = &package.manifest.name;
         let home = installer.plugins.home(&package.manifest.name);
         let is_in_place = home.canonicalize().is_ok_and(|home| home == source);
+        if links == Links::Anywhere && (link || is_in_place) {
+            return Err(ToolError::usage(
+                "--follow-links makes a copy, and this plugin would run from its own folder",
+            ));
+        }
         let pin = installer.plugins.pin(name)?;
         if pin.as_ref().is_none_or(|pin| pin.is_in_place) && !is_in_place && home.symlink_metadata().is_ok() {
             return Err(in_the_way(&home));
         }
         ensure_no_collision(installer, &package)?;
         let mut skill = Found::in_plugin(
-            &SourceFolder::without_own_data(source.clone(), &installer.workspace),
+            &SourceFolder::without_own_data(source.clone(), &installer.workspace, links),
             name,
         )?;
         if let Some(Found { document, .. }) = &mut skill {

@@ -13,6 +13,7 @@ use nocturn_tool::ToolError;
 use serde::Serialize;
 
 use super::Manifest;
+use crate::skill::{LEADS_OUT, Links, SourceFolder};
 
 const MANIFESTS: [&str; 2] = ["plugin.toml", "plugin.json"];
 const CODE: [&str; 3] = ["plugin.js", "plugin.wasm", "plugin.wat"];
@@ -41,23 +42,41 @@ pub struct Package {
 impl Package {
     /// Reads the plugin in `folder`, and refuses it if it could not be installed under its name.
     pub fn read(folder: &Path) -> Result<Self, ToolError> {
-        let package = Self::read_installed(folder)?;
-        let name = &package.manifest.name;
+        Self::read_any_name(folder, None)?.with_free_name()
+    }
+
+    /// Like [`Self::read`], for an install into `workspace` that follows `links`.
+    pub(super) fn read_to_install(folder: &Path, workspace: &Path, links: Links) -> Result<Self, ToolError> {
+        let real = folder.canonicalize().ok().filter(|_| links == Links::Anywhere);
+        let outside = real.map(|real| SourceFolder::without_own_data(real, workspace, links));
+        Self::read_any_name(folder, outside.as_ref())?.with_free_name()
+    }
+
+    fn with_free_name(self) -> Result<Self, ToolError> {
+        let name = &self.manifest.name;
         name.ensure_free("a plugin")
-            .map_err(|message| ToolError::usage(package.document.error_at("/name", &message)))?;
-        Ok(package)
+            .map_err(|message| ToolError::usage(self.document.error_at("/name", &message)))?;
+        Ok(self)
     }
 
     /// Reads only the manifest of the plugin in `folder`.
     pub fn read_manifest(folder: &Path) -> Result<(Manifest, Document), ToolError> {
-        let document = Document::read(&find_one(folder, &MANIFESTS, "")?).map_err(ToolError::usage)?;
-        Ok((Manifest::parse(&document).map_err(ToolError::usage)?, document))
+        manifest_in(folder, None)
     }
 
     /// Like [`Self::read`], but a name that the host has since taken is still the plugin's.
     pub(super) fn read_installed(folder: &Path) -> Result<Self, ToolError> {
-        let (manifest, document) = Self::read_manifest(folder)?;
-        let code_path = find_one(folder, &CODE, "; if it has sources, run `nocturn plugin build`")?;
+        Self::read_any_name(folder, None)
+    }
+
+    fn read_any_name(folder: &Path, outside: Option<&SourceFolder>) -> Result<Self, ToolError> {
+        let (manifest, document) = manifest_in(folder, outside)?;
+        let code_path = find_one(
+            folder,
+            &CODE,
+            "; if it has sources, run `nocturn plugin build`",
+            outside,
+        )?;
         let code = match language(&code_path) {
             Language::JavaScript => read_bounded(&code_path, Script::MAX_SIZE)
                 .and_then(decode)
@@ -94,6 +113,11 @@ impl Package {
     }
 }
 
+fn manifest_in(folder: &Path, outside: Option<&SourceFolder>) -> Result<(Manifest, Document), ToolError> {
+    let document = Document::read(&find_one(folder, &MANIFESTS, "", outside)?).map_err(ToolError::usage)?;
+    Ok((Manifest::parse(&document).map_err(ToolError::usage)?, document))
+}
+
 fn language(code: &Path) -> Language {
     if code.extension().is_some_and(|end| end.eq_ignore_ascii_case("js")) {
         Language::JavaScript
@@ -102,8 +126,8 @@ fn language(code: &Path) -> Language {
     }
 }
 
-/// The one file in `folder` that has one of `names`, in any letter case.
-fn find_one(folder: &Path, names: &[&str], advice: &str) -> Result<PathBuf, ToolError> {
+/// The one file in `folder` that has one of `names`, in any letter case. Only `outside` can let it lead out of `folder`.
+fn find_one(folder: &Path, names: &[&str], advice: &str, outside: Option<&SourceFolder>) -> Result<PathBuf, ToolError> {
     let refused = |reason: String| ToolError::usage(format!("{} is not a plugin: {reason}", folder.display()));
     if folder.is_file() {
         return Err(refused(
@@ -131,7 +155,11 @@ fn find_one(folder: &Path, names: &[&str], advice: &str) -> Result<PathBuf, Tool
         .and_then(|real| Ok(real.starts_with(folder.canonicalize()?)))
     {
         Ok(true) => Ok(path),
-        Ok(false) => Err(refused(format!("{name} is a symlink that leads out of the folder"))),
+        Ok(false) => match outside.map(|source| source.resolve(&path)) {
+            Some(Ok(_)) => Ok(path),
+            Some(Err(reason)) => Err(refused(format!("cannot take {name}: {reason}"))),
+            None => Err(refused(format!("{name} is {LEADS_OUT}"))),
+        },
         Err(error) => Err(refused(format!("cannot read {name}: {error}"))),
     }
 }

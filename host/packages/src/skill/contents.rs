@@ -20,14 +20,14 @@ pub(super) const IGNORED: [&str; 2] = [".git", "node_modules"];
 pub(crate) struct Contents {
     /// Each file's path in the skill, where it really is, and its length.
     files: Vec<(PathBuf, PathBuf, u64)>,
-    /// What is not copied, and why.
-    pub left_out: Vec<String>,
+    /// What is not copied and why, and what is copied from outside the folder.
+    pub warnings: Vec<String>,
 }
 
 impl Contents {
     /// Lists the skill whose main file is `main`, without the top-level entries that `excludes` picks.
     ///
-    /// A symlink is followed only while it stays within `source`.
+    /// A symlink is followed only as far as `source` lets it be.
     pub(crate) fn list(main: &Path, source: &SourceFolder, excludes: &dyn Fn(&str) -> bool) -> Result<Self, String> {
         let folder = main.parent().unwrap_or(main);
         let is_wanted = |entry: &DirEntry| {
@@ -52,6 +52,20 @@ impl Contents {
             } else {
                 path.strip_prefix(folder).unwrap_or(path).to_owned()
             };
+            // A stranger's link may lead to any file of the user's, who should see that before they agree.
+            if path.is_symlink()
+                && let Ok(real) = source.resolve(path)
+                && !real.starts_with(&source.folder)
+            {
+                let name = if name.as_os_str().is_empty() {
+                    Path::new("it")
+                } else {
+                    &name
+                };
+                contents
+                    .warnings
+                    .push(format!("{} is copied from {}", name.display(), real.display()));
+            }
             match source.locate(&entry) {
                 Ok(Some((real, length))) => {
                     size += length;
@@ -60,7 +74,7 @@ impl Contents {
                 Ok(None) => {}
                 Err(reason) => {
                     contents
-                        .left_out
+                        .warnings
                         .push(format!("{} is left out, because {reason}", name.display()));
                     if entry.is_ok_and(|entry| entry.file_type().is_dir()) {
                         walk.skip_current_dir();

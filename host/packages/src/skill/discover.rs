@@ -11,7 +11,7 @@ use nocturn_tool::ToolError;
 use serde::Serialize;
 
 use super::search::{folder_name, is_among_skills, is_main, real_folder, search};
-use super::{Contents, FILE_NAME, SkillDocument, SkillName, SourceFolder, name_clashes};
+use super::{Contents, FILE_NAME, Links, SkillDocument, SkillName, SourceFolder, name_clashes};
 use crate::Installer;
 
 /// A skill that can be installed.
@@ -75,7 +75,7 @@ impl Found {
         let mut contents = Contents::list(main, source, &|name| {
             name.eq_ignore_ascii_case(FILE_NAME) || excludes(name)
         })?;
-        document.deviations.append(&mut contents.left_out);
+        document.deviations.append(&mut contents.warnings);
         Ok(Self {
             path: source.relative(main).to_owned(),
             document,
@@ -114,7 +114,7 @@ impl Survey {
     }
 
     /// Like [`Self::of`], for an install.
-    pub fn for_install(installer: &Installer, folder: &Path) -> Result<Self, ToolError> {
+    pub fn for_install(installer: &Installer, folder: &Path, links: Links) -> Result<Self, ToolError> {
         let real = real_folder(folder)?;
         // The copy would take the original's place, without its `.git` or whatever else is left out.
         if real == installer.workspace
@@ -129,7 +129,7 @@ impl Survey {
                 folder.display()
             )));
         }
-        let mut survey = Self::within(&SourceFolder::without_own_data(real, &installer.workspace))?;
+        let mut survey = Self::within(&SourceFolder::without_own_data(real, &installer.workspace, links))?;
         let brought = installer.skills.of_plugins();
         for Found { document, .. } in &mut survey.found {
             let plugin = brought.get(&*document.name).and_then(|(_, plugin)| plugin.as_ref());

@@ -10,7 +10,7 @@ use nocturn_support::folder;
 use nocturn_support::store::Stamp;
 use nocturn_support::text::{clip, escape_line, suggestion};
 use nocturn_tool::{Code, Name, ToolError};
-use nocturn_tools::{BASE_TOOLS, SkillFolders};
+use nocturn_tools::{Audience, BASE_TOOLS, SkillFolders};
 
 use super::{Contents, FILE_NAME, SkillDocument, SkillName, SourceFolder};
 use crate::plugin::{Permissions, Registry};
@@ -50,9 +50,14 @@ impl Library {
             .collect()
     }
 
-    /// The names of the skills, sorted. No skill is read.
-    pub fn names(&self) -> Vec<String> {
-        self.places().into_keys().collect()
+    /// The names of the skills that models may know of, sorted. A skill is read only when it is reached.
+    pub fn names_for_models(&self) -> impl Iterator<Item = String> {
+        self.names_for(Audience::Model, "")
+    }
+
+    /// Those of them that come after `last`.
+    pub fn names_for_models_after(&self, last: &str) -> impl Iterator<Item = String> {
+        self.names_for(Audience::Model, last)
     }
 
     /// Something that differs whenever a skill has been installed, replaced or removed.
@@ -62,7 +67,13 @@ impl Library {
 
     /// The skill with this name, however that is spelt.
     pub fn get(&self, name: &str) -> Result<Skill, ToolError> {
-        let (name, place) = self.find(name)?;
+        let (name, place) = self.find(name, Audience::User)?;
+        Skill::read(&name, place)
+    }
+
+    /// The same for a model, to which a skill that is kept from it is as one that is not installed.
+    pub fn get_for_model(&self, name: &str) -> Result<Skill, ToolError> {
+        let (name, place) = self.find(name, Audience::Model)?;
         Skill::read(&name, place)
     }
 
@@ -73,7 +84,7 @@ impl Library {
 
     /// The name of the user's own skill that `name` means, whether or not it can be read.
     pub fn own(&self, name: &str) -> Result<SkillName, ToolError> {
-        match self.find(name)? {
+        match self.find(name, Audience::User)? {
             (name, (_, None)) => Ok(name),
             (name, (_, Some(plugin))) => Err(ToolError::usage(format!(
                 "the skill {name} comes and goes with the plugin {plugin}; remove that instead"
@@ -121,7 +132,7 @@ impl Library {
         self.folder.join(&**name)
     }
 
-    fn find(&self, written: &str) -> Result<(SkillName, Place), ToolError> {
+    fn find(&self, written: &str, audience: Audience) -> Result<(SkillName, Place), ToolError> {
         let written = clip(written, 200);
         if written.contains(['/', '\\']) {
             return Err(
@@ -134,13 +145,22 @@ impl Library {
         } else {
             self.of_plugins().remove(&*name)
         };
+        let place = place.filter(|place| is_shown(&name, place, audience));
         place.map(|place| (name, place)).ok_or_else(|| {
-            let meant = suggestion(&written, self.places().keys().map(String::as_str));
+            let names = Vec::from_iter(self.names_for(audience, ""));
+            let meant = suggestion(&written, names.iter().map(String::as_str));
             Code::NotFound.because(format!(
                 "no skill named `{}` is installed{meant}",
                 escape_line(&written)
             ))
         })
+    }
+
+    fn names_for(&self, audience: Audience, after: &str) -> impl Iterator<Item = String> {
+        self.places()
+            .into_iter()
+            .filter(move |(name, place)| name.as_str() > after && is_shown(name, place, audience))
+            .map(|(name, _)| name)
     }
 
     fn places(&self) -> BTreeMap<String, Place> {
@@ -161,9 +181,18 @@ impl Library {
     }
 }
 
+/// Whether `audience` may know of a skill. One that cannot be read is shown, so that asking for it tells why.
+fn is_shown(name: &str, place: &Place, audience: Audience) -> bool {
+    audience == Audience::User
+        || Skill::read(name, place.clone())
+            .ok()
+            .is_none_or(|skill| skill.document.is_for_models)
+}
+
 impl SkillFolders for Library {
-    fn folder(&self, name: &str) -> Result<(String, PathBuf), ToolError> {
-        self.find(name).map(|(name, (folder, _))| (name.to_string(), folder))
+    fn folder(&self, name: &str, audience: Audience) -> Result<(String, PathBuf), ToolError> {
+        self.find(name, audience)
+            .map(|(name, (folder, _))| (name.to_string(), folder))
     }
 }
 

@@ -42,7 +42,7 @@ impl Tool<Context> for SkillLoad {
 
     async fn call(&self, args: &str, _: &Context) -> Result<String, ToolError> {
         let Args { name } = parse_args(self.name(), args)?;
-        let skill = self.0.get(&name)?;
+        let skill = self.0.get_for_model(&name)?;
         let files: String = skill
             .files()?
             .iter()

@@ -27,4 +27,5 @@ pub use library::{Library, Skill};
 pub use load::SkillLoad;
 pub use name::SkillName;
 pub use run::SkillScript;
-pub(crate) use source_folder::SourceFolder;
+pub use source_folder::Links;
+pub(crate) use source_folder::{LEADS_OUT, SourceFolder};

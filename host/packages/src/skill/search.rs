@@ -28,7 +28,7 @@ pub(super) fn search(source: &SourceFolder, skipped: &mut Vec<Skipped>) -> Vec<P
             continue;
         }
         match source.locate(&entry) {
-            Ok(Some(_)) => mains.extend(in_real_folder(path)),
+            Ok(Some(_)) => mains.extend(in_real_folder(path, source)),
             Ok(None) if path.canonicalize().is_ok_and(|real| entered.insert(real)) => continue,
             Err(reason) if could_be_a_skill(path, &entry) => skipped.push(Skipped::at(path, source, reason)),
             Ok(None) | Err(_) => {}
@@ -79,9 +79,14 @@ pub(super) fn real_folder(named: &Path) -> Result<PathBuf, ToolError> {
     }
 }
 
-/// The same file, by the real path of its folder. It may still be a symlink itself.
-fn in_real_folder(path: &Path) -> Option<PathBuf> {
-    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+/// The same file, by the real path of its folder if that is in `source`. It may still be a symlink itself.
+fn in_real_folder(path: &Path, source: &SourceFolder) -> Option<PathBuf> {
+    let real = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
+    Some(if real.starts_with(&source.folder) {
+        real
+    } else {
+        path.to_owned()
+    })
 }
 
 pub(super) fn is_main(path: &Path) -> bool {

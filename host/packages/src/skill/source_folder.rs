@@ -5,12 +5,26 @@ use std::path::{Path, PathBuf};
 
 use walkdir::DirEntry;
 
+/// Why a symlink is not followed, and what to do about it.
+pub(crate) const LEADS_OUT: &str =
+    "a symlink that leads out of the folder; install with --follow-links to copy what it points to";
+
+/// Which symlinks an install follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Links {
+    /// Those that stay inside the folder.
+    Inside,
+    /// Also those that leave it, unless they lead into `.git` or to nocturn's own data.
+    Anywhere,
+}
+
 #[derive(Debug)]
 pub(crate) struct SourceFolder {
     /// Where the folder really is.
     pub folder: PathBuf,
-    /// nocturn's own places inside it.
+    /// nocturn's own places.
     private: Vec<PathBuf>,
+    links: Links,
 }
 
 impl SourceFolder {
@@ -19,17 +33,16 @@ impl SourceFolder {
         Self {
             folder,
             private: Vec::new(),
+            links: Links::Inside,
         }
     }
 
-    /// The real folder `folder`, without the workspace, the master key or the like, should one of them be in it.
-    pub(crate) fn without_own_data(folder: PathBuf, workspace: &Path) -> Self {
-        let is_inside = |place: &PathBuf| place.starts_with(&folder) && *place != folder;
+    /// The real folder `folder`, without the workspace, the master key or the like, should it hold or link to one of them.
+    pub(crate) fn without_own_data(folder: PathBuf, workspace: &Path, links: Links) -> Self {
         Self {
-            private: nocturn_support::layout::own_places(workspace)
-                .filter(is_inside)
-                .collect(),
+            private: nocturn_support::layout::own_places(workspace).collect(),
             folder,
+            links,
         }
     }
 
@@ -39,16 +52,21 @@ impl SourceFolder {
     }
 
     /// Where `path` really is, or why it may not be taken.
-    pub(super) fn resolve(&self, path: &Path) -> Result<PathBuf, String> {
+    pub(crate) fn resolve(&self, path: &Path) -> Result<PathBuf, String> {
         let real = path.canonicalize().map_err(|error| unreadable(&error))?;
-        let reason = match real.strip_prefix(&self.folder) {
-            Err(_) => "it is a symlink that leads out of the folder",
+        let is_inside = real.starts_with(&self.folder);
+        // The user may name a folder that is in one of those places, such as the workspace's `mnt/`.
+        let forbids = |place: &PathBuf| real.starts_with(place) && !(is_inside && self.folder.starts_with(place));
+        if !is_inside && self.links == Links::Inside {
+            Err(format!("it is {LEADS_OUT}"))
+        } else if self.relative(&real).iter().any(|part| part == ".git") {
             // A clone's configuration can hold the token that it was made with.
-            Ok(inside) if inside.iter().any(|part| part == ".git") => "it is a symlink that leads into .git",
-            Ok(_) if self.private.iter().any(|place| real.starts_with(place)) => "it holds nocturn's own data",
-            Ok(_) => return Ok(real),
-        };
-        Err(reason.to_owned())
+            Err("it is a symlink that leads into .git".to_owned())
+        } else if self.private.iter().any(forbids) {
+            Err("it holds nocturn's own data".to_owned())
+        } else {
+            Ok(real)
+        }
     }
 
     /// Where a file really is and its length, `None` for a folder, or why the entry cannot be used.

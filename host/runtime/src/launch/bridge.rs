@@ -89,7 +89,7 @@ impl<'a> Bridge<'a> {
         match request {
             Request::Call { tool, args } => {
                 self.stop_if_log_is_full().await;
-                call(self.context, &self.launch.role, tool, args, None).await
+                call(self.context, &self.launch.role, tool, args, None, false).await
             }
             Request::Start { tool, args } => match ensure_startable(tool) {
                 Ok(()) => Ok(self.start(tool.to_string(), (*args).to_owned()).await),
@@ -109,7 +109,11 @@ impl<'a> Bridge<'a> {
         self.stop_if_log_is_full().await;
         let Self { context, launch, .. } = *self;
         let size = args.len();
-        let call = move |background| async move { call(context, &launch.role, &tool, &args, Some(background)).await };
+        // Nothing else in JavaScript starts a call.
+        let is_for_fetch = self.guest.module.is_quickjs();
+        let call = move |background| async move {
+            call(context, &launch.role, &tool, &args, Some(background), is_for_fetch).await
+        };
         self.background
             .start(size, call)
             .await
@@ -142,9 +146,17 @@ impl<'a> Bridge<'a> {
 }
 
 /// Calls one of `role`'s tools, for the guest that runs inside the call `parent`.
-async fn call(parent: &Context, role: &Role, tool: &str, args: &str, background: Option<Background>) -> Outcome {
+async fn call(
+    parent: &Context,
+    role: &Role,
+    tool: &str,
+    args: &str,
+    background: Option<Background>,
+    is_for_fetch: bool,
+) -> Outcome {
     let call = Call {
         background,
+        is_for_fetch,
         ..Call::new(role, Some(parent.authority.call.number()), tool, args)
     };
     parent

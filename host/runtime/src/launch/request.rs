@@ -39,7 +39,7 @@ struct Envelope<'a> {
 impl<'a> Request<'a> {
     /// Reads a request to the import `function`. It is `None` if it was too large to pass on.
     pub fn read(function: &'a str, request: Option<&'a [u8]>) -> Result<Self, ToolError> {
-        let text = str::from_utf8(request.ok_or_else(|| too_large("request"))?);
+        let text = str::from_utf8(request.ok_or_else(|| too_large("request", nocturn_sandbox::MAX_MESSAGE))?);
         let text = text.map_err(|_| Code::InvalidArgs.because("the request is not UTF-8 text"))?;
         if function != CALL {
             return Ok(Self::Call {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use nocturn_support::document::{decode, json_complaint, read_bounded};
+use nocturn_support::document::{decode, decode_lossy, json_complaint, read_bounded};
 use nocturn_support::text::clip;
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
@@ -183,6 +183,6 @@ pub(super) const START: usize = 4096;
 
 /// Whether a file was meant as a recording, though it may be damaged.
 pub(super) fn starts_as_recording(bytes: &[u8]) -> bool {
-    let start = String::from_utf8_lossy(bytes.get(..START).unwrap_or(bytes));
-    start.trim_start_matches('\u{feff}').trim_start().starts_with('{') && start.contains(&format!("\"{FORMAT}\""))
+    let start = decode_lossy(bytes.get(..START).unwrap_or(bytes));
+    start.trim_start().starts_with('{') && start.contains(&format!("\"{FORMAT}\""))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use nocturn_support::lock;
 use nocturn_tool::{Code, Effects, Tool, ToolError, ToolSource};
 use nocturn_tools::{BASE_TOOLS, Definition, World, base_tool};
 use serde_json::Value;
@@ -56,8 +57,11 @@ impl Tool<Context> for Base {
     }
 
     async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
-        context
-            .within_limit(self.0.name, self.0.call(args, &context.authority))
-            .await
+        let call = self.0.call(args, &context.authority);
+        let outcome = context.within_limit(self.0.name, call).await;
+        for warning in lock(&context.authority.warnings).iter() {
+            context.session.observer.warn(warning);
+        }
+        outcome
     }
 }

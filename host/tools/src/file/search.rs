@@ -1,5 +1,7 @@
 use nocturn_fs::Last;
 use nocturn_gate::PathPattern;
+use nocturn_support::lock;
+use nocturn_support::text::clip;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -33,8 +35,44 @@ impl BaseTool for FileSearch {
         let files = context.files();
         let search = files.run(move |reader, is_wanted| {
             let start = reader.resolve(self.path.as_deref().unwrap_or_default(), Last::Follow)?;
-            reader.search(&start, &pattern, is_wanted).map(Json)
+            let mut skipped = Skipped::default();
+            let found = reader.search(&start, &pattern, is_wanted, &mut |error| skipped.add(&error))?;
+            Ok((found, skipped))
         });
-        search.await
+        let (found, skipped) = search.await?;
+        lock(&context.warnings).extend(skipped.warning());
+        Ok(Json(found))
+    }
+}
+
+/// The folders that a search could not list.
+#[derive(Default)]
+struct Skipped {
+    count: usize,
+    /// Why not, for the first few.
+    reasons: Vec<String>,
+}
+
+impl Skipped {
+    const MOST_NAMED: usize = 10;
+
+    fn add(&mut self, error: &ToolError) {
+        self.count += 1;
+        if self.count <= Self::MOST_NAMED {
+            self.reasons.push(clip(&error.message, 300).into_owned());
+        }
+    }
+
+    fn warning(mut self) -> Option<String> {
+        self.reasons.sort();
+        let reasons = self.reasons.join("; ");
+        match self.count {
+            0 => None,
+            1 => Some(format!("file_search skipped a folder: {reasons}")),
+            count @ ..=Self::MOST_NAMED => Some(format!("file_search skipped {count} folders: {reasons}")),
+            count => Some(format!(
+                "file_search skipped {count} folders, among them these: {reasons}"
+            )),
+        }
     }
 }

@@ -1,5 +1,6 @@
 use nocturn_fs::Last;
 use nocturn_knowledge::without_summary;
+use nocturn_support::document::decode;
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
@@ -28,7 +29,7 @@ impl BaseTool for MemoryRead {
             let path = notes.resolve(&self.path, Last::Follow)?;
             let not_text =
                 |_| Code::Failed.because(format!("the note {} is not UTF-8 text", escape_line(path.as_str())));
-            let stored = String::from_utf8(notes.read(&path, 0, None)?).map_err(not_text)?;
+            let stored = decode(notes.read(&path, 0, None)?).map_err(not_text)?;
             Ok(secrets
                 .redact_text(without_summary(&stored).unwrap_or(&stored))
                 .into_owned())

@@ -10,3 +10,4 @@ pub(crate) use dns_resolve::DnsResolve;
 pub(crate) use http_read::HttpRead;
 pub(crate) use http_write::HttpWrite;
 pub(crate) use ping::Ping;
+pub use response::LARGEST_HTTP_RESULT;

@@ -1,14 +1,25 @@
 //! A response as a guest gets it.
 
-use nocturn_net::{Headers, Request};
+use nocturn_net::{Headers, LARGEST_BODY, Request};
 use nocturn_support::document::serde;
+use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Context;
 use crate::content::{Encoding, base64};
 use crate::definition::Json;
+use crate::{Audience, Context};
+
+/// The most that a body may take as a JSON string. With more escapes it would fill a guest's memory, so it goes as base64.
+const LARGEST_ESCAPED: Size = Size(2 * LARGEST_BODY.0);
+
+/// The most text beyond ASCII that `fetch` is given as text. One such character doubles every copy of a JavaScript string.
+const LARGEST_WIDE: usize = 4 << 20;
+
+/// The most that the result of an HTTP tool may have: that, and room for its headers.
+pub const LARGEST_HTTP_RESULT: Size = Size(LARGEST_ESCAPED.0 + (4 << 20));
+
 /// An HTTP response, of any status.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -30,22 +41,24 @@ pub(crate) struct Response {
 
 /// Sends `request`, and returns its response.
 pub(super) async fn exchange(context: &Context, url: &str, request: Request) -> Result<Json<Response>, ToolError> {
+    let response = context.network().exchange(url, request).await?;
+    let declared = (context.audience == Audience::Model).then(|| response.declared_text());
     let nocturn_net::Response {
         status,
         url,
         headers,
         body,
-    } = context.network().exchange(url, request).await?;
+    } = response;
     let received = body.len();
-    let (body, encoding) = match String::from_utf8(body) {
-        Ok(text) if !text.contains('\0') => (text, None),
-        Ok(text) => (base64(text.as_bytes()), Some(Encoding::Base64)),
-        Err(binary) => (base64(binary.as_bytes()), Some(Encoding::Base64)),
+    let (body, encoding) = match declared.flatten().filter(|text| goes_as_text(text)) {
+        Some(text) => (context.world.secrets.open()?.redact_text(&text).into_owned(), None),
+        None if context.is_for_fetch && received > LARGEST_WIDE && !body.is_ascii() => {
+            (base64(&body), Some(Encoding::Base64))
+        }
+        None => exactly(body),
     };
     if let Some(slot) = &context.slot {
-        // It is kept as JSON, where a control character takes up to six bytes.
-        let escapes = 5 * body.bytes().filter(|byte| *byte < b' ').count();
-        slot.admit((body.len() + escapes).saturating_sub(received)).await;
+        slot.admit(escaped_length(&body).saturating_sub(received)).await;
     }
     let status_text = status.canonical_reason().unwrap_or_default().to_owned();
     Ok(Json(Response {
@@ -56,4 +69,27 @@ pub(super) async fn exchange(context: &Context, url: &str, request: Request) -> 
         body,
         encoding,
     }))
+}
+
+/// A string that has all of `body`, and how it is encoded.
+fn exactly(body: Vec<u8>) -> (String, Option<Encoding>) {
+    match String::from_utf8(body) {
+        Ok(text) if goes_as_text(&text) => (text, None),
+        Ok(text) => (base64(text.as_bytes()), Some(Encoding::Base64)),
+        Err(binary) => (base64(binary.as_bytes()), Some(Encoding::Base64)),
+    }
+}
+
+fn goes_as_text(text: &str) -> bool {
+    !text.contains('\0') && Size::of(escaped_length(text)) <= LARGEST_ESCAPED
+}
+
+/// The bytes that `text` takes in a JSON string.
+fn escaped_length(text: &str) -> usize {
+    let length = |byte| match byte {
+        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 2,
+        ..b' ' => 6,
+        _ => 1,
+    };
+    text.bytes().map(length).sum()
 }

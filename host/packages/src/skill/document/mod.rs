@@ -8,7 +8,7 @@ use nocturn_support::document::{Document, decode, read_bounded};
 use nocturn_support::text::clip;
 
 use super::{SkillName, allowed_tools};
-use crate::front_matter::{self, KEYS, Node};
+use crate::front_matter::{self, KEYS, NOT_FOR_MODELS, Node};
 
 /// The name of a skill's main file.
 pub(crate) const FILE_NAME: &str = "SKILL.md";
@@ -33,6 +33,8 @@ pub struct SkillDocument {
     pub description: String,
     /// The base tools that `allowed-tools` names, or `None` if it has no such key.
     pub allowed_tools: Option<BTreeSet<String>>,
+    /// Whether models may know of it, which `disable-model-invocation` forbids.
+    pub is_for_models: bool,
     /// What follows the front matter.
     pub instructions: String,
     /// How it strays from the specification.
@@ -73,6 +75,7 @@ impl SkillDocument {
             description: description.ok_or("it has neither a description nor instructions")?,
             name: name(written, folder, &mut deviations),
             allowed_tools: fields.get("allowed-tools").map(|value| allowed_tools::cage(value)),
+            is_for_models: fields.get(NOT_FOR_MODELS).is_none_or(|value| is_off(value)),
             instructions: body.trim_start_matches('\n').trim_end().to_owned(),
             deviations,
         })
@@ -88,7 +91,11 @@ fn fields(front: &str, deviations: &mut Vec<String>) -> Fields {
     let mut outside = BTreeSet::new();
     let mut repeated = BTreeSet::new();
     for (written, value) in entries {
-        match KEYS.into_iter().find(|key| letters(key) == letters(&written)) {
+        match KEYS
+            .into_iter()
+            .chain([NOT_FOR_MODELS])
+            .find(|key| letters(key) == letters(&written))
+        {
             Some(key) if fields.contains_key(key) => drop(repeated.insert(key)),
             Some(key) => drop(fields.insert(key, value)),
             None => {}
@@ -109,6 +116,13 @@ fn fields(front: &str, deviations: &mut Vec<String>) -> Fields {
         ));
     }
     fields
+}
+
+/// Only a plain no counts as one, so that a misspelt `true` does not offer a skill to models.
+fn is_off(value: &Node) -> bool {
+    value
+        .text()
+        .is_some_and(|text| matches!(&*text.trim().to_lowercase(), "" | "false" | "no" | "off" | "0"))
 }
 
 fn check_types(fields: &Fields, deviations: &mut Vec<String>) {
