@@ -233,8 +233,9 @@ fn the_terminal_is_never_asked() {
         .in_terminal()
         .finish()
         .stderr;
+    let (_workspace, answer) = screen.split_once('\n').unwrap();
     assert_has(
-        &text(&serde_json::from_str::<Value>(&screen).unwrap()["result"]).unwrap_err(),
+        &text(&serde_json::from_str::<Value>(answer).unwrap()["result"]).unwrap_err(),
         "nobody to ask",
     );
 }
