@@ -27,6 +27,7 @@ mod examples;
 mod faults;
 mod files;
 mod generated;
+mod global_options;
 mod grants;
 mod guests;
 mod http;
@@ -48,10 +49,14 @@ mod preview;
 mod quickjs_guest;
 mod recordings;
 mod releases;
+mod responses;
 mod scripts;
 mod secrets;
 mod serve;
 mod skills;
+#[cfg(target_os = "linux")]
+mod unreadable;
+mod utf16;
 #[cfg(target_os = "linux")]
 mod walls;
 mod workers;

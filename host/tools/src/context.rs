@@ -1,6 +1,6 @@
 //! All the authority that a tool has. It is passed in with each call, and nothing is ambient.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use nocturn_fs::{Last, Reader, Root};
 use nocturn_gate::{Call, WriteTarget};
@@ -50,6 +50,23 @@ pub struct Context {
     pub wakes: Option<Arc<dyn WakeScheduler>>,
     /// Whether a model is behind it that is shown a mark in place of each secret.
     pub hides_secrets: bool,
+    /// Who gets its result.
+    pub audience: Audience,
+    /// Whether `fetch` makes it, which shows a body alike in either encoding.
+    pub is_for_fetch: bool,
+    /// What it has to say besides its result, whose shape has no room for it.
+    pub warnings: Mutex<Vec<String>>,
+}
+
+/// Who gets a call's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// The user, their own code, or code that they installed.
+    User,
+    /// A model, which reads it as text.
+    Model,
+    /// A script that a model wrote.
+    ModelsScript,
 }
 
 /// What differs from one caller to the next, besides the cage and the gate's answers.

@@ -33,7 +33,8 @@ export function report(thrown, file, source, unhandled) {
 
   const code = chain.filter(isObject).map(failureCode).find(Boolean);
   // A class such as `TypeError` tells the reader something, and a plain `Error` does not.
-  return { code, message: lines.join("\n").replace(/^Error: /, "") };
+  const message = lines.join("\n");
+  return { code, message: message.startsWith("Error: ") ? message.slice("Error: ".length) : message };
 }
 
 /**

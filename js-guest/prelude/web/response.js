@@ -14,6 +14,7 @@ import { parseUrl } from "./request.js";
  * @property {string} statusText
  * @property {string} url
  * @property {Record<string, string>} headers
+ * @property {Record<string, string>} [byteHeaders] those that are not UTF-8, with one character for each byte
  * @property {string} body
  * @property {"base64"} [encoding] present when the body is not text
  */
@@ -28,11 +29,11 @@ export class Response extends Body {
   #head;
 
   static {
-    responseTo = ({ status, statusText, url, headers, body, encoding }, request) => {
-      // The host read the values as UTF-8, and `Headers` has one character for each byte.
+    responseTo = ({ status, statusText, url, headers, byteHeaders = {}, body, encoding }, request) => {
+      // The host read the other values as UTF-8, and `Headers` has one character for each byte.
       const fields = Object.entries(headers).map(([name, text]) => [
         name,
-        native.decodeLatin1(native.encodeUtf8(text)),
+        Object.hasOwn(byteHeaders, name) ? byteHeaders[name] : native.decodeLatin1(native.encodeUtf8(text)),
       ]);
       const redirected = url !== request.url.split("#", 1)[0];
       const response = Response.#locked(fields, { status, statusText, url, redirected, type: "basic" });
