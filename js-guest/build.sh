@@ -46,6 +46,8 @@ configure_compilers() {
 
   local flags=(
     "-Clink-arg=-zstack-size=$stack_bytes"
+    # src/regexp.rs explains this one.
+    "-Clink-arg=--wrap=lre_compile"
     "--remap-path-prefix=$PWD=js-guest"
     "--remap-path-prefix=$(rustc --print sysroot)=rust"
   )

@@ -12,6 +12,7 @@ import { performance } from "./globals/performance.js";
 import { process } from "./globals/process.js";
 import * as timers from "./globals/timers.js";
 import { commonJs } from "./internal/program.js";
+import { installSplit } from "./internal/split.js";
 import { installStacks } from "./internal/stack.js";
 import { refuseLastMatch } from "./internal/unsupported-idioms.js";
 import native from "./native.js";
@@ -48,5 +49,6 @@ for (const [name, value] of Object.entries(globals)) {
 JSON.stringify = stringify;
 Math.random = native.random;
 installLocaleMethods();
+installSplit();
 installStacks();
 refuseLastMatch();

@@ -12,6 +12,7 @@ mod imports;
 mod native;
 mod plugin;
 mod program;
+mod regexp;
 mod script;
 mod snapshot;
 mod text;

@@ -7,5 +7,6 @@ mod examples;
 mod expressions;
 mod fetch;
 mod fs;
+mod patterns;
 mod programs;
 mod wrappers;
