@@ -18,6 +18,7 @@ mod support;
 mod approvals;
 mod approver;
 mod audit;
+mod cache;
 mod cage;
 mod chat;
 mod cli;

@@ -9,6 +9,7 @@ mod listing;
 mod official;
 mod parking;
 mod skills;
+mod waiting;
 
 use crate::support::Scratch;
 

@@ -1,4 +1,4 @@
-//! `nocturn doctor`: what confines a worker on this machine, and which plugins can be built here.
+//! `nocturn doctor`: what confines a worker on this machine, whether the cache is sound, and which plugins can be built here.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -19,6 +19,7 @@ struct Report<'a> {
     version: &'static str,
     workspace: String,
     cache: Option<String>,
+    damaged: Vec<String>,
     walls: Vec<WallState>,
     probes: Vec<Probe>,
     toolchains: &'a [Toolchain],
@@ -33,6 +34,7 @@ struct WallState {
 
 pub async fn run(global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
+    let damaged = workspace.runtime().sandbox.repair_cache();
     // Until there is a vault, the folder that would hold it stands in.
     let vault = Some(workspace.folder().join("vault.enc")).filter(|vault| vault.is_file());
     let examination = workspace
@@ -53,6 +55,7 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
         version,
         workspace: shown(workspace.folder()),
         cache,
+        damaged: damaged.iter().map(|folder| shown(folder)).collect(),
         walls,
         probes,
         toolchains: &toolchains,
@@ -71,10 +74,18 @@ pub async fn run(global: &Global) -> Result<(), Stop> {
             "the cache folder cannot be written, so every start compiles; set XDG_CACHE_HOME to one that can",
         );
     }
+    for folder in &report.damaged {
+        terminal::warn(&format!("the compiled code in {} was damaged", escape_line(folder)));
+    }
     let is_claimed = report.walls.iter().any(|wall| wall.active);
     if is_claimed && report.probes.iter().any(is_breach) {
         return Err(Stop::failed(
             "a worker got past a wall that the kernel accepted; run no guest that you distrust",
+        ));
+    }
+    if !report.damaged.is_empty() {
+        return Err(Stop::failed(
+            "the cache held damaged code, which will be compiled again; if this recurs, delete the cache folder and check its disk",
         ));
     }
     Ok(())

@@ -201,7 +201,7 @@ pub(crate) fn too_large(what: &str) -> ToolError {
     Code::TooLarge.because(format!("the {what} is larger than the limit of {MAX_MESSAGE}"))
 }
 
-/// Stops the clock while a human decides.
+/// Stops the clock while a human decides, which also frees the running slots of the session's guests.
 struct Pausing {
     approver: Arc<dyn Approver>,
     clock: Clock,
@@ -210,7 +210,7 @@ struct Pausing {
 #[async_trait]
 impl Approver for Pausing {
     async fn ask(&self, question: &Question) -> Option<Answer> {
-        let _pause = self.clock.pause();
+        let _pause = self.clock.pause_for_question().await;
         self.approver.ask(question).await
     }
 

@@ -1,10 +1,14 @@
-//! The time that counts against a guest, which stands still while a human decides or a module compiles.
+//! The time that counts against a guest, which stands still while a human decides or a module first loads.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use nocturn_support::lock;
+use tokio::sync::watch;
 use tokio::time::Instant;
+
+use crate::Guest;
 
 /// One run's clock. A script and the plugin that it calls share it, so one question pauses both.
 #[derive(Clone, Debug)]
@@ -15,6 +19,10 @@ struct State {
     counted: Duration,
     running_since: Instant,
     pauses: usize,
+    /// How many of the pauses are for a question.
+    questions: watch::Sender<usize>,
+    /// The owner and the module of each guest for which a worker has been started.
+    started: HashSet<(String, String)>,
 }
 
 impl State {
@@ -33,17 +41,46 @@ impl Default for Clock {
             counted: Duration::ZERO,
             running_since: Instant::now(),
             pauses: 0,
+            questions: watch::Sender::new(0),
+            started: HashSet::new(),
         })))
     }
 }
 
 impl Clock {
-    /// Stops the clock until the result is dropped.
-    pub fn pause(&self) -> Pause {
+    /// Stops the clock until the result is dropped. Meanwhile the run's guests count as waiting, and not as running.
+    pub async fn pause_for_question(&self) -> Pause {
+        let pause = self.pause(1);
+        // A guest for which there is no room to wait is ended here, before anybody sees its question.
+        tokio::task::yield_now().await;
+        pause
+    }
+
+    /// Stops the clock for the start of `guest`'s first worker, which may have to compile it.
+    ///
+    /// Later starts count, since a guest can cause any number of them by calling a plugin that crashes.
+    pub(crate) fn pause_for_first_start(&self, guest: &Guest) -> Option<Pause> {
+        let key = (guest.owner.clone(), guest.module.digest.clone());
+        let is_first = lock(&self.0).started.insert(key);
+        is_first.then(|| self.pause(0))
+    }
+
+    /// Returns once the run has a question open or, if `is_asking` is false, once it has none.
+    pub(crate) async fn until_asking(&self, is_asking: bool) {
+        let mut questions = lock(&self.0).questions.subscribe();
+        // This cannot fail, because `self` keeps the sender.
+        let _ = questions.wait_for(|open| (*open > 0) == is_asking).await;
+    }
+
+    fn pause(&self, questions: usize) -> Pause {
         let mut state = lock(&self.0);
         state.counted = state.now();
         state.pauses += 1;
-        Pause(self.clone())
+        state.questions.send_modify(|open| *open += questions);
+        Pause {
+            clock: self.clone(),
+            questions,
+        }
     }
 
     /// Returns once the clock has run for `duration`.
@@ -61,11 +98,15 @@ impl Clock {
 /// Holds a [`Clock`] still.
 #[derive(Debug)]
 #[must_use = "the clock runs again when this is dropped"]
-pub struct Pause(Clock);
+pub struct Pause {
+    clock: Clock,
+    questions: usize,
+}
 
 impl Drop for Pause {
     fn drop(&mut self) {
-        let mut state = lock(&self.0.0);
+        let mut state = lock(&self.clock.0);
+        state.questions.send_modify(|open| *open -= self.questions);
         state.pauses -= 1;
         state.running_since = Instant::now();
     }

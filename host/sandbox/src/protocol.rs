@@ -25,6 +25,12 @@ pub(crate) const MAX_REPORT: usize = MAX_MESSAGE.0 as usize + (1 << 20);
 /// The memory that compiling a module may take.
 pub(crate) const COMPILE_MEMORY: Size = Size::mib(2048);
 
+/// How many guests may wait for a human at once. Each keeps its worker.
+pub(crate) const MAX_WAITING: usize = 64;
+
+/// The name of QuickJS's machine code in its cache entry.
+pub(crate) const QUICKJS_FILE: &str = "quickjs.cwasm";
+
 /// The argument that makes this program a worker. Frames are not stable across releases, so the version follows it.
 pub(crate) const WORKER_ARGUMENTS: [&str; 2] = ["__nocturn_worker", env!("CARGO_PKG_VERSION")];
 
@@ -198,6 +204,9 @@ pub enum Failure {
     /// The host could not do its part: start a worker, or pass on what the guest printed.
     #[error("{0}")]
     Host(String),
+    /// The guest needed an answer, and there was no room for it to wait.
+    #[error("needs approval, but {MAX_WAITING} guests are waiting for an answer already, which is the limit")]
+    TooManyWaiting,
 }
 
 impl Failure {

@@ -115,7 +115,7 @@ impl<T: Format> Store<T> {
 }
 
 /// Enough about a file to notice that it has changed: its inode, length and change time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Stamp(u64, u64, i64, i64);
 
 impl Stamp {

@@ -11,7 +11,7 @@ use nocturn_support::digest::random_name;
 use nocturn_support::lock;
 use tokio::task::JoinSet;
 
-/// Half of the guests that can run at once, so that abandoned questions cannot hold up other calls.
+/// A small share of the guests that may wait at once, so that abandoned questions cannot keep other calls from asking.
 pub(crate) const MOST_SUSPENDED: usize = 16;
 
 pub(crate) struct SuspendedCalls<T> {

@@ -67,7 +67,7 @@ impl<'a> Bridge<'a> {
             never = self.background.run() => never,
             reason = self.stop.wait() => Ended { result: Err(reason.clone()), was_stopped: true },
             result = runtime.sandbox.run(self.guest, invocation, self, clock, nesting) => Ended {
-                was_stopped: matches!(result, Err(Failure::Timeout(_) | Failure::Host(_))),
+                was_stopped: matches!(result, Err(Failure::Timeout(_) | Failure::Host(_) | Failure::TooManyWaiting)),
                 result: result.map_err(|failure| explain(failure, self.guest, &runtime.limits)),
             },
         }

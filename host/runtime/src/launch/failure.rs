@@ -32,6 +32,7 @@ pub(super) fn explain(failure: Failure, guest: &Guest, host: &Limits) -> ToolErr
             ))
         }
         Failure::Output | Failure::Compiling(_) => ToolError::limit(format!("{name} {failure}")),
+        Failure::TooManyWaiting => ToolError::limit(format!("{name} {failure}; answer some of them first")),
         Failure::Host(reason) => Code::Failed.because(format!("{name} was stopped: {reason}")),
     }
 }

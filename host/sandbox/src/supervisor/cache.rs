@@ -12,10 +12,11 @@ use nocturn_support::digest::digest;
 use nocturn_support::store::{lock_beside, replace};
 use nocturn_support::units::Size;
 
+use super::checksums::{Check, Checksums};
 use crate::Guest;
 use crate::protocol::CacheEntry;
 
-const MAX_SIZE: Size = Size::mib(1024);
+pub(super) const MAX_SIZE: Size = Size::mib(1024);
 
 /// The file whose presence says that an entry is filled, and whose time says when it was last used.
 const LAST_USED_FILE: &str = "used";
@@ -40,6 +41,42 @@ impl Entry {
     pub(super) fn is_filled(&self) -> bool {
         self.0.join(LAST_USED_FILE).exists()
     }
+
+    /// Reads all of its code, and says whether any was damaged. That code is removed.
+    pub(super) fn repair(&self) -> bool {
+        let damaged = self.checksums().check(Check::All).damaged;
+        // What cannot be removed keeps the entry from being used, if its stamp has changed.
+        let _ = self.remove(&damaged);
+        !damaged.is_empty()
+    }
+
+    /// Makes what a worker needs of it, where that is missing or wrong.
+    fn create(self) -> io::Result<Self> {
+        let CacheEntry { config: file, code } = self.paths();
+        let directory = toml::Value::from(code.to_str().ok_or(io::ErrorKind::InvalidFilename)?);
+        // With both levels equal, wasmtime never spends a worker's time on compressing an entry again.
+        let config = format!(
+            "[cache]\ndirectory = {directory}\nbaseline-compression-level = 1\noptimized-compression-level = 1\n"
+        );
+        if fs::read_to_string(&file).ok().as_ref() != Some(&config) || !code.is_dir() {
+            DirBuilder::new().recursive(true).mode(0o700).create(&code)?;
+            let _lock = lock_beside(&file).map_err(io::Error::other)?;
+            replace(&file, config.as_bytes())?;
+        }
+        Ok(self)
+    }
+
+    fn checksums(&self) -> Checksums {
+        Checksums::new(&self.0, self.paths().code)
+    }
+
+    fn remove(&self, code: &[PathBuf]) -> io::Result<()> {
+        for file in code {
+            remove_if_present(file)?;
+            remove_if_present(&self.0.join(LAST_USED_FILE))?;
+        }
+        Ok(())
+    }
 }
 
 impl Cache {
@@ -54,32 +91,36 @@ impl Cache {
         &self.folder
     }
 
-    /// The entry for a guest, made if there is none.
-    pub(super) fn entry_for(&self, Guest { module, owner, .. }: &Guest) -> io::Result<Entry> {
-        let owner = if module.is_quickjs() { "" } else { owner };
-        self.entry(&digest(&[module.digest.as_bytes(), owner.as_bytes()]))
+    /// The entry for a guest, made if there is none, and rid of any code that is not known to be sound.
+    pub(super) fn entry_for(&self, guest: &Guest) -> io::Result<Entry> {
+        let entry = self.find(guest).create()?;
+        let unsound = entry.checksums().check(Check::Changed);
+        entry.remove(&[unsound.damaged, unsound.unknown].concat())?;
+        Ok(entry)
     }
 
-    fn entry(&self, digest: &str) -> io::Result<Entry> {
-        let entry = Entry(self.folder.join(format!("{}-{digest}", env!("CARGO_PKG_VERSION"))));
-        let CacheEntry { config: file, code } = entry.paths();
-        let directory = toml::Value::from(code.to_str().ok_or(io::ErrorKind::InvalidFilename)?);
-        // With both levels equal, wasmtime never spends a worker's time on compressing an entry again.
-        let config = format!(
-            "[cache]\ndirectory = {directory}\nbaseline-compression-level = 1\noptimized-compression-level = 1\n"
-        );
-        if fs::read_to_string(&file).ok().as_ref() != Some(&config) {
-            DirBuilder::new().recursive(true).mode(0o700).create(&code)?;
-            let _lock = lock_beside(&file).map_err(io::Error::other)?;
-            replace(&file, config.as_bytes())?;
-        }
-        Ok(entry)
+    /// The entry for a guest, as it is.
+    pub(super) fn find(&self, Guest { module, owner, .. }: &Guest) -> Entry {
+        let owner = if module.is_quickjs() { "" } else { owner };
+        self.named(&digest(&[module.digest.as_bytes(), owner.as_bytes()]))
+    }
+
+    /// Repairs every entry, and returns the folders of those that needed it.
+    pub(super) fn repair(&self) -> Vec<PathBuf> {
+        let folders = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let entries = folders.map(|folder| Entry(folder.path()));
+        entries.filter(Entry::repair).map(|entry| entry.0).collect()
+    }
+
+    fn named(&self, digest: &str) -> Entry {
+        Entry(self.folder.join(format!("{}-{digest}", env!("CARGO_PKG_VERSION"))))
     }
 
     /// Marks an entry as filled and just used. A new one may push the least recently used out.
     pub(super) fn note_use(&self, entry: &Entry) {
         let is_new = !entry.is_filled();
         // A failure here costs a compile or some disk space, which is no reason to fail a call.
+        let _ = entry.checksums().update();
         let _ = File::create(entry.0.join(LAST_USED_FILE)).and_then(|file| file.set_modified(SystemTime::now()));
         if is_new {
             let _ = self.trim();
@@ -104,6 +145,13 @@ impl Cache {
             }
         }
         Ok(())
+    }
+}
+
+fn remove_if_present(file: &Path) -> io::Result<()> {
+    match fs::remove_file(file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
     }
 }
 
@@ -137,12 +185,12 @@ mod tests {
             max_size: Size(250_000),
         };
         for digest in ["a", "b", "a", "c"] {
-            let entry = cache.entry(digest).unwrap();
+            let entry = cache.named(digest).create().unwrap();
             fs::write(entry.0.join("code/blob"), [0; 100_000]).unwrap();
             cache.note_use(&entry);
         }
         assert_eq!(
-            ["a", "b", "c"].map(|digest| cache.entry(digest).unwrap().is_filled()),
+            ["a", "b", "c"].map(|digest| cache.named(digest).create().unwrap().is_filled()),
             [true, false, true]
         );
     }

@@ -1,9 +1,11 @@
 //! The host's side: finds or starts a worker for each call, owns the deadline, and enforces it by killing.
 
 mod cache;
+mod checksums;
 mod pipe;
 mod pool;
 mod process;
+mod slots;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,16 +19,13 @@ pub(crate) use process::Worker;
 use process::protocol_violation;
 pub use process::{frames, receive};
 use serde_bytes::ByteBuf;
-use tokio::sync::Semaphore;
+use slots::Slots;
 
 use crate::examination::Targets;
 use crate::protocol::{Load, Report};
 use crate::{Ambient, Clock, Examination, Failure, Guest, HttpReply, Interface, Invocation, Level, Limits, Module};
 
 const COMPILE_TIME: Span = Span(Duration::from_secs(120));
-
-/// How many guests run at once at each depth of nesting. Further calls wait, with their clocks not yet started.
-const MAX_RUNNING: usize = 32;
 
 /// Whatever a running guest can reach.
 #[async_trait]
@@ -75,22 +74,18 @@ pub struct Sandbox {
     cache: Option<Cache>,
     compile_time: Span,
     idle: Pool,
-    outer: Semaphore,
-    inner: Semaphore,
+    slots: Slots,
 }
 
 impl Sandbox {
     /// A sandbox whose workers run `program`, and keep compiled code under `cache`.
     pub fn new(program: PathBuf, cache: Option<PathBuf>) -> Self {
-        let outer = Semaphore::new(MAX_RUNNING);
-        let inner = Semaphore::new(MAX_RUNNING);
         Self {
             program,
             cache: cache.map(Cache::new),
             compile_time: COMPILE_TIME,
             idle: Pool::default(),
-            outer,
-            inner,
+            slots: Slots::new(),
         }
     }
 
@@ -108,11 +103,9 @@ impl Sandbox {
             Some(instance) => Some(instance.0.lock().await),
             None => None,
         };
-        let _slot = match nesting {
-            Nesting::Outer if kept.is_none() => self.outer.acquire().await,
-            // Every outer slot may belong to a script that waits for this instance. A kept guest starts no other.
-            _ => self.inner.acquire().await,
-        };
+        // Every outer slot may belong to a script that waits for this instance. A kept guest starts no other.
+        let nesting = if kept.is_some() { Nesting::Inner } else { nesting };
+        let mut slot = self.slots.take(nesting).await;
         let key = Key::of(guest);
         let warm = match &mut kept {
             Some(instance) => instance.take().and_then(Worker::if_running),
@@ -121,7 +114,7 @@ impl Sandbox {
         let mut worker = match warm {
             Some(worker) => worker,
             None => {
-                let _pause = clock.pause();
+                let _pause = clock.pause_for_first_start(guest);
                 self.start(guest, Vec::new(), &|will_cache| host.compiling(guest, will_cache))
                     .await?
                     .0
@@ -130,6 +123,7 @@ impl Sandbox {
         let result = tokio::select! {
             biased;
             () = clock.sleep(guest.limits.timeout.0) => Err(Failure::Timeout(guest.limits.timeout)),
+            failure = slot.follow_questions(clock) => Err(failure),
             result = worker.invoke(invocation, host) => result,
         };
         if result.as_ref().err().is_none_or(Failure::leaves_worker_usable) {
@@ -137,6 +131,12 @@ impl Sandbox {
                 Some(instance) => **instance = Some(worker),
                 None => self.idle.put(key, worker),
             }
+            return result;
+        }
+        drop(worker);
+        if self.repair_entry(guest).await {
+            let reason = "its compiled code in the cache was damaged, and has been removed; run it again";
+            return Err(Failure::Host(reason.to_owned()));
         }
         result
     }
@@ -177,6 +177,26 @@ impl Sandbox {
         self.cache.as_ref().map(Cache::folder)
     }
 
+    /// Reads all compiled code, removes what is damaged, and returns the folders that held it.
+    pub fn repair_cache(&self) -> Vec<PathBuf> {
+        self.cache.as_ref().map(Cache::repair).unwrap_or_default()
+    }
+
+    /// After a worker has failed, says whether damaged code may be why. If so, the next one compiles it again.
+    async fn repair_entry(&self, guest: &Guest) -> bool {
+        let Some(entry) = self.cache.as_ref().map(|cache| cache.find(guest)) else {
+            return false;
+        };
+        let was_damaged = tokio::task::spawn_blocking(move || entry.repair())
+            .await
+            .unwrap_or(false);
+        if was_damaged {
+            // They may have mapped the same file.
+            self.idle.clear();
+        }
+        was_damaged
+    }
+
     /// Without a cache everything still works, and the line of progress on every start says that it is missing.
     fn entry(&self, guest: &Guest) -> Option<cache::Entry> {
         self.cache.as_ref()?.entry_for(guest).ok()
@@ -188,7 +208,11 @@ impl Sandbox {
         schemas: Vec<(String, String)>,
         compiling: &(dyn Fn(bool) + Sync),
     ) -> Result<(Worker, Interface), Failure> {
-        match self.load(guest, schemas, None, compiling).await? {
+        let mut loaded = self.load(guest, schemas.clone(), None, compiling).await;
+        if loaded.is_err() && self.repair_entry(guest).await {
+            loaded = self.load(guest, schemas, None, compiling).await;
+        }
+        match loaded? {
             (worker, Report::Ready(interface)) => Ok((worker, interface)),
             _ => Err(protocol_violation()),
         }

@@ -48,6 +48,10 @@ impl Pool {
         idle.remove(index)?.1.if_running()
     }
 
+    pub(super) fn clear(&self) {
+        lock(&self.0).clear();
+    }
+
     pub(super) fn put(&self, key: Key, worker: Worker) {
         let mut idle = lock(&self.0);
         idle.push_front((key, worker));

@@ -6,19 +6,19 @@ use std::path::Path;
 
 use wasmtime::{Engine, Module};
 
+use crate::protocol::QUICKJS_FILE;
+
 static QUICKJS: &[u8] = include_bytes!("../../../quickjs/quickjs.wasm");
 
-const FILE: &str = "quickjs.cwasm";
-
 pub(super) fn module(engine: &Engine, cache: Option<&Path>) -> wasmtime::Result<Module> {
-    if let Some(module) = cache.and_then(|folder| map(engine, &folder.join(FILE)).ok()) {
+    if let Some(module) = cache.and_then(|folder| map(engine, &folder.join(QUICKJS_FILE)).ok()) {
         return Ok(module);
     }
     let module = Module::from_binary(engine, QUICKJS)?;
     if let Some(folder) = cache {
-        let temporary = folder.join(format!("{FILE}.{}", std::process::id()));
+        let temporary = folder.join(format!("{QUICKJS_FILE}.{}", std::process::id()));
         // A failure costs the next run a compile, which is no reason to fail this one.
-        let _ = store(&module, &temporary).and_then(|()| Ok(fs::rename(&temporary, folder.join(FILE))?));
+        let _ = store(&module, &temporary).and_then(|()| Ok(fs::rename(&temporary, folder.join(QUICKJS_FILE))?));
         let _ = fs::remove_file(temporary);
     }
     Ok(module)
