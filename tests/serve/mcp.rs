@@ -1,7 +1,10 @@
 //! MCP over streamable HTTP.
 
+use std::io::Write;
+use std::net::TcpStream;
+
 use super::Page;
-use crate::mcp::client::NEW;
+use crate::mcp::client::{Client, NEW, OLD, code};
 use crate::support::{BINARY, Nocturn, Response, Scratch, Served, Value, assert_has, json, repository, wait_for};
 
 const ACCEPT: (&str, &str) = ("Accept", "application/json, text/event-stream");
@@ -208,6 +211,86 @@ fn a_session_that_is_closed_takes_its_question_along() {
 }
 
 #[test]
+fn a_client_that_hangs_up_takes_its_question_along_in_both_generations() {
+    let scratch = Scratch::new();
+    let served = Served::start(&scratch, &[]);
+    let mut page = Page::open(&served);
+    let session = Session::open(&served);
+    let _listening = session.listen();
+    let call = session.write("a");
+    page.waiting(1);
+    drop(call);
+    page.waiting(0);
+    assert!(session.is_open());
+
+    // With no progress to report, the server sends not even a head until the call ends.
+    for mut meta in [json!({}), json!({ "progressToken": 1 })] {
+        meta["io.modelcontextprotocol/protocolVersion"] = json!(NEW);
+        meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
+        let params = json!({ "name": "file_write", "arguments": { "path": "a", "content": "x" }, "_meta": meta });
+        let body = request("tools/call", params).to_string();
+        let mut stream = TcpStream::connect(&served.host).unwrap();
+        write!(
+            stream,
+            "POST /mcp HTTP/1.1\r\nHost: {}\r\nAuthorization: Bearer {}\r\nAccept: {}\r\n\
+             Content-Type: application/json\r\nMCP-Protocol-Version: {NEW}\r\nMcp-Method: tools/call\r\n\
+             Mcp-Name: file_write\r\nContent-Length: {}\r\n\r\n{body}",
+            served.host,
+            served.mcp,
+            ACCEPT.1,
+            body.len()
+        )
+        .unwrap();
+        page.waiting(1);
+        drop(stream);
+        page.waiting(0);
+    }
+    assert!(!scratch.mnt("a").exists());
+}
+
+#[test]
+fn a_client_of_stdio_that_leaves_takes_its_question_off_the_page() {
+    let scratch = Scratch::new();
+    let served = Served::start(&scratch, &[]);
+    let mut page = Page::open(&served);
+    for version in [OLD, NEW] {
+        let mut client = Client::new(&scratch, version, &[]);
+        client.send(
+            "tools/call",
+            code("nocturn.call('file_write', { path: 'a', content: '' })"),
+        );
+        page.waiting(1);
+        client.leave().ok();
+        page.waiting(0);
+    }
+    assert_eq!(scratch.logged(&["outcome"]), ["cancelled"; 4]);
+}
+
+#[test]
+fn a_stream_that_is_resumed_keeps_its_question_and_a_result_that_was_sent_is_not_kept() {
+    let scratch = Scratch::new();
+    let served = Served::start(&scratch, &[]);
+    let mut page = Page::open(&served);
+    let session = Session::open(&served);
+    let resume = || {
+        let headers = [ACCEPT, ("Mcp-Session-Id", &session.id), ("Last-Event-ID", "0/0")];
+        served.send_as(&served.mcp, "GET /mcp", &headers, Value::Null)
+    };
+    let broken = session.write("a");
+    let question = page.waiting(1).remove(0);
+    drop(broken);
+    let mut resumed = resume();
+    // This one's client does not come back, so once it has gone the first would have gone too.
+    let other = Session::open(&served).write("b");
+    page.waiting(2);
+    drop(other);
+    page.waiting(1);
+    page.answer(&question, "once");
+    assert_has(&resumed.text(), "bytesWritten");
+    assert!(!resume().text().contains("bytesWritten"));
+}
+
+#[test]
 fn renewing_the_token_ends_the_streams_sessions_and_questions_of_the_old_one() {
     let scratch = Scratch::new();
     let mut served = Served::start(&scratch, &[]);
@@ -247,6 +330,21 @@ fn clients_that_hold_all_their_connections_leave_the_page_a_way_in() {
     Page::open(&served).waiting(0);
     held.clear();
     wait_for("room", || (listen().status == 200).then_some(()));
+}
+
+#[test]
+fn peers_with_no_token_make_way_and_those_with_one_stay() {
+    let scratch = Scratch::new();
+    let served = Served::start(&scratch, &[]);
+    let mut page = Page::open(&served);
+    let call = Session::open(&served).write("a");
+    let question = page.waiting(1).remove(0);
+    let idle: Vec<_> = (0..300).map(|_| TcpStream::connect(&served.host).unwrap()).collect();
+    assert_eq!(page.answer(&question, "once").status, 204);
+    assert_has(&text(call), "bytesWritten");
+    // Had the answer waited for the peers' time to run out, this one would be closed too.
+    let response = Response::to(idle[200].try_clone().unwrap(), "GET /", &[("Host", &served.host)], "");
+    assert_eq!(response.status, 200);
 }
 
 #[test]

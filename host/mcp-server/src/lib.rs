@@ -8,10 +8,12 @@ mod call;
 mod changes;
 mod log;
 mod options;
+mod presence;
 mod server;
 mod skills;
 mod tools;
 mod upstream;
 
 pub use options::Options;
+pub use presence::{Connected, Presence, WeakPresence};
 pub use server::Server;

@@ -1,6 +1,6 @@
 //! The protocol's methods, each handed to the module that does the work.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use nocturn_gate::Approver;
 use nocturn_packages::skill::Library;
@@ -15,12 +15,13 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
+use tokio_util::io::InspectReader;
 
 use crate::call::{Calls, finished};
 use crate::changes::Changes;
 use crate::log::Log;
 use crate::upstream::Upstream;
-use crate::{Options, skills, tools};
+use crate::{Options, Presence, skills, tools};
 
 const INSTRUCTIONS: &str = "These tools run in a sandbox. Changing a file or reaching a host may need the user's \
     approval, which only the user can give. After a denial, tell the user what it says, and do not look for a way round.";
@@ -38,6 +39,8 @@ struct Shared {
     calls: Calls,
     changes: Arc<Changes>,
     upstream: Arc<Upstream>,
+    /// That of the one client, if it is served on stdio.
+    stdio: OnceLock<Presence>,
 }
 
 impl Server {
@@ -54,13 +57,17 @@ impl Server {
             options,
             calls,
             upstream,
+            stdio: OnceLock::new(),
         })))
     }
 
     /// Serves one client on this process's stdin and stdout, until it closes stdin.
     pub async fn serve_stdio(self) -> Result<(), ToolError> {
         let failed = |error: &dyn std::fmt::Display| Code::Failed.because(format!("cannot serve the client: {error}"));
-        match self.serve(rmcp::transport::io::stdio_pipes()).await {
+        let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
+        let mut connected = Some(self.0.stdio.get_or_init(Presence::default).connect());
+        let stdin = InspectReader::new(stdin, move |read| drop(connected.take_if(|_| read.is_empty())));
+        match self.serve((stdin, stdout)).await {
             Ok(service) => service.waiting().await.map(drop).map_err(|error| failed(&error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(failed(&error)),
@@ -185,7 +192,14 @@ impl ServerHandler for Server {
         tools::outline(name, &self.0.workspace, &self.0.options)
     }
 
-    async fn call_tool(&self, params: CallToolRequestParams, request: Request) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        params: CallToolRequestParams,
+        mut request: Request,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if let Some(presence) = self.0.stdio.get() {
+            request.extensions.insert(presence.clone());
+        }
         self.0.upstream.prepare_cage().await;
         let Some(lookup) = tools::lookup(&params.name, &self.0.options) else {
             return self.0.calls.handle(params, &request).await;

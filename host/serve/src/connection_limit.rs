@@ -10,7 +10,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::listener::MOST_CONNECTIONS;
+use crate::connections::MOST_CONNECTIONS;
 use crate::problem::Problem;
 
 const FOR_CLIENTS: usize = MOST_CONNECTIONS / 4 * 3;

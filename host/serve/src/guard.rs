@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
+use crate::connections::TokenShown;
 use crate::origin::Names;
 use crate::problem::Problem;
 use crate::{Role, Tokens};
@@ -58,13 +60,17 @@ pub(crate) async fn names(State(names): State<Arc<Names>>, request: Request, nex
 /// Refuses a request that does not carry the token of `needed`. Neither token opens what the other does.
 pub(crate) async fn token(
     State((tokens, needed)): State<(Arc<Tokens>, Role)>,
+    Extension(shown): Extension<TokenShown>,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
     // The reason has the workspace's path in it, which is not for a peer that has shown nothing.
     let unusable = |_| Problem::failed("the tokens are unusable; `nocturn serve token mcp` says why");
     let (status, what) = match tokens.holder(bearer(request.headers())).map_err(unusable)? {
-        Some(role) if role == needed => return Ok(next.run(request).await),
+        Some(role) if role == needed => {
+            shown.set();
+            return Ok(next.run(request).await);
+        }
         Some(role) => (StatusCode::FORBIDDEN, format!("that is the {role} token")),
         None => (
             StatusCode::UNAUTHORIZED,

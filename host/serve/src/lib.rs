@@ -10,12 +10,14 @@
 
 mod api;
 mod connection_limit;
+mod connections;
 mod guard;
 mod listener;
 mod mcp;
 mod origin;
 mod page;
 mod problem;
+mod sessions;
 mod site;
 mod tokens;
 

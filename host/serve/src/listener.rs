@@ -22,14 +22,11 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::task::JoinSet;
 use tokio_rustls::TlsAcceptor;
 
 use crate::StartError;
 use crate::connection_limit::ConnectionSlot;
-
-/// Further connections wait their turn, which leaves descriptors for the workers.
-pub(crate) const MOST_CONNECTIONS: usize = 256;
+use crate::connections::{Connections, TokenShown};
 
 /// How long a peer has for its handshake, and for the head of each request.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -91,42 +88,44 @@ impl Listener {
 
     /// Dropping this closes every connection.
     pub(crate) async fn serve(self, routes: Router) {
-        let mut connections = JoinSet::new();
+        let mut connections = Connections::default();
         loop {
-            tokio::select! {
-                Some(_) = connections.join_next() => {}
-                accepted = self.socket.accept(), if connections.len() < MOST_CONNECTIONS => match accepted {
-                    Ok((stream, _)) => drop(connections.spawn(handshake(stream, self.tls.clone(), routes.clone()))),
-                    Err(_) => tokio::time::sleep(BACK_OFF).await,
-                },
+            match self.socket.accept().await {
+                Ok((stream, peer)) => {
+                    let serve = |shown| handshake(stream, self.tls.clone(), routes.clone(), shown);
+                    connections.add(peer.ip(), serve).await;
+                }
+                Err(_) => tokio::time::sleep(BACK_OFF).await,
             }
         }
     }
 }
 
 /// A connection that fails concerns only its peer, so nothing is said of it.
-async fn handshake(stream: TcpStream, tls: Option<TlsAcceptor>, routes: Router) -> Option<()> {
+async fn handshake(stream: TcpStream, tls: Option<TlsAcceptor>, routes: Router, shown: TokenShown) -> Option<()> {
     // An event stream is small writes, each of which would otherwise wait for the last one's acknowledgement.
     stream.set_nodelay(true).ok()?;
     match tls {
-        None => converse(stream, routes).await,
+        None => converse(stream, routes, shown).await,
         Some(tls) => {
             converse(
                 tokio::time::timeout(TIMEOUT, tls.accept(stream)).await.ok()?.ok()?,
                 routes,
+                shown,
             )
             .await
         }
     }
 }
 
-async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, routes: Router) -> Option<()> {
+async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, routes: Router, shown: TokenShown) -> Option<()> {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(TIMEOUT);
     let routes = TowerToHyperService::new(routes);
     let slot = ConnectionSlot::default();
     let seated = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(slot.clone());
+        request.extensions_mut().insert(shown.clone());
         routes.call(request)
     });
     http.serve_connection(TokioIo::new(stream), seated).await.ok()

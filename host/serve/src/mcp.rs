@@ -10,10 +10,10 @@ use axum::routing::any;
 use nocturn_mcp_server::Server;
 use nocturn_support::lock;
 use rmcp::transport::common::http_header::HEADER_SESSION_ID;
-use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{SessionId, SessionManager};
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 
+use crate::sessions::Sessions;
 use crate::tokens::POLL_INTERVAL;
 use crate::{Role, Tokens, guard};
 
@@ -31,8 +31,8 @@ struct Endpoints {
 
 /// All that was opened with one token, so that renewing the token can end it.
 struct Endpoint {
-    service: StreamableHttpService<Server, LocalSessionManager>,
-    sessions: Arc<LocalSessionManager>,
+    service: StreamableHttpService<Server, Sessions>,
+    sessions: Arc<Sessions>,
     /// The open sessions, with the one that was last heard from at the back.
     recent: Mutex<VecDeque<SessionId>>,
 }
@@ -91,7 +91,7 @@ impl Endpoint {
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
             .with_max_request_body_bytes(LARGEST_BODY);
-        let sessions = Arc::new(LocalSessionManager::default());
+        let sessions = Arc::new(Sessions::new());
         let service = StreamableHttpService::new(move || Ok(server.clone()), sessions.clone(), config);
         Self {
             service,
@@ -102,7 +102,7 @@ impl Endpoint {
 
     /// Notes that `session` was used, and names the one to close if there are now too many.
     async fn heard_from(&self, session: SessionId) -> Option<SessionId> {
-        let open = self.sessions.sessions.read().await;
+        let open = self.sessions.local.sessions.read().await;
         let mut recent = lock(&self.recent);
         recent.retain(|other| *other != session && open.contains_key(other));
         recent.extend(open.contains_key(&session).then_some(session));

@@ -20,11 +20,11 @@ use running::{Asked, Running, Step};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::Options;
 use crate::approval::suspended::{MOST_SUSPENDED, SuspendedCalls};
 use crate::approval::{TIMEOUT, Topic, form, request};
 use crate::log::Log;
 use crate::tools::CODE_RUN;
+use crate::{Options, Presence};
 
 /// The name of the one input that a result can require.
 const INPUT: &str = "approval";
@@ -91,11 +91,12 @@ impl Calls {
                 (call, self.settle(asked, reply, request))
             }
         };
-        tokio::select! {
+        let response = tokio::select! {
             biased;
-            () = request.ct.cancelled() => Err(ErrorData::internal_error("the call was cancelled", None)),
-            response = self.drive(call, asked, request) => Ok(response),
-        }
+            () = request.ct.cancelled() => None,
+            response = self.drive(call, asked, request) => response,
+        };
+        response.ok_or_else(|| ErrorData::internal_error("the call was cancelled", None))
     }
 
     fn start(&self, tool: String, args: Arc<Value>) -> Call {
@@ -131,7 +132,8 @@ impl Calls {
         None
     }
 
-    async fn drive(&self, mut call: Call, mut open: Option<Asked>, request: &Request) -> CallToolResponse {
+    /// `None` if the client went away while a question was open, which ends the call.
+    async fn drive(&self, mut call: Call, mut open: Option<Asked>, request: &Request) -> Option<CallToolResponse> {
         let route = self.route(request);
         let mut beats = 0;
         loop {
@@ -139,7 +141,7 @@ impl Calls {
                 Some(asked) => asked,
                 None => match call.running.next().await {
                     Step::Asks(asked) => asked,
-                    Step::Ends(result) => return finished(result),
+                    Step::Ends(result) => return Some(finished(result)),
                 },
             };
             if route == Route::Result {
@@ -147,13 +149,14 @@ impl Calls {
                     INPUT.to_owned(),
                     InputRequest::Elicitation(form::request(&asked.question)),
                 )];
-                return InputRequiredResult::new(Some(inputs.into()), Some(self.suspended.suspend((call, asked))))
-                    .into();
+                let ticket = self.suspended.suspend((call, asked));
+                return Some(InputRequiredResult::new(Some(inputs.into()), Some(ticket)).into());
             }
             let answer = tokio::select! {
                 biased;
                 () = asked.reply.closed() => continue,
                 answer = self.ask(&asked.question, route, request) => answer,
+                () = client_gone(request) => return None,
                 never = heartbeat(request, &mut beats) => never,
             };
             let _ = asked.reply.send(answer);
@@ -190,6 +193,14 @@ pub(crate) fn finished(result: Result<String, ToolError>) -> CallToolResponse {
     match result {
         Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]).into(),
         Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_guest())]).into(),
+    }
+}
+
+/// A transport that gives no [`Presence`] cancels the request itself when its client goes.
+async fn client_gone(request: &Request) {
+    match request.extensions.get::<Presence>() {
+        Some(presence) => presence.gone().await,
+        None => std::future::pending().await,
     }
 }
 
