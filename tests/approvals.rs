@@ -85,6 +85,32 @@ fn a_run_with_a_terminal_asks_there() {
 }
 
 #[test]
+fn an_always_that_cannot_be_stored_is_not_shown_as_allowed() {
+    let scratch = Scratch::new();
+    let mut terminal = attach(&scratch, &[]);
+    let run = write(&scratch, "a", &[]);
+    terminal.expect("wants file_write");
+    scratch.write("workspace/grants.json", "{ half");
+    terminal
+        .answer("a")
+        .expect("That did not go as you answered: file_write may not change a")
+        .expect("grants.json is damaged");
+    Outcome::of(run).fails(3, "grants.json is damaged");
+}
+
+#[test]
+fn a_question_in_a_runs_own_terminal_is_withdrawn_when_a_grant_covers_it() {
+    let scratch = Scratch::new();
+    let mut terminal = scratch
+        .nocturn(&["call", "file_write", "--arg=path=a", "--arg=content=x"])
+        .in_terminal();
+    terminal.expect("Allow?");
+    scratch.run(&["grants", "add", "file:a"]).ok();
+    terminal.expect("a grant now covers this").finish().ok();
+    assert_eq!(scratch.get("a"), "x");
+}
+
+#[test]
 fn it_does_not_attach_without_a_terminal() {
     let scratch = Scratch::new();
     scratch

@@ -1,5 +1,7 @@
 //! Questions, grants and the log, as the page gets them.
 
+use std::process::Child;
+
 use super::Page;
 use crate::support::{Outcome, Scratch, Served, assert_has, json};
 
@@ -139,4 +141,92 @@ fn the_log_is_newest_first_bounded_filtered_and_escaped() {
     );
     assert_has(denied["entries"][0]["target"].as_str().unwrap(), r"a\u{202e}b");
     assert_eq!(denied["damaged"], 1);
+}
+
+fn write(scratch: &Scratch, path: &str) -> Child {
+    let args = json!({ "path": path, "content": "x" }).to_string();
+    scratch.nocturn(&["call", "file_write", &args]).spawn()
+}
+
+#[test]
+fn an_always_that_cannot_be_stored_is_reported_as_the_denial_that_it_is() {
+    let scratch = Scratch::new();
+    let served = Served::start(&scratch, &[]);
+    let mut page = Page::open(&served);
+    let run = write(&scratch, "a");
+    let question = page.waiting(1).remove(0);
+    scratch.write("workspace/grants.json", "{ half");
+    page.answer(&question, "always").fails(409, "grants.json is damaged");
+    Outcome::of(run).fails(3, "grants.json is damaged");
+}
+
+#[test]
+fn a_grant_lets_the_waiting_questions_that_it_covers_go_ahead_in_every_process() {
+    let scratch = Scratch::new();
+    let served = Served::start(&scratch, &[]);
+    let mut page = Page::open(&served);
+    let answered = write(&scratch, "out/a");
+    let question = page.waiting(1).remove(0);
+    let covered = write(&scratch, "out/b");
+    let other = write(&scratch, "c");
+    page.waiting(3);
+
+    assert_eq!(page.answer(&question, "wider-always").status, 204);
+    Outcome::of(answered).ok();
+    Outcome::of(covered).ok();
+    assert_eq!(page.waiting(1)[0]["target"], "c");
+
+    scratch.run(&["grants", "add", "file:c"]).ok();
+    Outcome::of(other).ok();
+    page.waiting(0);
+    let rulings = scratch.logged(&["target", "by"]);
+    for ruling in ["out/b grant file:out/**", "c grant file:c"] {
+        assert!(rulings.contains(&ruling.to_owned()), "{rulings:?}");
+    }
+}
+
+/// The path in the API of the newest grant.
+fn newest_grant(served: &Served) -> String {
+    let grants = served.api("GET /api/grants").json();
+    format!("/api/grants/{}", grants[0]["id"].as_str().unwrap())
+}
+
+#[test]
+fn only_a_grant_that_the_server_has_just_revoked_is_put_back_and_only_once() {
+    let scratch = Scratch::new();
+    scratch.run(&["grants", "add", "file:a", "--expires=2h"]).ok();
+    let served = Served::start(&scratch, &[]);
+    let before = served.api("GET /api/grants").json();
+    let grant = newest_grant(&served);
+    let revoke = || assert_eq!(served.api(&format!("DELETE {grant}")).status, 204);
+    let restore = || served.api(&format!("POST {grant}/restore"));
+
+    revoke();
+    revoke();
+    scratch.try_write("a", &[]).fails(3, "nobody to ask");
+    assert_eq!(restore().status, 204);
+    assert_eq!(served.api("GET /api/grants").json(), before);
+    scratch.try_write("a", &[]).ok();
+
+    scratch.run(&["grants", "revoke", "file:a"]).ok();
+    restore().fails(410, "has not just revoked it");
+    revoke();
+    restore().fails(410, "has not just revoked it");
+    assert_eq!(served.api("GET /api/grants").json(), json!([]));
+}
+
+#[test]
+fn a_grant_is_not_put_back_for_a_skill_that_has_been_replaced() {
+    let scratch = Scratch::new();
+    scratch.write("tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies.\n---\n");
+    let install = || scratch.run(&["skill", "install", "-y", "./tidy"]).ok();
+    install();
+    scratch.run(&["grants", "add", "file:a", "--for=skill:tidy"]).ok();
+    let served = Served::start(&scratch, &[]);
+    let grant = newest_grant(&served);
+    assert_eq!(served.api(&format!("DELETE {grant}")).status, 204);
+    scratch.run(&["skill", "remove", "-y", "tidy"]).ok();
+    install();
+    served.api(&format!("POST {grant}/restore")).fails(410, "replaced");
+    assert_eq!(served.api("GET /api/grants").json(), json!([]));
 }

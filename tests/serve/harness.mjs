@@ -62,8 +62,39 @@ export class Scratch {
     this.server = this.start("serve", "--listen", host, ...flags);
     const [line] = await once(createInterface(this.server.stderr), "line");
     this.host = line.split(" on ").at(-1);
-    this.url = `http://${this.host}/`;
+    this.url = `${flags.includes("--tls-cert") ? "https" : "http"}://${this.host}/`;
     this.link = `${this.url}#token=${this.run("serve", "token", "approver")}`;
+  }
+
+  /**
+   * Has the server run a script for an MCP client, and gives the reply's text.
+   * @param {string} source
+   */
+  runOverMcp(source) {
+    return fetch(`${this.url}mcp`, {
+      method: "POST",
+      headers: {
+        authorization: `Bearer ${this.run("serve", "token", "mcp")}`,
+        accept: "application/json, text/event-stream",
+        "content-type": "application/json",
+        "mcp-protocol-version": "2026-07-28",
+        "mcp-method": "tools/call",
+        "mcp-name": "code_run",
+      },
+      body: JSON.stringify({
+        jsonrpc: "2.0",
+        id: 1,
+        method: "tools/call",
+        params: {
+          name: "code_run",
+          arguments: { source },
+          _meta: {
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": {},
+          },
+        },
+      }),
+    }).then((response) => response.text());
   }
 
   async remove() {

@@ -157,8 +157,13 @@ fn a_yes_until_the_server_stops_is_listed_and_can_be_revoked() {
             .status,
         204
     );
-    let _asks_again = session.write("a");
+    let asks_again = session.write("a");
     page.waiting(1);
+
+    let restore = format!("POST /api/grants/{}/restore", grant["id"].as_str().unwrap());
+    assert_eq!(served.api(&restore).status, 204);
+    assert_has(&text(asks_again), "bytesWritten");
+    assert_eq!(served.api("GET /api/grants").json(), json!([grant]));
 }
 
 #[test]

@@ -19,6 +19,6 @@ mod tests;
 mod wire;
 
 pub use prompt::{Choice, Offer, Prompt};
-pub use queue::{ApprovalQueue, Pending, Unanswerable};
+pub use queue::{ApprovalQueue, Pending, Receipt, Unanswerable};
 pub use relay::Relay;
 pub use sockets::{AttachError, ensure_owner};

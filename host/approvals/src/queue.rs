@@ -10,7 +10,7 @@ use tokio::net::UnixListener;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::{AbortHandle, JoinSet};
 
-use crate::wire::{Asked, Connection, Taken, VERSION};
+use crate::wire::{Asked, Concluded, Connection, Taken, VERSION};
 use crate::{AttachError, Choice, Prompt, sockets};
 
 /// How many questions a queue shows at once. Any more wait to be accepted.
@@ -19,11 +19,14 @@ pub(crate) const MOST_PENDING: usize = 64;
 /// How long an asker has to say that it took an answer. One that is silent is suspended, and will read it on waking.
 const RECEIPT_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// How long it then has to say what came of a yes. Applying a preview can take a while.
+const CONCLUSION_TIMEOUT: Duration = Duration::from_secs(20);
+
 /// How long to wait when there is no descriptor left to accept with.
 const BACK_OFF: Duration = Duration::from_millis(100);
 
-/// A choice, and where to say that it counted.
-type Reply = (Choice, oneshot::Sender<()>);
+/// A choice, and where to say what came of it.
+type Reply = (Choice, oneshot::Sender<Receipt>);
 
 /// Where a workspace's questions arrive while a human is there. Dropping it leaves those that wait to the other queues.
 #[derive(Debug)]
@@ -47,6 +50,17 @@ pub struct Pending {
     pub prompt: Prompt,
     #[serde(skip)]
     reply: mpsc::Sender<Reply>,
+}
+
+/// What came of an answer that reached its asker.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Receipt {
+    /// Things went as it said.
+    Confirmed,
+    /// They did not, for this reason, which is escaped.
+    Failed(String),
+    /// The asker is suspended or still busy, or it ended before it said.
+    Unconfirmed,
 }
 
 /// Why an answer did not count.
@@ -78,7 +92,7 @@ impl ApprovalQueue {
     }
 
     /// Answers a question with one of the choices that it offers. This succeeds at most once for each.
-    pub async fn answer(&self, id: &str, choice: Choice) -> Result<(), Unanswerable> {
+    pub async fn answer(&self, id: &str, choice: Choice) -> Result<Receipt, Unanswerable> {
         let mut reply = Err(Unanswerable::Gone);
         self.pending.send_if_modified(|pending| {
             if let Some((at, question)) = pending.iter().enumerate().find(|(_, question)| question.id == id) {
@@ -93,10 +107,7 @@ impl ApprovalQueue {
         });
         let (taken, receipt) = oneshot::channel();
         reply?.send((choice, taken)).await.map_err(|_| Unanswerable::Gone)?;
-        tokio::time::timeout(RECEIPT_TIMEOUT, receipt)
-            .await
-            .unwrap_or(Ok(()))
-            .map_err(|_| Unanswerable::Gone)
+        receipt.await.map_err(|_| Unanswerable::Gone)
     }
 }
 
@@ -145,6 +156,20 @@ async fn serve_question(mut connection: Connection, pending: watch::Sender<Vec<P
         }
     };
     connection.send(&choice).await?;
-    connection.receive::<Taken>().await?;
-    taken.send(()).ok()
+    taken.send(receipt(&mut connection).await?).ok()
+}
+
+/// What the asker says of the choice that it was sent. `None` if it took another queue's instead.
+async fn receipt(connection: &mut Connection) -> Option<Receipt> {
+    let Ok(taken) = tokio::time::timeout(RECEIPT_TIMEOUT, connection.receive::<Taken>()).await else {
+        return Some(Receipt::Unconfirmed);
+    };
+    if !taken?.will_conclude {
+        return Some(Receipt::Confirmed);
+    }
+    let concluded = tokio::time::timeout(CONCLUSION_TIMEOUT, connection.receive()).await;
+    Some(match concluded {
+        Ok(Some(Concluded { failure })) => failure.map_or(Receipt::Confirmed, Receipt::Failed),
+        Ok(None) | Err(_) => Receipt::Unconfirmed,
+    })
 }

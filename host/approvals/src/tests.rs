@@ -3,7 +3,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 
-use nocturn_gate::{Action, Answer, Approver, Caller, Question, Recall, Scope};
+use nocturn_gate::{Action, Answer, Approver, Caller, Conclusion, Feedback, Question, Recall, Scope};
 use tempfile::tempdir;
 use tokio::io::AsyncWriteExt;
 use tokio::task::JoinHandle;
@@ -11,7 +11,7 @@ use tokio::task::JoinHandle;
 use crate::queue::MOST_PENDING;
 use crate::relay::MOST_OPEN;
 use crate::wire::{Asked, Connection, VERSION};
-use crate::{ApprovalQueue, AttachError, Choice, Pending, Relay, Unanswerable, sockets};
+use crate::{ApprovalQueue, AttachError, Choice, Pending, Receipt, Relay, Unanswerable, sockets};
 
 /// It has no wider step.
 fn question() -> Question {
@@ -19,12 +19,18 @@ fn question() -> Question {
         caller: Caller::Direct,
         tool: "notify".to_owned(),
         action: Action::Notify,
+        feedback: Feedback::default(),
     }
 }
 
 fn ask(workspace: &Path) -> JoinHandle<Option<Answer>> {
     let relay = Relay::new(workspace);
-    tokio::spawn(async move { relay.ask(&question()).await })
+    tokio::spawn(async move {
+        let question = question();
+        let answer = relay.ask(&question).await;
+        question.feedback.conclude(Conclusion::Allowed);
+        answer
+    })
 }
 
 async fn waiting(queue: &ApprovalQueue, count: usize) -> Vec<Pending> {
@@ -54,7 +60,7 @@ async fn an_answer_names_an_offered_choice_once() {
         queue.answer(&id, Choice::WiderAlways).await,
         Err(Unanswerable::NotOffered)
     );
-    assert_eq!(queue.answer(&id, Choice::Always).await, Ok(()));
+    assert_eq!(queue.answer(&id, Choice::Always).await, Ok(Receipt::Confirmed));
     assert_eq!(queue.answer(&id, Choice::Once).await, Err(Unanswerable::Gone));
     assert_eq!(
         asking.await.unwrap(),
@@ -93,8 +99,11 @@ async fn of_two_answers_at_once_one_counts_and_the_other_desk_is_told() {
         late.answer(&at_late, Choice::Deny)
     );
     match asking.await.unwrap() {
-        Some(Answer::Once) => assert_eq!(told, (Ok(()), Err(Unanswerable::Gone))),
-        answer => assert_eq!((answer, told), (Some(Answer::Deny), (Err(Unanswerable::Gone), Ok(())))),
+        Some(Answer::Once) => assert_eq!(told, (Ok(Receipt::Confirmed), Err(Unanswerable::Gone))),
+        answer => assert_eq!(
+            (answer, told),
+            (Some(Answer::Deny), (Err(Unanswerable::Gone), Ok(Receipt::Confirmed)))
+        ),
     }
 }
 
@@ -194,4 +203,52 @@ async fn only_the_owner_of_the_workspace_attaches_or_is_asked() {
         ));
         assert!(sockets::connect(workspace.path(), &socket).await.is_none());
     }
+}
+
+#[tokio::test]
+async fn an_asker_that_ends_before_it_concludes_leaves_the_answer_unconfirmed() {
+    let workspace = tempdir().unwrap();
+    let queue = ApprovalQueue::attach(workspace.path()).await.unwrap();
+    let relay = Relay::new(workspace.path());
+    tokio::spawn(async move { relay.ask(&question()).await });
+    let id = waiting(&queue, 1).await.remove(0).id;
+    assert_eq!(queue.answer(&id, Choice::Once).await, Ok(Receipt::Unconfirmed));
+}
+
+#[tokio::test]
+async fn a_queue_answers_an_asker_of_release_1() {
+    let workspace = tempdir().unwrap();
+    let queue = ApprovalQueue::attach(workspace.path()).await.unwrap();
+    let socket = sockets::list(workspace.path()).next().unwrap();
+    let mut connection = Connection::new(sockets::connect(workspace.path(), &socket).await.unwrap());
+    let asked = Asked {
+        version: 1,
+        process: 1,
+        since: jiff::Timestamp::now(),
+        prompt: (&question()).into(),
+    };
+    connection.send(&asked).await.unwrap();
+    let id = waiting(&queue, 1).await.remove(0).id;
+    let asker = async move {
+        assert_eq!(connection.receive().await, Some(Choice::Once));
+        connection.send(&serde_json::json!({})).await.unwrap();
+    };
+    let (receipt, ()) = tokio::join!(queue.answer(&id, Choice::Once), asker);
+    assert_eq!(receipt, Ok(Receipt::Confirmed));
+}
+
+#[tokio::test]
+async fn an_asker_takes_the_answer_of_a_queue_of_release_1() {
+    #[derive(serde::Deserialize)]
+    struct Taken {}
+
+    let workspace = tempdir().unwrap();
+    let (listener, _) = sockets::listen(workspace.path()).await.unwrap();
+    let asking = ask(workspace.path());
+    let mut connection = Connection::new(listener.accept().await.unwrap().0);
+    assert_eq!(connection.receive::<Asked>().await.unwrap().version, 1);
+    connection.send(&Choice::Once).await.unwrap();
+    connection.receive::<Taken>().await.unwrap();
+    drop(connection);
+    assert_eq!(asking.await.unwrap(), Some(Answer::Once));
 }

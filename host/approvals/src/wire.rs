@@ -1,4 +1,9 @@
-//! What is said over one question's connection, each a line of JSON: [`Asked`], a `Choice` in reply, and [`Taken`].
+//! What is said over one question's connection, each a line of JSON: [`Asked`], a `Choice` in reply, [`Taken`] and
+//! [`Concluded`].
+//!
+//! Release 1 has no [`Concluded`]. Its askers promise none, and its queues ignore the promise and hang up.
+
+use std::io::Write;
 
 use jiff::Timestamp;
 use nocturn_support::units::Size;
@@ -24,7 +29,18 @@ pub(crate) struct Asked {
 
 /// Tells a queue that its answer was the first.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Taken {}
+pub(crate) struct Taken {
+    /// Whether [`Concluded`] follows.
+    #[serde(default)]
+    pub will_conclude: bool,
+}
+
+/// Tells a queue what came of its answer.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Concluded {
+    /// What went otherwise than the answer said, escaped.
+    pub failure: Option<String>,
+}
 
 /// One connection. Whatever goes wrong with it means the same, that the other side is gone, and gives `None`.
 pub(crate) struct Connection(BufReader<UnixStream>);
@@ -37,6 +53,12 @@ impl Connection {
     pub(crate) async fn send(&mut self, message: &impl Serialize) -> Option<()> {
         let line = serde_json::to_string(message).ok()? + "\n";
         self.0.write_all(line.as_bytes()).await.ok()
+    }
+
+    /// Sends a short message and hangs up, without waiting. The other side has read all before it, so there is room.
+    pub(crate) fn send_last(self, message: &impl Serialize) -> Option<()> {
+        let line = serde_json::to_string(message).ok()? + "\n";
+        self.0.into_inner().into_std().ok()?.write_all(line.as_bytes()).ok()
     }
 
     pub(crate) async fn receive<T: DeserializeOwned>(&mut self) -> Option<T> {

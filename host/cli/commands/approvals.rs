@@ -1,20 +1,15 @@
 //! `nocturn approvals`
 
-use std::time::Duration;
-
-use nocturn_approvals::{ApprovalQueue, Choice, Pending, Unanswerable};
+use nocturn_approvals::{ApprovalQueue, Choice, Pending, Receipt, Unanswerable};
 
 use crate::args::Global;
 use crate::exit::Stop;
-use crate::terminal::{self, Tty};
+use crate::terminal::{self, PAUSE, Tty};
 
 pub const EXAMPLES: &str = "\
 Examples:
   nocturn approvals              # leave it open, and answer as questions arrive
   nocturn approvals -w ~/work    # for the workspace in that folder";
-
-/// The gap after a question is withdrawn. Keys that were meant for it arrive in this time, and the next one discards them.
-const PAUSE: Duration = Duration::from_millis(1500);
 
 pub async fn run(global: &Global) -> Result<(), Stop> {
     // Without this, it would attach and keep runs waiting for an answer that nobody can give.
@@ -53,7 +48,11 @@ async fn put(
         return Ok(());
     };
     match queue.answer(id, choice).await {
-        Ok(()) => terminal::say(if choice == Choice::Deny { "Denied." } else { "Allowed." }),
+        Ok(Receipt::Confirmed) => terminal::say(if choice == Choice::Deny { "Denied." } else { "Allowed." }),
+        Ok(Receipt::Failed(reason)) => terminal::say(&format!("That did not go as you answered: {reason}.")),
+        Ok(Receipt::Unconfirmed) => {
+            terminal::say("Your answer was sent, but the run has not said what came of it. See `nocturn log`.");
+        }
         Err(reason) => terminal::say(&format!("Too late: {reason}.")),
     }
     Ok(())

@@ -1,10 +1,11 @@
 //! Puts the gate's question to the person at the terminal, or with no terminal, to whoever has attached to the workspace.
 
 use std::io;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use nocturn_approvals::{Choice, Prompt, Relay};
-use nocturn_gate::{Answer, Approver, Question, Review};
+use nocturn_gate::{Answer, Approver, Conclusion, Question, Review};
 use nocturn_support::text::escape_line;
 use nocturn_workspace::Workspace;
 
@@ -16,9 +17,13 @@ use super::tty::Tty;
 /// How many answers that mean nothing it takes to count as a no.
 const ATTEMPTS: usize = 3;
 
+/// The gap after a question is withdrawn. Keys that were meant for it arrive in this time, and the next one discards them.
+pub const PAUSE: Duration = Duration::from_millis(1500);
+
 pub struct TerminalApprover {
-    /// Held while a question is on the screen, so that an answer cannot land on another.
-    turn: tokio::sync::Mutex<()>,
+    /// Held while a question is on the screen, so that an answer cannot land on another. It says whether the last one
+    /// left the screen unanswered.
+    turn: tokio::sync::Mutex<bool>,
     elsewhere: Relay,
 }
 
@@ -34,12 +39,22 @@ impl TerminalApprover {
 #[async_trait]
 impl Approver for TerminalApprover {
     async fn ask(&self, question: &Question) -> Option<Answer> {
-        let turn = self.turn.lock().await;
+        let mut turn = self.turn.lock().await;
         let Some(mut tty) = Tty::open() else {
             drop(turn);
             return self.elsewhere.ask(question).await;
         };
-        Some(choose(&mut tty, &question.into(), None).await.ok()?.answer_to(question))
+        if std::mem::replace(&mut *turn, true) {
+            tokio::time::sleep(PAUSE).await;
+        }
+        question.feedback.listen(|conclusion| {
+            if *conclusion == Conclusion::Covered {
+                say("\nWithdrawn: a grant now covers this, so it goes ahead.");
+            }
+        });
+        let choice = choose(&mut tty, &question.into(), None).await;
+        *turn = false;
+        Some(choice.ok()?.answer_to(question))
     }
 
     async fn review(&self, review: &Review) -> Option<Answer> {
@@ -58,12 +73,16 @@ impl Approver for TerminalApprover {
 
 /// The approver that never uses this process's terminal. It says when it waits, or the process would seem to hang.
 pub fn relay(workspace: &Workspace) -> Relay {
-    Relay::new(workspace.folder()).announcing(|Question { caller, tool, action }| {
-        say(&format!(
-            "Waiting for approval: {caller} wants {} to {action}.",
-            escape_line(tool)
-        ));
-    })
+    Relay::new(workspace.folder()).announcing(
+        |Question {
+             caller, tool, action, ..
+         }| {
+            say(&format!(
+                "Waiting for approval: {caller} wants {} to {action}.",
+                escape_line(tool)
+            ));
+        },
+    )
 }
 
 /// Shows `prompt` and reads its answer. `asker` is the process that asks, unless that is this one.

@@ -17,7 +17,7 @@ mod tty;
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::Style;
-pub use approver::{TerminalApprover, choose};
+pub use approver::{PAUSE, TerminalApprover, choose};
 pub use change::show_change;
 pub use chat_display::ChatDisplay;
 pub use confirm::{ask_hidden, confirm, confirm_removal};

@@ -5,7 +5,7 @@
 
 use async_trait::async_trait;
 
-use crate::{Action, Caller, Pattern};
+use crate::{Action, Caller, Feedback, Pattern};
 
 /// Whoever can put a question to a human.
 #[async_trait]
@@ -44,6 +44,8 @@ pub struct Question {
     pub tool: String,
     /// What, and to which target.
     pub action: Action,
+    /// Where to hear what came of it.
+    pub feedback: Feedback,
 }
 
 impl Question {
@@ -74,6 +76,8 @@ pub struct Review {
     pub summary: String,
     /// The diff.
     pub details: String,
+    /// Where to hear what came of it.
+    pub feedback: Feedback,
 }
 
 impl Review {

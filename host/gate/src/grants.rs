@@ -80,6 +80,10 @@ impl Index {
             .push(grant);
     }
 
+    fn grants(&self) -> impl Iterator<Item = &Grant> {
+        self.0.values().flat_map(HashMap::values).flatten()
+    }
+
     fn find(&self, caller: &Caller, action: &Action) -> Option<String> {
         let by_anchor = self.0.get(caller)?;
         let holds = |grant: &&Grant| {
@@ -91,6 +95,26 @@ impl Index {
             .flatten()
             .find(holds)?;
         Some(format!("grant {}", found.pattern))
+    }
+}
+
+/// Grants that were taken back. Only [`Grants::revoke_reversibly`] makes one, so restoring it cannot mint a grant.
+#[derive(Debug)]
+pub struct Revoked {
+    stored: Vec<Grant>,
+    of_this_process: Vec<(Option<InstallId>, Grant)>,
+}
+
+impl Revoked {
+    /// Each of them.
+    pub fn grants(&self) -> impl Iterator<Item = &Grant> {
+        let of_this_process = self.of_this_process.iter().map(|(_, grant)| grant);
+        self.stored.iter().chain(of_this_process)
+    }
+
+    /// Whether all of them have run out by now.
+    pub fn has_expired(&self) -> bool {
+        !self.grants().any(Grant::is_live)
     }
 }
 
@@ -124,12 +148,7 @@ impl Grants {
         let current = installs
             .iter()
             .filter(|(install, _)| install.as_ref().is_none_or(InstallId::is_current));
-        current
-            .flat_map(|(_, index)| index.0.values())
-            .flat_map(HashMap::values)
-            .flatten()
-            .cloned()
-            .collect()
+        current.flat_map(|(_, index)| index.grants()).cloned().collect()
     }
 
     /// Stores a grant, in place of any that differs only in expiry.
@@ -157,6 +176,39 @@ impl Grants {
             file.grants.retain(Grant::is_live);
             file.grants.extract_if(.., |grant| is_meant(grant)).collect()
         })
+    }
+
+    /// Like [`Self::revoke`], but returns all that [`Self::restore`] needs.
+    pub fn revoke_reversibly(&self, is_meant: impl Fn(&Grant) -> bool) -> Result<Revoked, StoreError> {
+        let mut of_this_process = Vec::new();
+        for (install, index) in lock(&self.this_process).iter() {
+            let meant = index.grants().filter(|grant| is_meant(grant));
+            of_this_process.extend(meant.map(|grant| (install.clone(), grant.clone())));
+        }
+        Ok(Revoked {
+            stored: self.revoke(is_meant)?,
+            of_this_process,
+        })
+    }
+
+    /// Puts grants back as they were, with their expiry. One that has been given again since is left as it is now.
+    pub fn restore(&self, revoked: &Revoked) -> Result<(), StoreError> {
+        for grant in &revoked.stored {
+            self.store.update(|file| {
+                file.grants.retain(Grant::is_live);
+                if !file.grants.iter().any(|other| other.is_same(grant)) {
+                    file.grants.push(grant.clone());
+                }
+            })?;
+        }
+        let mut installs = lock(&self.this_process);
+        for (install, grant) in &revoked.of_this_process {
+            let index = installs.entry(install.clone()).or_default();
+            if !index.grants().any(|other| other.is_same(grant)) {
+                index.insert(grant.clone());
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn add_for_this_process(&self, grant: Grant, install: Option<InstallId>) {

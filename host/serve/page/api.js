@@ -8,6 +8,9 @@ const PATIENCE_MS = 35_000;
 /** The server does not take this token. */
 export class Refused extends Error {}
 
+/** No reply came, so the request may or may not have been carried out. */
+export class Unreachable extends Error {}
+
 /** Stands in where the browser's settings forbid storage. */
 let unstored = "";
 
@@ -32,17 +35,17 @@ export function keepToken(value) {
 /**
  * @param {string} method
  * @param {string} path
- * @param {{ body?: object, signal?: AbortSignal }} options
+ * @param {{ body?: object, signal?: AbortSignal, bearer?: string }} options
  */
-export async function request(method, path, { body, signal } = {}) {
+export async function request(method, path, { body, signal, bearer = token() } = {}) {
   const response = await fetch(`api/${path}`, {
     method,
     // Encoded, a mistyped token is refused by the server like any other, rather than by `fetch`.
-    headers: { authorization: `Bearer ${encodeURIComponent(token())}`, "content-type": "application/json" },
+    headers: { authorization: `Bearer ${encodeURIComponent(bearer)}`, "content-type": "application/json" },
     body: body && JSON.stringify(body),
     signal: AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])]),
   }).catch(() => {
-    throw new Error("the server cannot be reached");
+    throw new Unreachable("the server cannot be reached");
   });
   if (response.ok) return response;
   const { error = `the server answered with status ${response.status}` } = await response.json().catch(() => ({}));
@@ -70,24 +73,26 @@ export async function follow(path, signal, onEvent) {
 }
 
 /**
- * A function that fetches something afresh, and shows it only if it has changed, so as not to disturb a reader.
+ * A function that fetches something afresh and shows it. A call replaces the one before it, unless it is only a poll:
+ * polls that did so would never let a slow server finish.
  * @param {() => string} path
  * @param {(content: any) => void} show
  * @param {(error: unknown) => void} showError
  */
 export function refresher(path, show, showError) {
-  let [shown, latest] = ["", 0];
-  return async () => {
-    const [turn, asked] = [++latest, path()];
+  /** @type {AbortController | undefined} */
+  let underWay;
+  return async ({ isPoll = false } = {}) => {
+    if (isPoll && underWay) return;
+    underWay?.abort();
+    underWay = new AbortController();
+    const { signal } = underWay;
     try {
-      const text = await (await request("GET", asked)).text();
-      if (turn !== latest || asked + text === shown) return;
-      shown = asked + text;
-      show(JSON.parse(text));
+      const content = await (await request("GET", path(), { signal })).json();
+      if (!signal.aborted) show(content);
     } catch (error) {
-      if (turn !== latest) return;
-      shown = "";
-      showError(error);
+      if (!signal.aborted) showError(error);
     }
+    if (!signal.aborted) underWay = undefined;
   };
 }

@@ -1,7 +1,8 @@
 // The end of the audit log, newest first.
 
 import { refresher } from "./api.js";
-import { byId, literal, make, moment, sentence } from "./dom.js";
+import { byId, literal, make, moment, sentence, showList, showText } from "./dom.js";
+import { guardMoves } from "./presses.js";
 
 /**
  * @typedef {object} Entry
@@ -10,6 +11,7 @@ import { byId, literal, make, moment, sentence } from "./dom.js";
  * @property {string} tool
  * @property {string} [kind]
  * @property {string} [target]
+ * @property {string} [root]
  * @property {"allow" | "deny"} [ruling]
  * @property {string} [by]
  * @property {string} [outcome]
@@ -23,29 +25,33 @@ export const refreshLog = refresher(
     const damage = damaged ? ` Lines that could not be read: ${damaged}.` : "";
     show(entries, `${extent}${damage} `, literal("nocturn log"), " shows all that are kept.");
   },
-  (error) => show([], sentence(error)),
+  (error) => show([], ...sentence(error)),
 );
 
-byId("show").addEventListener("change", refreshLog);
+byId("show").addEventListener("change", () => refreshLog());
 
 /**
  * @param {Entry[]} entries
  * @param {(Node | string)[]} note
  */
 function show(entries, ...note) {
-  byId("log").replaceChildren(...entries.map(rowFor));
-  byId("log-note").replaceChildren(...note);
+  // A log that gets shorter can scroll the page.
+  guardMoves(() => {
+    showList("log", entries, rowFor);
+    showText("log-note", ...note);
+  });
 }
 
 /** @param {Entry} entry */
-function rowFor({ time, caller, tool, kind, target, ruling, by, outcome, preview }) {
+function rowFor({ time, caller, tool, kind, target, root, ruling, by, outcome, preview }) {
+  const under = root ? [" ", make("small", "", "under ", literal(root))] : [];
   return make(
     "li",
     "entry",
     make("span", `badge ${ruling ?? ""}`, ruling ?? outcome ?? ""),
-    make("span", "what", literal(ruling ? `${kind}:${target}` : tool)),
+    make("span", "what", literal(ruling ? `${kind}:${target}` : tool), ...under),
     make("span", "who", literal(caller), ...(ruling ? [" with ", literal(tool)] : [])),
-    make("span", "by", make("bdi", "", by ?? (preview ? "preview" : ""))),
+    make("span", "by", by ?? (preview ? "preview" : "")),
     moment(time),
   );
 }

@@ -1,54 +1,62 @@
 // Signs in, and keeps the page attached: while its stream is open, the workspace's questions come here.
 
-import { follow, keepToken, Refused, token } from "./api.js";
-import { byId, sentence } from "./dom.js";
+import { follow, keepToken, Refused, request, token } from "./api.js";
+import { byId, sentence, showText } from "./dom.js";
 import { refreshGrants } from "./grants.js";
 import { refreshLog } from "./log.js";
+import { clearNotices, showFailure, showProgress } from "./notices.js";
+import { guardMoves } from "./presses.js";
 import { showQuestions } from "./questions.js";
 
 const RETRY_MS = 2000;
 const REFRESH_MS = 2000;
 
 let session = new AbortController();
+let signingIn = new AbortController();
 let isLive = false;
 
 /**
  * @param {"Live" | "Offline" | ""} state
- * @param {string} reason
+ * @param {(Node | string)[]} reason
  */
-function showLink(state, reason = "") {
+function showLink(state, ...reason) {
   isLive = state === "Live";
-  const link = byId("link");
-  if (link.textContent !== state) link.textContent = state;
-  link.className = state.toLowerCase();
+  showText("link", state);
+  byId("link").className = state.toLowerCase();
   // What was waiting may be gone by now, so it must not look as if it could still be answered.
-  if (!isLive) showQuestions([], `${reason} No questions arrive until it is back.`);
+  if (!isLive) showQuestions([], ...reason, " No questions arrive until it is back.");
 }
 
 /** @param {boolean} isSignedIn */
 function showDesk(isSignedIn) {
-  byId("sign-in").hidden = isSignedIn;
-  byId("desk").hidden = byId("sign-out").hidden = !isSignedIn;
+  guardMoves(() => {
+    byId("sign-in").hidden = isSignedIn;
+    byId("desk").hidden = byId("sign-out").hidden = !isSignedIn;
+  });
 }
 
 function refresh() {
-  if (isLive && !document.hidden) for (const part of [refreshGrants, refreshLog]) part();
+  if (isLive && !document.hidden) for (const part of [refreshGrants, refreshLog]) part({ isPoll: true });
 }
 
-function signOut(reason = "") {
+/** @param {(Node | string)[]} reason */
+function showSignIn(...reason) {
   session.abort();
-  keepToken("");
   showLink("");
   showDesk(false);
-  byId("workspace").replaceChildren();
-  byId("refusal").textContent = reason;
+  showText("workspace");
+  showText("refusal", ...reason);
+}
+
+function pause() {
+  return new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 }
 
 /** @param {{ workspace: string, questions: import("./questions.js").Question[] }} news */
 function showNews({ workspace, questions }) {
   showDesk(true);
   showLink("Live");
-  byId("workspace").textContent = workspace;
+  showText("workspace", workspace);
   showQuestions(questions, "Nothing is waiting. Keep this page open, and questions appear as they are asked.");
   refresh();
 }
@@ -57,42 +65,89 @@ async function attach() {
   session.abort();
   session = new AbortController();
   const { signal } = session;
-  while (token() && !signal.aborted) {
+  while (!signal.aborted) {
+    const used = token();
+    if (!used) return showSignIn();
     try {
       // The server ends each stream after a while, to learn whether anyone is still here.
       await follow("questions", signal, showNews);
     } catch (error) {
       if (signal.aborted) return;
-      if (error instanceof Refused) return signOut(sentence(error));
+      if (error instanceof Refused) {
+        // Another tab may have stored a good one since.
+        if (token() !== used) continue;
+        keepToken("");
+        return showSignIn(...sentence(error));
+      }
       showDesk(true);
-      showLink("Offline", sentence(error instanceof TypeError ? "the server cannot be reached" : error));
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      const isCutOff = error instanceof TypeError || error instanceof DOMException;
+      showLink("Offline", ...sentence(isCutOff ? "the server cannot be reached" : error));
+      await pause();
     }
   }
-  if (!signal.aborted) signOut();
+}
+
+/**
+ * Stores `offered` once the server has accepted it, since every tab shares what is stored.
+ * @param {string} offered
+ */
+async function signIn(offered) {
+  signingIn.abort();
+  signingIn = new AbortController();
+  const { signal } = signingIn;
+  const progress = showProgress("Signing in…");
+  showText("refusal");
+  while (!signal.aborted) {
+    try {
+      await request("GET", "token", { bearer: offered, signal });
+      keepToken(offered);
+      clearNotices();
+      attach();
+      break;
+    } catch (error) {
+      if (signal.aborted) break;
+      const isRefused = error instanceof Refused;
+      if (!token()) showSignIn(...sentence(error));
+      else if (isRefused) showFailure("The link's token was not used. ", ...sentence(error));
+      if (isRefused) break;
+      await pause();
+    }
+  }
+  progress.remove();
+}
+
+function linkedToken() {
+  return new URLSearchParams(location.hash.slice(1)).get("token");
 }
 
 /** Takes the token from a link, and out of the address bar. */
-function start() {
-  const linked = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (linked) {
-    keepToken(linked);
-    history.replaceState(null, "", location.pathname);
-  }
-  attach();
+function takeLink() {
+  const linked = linkedToken();
+  if (!linked) return;
+  history.replaceState(null, "", location.pathname);
+  signIn(linked);
 }
 
 byId("sign-in").addEventListener("submit", (event) => {
   event.preventDefault();
   const field = /** @type {HTMLInputElement} */ (byId("token"));
-  keepToken(field.value.trim());
+  signIn(field.value.trim());
   field.value = "";
-  attach();
 });
-byId("sign-out").addEventListener("click", () => signOut());
+byId("sign-out").addEventListener("click", () => {
+  signingIn.abort();
+  keepToken("");
+  clearNotices();
+  showSignIn();
+});
 // Another tab has signed in or out.
-addEventListener("storage", attach);
-addEventListener("hashchange", start);
+addEventListener("storage", () => {
+  if (token()) attach();
+  else if (byId("sign-in").hidden) showSignIn("You signed out in another tab, or the token has been renewed.");
+});
+addEventListener("hashchange", takeLink);
 document.addEventListener("visibilitychange", refresh);
 setInterval(refresh, REFRESH_MS);
-start();
+// With a link, the form would show only until its token is accepted.
+if (token() || !linkedToken()) attach();
+takeLink();

@@ -1,7 +1,10 @@
 // The questions that are waiting, oldest first.
 
-import { request } from "./api.js";
-import { byId, facts, literal, make, moment, notify, sentence } from "./dom.js";
+import { request, Unreachable } from "./api.js";
+import { diffOf } from "./diff.js";
+import { byId, facts, literal, make, moment, sentence, showList, showText } from "./dom.js";
+import { showFailure, showProgress, showSuccess } from "./notices.js";
+import { guardMoves, onPress, settleAll } from "./presses.js";
 
 /**
  * @typedef {"deny" | "once" | "process" | "always" | "wider-process" | "wider-always"} Choice
@@ -20,56 +23,46 @@ import { byId, facts, literal, make, moment, notify, sentence } from "./dom.js";
  * @property {Offer[]} offers
  */
 
-/** How long a card that has just appeared or moved ignores presses, which were meant for what was there before. */
-const SETTLE_MS = 800;
+/** The status of an answer that reached a run which has not said what came of it. */
+const UNCONFIRMED = 202;
 
-/** The class of a diff's line, by its first character. Any other line is a heading. */
-const MARKS = new Map(Object.entries({ "+": "added", "-": "removed", "@": "aside", "\\": "aside", " ": "" }));
+/** @type {Set<Element>} */
+const outOfSight = new Set();
 
-/** @type {Map<string, HTMLElement>} */
-const cards = new Map();
+/** Shows the count in the header while a card is out of sight. What the header covers is out of sight too. */
+const sight = new IntersectionObserver(
+  (changes) => {
+    for (const { target, isIntersecting } of changes) {
+      if (isIntersecting || !target.isConnected) outOfSight.delete(target);
+      else outOfSight.add(target);
+    }
+    byId("waiting").hidden = outOfSight.size === 0;
+  },
+  { rootMargin: "-120px 0px -40px" },
+);
 
-/** @type {WeakMap<HTMLElement, number>} */
-const settling = new WeakMap();
+byId("waiting").addEventListener("click", () => {
+  [...byId("questions").children].find((card) => outOfSight.has(card))?.scrollIntoView();
+  byId("questions-title").focus({ preventScroll: true });
+  settleAll();
+});
 
 /**
- * Brings the list up to date. A card that stays is not rebuilt, so it keeps its focus and what was unfolded.
  * @param {Question[]} questions
- * @param {string} whenNone
+ * @param {(Node | string)[]} whenNone
  */
-export function showQuestions(questions, whenNone) {
-  let hasMoved = false;
-  for (const [id, card] of cards) {
-    if (questions.some((question) => question.id === id)) {
-      if (hasMoved) settle(card);
-      continue;
-    }
-    // Never to the next card's button, where a repeated key would answer it.
-    if (card.contains(document.activeElement)) byId("questions-title").focus({ preventScroll: true });
-    card.remove();
-    cards.delete(id);
-    hasMoved = true;
-  }
-  for (const question of questions.filter(({ id }) => !cards.has(id))) {
-    const card = cardFor(question);
-    cards.set(question.id, card);
-    settle(card);
-    byId("questions").append(card);
-  }
-  byId("no-questions").textContent = cards.size ? "" : whenNone;
-  document.title = cards.size ? `(${cards.size}) nocturn` : "nocturn";
-}
-
-/** @param {HTMLElement} card */
-function settle(card) {
-  /** @param {boolean} isDisabled */
-  const disable = (isDisabled) => {
-    for (const button of card.querySelectorAll("button")) button.setAttribute("aria-disabled", String(isDisabled));
-  };
-  disable(true);
-  clearTimeout(settling.get(card));
-  const timer = setTimeout(disable, SETTLE_MS, false);
-  settling.set(card, timer);
+export function showQuestions(questions, ...whenNone) {
+  guardMoves(() => {
+    showList("questions", questions, cardFor, ({ id }) => id);
+    showText("no-questions", ...(questions.length ? [] : whenNone));
+  });
+  document.title = questions.length ? `(${questions.length}) nocturn` : "nocturn";
+  showText("waiting", `${questions.length} waiting`);
+  // Observing a card anew reports where it is.
+  sight.disconnect();
+  outOfSight.clear();
+  for (const card of byId("questions").children) sight.observe(card);
+  if (!questions.length) byId("waiting").hidden = true;
 }
 
 /** @param {Question} question */
@@ -102,16 +95,7 @@ function cardFor(question) {
   }
   group.setAttribute("role", "group");
   group.setAttribute("aria-labelledby", title.id);
-  return make("li", "panel question", group);
-}
-
-/** @param {string} details */
-function diffOf(details) {
-  const diff = make("pre", "diff");
-  // It scrolls, so a keyboard has to reach it.
-  diff.tabIndex = 0;
-  for (const line of details.split(/(?<=\n)/)) diff.append(make("span", MARKS.get(line.charAt(0)) ?? "about", line));
-  return diff;
+  return make("li", "panel question guarded", group);
 }
 
 /**
@@ -124,16 +108,25 @@ function buttonFor(question, { choice, pattern }) {
     ? [literal(pattern), " ", make("small", "", until)]
     : [choice === "deny" ? "Deny" : "Allow once"];
   const button = make("button", choice === "once" ? "primary" : "", ...label);
-  button.addEventListener("click", async () => {
-    const card = cards.get(question.id);
-    if (!card || button.getAttribute("aria-disabled") === "true") return;
-    settle(card);
-    try {
-      await request("POST", `questions/${question.id}`, { body: { choice } });
-      notify(choice === "deny" ? "Denied." : "Allowed.");
-    } catch (error) {
-      notify(sentence(error));
-    }
-  });
+  onPress(button, () => answer(question, choice));
   return button;
+}
+
+/**
+ * Sends an answer, and says what came of it. The card may be gone by then, so a failure names its question.
+ * @param {Question} question
+ * @param {Choice} choice
+ */
+async function answer({ id, verb, target }, choice) {
+  const progress = showProgress("Sending your answer…");
+  const subject = ["Your answer to “", `${verb} `, literal(target), "”"];
+  try {
+    const { status } = await request("POST", `questions/${id}`, { body: { choice } });
+    if (status === UNCONFIRMED) showFailure(...subject, " was sent, but the run has not said what came of it.");
+    else showSuccess(choice === "deny" ? "Denied." : "Allowed.");
+  } catch (error) {
+    const verdict = error instanceof Unreachable ? " may not have arrived. " : " did not go as you meant. ";
+    showFailure(...subject, verdict, ...sentence(error));
+  }
+  progress.remove();
 }

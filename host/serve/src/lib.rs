@@ -6,7 +6,8 @@
 //! | `/api/…` | the approver's token | Questions, grants and the audit log |
 //! | `/mcp` | the MCP token | Streamable HTTP |
 //!
-//! Questions reach the page as they reach `nocturn approvals`, through a queue, so nothing here can make a grant.
+//! Questions reach the page as they reach `nocturn approvals`, through a queue, so nothing here can make a grant. It
+//! can only put back one that it has just revoked.
 
 mod api;
 mod connection_limit;

@@ -6,7 +6,7 @@ use axum::routing::get;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-const FILES: [(&str, &str, &str); 9] = [
+const FILES: [(&str, &str, &str); 12] = [
     ("/", "text/html; charset=utf-8", include_str!("../page/index.html")),
     (
         "/style.css",
@@ -19,6 +19,9 @@ const FILES: [(&str, &str, &str); 9] = [
     ("/dom.js", SCRIPT, include_str!("../page/dom.js")),
     ("/grants.js", SCRIPT, include_str!("../page/grants.js")),
     ("/log.js", SCRIPT, include_str!("../page/log.js")),
+    ("/diff.js", SCRIPT, include_str!("../page/diff.js")),
+    ("/notices.js", SCRIPT, include_str!("../page/notices.js")),
+    ("/presses.js", SCRIPT, include_str!("../page/presses.js")),
     ("/questions.js", SCRIPT, include_str!("../page/questions.js")),
 ];
 

@@ -8,6 +8,7 @@ mod tests;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 pub use batch::{Batch, Deferred};
 use denial::Reason;
@@ -22,12 +23,15 @@ use tokio::sync::RwLock;
 
 use crate::policy::PolicyDecision;
 use crate::{
-    Action, Answer, Approver, AuditLog, Caller, Entry, Grant, Grants, HostPattern, InstallId, MoveTarget, Permit,
-    Policy, Question, ReadTarget, Recall, RelativePath, RootId, Target, Verdict, WriteTarget,
+    Action, Answer, Approver, AuditLog, Caller, Conclusion, Entry, Feedback, Grant, Grants, HostPattern, InstallId,
+    MoveTarget, Permit, Policy, Question, ReadTarget, Recall, RelativePath, RootId, Target, Verdict, WriteTarget,
 };
 
 /// How much one run may add to the audit log. It is a quarter of what is kept, so no run can push out all that came before.
 const LOG_SHARE: Size = Size::mib(32);
+
+/// How often a question that waits looks for a grant that covers it, which any process may have stored.
+const GRANT_POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// One workspace's gate.
 pub struct Gate {
@@ -178,11 +182,11 @@ impl Call {
         if let Some(deferred) = self.defer(&action) {
             return deferred.map(|()| Permit(target));
         }
-        let ruling = match self.standing_ruling(&action) {
-            Some(ruling) => ruling,
-            None => self.ask(&action).await,
-        };
-        self.log_ruling(&action, ruling).map(|()| Permit(target))
+        match self.standing_ruling(&action) {
+            Some(ruling) => self.log_ruling(&action, ruling)?,
+            None => self.ask(&action).await?,
+        }
+        Ok(Permit(target))
     }
 
     /// Rules on both ends of everything that a move carries.
@@ -264,14 +268,41 @@ impl Call {
         }
     }
 
-    async fn ask(&self, action: &Action) -> Ruling {
+    /// Waits for a human's answer or for a grant, whichever comes first, and logs the ruling.
+    async fn ask(&self, action: &Action) -> Result<(), Denial> {
         let question = Question {
             caller: self.principal.caller.clone(),
             tool: self.tool.clone(),
             action: action.clone(),
+            feedback: Feedback::default(),
         };
+        let ruling = tokio::select! {
+            biased;
+            ruling = self.answered_ruling(&question) => ruling,
+            grant = self.until_covered(action) => {
+                question.feedback.conclude(Conclusion::Covered);
+                Ok(grant)
+            }
+        };
+        let logged = self.log_ruling(action, ruling);
+        question.feedback.conclude(Conclusion::of(&logged));
+        logged
+    }
+
+    /// Waits until a grant covers `action`, and names it. Grants that cannot be read leave the question to the human.
+    async fn until_covered(&self, action: &Action) -> String {
+        loop {
+            tokio::time::sleep(GRANT_POLL_INTERVAL).await;
+            if let Some(Ok(grant)) = self.standing_ruling(action) {
+                return grant;
+            }
+        }
+    }
+
+    async fn answered_ruling(&self, question: &Question) -> Ruling {
+        let action = &question.action;
         // First, so that even an instant answer settles every call that was waiting for the lock.
-        let place = self.run.questions.join(&question);
+        let place = self.run.questions.join(question);
         let _guard = match &self.question_lock {
             Some(question_lock) => Some(question_lock.read().await),
             None => None,
@@ -280,18 +311,22 @@ impl Call {
         if let Some(ruling) = self.standing_ruling(action) {
             return ruling;
         }
-        let (scope, recall) = match turn.answer(self.run.approver.as_ref(), &question).await? {
+        let (scope, recall) = match turn.answer(self.run.approver.as_ref(), question).await? {
             Answer::Deny => return Err(Reason::Refused),
             Answer::Once => return Ok("approver".to_owned()),
             // It was replaced or removed while the question was open, and a grant would go to whatever has its name next.
             Answer::Remember(..) if self.principal.install.as_ref().is_some_and(|it| !it.is_current()) => {
+                question.feedback.conclude(Conclusion::Failed(format!(
+                    "it was allowed only this once, because {} was replaced or removed while it waited",
+                    question.caller
+                )));
                 return Ok("approver".to_owned());
             }
             Answer::Remember(scope, recall) => (scope, recall),
         };
         let pattern = question.pattern(scope).ok_or(Reason::Refused)?;
         let by = format!("approver, granting {pattern}");
-        let grant = Grant::new(question.caller, pattern, action.root().unwrap_or_default());
+        let grant = Grant::new(question.caller.clone(), pattern, action.root().unwrap_or_default());
         match recall {
             Recall::Process => self
                 .run

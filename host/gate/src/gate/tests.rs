@@ -126,6 +126,35 @@ async fn one_remembered_answer_settles_the_questions_waiting_behind_it() {
     assert!(first.is_ok() && second.is_ok());
 }
 
+/// Never answers.
+struct Silent;
+
+#[async_trait::async_trait]
+impl Approver for Silent {
+    async fn ask(&self, _: &Question) -> Option<Answer> {
+        std::future::pending().await
+    }
+}
+
+#[tokio::test]
+async fn a_grant_lets_a_question_go_ahead_of_one_that_it_does_not_cover() {
+    let folder = tempfile::tempdir().unwrap();
+    let gate = gate(folder.path(), &[], &[]);
+    let principal = Arc::new(Caller::Direct.into());
+    let waiting = gate.begin(Arc::new(Silent)).call(&principal, "a_tool", None);
+    let granting = call(
+        &gate,
+        Caller::Direct,
+        &[Answer::Remember(Scope::Exact, Recall::Process)],
+    );
+    let both = async { tokio::try_join!(biased; waiting.check(file("b")), granting.check(file("b"))) };
+    tokio::select! {
+        biased;
+        _ = waiting.check(file("a")) => panic!("nothing covers it"),
+        allowed = both => drop(allowed.unwrap()),
+    }
+}
+
 #[tokio::test]
 async fn a_once_or_a_no_settles_only_the_identical_questions_that_were_waiting() {
     for (first, other) in [(Answer::Once, Answer::Deny), (Answer::Deny, Answer::Once)] {

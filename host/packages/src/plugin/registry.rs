@@ -158,6 +158,11 @@ impl Registry {
         self.folder.join(&**name)
     }
 
+    /// Which install of the plugin `name` is here now.
+    pub fn install_id(&self, name: &str) -> Option<InstallId> {
+        Some(InstallId::of(self.home(&self.existing(name).ok()?).join(PIN)))
+    }
+
     /// `name`, if a folder of that name is here.
     pub fn existing(&self, name: &str) -> Result<Name, ToolError> {
         let parsed: Name = name.parse().map_err(ToolError::usage)?;

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use nocturn_gate::InstallId;
 use nocturn_support::folder;
 use nocturn_support::store::Stamp;
 use nocturn_support::text::{clip, escape_line, suggestion};
@@ -64,6 +65,11 @@ impl Library {
     pub fn get(&self, name: &str) -> Result<Skill, ToolError> {
         let (name, place) = self.find(name)?;
         Skill::read(&name, place)
+    }
+
+    /// Which install of the skill `name` is here now.
+    pub fn install_id(&self, name: &str) -> Option<InstallId> {
+        Some(InstallId::of(self.get(name).ok()?.folder.join(FILE_NAME)))
     }
 
     /// Whether the user has installed a skill with this name.

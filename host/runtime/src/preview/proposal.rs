@@ -1,6 +1,6 @@
 //! A previewed change that waits for its ruling.
 
-use nocturn_gate::{Batch, Review};
+use nocturn_gate::{Batch, Conclusion, Feedback, Review};
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
 
@@ -60,12 +60,16 @@ impl Proposal {
             }
         };
 
+        let feedback = Feedback::default();
         let review = Review {
             callers: self.batch.callers(),
             summary,
             details,
+            feedback: feedback.clone(),
         };
-        apply(&self.session, self.change, self.batch, Some(review)).await
+        let applied = apply(&self.session, self.change, self.batch, Some(review)).await;
+        feedback.conclude(Conclusion::of(&applied));
+        applied
     }
 }
 

@@ -1,4 +1,4 @@
-//! Grants, to see and to revoke. There is no way to add one.
+//! Grants, to see, to revoke and to put back. There is no way to add one.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use nocturn_support::digest::digest;
 use nocturn_support::text::escape_line;
 use serde::Serialize;
 
-use super::Api;
+use super::{Api, off_thread};
 use crate::problem::Problem;
 
 #[derive(Serialize)]
@@ -51,10 +51,19 @@ pub(super) async fn list(State(api): State<Arc<Api>>) -> Result<Json<Vec<Row>>, 
 
 /// It is no error if the grant has gone already.
 pub(super) async fn revoke(State(api): State<Arc<Api>>, Path(id): Path<String>) -> Result<StatusCode, Problem> {
-    api.with_gate(move |gate| {
-        gate.grants()
-            .revoke(|grant| id_of(grant) == id)
-            .map(|_| StatusCode::NO_CONTENT)
+    off_thread(move || {
+        api.revocations
+            .revoke(&api.workspace, &id, |grant| id_of(grant) == id)?;
+        Ok(StatusCode::NO_CONTENT)
+    })
+    .await
+}
+
+/// Puts back the grant that [`revoke`] has just taken under this name.
+pub(super) async fn restore(State(api): State<Arc<Api>>, Path(id): Path<String>) -> Result<StatusCode, Problem> {
+    off_thread(move || {
+        api.revocations.restore(&api.workspace, &id)?;
+        Ok(StatusCode::NO_CONTENT)
     })
     .await
 }

@@ -8,7 +8,7 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, Sse};
-use nocturn_approvals::{ApprovalQueue, Choice, Unanswerable};
+use nocturn_approvals::{ApprovalQueue, Choice, Receipt, Unanswerable};
 use nocturn_support::text::escape_line;
 use serde::Deserialize;
 use serde_json::json;
@@ -83,6 +83,7 @@ pub(super) struct Answer {
     choice: Choice,
 }
 
+/// The status is 204 only if things went as the answer said, and 202 if the asker has not said how they went.
 pub(super) async fn answer(
     State(api): State<Arc<Api>>,
     Path(id): Path<String>,
@@ -98,9 +99,9 @@ pub(super) async fn answer(
         .await
         .upgrade()
         .ok_or_else(|| refused(Unanswerable::Gone))?;
-    queue
-        .answer(&id, choice)
-        .await
-        .map(|()| StatusCode::NO_CONTENT)
-        .map_err(refused)
+    match queue.answer(&id, choice).await.map_err(refused)? {
+        Receipt::Confirmed => Ok(StatusCode::NO_CONTENT),
+        Receipt::Unconfirmed => Ok(StatusCode::ACCEPTED),
+        Receipt::Failed(reason) => Err(Problem::new(StatusCode::CONFLICT, reason)),
+    }
 }
