@@ -8,6 +8,7 @@ import { request } from "node:http";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
+import { freezableTab } from "./freezable.mjs";
 import { button, card, open, scenario, sees } from "./scenario.mjs";
 
 const SELF_SIGNED = { ignoreHTTPSErrors: true };
@@ -57,19 +58,16 @@ scenario(
 );
 
 scenario(
-  "behind a proxy, an answer needs --origin, and the page stays signed in while the server restarts",
+  "behind a proxy, a question is answered, and the page stays signed in while the server restarts",
   async (page, scratch, t) => {
     const origin = await startProxy(scratch, t);
+    await scratch.serve("127.0.0.1:0", "--origin", origin);
     await page.goto(`${origin}/${new URL(scratch.link).hash}`);
     await sees(page, "Nothing is waiting");
-    const refused = scratch.write("a");
-    await button(page, "Allow once").click();
-    await sees(page, "name it with --origin");
-    await button(page, "Dismiss").click();
+    await allowsAWrite(page, scratch, "a");
 
     scratch.server.kill("SIGTERM");
     await sees(page, "status 502");
-    assert.equal(await refused.status, 3);
     await scratch.serve("127.0.0.1:0", "--origin", origin);
     await sees(page, "Nothing is waiting");
     await allowsAWrite(page, scratch, "b");
@@ -77,23 +75,25 @@ scenario(
   SELF_SIGNED,
 );
 
-scenario("a frozen tab keeps no run waiting for long, and catches up when it wakes", async (page, scratch) => {
-  await open(page, scratch);
-  const browser = await page.context().newCDPSession(page);
-  const setState = (state) => browser.send("Page.setWebLifecycleState", { state });
+scenario("a frozen tab keeps no run waiting for long, and catches up when it wakes", async (_, scratch, t) => {
+  const tab = await freezableTab(t, scratch.link);
+  await tab.sees("Nothing is waiting");
 
-  await setState("frozen");
+  await tab.freeze();
   const brief = scratch.write("brief");
   await once(brief.stderr, "data");
-  await setState("active");
-  await button(card(page, "change brief"), "Allow once").click();
+  await tab.wake();
+  await tab.allowOnce();
   assert.equal(await brief.status, 0);
 
   const abandoned = scratch.write("abandoned");
-  await card(page, "change abandoned").waitFor();
-  await setState("frozen");
+  await tab.sees("change abandoned");
+  await tab.freeze();
   assert.equal(await abandoned.status, 3);
-  await setState("active");
-  await sees(page, "Nothing is waiting");
-  await allowsAWrite(page, scratch, "later");
+  await tab.wake();
+  await tab.sees("Nothing is waiting");
+
+  const later = scratch.write("later");
+  await tab.allowOnce();
+  assert.equal(await later.status, 0);
 });

@@ -10,14 +10,25 @@ import { chromium } from "playwright-core";
 
 const NOCTURN = resolve(process.env.NOCTURN ?? "target/debug/nocturn");
 
-export function launch() {
+export const BROWSER_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--disable-gpu",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+export function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("Chromium is missing; install it, or name it in CHROMIUM");
-  const offline = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
-  const noLookups = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
-  return chromium.launch({ executablePath, args: [...offline, noLookups, "--disable-gpu"] });
+  const path = process.env.CHROMIUM ?? onPath.find(existsSync);
+  if (!path) throw new Error("Chromium is missing; install it, or name it in CHROMIUM");
+  return path;
+}
+
+export function launch() {
+  return chromium.launch({ executablePath: findChromium(), args: BROWSER_FLAGS });
 }
 
 export class Scratch {

@@ -273,15 +273,16 @@ scenario(
 
 scenario("an answer that is on its way says so, and its card takes no other", async (page, scratch) => {
   await open(page, scratch);
-  const held = Promise.withResolvers();
-  await page.route("**/api/questions/*", (route) => held.promise.then(() => route.continue()));
+  const held = [];
+  await page.route("**/api/questions/*", (route) => held.push(route));
   await page.clock.install();
   const run = scratch.write("a");
   await button(page, "Allow once").click();
   await page.clock.runFor(10_000);
   await sees(page, "Sending your answer");
   assert.ok(await button(page, "Deny").isDisabled());
-  held.resolve();
+  assert.equal(held.length, 1);
+  await held[0].continue();
   await sees(page, "Allowed.");
   assert.equal(await page.locator("#notice").innerText(), "Allowed.");
   assert.equal(await run.status, 0);
