@@ -10,14 +10,25 @@ import { chromium } from "playwright-core";
 
 const NOCTURN = resolve(process.env.NOCTURN ?? "target/debug/nocturn");
 
-export function launch() {
+export const BROWSER_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--disable-gpu",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+export function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("Chromium is missing; install it, or name it in CHROMIUM");
-  const offline = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"];
-  const noLookups = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
-  return chromium.launch({ executablePath, args: [...offline, noLookups, "--disable-gpu"] });
+  const path = process.env.CHROMIUM ?? onPath.find(existsSync);
+  if (!path) throw new Error("Chromium is missing; install it, or name it in CHROMIUM");
+  return path;
+}
+
+export function launch() {
+  return chromium.launch({ executablePath: findChromium(), args: BROWSER_FLAGS });
 }
 
 export class Scratch {
@@ -62,8 +73,39 @@ export class Scratch {
     this.server = this.start("serve", "--listen", host, ...flags);
     const [line] = await once(createInterface(this.server.stderr), "line");
     this.host = line.split(" on ").at(-1);
-    this.url = `http://${this.host}/`;
+    this.url = `${flags.includes("--tls-cert") ? "https" : "http"}://${this.host}/`;
     this.link = `${this.url}#token=${this.run("serve", "token", "approver")}`;
+  }
+
+  /**
+   * Has the server run a script for an MCP client, and gives the reply's text.
+   * @param {string} source
+   */
+  runOverMcp(source) {
+    return fetch(`${this.url}mcp`, {
+      method: "POST",
+      headers: {
+        authorization: `Bearer ${this.run("serve", "token", "mcp")}`,
+        accept: "application/json, text/event-stream",
+        "content-type": "application/json",
+        "mcp-protocol-version": "2026-07-28",
+        "mcp-method": "tools/call",
+        "mcp-name": "code_run",
+      },
+      body: JSON.stringify({
+        jsonrpc: "2.0",
+        id: 1,
+        method: "tools/call",
+        params: {
+          name: "code_run",
+          arguments: { source },
+          _meta: {
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": {},
+          },
+        },
+      }),
+    }).then((response) => response.text());
   }
 
   async remove() {
