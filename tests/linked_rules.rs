@@ -152,6 +152,10 @@ fn a_pattern_that_cannot_mean_what_it_seems_to_draws_a_warning_with_one_that_wou
         ("--deny", "file:current", "write 'file:current/**'"),
         ("--deny", "file:**/vault", "write 'file:**/vault/**'"),
         ("--deny", "file: vault/**", "write 'file:vault/**'"),
+        ("--deny", "file:vault/** ", "write 'file:vault/**'"),
+        ("--deny", "file:Shared/CONF", "write 'file:Shared/CONF/**'"),
+        ("--deny", "file:*/.git", "write 'file:*/.git/**'"),
+        ("--deny", "memory:people", "write 'memory:people/**'"),
         ("--deny", "mcp:github", "write 'mcp:github/*'"),
     ] {
         assert_has(&warning(flag, pattern), advice);
@@ -164,7 +168,8 @@ fn a_pattern_that_cannot_mean_what_it_seems_to_draws_a_warning_with_one_that_wou
         "file:!odd/*",
         "file:*",
         "mcp:*",
-        "memory:vault",
+        "memory:vault.md",
+        "memory:vault/",
     ] {
         assert_eq!(warning("--deny", pattern), "", "{pattern}");
     }
@@ -173,4 +178,27 @@ fn a_pattern_that_cannot_mean_what_it_seems_to_draws_a_warning_with_one_that_wou
         .fails(0, "as in 'file:out/**'");
     scratch.configure("[gate]\nask = ['file:vault']");
     scratch.run(&["log"]).fails(0, "write 'file:vault/**'");
+}
+
+#[test]
+fn several_denies_hold_through_links_that_leave_the_root_and_come_back() {
+    let scratch = linked();
+    symlink(scratch.mnt(""), scratch.mnt("../alias")).unwrap();
+    symlink("../alias/releases/3", scratch.mnt("round")).unwrap();
+    symlink(scratch.mnt("../alias/vault"), scratch.mnt("absolute")).unwrap();
+    let flags = [
+        "--allow=file:*",
+        "--deny=file:round/**",
+        "--deny=file:absolute/**",
+        "--deny=file:**/*.key",
+    ];
+    for (path, rule) in [
+        ("releases/3/app", "round"),
+        ("shared/conf/db", "round"),
+        ("vault/env", "absolute"),
+        ("other/key", "*.key"),
+    ] {
+        scratch.try_write(path, &flags).fails(3, rule);
+    }
+    scratch.try_write("other/keep", &flags).ok();
 }

@@ -47,6 +47,8 @@ fn every_coding_is_undone_however_it_is_spelt_or_stacked() {
     let zlib = all(ZlibEncoder::new(&b"roses"[..], Compression::fast()));
     for (coding, body) in [
         ("gzip", [gzip(b"ro"), gzip(b""), gzip(b"ses")].concat()),
+        ("gzip", [gzip(b"roses"), vec![0; 9]].concat()),
+        ("gzip", [gzip(b"ro"), gzip(b"ses"), b"\r\n".to_vec()].concat()),
         ("GZIP", gzip(b"roses")),
         ("x-gzip", gzip(b"roses")),
         ("br", ROSES_IN_BROTLI.to_vec()),
@@ -79,7 +81,9 @@ fn a_response_without_a_body_may_name_any_coding() {
         for (method, status, body) in [("HEAD", 200, "x"), ("GET", 200, ""), ("GET", 204, ""), ("GET", 304, "")] {
             let server = Server::http(move |_| Reply::new(status, body).header("Content-Encoding", coding));
             let args = json!({ "url": server.url("/"), "method": method });
-            assert_eq!(scratch.call("http_read", args, &[&server.allow()]).json()["body"], "");
+            let response = scratch.call("http_read", args, &[&server.allow()]).json();
+            assert_eq!(response["body"], "");
+            assert_eq!(response["headers"]["content-encoding"], coding);
         }
     }
 }
@@ -182,6 +186,12 @@ fn a_declared_charset_is_text_for_a_model_and_for_summarize_url() {
         (
             "text/html",
             "<!-- <meta charset=koi8-r> --><META Charset='sjis'>",
+            GARDEN_IN_SHIFT_JIS,
+        ),
+        ("text/html ; charset = sjis", "", GARDEN_IN_SHIFT_JIS),
+        (
+            "text/html\r\nContent-Type: text/html; Charset=sjis",
+            "",
             GARDEN_IN_SHIFT_JIS,
         ),
         (

@@ -84,3 +84,38 @@ fn a_file_with_a_secret_can_still_be_edited_and_a_mark_written_elsewhere() {
         )
         .ok();
 }
+
+#[test]
+fn a_mark_is_refused_however_many_steps_it_takes_and_whatever_the_file_had() {
+    let shown = "image: [redacted]:16\n";
+    let stage = with_secret([
+        writes("commented", shown),
+        calls("memory_write", json!({ "path": "wide.md", "content": shown })),
+        writes("pieces", "# header\n"),
+        calls(
+            "file_write",
+            json!({ "path": "pieces", "content": shown, "append": true }),
+        ),
+        calls("file_remove", json!({ "path": "removed" })),
+        writes("removed", shown),
+        calls("file_move", json!({ "from": "moved", "to": "backup" })),
+        writes("moved", shown),
+        writes("kept", &format!("# [redacted]\n{FILE}")),
+    ]);
+    stage.put("commented", format!("# [redacted]\n{FILE}"));
+    let wide = format!("\u{feff}{FILE}");
+    stage.write(
+        "workspace/memory/wide.md",
+        wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    for name in ["pieces", "removed", "moved", "kept"] {
+        stage.put(name, FILE);
+    }
+    chat(&stage);
+    let refused: Vec<_> = stage
+        .told("tool")
+        .iter()
+        .map(|it| it.contains("a stored secret"))
+        .collect();
+    assert_eq!(refused, [true, true, false, true, false, true, false, true, false]);
+}

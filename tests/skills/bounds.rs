@@ -37,6 +37,7 @@ fn no_symlink_leads_into_git() {
     scratch.write("tidy/.git/config", "token");
     link(&scratch, "tidy/notes.md", ".git/config");
     link(&scratch, "tidy/notes", ".git");
+    scratch.write("tidy/.installing", "");
     install(&scratch, "tidy").fails(0, "notes.md is left out, because it is a symlink that leads into .git");
     assert_eq!(show(&scratch, "tidy")["files"], json!([]));
 }

@@ -7,6 +7,7 @@
 #![expect(clippy::disallowed_methods, reason = "it owns the user's files")]
 
 mod disk;
+mod entry_kind;
 mod error;
 mod file_system;
 mod overlay;
@@ -19,6 +20,7 @@ mod tests;
 mod transition;
 mod walk;
 
+pub use entry_kind::kind_at;
 pub use file_system::{Entries, FileSystem, Metadata, PAGE};
 pub use reader::Reader;
 pub use resolve::Last;

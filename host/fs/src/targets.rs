@@ -89,10 +89,7 @@ impl Reader {
         // No guest can change a link that a rule names, so a preview has the same ones as the disk.
         let on_disk = self.on_disk();
         let mut links = Links::default();
-        let entries: u32 = rules
-            .iter()
-            .map(|rule| on_disk.scan(rule, &mut links))
-            .fold(0, u32::saturating_add);
+        let entries = on_disk.scan(rules, &mut links);
         let good_until = Instant::now() + REUSE_PER_ENTRY * entries.saturating_sub(SMALL_SCAN);
         last.insert(LinkScan {
             links: Arc::new(links),
@@ -102,33 +99,59 @@ impl Reader {
         .clone()
     }
 
-    /// Adds the symlinks that `rule` names to `links`, and returns how many entries it looked at.
-    fn scan(&self, rule: &PathRule, links: &mut Links) -> u32 {
-        // Each folder by the name that the rule would have for it, and by its real path.
-        let mut folders = vec![(RelativePath::default(), RelativePath::default())];
+    /// Adds the symlinks that `rules` name to `links` in one walk, and returns how many entries it looked at.
+    fn scan(&self, rules: &[PathRule], links: &mut Links) -> u32 {
+        let all: Vec<_> = rules.iter().enumerate().collect();
+        // Each folder by the name that rules would have for it, by its real path, and with the rules that look into it.
+        let mut folders = vec![(RelativePath::default(), RelativePath::default(), all)];
         let mut entered = HashSet::new();
         let mut count = 0_u32;
-        while let Some((folder_name, folder)) = folders.pop() {
+        while let Some((folder_name, folder, rules)) = folders.pop() {
             // Whatever is in a folder that cannot be listed is still ruled on by the names that a guest writes.
             for (path, kind) in self.entries(&folder).into_iter().flatten().flatten() {
                 count = count.saturating_add(1);
                 let Some(name) = path.moved(&folder, &folder_name).filter(|_| !kind.is_file()) else {
                     continue;
                 };
-                if kind.is_dir() && rule.could_name_inside(&name) {
-                    folders.push((name, path));
-                } else if kind.is_symlink() && rule.names(&name) {
-                    let mut on_link = |link: &RelativePath, _: &[String]| links.add_needed(link.clone(), rule);
-                    let Ok(target) = self.resolve_noting(path.as_str(), Last::Follow, &mut on_link) else {
+                let mut inside = rules.clone();
+                let mut real = path;
+                if !kind.is_dir() {
+                    inside.retain(|(_, rule)| kind.is_symlink() && rule.names(&name));
+                    if inside.is_empty() {
+                        continue;
+                    }
+                    let Some(target) = self.link_target(&real, &mut |link, _| {
+                        inside.iter().for_each(|(_, rule)| links.add_needed(link.clone(), rule));
+                    }) else {
                         continue;
                     };
                     links.add_name(name.clone(), target.clone());
-                    if rule.could_name_inside(&name) && entered.insert(target.clone()) {
-                        folders.push((name, target));
-                    }
+                    real = target;
+                }
+                inside.retain(|(number, rule)| {
+                    rule.could_name_inside(&name) && (kind.is_dir() || entered.insert((*number, real.clone())))
+                });
+                if !inside.is_empty() {
+                    folders.push((name, real, inside));
                 }
             }
         }
         count
+    }
+
+    /// Where in the root the symlink at `link` ends, even by way of a place outside it.
+    fn link_target(
+        &self,
+        link: &RelativePath,
+        on_link: &mut dyn FnMut(&RelativePath, &[String]),
+    ) -> Option<RelativePath> {
+        self.resolve_noting(link.as_str(), Last::Follow, on_link)
+            .ok()
+            .or_else(|| {
+                let root = &self.root().disk.location;
+                let real = root.join(link.as_str()).canonicalize().ok()?;
+                self.resolve(real.strip_prefix::<&std::path::Path>(root).ok()?.to_str()?, Last::Keep)
+                    .ok()
+            })
     }
 }

@@ -9,7 +9,7 @@ use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use nocturn_support::units::Size;
 use reqwest::header::{CONTENT_ENCODING, HeaderMap, TRANSFER_ENCODING};
-use tokio::io::{AsyncBufReadExt, AsyncRead};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt};
 use tokio_util::io::{ReaderStream, StreamReader};
 
 use crate::RequestSlot;
@@ -22,6 +22,7 @@ pub const LARGEST_BODY: Size = Size::mib(16);
 const LARGEST_CODED: Size = Size::mib(17);
 
 const MOST_CODINGS: usize = 5;
+const GZIP_FIRST_BYTE: u8 = 0x1f;
 const CHUNK: usize = 64 << 10;
 
 /// What a Brotli decoder may fill before it gives its first byte.
@@ -78,11 +79,7 @@ async fn decoded(chunks: Chunks, coding: &str, slot: Option<&RequestSlot>) -> io
         return Ok(futures_util::stream::empty().boxed());
     };
     let decoder: Pin<Box<dyn AsyncRead + Send>> = match coding {
-        "gzip" | "x-gzip" => {
-            let mut decoder = GzipDecoder::new(coded);
-            decoder.multiple_members(true);
-            Box::pin(decoder)
-        }
+        "gzip" | "x-gzip" => Box::pin(StreamReader::new(gzip_members(coded))),
         // Servers use this name both with zlib's wrapper, which starts with the method 8, and without it.
         "deflate" if first & 0x0f == 8 => Box::pin(ZlibDecoder::new(coded)),
         "deflate" => Box::pin(DeflateDecoder::new(coded)),
@@ -107,6 +104,22 @@ async fn decoded(chunks: Chunks, coding: &str, slot: Option<&RequestSlot>) -> io
         _ => error,
     };
     Ok(ReaderStream::with_capacity(decoder, CHUNK).map_err(explain).boxed())
+}
+
+/// Decodes one member after another. What follows the last one is padding, as it is to browsers.
+fn gzip_members(coded: StreamReader<Chunks, Bytes>) -> Chunks {
+    let next = |mut decoder: GzipDecoder<StreamReader<Chunks, Bytes>>| async move {
+        let mut chunk = Vec::with_capacity(CHUNK);
+        while decoder.read_buf(&mut chunk).await? == 0 {
+            let mut rest = decoder.into_inner();
+            if rest.fill_buf().await?.first() != Some(&GZIP_FIRST_BYTE) {
+                return Ok(None);
+            }
+            decoder = GzipDecoder::new(rest);
+        }
+        Ok(Some((chunk.into(), decoder)))
+    };
+    futures_util::stream::try_unfold(GzipDecoder::new(coded), next).boxed()
 }
 
 fn bounded(chunks: Chunks, limit: Size) -> Chunks {

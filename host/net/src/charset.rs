@@ -26,7 +26,12 @@ impl Response {
     /// Decoding can bring out a secret that the bytes did not show, so the text has yet to be redacted.
     pub fn declared_text(&self) -> Option<String> {
         let media = self.headers.get("content-type").map_or("text/html", String::as_str);
-        let media: Mime = media.trim_end_matches([';', ' ']).parse().ok()?;
+        // Servers put spaces anywhere and repeat the header, which `Mime` refuses.
+        let mut parts = media.split([';', ',']);
+        let media: Mime = parts.next()?.trim().parse().ok()?;
+        let charset = parts
+            .filter_map(|part| part.split_once('='))
+            .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"));
         let format = media.suffix().unwrap_or(media.subtype());
         let is_markup = format == mime::HTML || format == mime::XML;
         if !(is_markup || media.type_() == mime::TEXT || format == mime::JSON || format == mime::JAVASCRIPT) {
@@ -34,7 +39,7 @@ impl Response {
         }
         let encoding = Encoding::for_bom(&self.body)
             .map(|(encoding, _)| encoding)
-            .or_else(|| named(media.get_param(mime::CHARSET)?.as_str()))
+            .or_else(|| named(charset?.1.trim_matches([' ', '"'])))
             .or_else(|| is_markup.then(|| in_markup(&self.body))?)?;
         Some(encoding.decode(&self.body).0.into_owned())
     }

@@ -159,7 +159,8 @@ async fn receive(
     let codings = body::codings(response.headers());
     let byte_headers = not_utf8(response.headers(), secrets);
     let mut headers = incoming(response.headers(), secrets);
-    if !codings.is_empty() {
+    // Without a body, as after a HEAD, they describe the one that a GET would have.
+    if !codings.is_empty() && response.content_length() != Some(0) {
         headers.remove(CONTENT_ENCODING.as_str());
         headers.remove(CONTENT_LENGTH.as_str());
     }

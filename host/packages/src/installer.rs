@@ -25,7 +25,7 @@ use crate::plugin::Registry;
 use crate::skill::Library;
 
 const INTENT: &str = ".install.json";
-const MARKER: &str = ".installing";
+pub(crate) const MARKER: &str = ".installing";
 
 /// What installs plugins and skills in one workspace.
 pub struct Installer {

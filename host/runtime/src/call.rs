@@ -53,7 +53,7 @@ impl Context {
             terms: call.role.terms.clone(),
             slot: None,
             wakes: None,
-            hides_secrets: false,
+            lost_secrets: None,
             audience: nocturn_tools::Audience::User,
             is_for_fetch: call.is_for_fetch,
             warnings: Default::default(),

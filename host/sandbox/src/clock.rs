@@ -19,10 +19,17 @@ struct State {
     counted: Duration,
     running_since: Instant,
     pauses: usize,
-    /// How many of the pauses are for a question.
-    questions: watch::Sender<usize>,
+    questions: watch::Sender<Questions>,
     /// The owner and the module of each guest for which a worker has been started.
     started: HashSet<(String, String)>,
+}
+
+/// How many of the pauses are for a question.
+#[derive(Clone, Copy, Debug, Default)]
+struct Questions {
+    own: usize,
+    /// Those of another run, which has a kept instance that this one needs.
+    others: usize,
 }
 
 impl State {
@@ -41,7 +48,7 @@ impl Default for Clock {
             counted: Duration::ZERO,
             running_since: Instant::now(),
             pauses: 0,
-            questions: watch::Sender::new(0),
+            questions: watch::Sender::default(),
             started: HashSet::new(),
         })))
     }
@@ -50,7 +57,7 @@ impl Default for Clock {
 impl Clock {
     /// Stops the clock until the result is dropped. Meanwhile the run's guests count as waiting, and not as running.
     pub async fn pause_for_question(&self) -> Pause {
-        let pause = self.pause(1);
+        let pause = self.pause(Questions { own: 1, others: 0 });
         // A guest for which there is no room to wait is ended here, before anybody sees its question.
         tokio::task::yield_now().await;
         pause
@@ -62,21 +69,37 @@ impl Clock {
     pub(crate) fn pause_for_first_start(&self, guest: &Guest) -> Option<Pause> {
         let key = (guest.owner.clone(), guest.module.digest.clone());
         let is_first = lock(&self.0).started.insert(key);
-        is_first.then(|| self.pause(0))
+        is_first.then(|| self.pause(Questions::default()))
     }
 
-    /// Returns once the run has a question open or, if `is_asking` is false, once it has none.
+    /// Returns once the run waits for a question or, if `is_asking` is false, once it waits for none.
     pub(crate) async fn until_asking(&self, is_asking: bool) {
+        self.until(|open| (open.own + open.others > 0) == is_asking).await;
+    }
+
+    /// Stands still whenever the run of `other` has a question of its own open. It never returns.
+    pub(crate) async fn follow(&self, other: &Self) {
+        loop {
+            other.until(|open| open.own > 0).await;
+            let _pause = self.pause(Questions { own: 0, others: 1 });
+            other.until(|open| open.own == 0).await;
+        }
+    }
+
+    async fn until(&self, holds: impl FnMut(&Questions) -> bool) {
         let mut questions = lock(&self.0).questions.subscribe();
         // This cannot fail, because `self` keeps the sender.
-        let _ = questions.wait_for(|open| (*open > 0) == is_asking).await;
+        let _ = questions.wait_for(holds).await;
     }
 
-    fn pause(&self, questions: usize) -> Pause {
+    fn pause(&self, questions: Questions) -> Pause {
         let mut state = lock(&self.0);
         state.counted = state.now();
         state.pauses += 1;
-        state.questions.send_modify(|open| *open += questions);
+        state.questions.send_modify(|open| {
+            open.own += questions.own;
+            open.others += questions.others;
+        });
         Pause {
             clock: self.clone(),
             questions,
@@ -100,13 +123,16 @@ impl Clock {
 #[must_use = "the clock runs again when this is dropped"]
 pub struct Pause {
     clock: Clock,
-    questions: usize,
+    questions: Questions,
 }
 
 impl Drop for Pause {
     fn drop(&mut self) {
         let mut state = lock(&self.clock.0);
-        state.questions.send_modify(|open| *open -= self.questions);
+        state.questions.send_modify(|open| {
+            open.own -= self.questions.own;
+            open.others -= self.questions.others;
+        });
         state.pauses -= 1;
         state.running_since = Instant::now();
     }

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use nocturn_support::digest::digest;
 use nocturn_support::units::{Size, Span};
+use tokio::sync::{Mutex, MutexGuard, watch};
 
+use crate::Clock;
 use crate::supervisor::Worker;
 
 /// The code of a guest. To the host process it is only bytes.
@@ -64,9 +66,33 @@ impl Default for Limits {
 
 /// One instance that serves successive calls, one at a time, until a call crashes or hits a limit. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct KeptInstance(pub(crate) Arc<tokio::sync::Mutex<Option<Worker>>>);
+pub struct KeptInstance {
+    worker: Arc<Mutex<Option<Worker>>>,
+    /// The clock of the run that took it last.
+    holder: watch::Sender<Clock>,
+}
 
-/// A module and its terms. its settings.
+impl KeptInstance {
+    /// Waits for its turn. While the call ahead waits for a human, so does the run of `clock`.
+    pub(crate) async fn take(&self, clock: &Clock) -> MutexGuard<'_, Option<Worker>> {
+        let mut turn = std::pin::pin!(self.worker.lock());
+        let mut holders = self.holder.subscribe();
+        loop {
+            let holder = holders.borrow_and_update().clone();
+            tokio::select! {
+                biased;
+                worker = &mut turn => {
+                    self.holder.send_replace(clock.clone());
+                    return worker;
+                }
+                _ = holders.changed() => {}
+                () = clock.follow(&holder) => {}
+            }
+        }
+    }
+}
+
+/// A module and its settings.
 #[derive(Debug)]
 pub struct Guest {
     /// What to call it in a message.

@@ -7,10 +7,11 @@ use nocturn_gate::{Call, WriteTarget};
 use nocturn_knowledge::{Knowledge, Memory};
 use nocturn_net::{Attachment, Network, RequestSlot, Requester, SettableHeader};
 use nocturn_notices::{Notifier, Reminders};
-use nocturn_secrets::{Secrets, Vault};
+use nocturn_secrets::Vault;
 use nocturn_tool::ToolError;
 
-use crate::{Recogniser, SkillFolders, WakeScheduler};
+use crate::redacted::MarkGuard;
+use crate::{LostSecrets, Recogniser, SkillFolders, WakeScheduler};
 
 /// What one workspace's tools act on.
 pub struct World {
@@ -48,8 +49,8 @@ pub struct Context {
     pub slot: Option<Arc<RequestSlot>>,
     /// The chat that it is a part of.
     pub wakes: Option<Arc<dyn WakeScheduler>>,
-    /// Whether a model is behind it that is shown a mark in place of each secret.
-    pub hides_secrets: bool,
+    /// Present if a model is behind it that is shown a mark in place of each secret.
+    pub lost_secrets: Option<Arc<LostSecrets>>,
     /// Who gets its result.
     pub audience: Audience,
     /// Whether `fetch` makes it, which shows a body alike in either encoding.
@@ -110,9 +111,15 @@ impl Context {
             .await
     }
 
-    /// The secrets, if its caller is a model that is shown a mark in their place, or that model's script.
-    pub(crate) fn hidden_secrets(&self) -> Result<Option<Arc<Secrets>>, ToolError> {
-        self.hides_secrets.then(|| self.world.secrets.open()).transpose()
+    /// What checks its changes, if its caller is a model that is shown marks for secrets, or that model's script.
+    pub(crate) fn mark_guard(&self) -> Result<Option<MarkGuard>, ToolError> {
+        let guard = |lost| {
+            Ok(MarkGuard {
+                secrets: self.world.secrets.open()?,
+                lost,
+            })
+        };
+        self.lost_secrets.clone().map(guard).transpose()
     }
 
     /// The way to look into the root of the file tools.

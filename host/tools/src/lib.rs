@@ -25,6 +25,7 @@ mod whoami;
 pub use context::{Audience, Context, Terms, World};
 pub use definition::{Definition, schema_of};
 pub use net::LARGEST_HTTP_RESULT;
+pub use redacted::LostSecrets;
 pub use skill_read::SkillFolders;
 pub use wake::WakeScheduler;
 pub use whoami::{Identity, Recogniser};

@@ -2,11 +2,14 @@
 //!
 //! A model that reads a file, changes one line and writes it back would otherwise destroy a secret that it never saw.
 
-use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
 use nocturn_fs::{PAGE, Reader};
 use nocturn_gate::{MoveTarget, RelativePath};
 use nocturn_secrets::{MARK, Secrets};
+use nocturn_support::document::decode_lossy;
+use nocturn_support::lock;
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
@@ -14,45 +17,81 @@ use nocturn_tool::{Code, ToolError};
 /// No model has seen a longer file whole, and a script that rewrites one has read it exactly.
 const LARGEST: Size = Size::mib(16);
 
-/// Fails if `new` has a mark that the file at `path` lacks, while that file has a secret.
-pub(crate) fn ensure_keeps_secrets(
-    reader: &Reader,
-    path: &RelativePath,
-    new: &[u8],
-    secrets: &Secrets,
-) -> Result<(), ToolError> {
-    let marks = if secrets.is_empty() { 0 } else { count_marks(new) };
-    if marks == 0 {
-        return Ok(());
-    }
-    let old = content(reader, path)?;
-    if marks <= count_marks(&old) || matches!(secrets.redact(&old), Cow::Borrowed(_)) {
-        return Ok(());
-    }
-    Err(Code::InvalidArgs.because(format!(
-        "{} holds a stored secret, which was shown as {MARK}, and writing that back would destroy it; change the file \
-         with a script that reads and writes it, or ask the user to",
-        escape_line(path.as_str())
-    )))
+/// The files that have lost a secret in one turn of a chat. A model may write a file back in several steps.
+#[derive(Debug, Default)]
+pub struct LostSecrets(Mutex<HashSet<RelativePath>>);
+
+/// Checks the changes of a caller that is shown marks.
+pub(crate) struct MarkGuard {
+    pub secrets: Arc<Secrets>,
+    pub lost: Arc<LostSecrets>,
 }
 
-/// The same, for a file that a move would replace.
-pub(crate) fn ensure_move_keeps_secrets(
-    reader: &Reader,
-    target: &MoveTarget,
-    secrets: &Secrets,
-) -> Result<(), ToolError> {
-    if secrets.is_empty() || reader.metadata(&target.to)?.is_none() {
-        return Ok(());
+impl MarkGuard {
+    /// Fails if `new` has a mark, and the file at `path` would lose a secret or has lost one.
+    pub(crate) fn before_replace(&self, reader: &Reader, path: &RelativePath, new: &[u8]) -> Result<(), ToolError> {
+        if self.secrets.is_empty() {
+            return Ok(());
+        }
+        let new = decode_lossy(new);
+        if !new.contains(MARK) {
+            self.note_loss(reader, path, self.count(&new));
+            return Ok(());
+        }
+        let kept = self.count(&new);
+        if kept < self.count(&decode_lossy(&content(reader, path)?)) {
+            return Err(Code::InvalidArgs.because(format!(
+                "{} holds a stored secret, which was shown as {MARK}, and writing that back would destroy it; change \
+                 the file with a script that reads and writes it, or ask the user to",
+                escape_line(path.as_str())
+            )));
+        }
+        self.before_append(path, new.as_bytes())
     }
-    ensure_keeps_secrets(reader, &target.to, &content(reader, &target.from)?, secrets)
-}
 
-fn count_marks(bytes: &[u8]) -> usize {
-    bytes
-        .windows(MARK.len())
-        .filter(|window| *window == MARK.as_bytes())
-        .count()
+    /// Fails if `new` has a mark, and the file at `path` has lost a secret.
+    pub(crate) fn before_append(&self, path: &RelativePath, new: &[u8]) -> Result<(), ToolError> {
+        if lock(&self.lost.0).contains(path) && decode_lossy(new).contains(MARK) {
+            return Err(Code::InvalidArgs.because(format!(
+                "{} held a stored secret until you replaced, moved or removed it, and {MARK} would not put the \
+                 secret back; tell the user",
+                escape_line(path.as_str())
+            )));
+        }
+        Ok(())
+    }
+
+    /// Treats a move as a replacement at one end, and a removal at the other.
+    pub(crate) fn before_move(&self, reader: &Reader, target: &MoveTarget) -> Result<(), ToolError> {
+        if self.secrets.is_empty() {
+            return Ok(());
+        }
+        if reader.metadata(&target.to)?.is_some() || lock(&self.lost.0).contains(&target.to) {
+            self.before_replace(reader, &target.to, &content(reader, &target.from)?)?;
+        }
+        self.before_remove(reader, &target.from);
+        Ok(())
+    }
+
+    /// Remembers the file at `path`, if it has a secret.
+    pub(crate) fn before_remove(&self, reader: &Reader, path: &RelativePath) {
+        if !self.secrets.is_empty() {
+            self.note_loss(reader, path, 0);
+        }
+    }
+
+    /// Remembers the file at `path`, if it has more secrets than will be `kept`. No model has seen an unreadable one.
+    fn note_loss(&self, reader: &Reader, path: &RelativePath, kept: usize) {
+        if content(reader, path).is_ok_and(|old| kept < self.count(&decode_lossy(&old))) {
+            lock(&self.lost.0).insert(path.clone());
+        }
+    }
+
+    /// How many times a secret occurs in `text`.
+    fn count(&self, text: &str) -> usize {
+        let marks = |text: &str| text.matches(MARK).count();
+        marks(&self.secrets.redact_text(text)).saturating_sub(marks(text))
+    }
 }
 
 /// The start of the regular file at `path`, or nothing if there is none.

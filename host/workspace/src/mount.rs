@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use nocturn_fs::Root;
-use nocturn_gate::{EntryKind, RootId};
+use nocturn_gate::RootId;
 use nocturn_support::layout::{MNT, exposed};
 use nocturn_tool::ToolError;
 
@@ -29,15 +29,4 @@ pub(crate) fn open_root(workspace: &Path, chosen: Option<&Path>) -> Result<Root,
         folder.to_str().ok_or_else(|| refused("its path is not UTF-8"))?
     };
     Root::open_ambient(&folder, RootId::named(name)).map_err(failed)
-}
-
-/// What is at `path`, following symlinks.
-pub(crate) fn kind_at(path: &Path) -> Option<EntryKind> {
-    path.metadata().ok().map(|found| {
-        if found.is_dir() {
-            EntryKind::Folder
-        } else {
-            EntryKind::File
-        }
-    })
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use nocturn_assistant::{Assistant, ModelSettings};
+use nocturn_fs::kind_at;
 use nocturn_gate::{AuditLog, Gate, Grants, Pattern};
 use nocturn_knowledge::{Knowledge, Memory};
 use nocturn_mcp_client::Servers;
@@ -22,7 +23,7 @@ use nocturn_tools::World;
 
 use crate::Options;
 use crate::config::Config;
-use crate::mount::{kind_at, open_root};
+use crate::mount::open_root;
 
 /// An open workspace.
 pub struct Workspace {
@@ -57,7 +58,7 @@ impl Workspace {
         let borrowed_keys = providers.filter_map(ProviderSettings::key_from_environment).collect();
         let vault = Arc::new(Vault::new(folder.join("vault.enc"), borrowed_keys));
         let policy = config.gate.with_flags(options.allow, options.deny);
-        let mut warnings = policy.warnings(&|path| kind_at(&folder.join(files.id().name()).join(path)));
+        let mut warnings = policy.warnings(&|path| kind_at(&folder.join(files.id().name()), path));
         let censor = vault.clone();
         let gate = Gate::new(
             policy,
@@ -176,7 +177,7 @@ impl Workspace {
 
     /// Why a grant of `pattern` would not mean what it seems to, if it would not.
     pub fn warning_about(&self, pattern: &Pattern) -> Option<String> {
-        pattern.misreading(false, &|path| kind_at(&self.folder().join(self.root_name()).join(path)))
+        pattern.misreading(false, &|path| kind_at(&self.folder().join(self.root_name()), path))
     }
 
     /// Where it is.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use nocturn_runtime::{Call, Context, Interceptor, Observer, Outcome};
-use nocturn_tools::WakeScheduler;
+use nocturn_tools::{LostSecrets, WakeScheduler};
+
 /// Whoever shows a chat to a person, with its calls.
 pub trait ChatObserver: Observer {
     /// The call with this number is about to be made, with `args`.
@@ -16,12 +17,13 @@ pub trait ChatObserver: Observer {
 pub(super) struct InChat {
     pub wakes: Arc<dyn WakeScheduler>,
     pub observer: Arc<dyn ChatObserver>,
+    pub lost_secrets: Arc<LostSecrets>,
 }
 
 impl Interceptor for InChat {
     fn before_call(&self, call: &Call<'_>, Context { authority, .. }: &mut Context) {
         authority.wakes = Some(self.wakes.clone());
-        authority.hides_secrets = true;
+        authority.lost_secrets = Some(self.lost_secrets.clone());
         let args = authority
             .world
             .secrets

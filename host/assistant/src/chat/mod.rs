@@ -133,6 +133,7 @@ impl Chat {
         let (model, budget) = assistant.model()?;
         let runtime = &assistant.runtime;
         let in_chat = InChat {
+            lost_secrets: Arc::default(),
             wakes: self.history.wake_scheduler(),
             observer: observer.clone(),
         };

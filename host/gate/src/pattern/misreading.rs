@@ -4,6 +4,9 @@ use nocturn_support::text::shell_word;
 
 use super::Pattern;
 
+/// Names that are taken for folders at any depth, since searching the root for them would slow every start.
+const USUAL_FOLDERS: [&str; 6] = [".aws", ".git", ".github", ".gnupg", ".ssh", "node_modules"];
+
 /// What is at a path under the root of the file tools.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryKind {
@@ -26,6 +29,18 @@ impl Pattern {
         // An odd name is meant as it is written, if something has it.
         let is_odd = |odd: bool| odd && look(first).is_none();
         let is_folder = |path: &str| look(path) == Some(EntryKind::Folder);
+        let names_folder = || {
+            if !paths.is_literal() {
+                let is_usual = text
+                    .rsplit_once('/')
+                    .is_some_and(|(_, last)| USUAL_FOLDERS.contains(&last));
+                is_usual || text.strip_prefix("**/").is_some_and(is_folder)
+            } else if matches!(self, Self::Memory(_)) {
+                !text.to_lowercase().ends_with(".md")
+            } else {
+                is_folder(paths.anchor())
+            }
+        };
         let why = if is_odd(["~", "$HOME", "${HOME}"].contains(&first)) {
             format!(
                 "a pattern starts from its root, and `{first}` is only a name there; write the path from the root, as in {}",
@@ -41,16 +56,14 @@ impl Pattern {
                 "`!` is only a character, and does not negate; {instead} {}",
                 spelt(inner)
             )
-        } else if is_odd(text.starts_with(' ')) {
-            format!("its space is a part of the name; write {}", spelt(text.trim_start()))
+        } else if is_odd(text.starts_with(' ')) || text.ends_with(' ') && look(&text).is_none() {
+            format!("its space is a part of the name; write {}", spelt(text.trim()))
         } else if matches!(self, Self::Mcp(_)) && paths.depth() == Some(1) && text == paths.anchor() {
             format!(
                 "it names a server and none of its tools; write {}",
                 spelt(&format!("{text}/*"))
             )
-        } else if restricts
-            && (paths.is_literal() && is_folder(paths.anchor()) || text.strip_prefix("**/").is_some_and(is_folder))
-        {
+        } else if restricts && names_folder() {
             format!(
                 "it names a folder and nothing in it; write {}",
                 spelt(&format!("{text}/**"))

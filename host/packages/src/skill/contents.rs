@@ -9,6 +9,7 @@ use nocturn_support::units::Size;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{FILE_NAME, SourceFolder};
+use crate::installer::MARKER;
 
 const MOST_ENTRIES: usize = 10_000;
 const LARGEST: Size = Size::mib(128);
@@ -33,7 +34,8 @@ impl Contents {
         let is_wanted = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
             entry.depth() == 0
-                || !(IGNORED.contains(&&*name) || entry.depth() == 1 && entry.path() != main && excludes(&name))
+                || !(IGNORED.contains(&&*name)
+                    || entry.depth() == 1 && entry.path() != main && (name == MARKER || excludes(&name)))
         };
         let mut walk = WalkDir::new(folder)
             .follow_links(true)

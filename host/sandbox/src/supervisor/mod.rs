@@ -100,7 +100,7 @@ impl Sandbox {
     ) -> Result<Vec<u8>, Failure> {
         // The slot is taken second, so that it is never held by a call that is only queueing for the instance.
         let mut kept = match &guest.kept {
-            Some(instance) => Some(instance.0.lock().await),
+            Some(instance) => Some(instance.take(clock).await),
             None => None,
         };
         // Every outer slot may belong to a script that waits for this instance. A kept guest starts no other.

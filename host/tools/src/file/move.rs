@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Context;
 use crate::definition::{BaseTool, Json};
-use crate::redacted::ensure_move_keeps_secrets;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -37,15 +36,15 @@ impl BaseTool for FileMove {
         let rules = context.call.path_rules(files.root().id());
         let target = files.run(move |reader, _| reader.move_target(&self.from, &self.to, &rules));
         let permit = context.call.check_move(target.await?).await?;
-        let secrets = context.hidden_secrets()?;
+        let guard = context.mark_guard()?;
         let moved = Moved {
             from: permit.from.to_string(),
             to: permit.to.to_string(),
         };
         files
             .run(move |reader, _| {
-                if let Some(secrets) = secrets {
-                    ensure_move_keeps_secrets(reader, &permit, &secrets)?;
+                if let Some(guard) = guard {
+                    guard.before_move(reader, &permit)?;
                 }
                 reader.root().rename(&permit, reader)
             })

@@ -38,7 +38,14 @@ impl BaseTool for FileRemove {
             removed: true,
         };
         let permit = context.call.check(target).await?;
-        files.run(move |reader, _| reader.root().remove(&permit)).await?;
+        let guard = context.mark_guard()?;
+        let remove = files.run(move |reader, _| {
+            if let Some(guard) = guard {
+                guard.before_remove(reader, &permit.path);
+            }
+            reader.root().remove(&permit)
+        });
+        remove.await?;
         Ok(Json(removed))
     }
 }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::Context;
 use crate::content::{Encoding, decode};
 use crate::definition::{BaseTool, Json};
-use crate::redacted::ensure_keeps_secrets;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -47,16 +46,19 @@ impl BaseTool for FileWrite {
         let content = decode(self.content, self.encoding)?;
         let target = context.write_target(&files, self.path, Last::Follow).await?;
         let permit = context.call.check(target).await?;
-        let secrets = context.hidden_secrets()?.filter(|_| self.append != Some(true));
+        let guard = context.mark_guard()?;
         let write = files.run(move |reader, _| {
-            if let Some(secrets) = secrets {
-                ensure_keeps_secrets(reader, &permit.path, &content, &secrets)?;
-            }
             if self.append == Some(true) {
-                reader.root().append(&permit, &content)
+                if let Some(guard) = guard {
+                    guard.before_append(&permit.path, &content)?;
+                }
+                reader.root().append(&permit, &content)?;
             } else {
-                reader.root().replace(&permit, &content)
-            }?;
+                if let Some(guard) = guard {
+                    guard.before_replace(reader, &permit.path, &content)?;
+                }
+                reader.root().replace(&permit, &content)?;
+            }
             Ok(Json(Written {
                 path: permit.path.to_string(),
                 bytes_written: content.len() as u64,

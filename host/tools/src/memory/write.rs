@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 use crate::file::Written;
-use crate::redacted::ensure_keeps_secrets;
+use crate::redacted::MarkGuard;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -45,10 +45,13 @@ impl BaseTool for MemoryWrite {
         };
         let permit = context.call.check(target).await?;
         // `memory_read` shows every caller a mark in place of a secret.
-        let secrets = context.world.secrets.open()?;
+        let guard = MarkGuard {
+            secrets: context.world.secrets.open()?,
+            lost: std::sync::Arc::default(),
+        };
         memory
             .run(move |notes, _| {
-                ensure_keeps_secrets(notes, &permit.path, stored.as_bytes(), &secrets)?;
+                guard.before_replace(notes, &permit.path, stored.as_bytes())?;
                 notes.root().replace(&permit, stored.as_bytes())
             })
             .await?;
