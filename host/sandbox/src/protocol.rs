@@ -19,6 +19,9 @@ use crate::examination::{Examination, Targets};
 /// The most that a guest may print, return, send in one request or get in one response.
 pub const MAX_MESSAGE: Size = Size::mib(16);
 
+/// The import of `nocturn` that takes file requests. Like `call`, it is in no cage.
+pub const FILE_IMPORT: &str = "file";
+
 /// The longest frame that the host accepts: one message, and room for what goes with it.
 pub(crate) const MAX_REPORT: usize = MAX_MESSAGE.0 as usize + (1 << 20);
 
@@ -133,7 +136,7 @@ impl Ambient {
 }
 
 /// A result, or a failure in the ABI's form.
-pub(crate) type CallReply = Result<String, String>;
+pub(crate) type CallReply = Result<ByteBuf, String>;
 
 /// The answer to Extism's `http_request`.
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -170,12 +170,12 @@ async fn call(
 
 #[async_trait]
 impl Host for Bridge<'_> {
-    async fn call(&self, function: &str, request: Option<&[u8]>) -> Result<String, String> {
+    async fn call(&self, function: &str, request: Option<&[u8]>) -> Result<Vec<u8>, String> {
         let result = match Request::read(function, request) {
             Ok(request) => self.answer(&request).await,
             Err(error) => self.refuse(function, error).await,
         };
-        result.map_err(|error| {
+        result.map(String::into_bytes).map_err(|error| {
             if self.guest.module.is_quickjs() {
                 error.to_interpreter()
             } else {

@@ -32,7 +32,7 @@ const COMPILE_TIME: Span = Span(Duration::from_secs(120));
 pub trait Host: Send + Sync {
     /// The guest called the import `nocturn.<function>`. `request` is `None` if it was too large to pass on.
     /// The error is the text that the guest gets.
-    async fn call(&self, function: &str, request: Option<&[u8]>) -> Result<String, String>;
+    async fn call(&self, function: &str, request: Option<&[u8]>) -> Result<Vec<u8>, String>;
 
     /// The guest called Extism's `http_request`. An error ends its call.
     async fn http(&self, request: &[u8], body: &[u8]) -> Result<HttpReply, String>;

@@ -102,7 +102,8 @@ impl Worker {
             match report {
                 Some(Report::Log(level, message)) => printer.print(Stream::Log(level), &message)?,
                 Some(Report::Call { function, request }) => {
-                    let reply: CallReply = host.call(&function, request.as_deref().map(Vec::as_slice)).await;
+                    let reply = host.call(&function, request.as_deref().map(Vec::as_slice)).await;
+                    let reply: CallReply = reply.map(ByteBuf::from);
                     self.send(&reply).await?;
                 }
                 Some(Report::Http { request, body }) => {

@@ -63,11 +63,12 @@ pub(super) fn call(function: &str, request: Option<Vec<u8>>) -> CallReply {
 }
 
 /// The same, with the reply in the form that an Extism module reads.
-pub(super) fn call_for_extism(function: &str, request: Option<Vec<u8>>) -> String {
+pub(super) fn call_for_extism(function: &str, request: Option<Vec<u8>>) -> Vec<u8> {
     match call(function, request) {
         // A result that looks like a failure is data, and says so.
-        Ok(result) if result.starts_with("error: ") || result.starts_with("ok: ") => format!("ok: {result}"),
-        Ok(text) | Err(text) => text,
+        Ok(result) if result.starts_with(b"error: ") || result.starts_with(b"ok: ") => [b"ok: ", &result[..]].concat(),
+        Ok(result) => result.into_vec(),
+        Err(failure) => failure.into_bytes(),
     }
 }
 

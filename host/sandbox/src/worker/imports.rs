@@ -8,7 +8,7 @@ use wasmparser::{Import, TypeRef};
 
 use super::declarations::Declarations;
 use super::rewrite::INITIALISERS;
-use crate::{Failure, Interface};
+use crate::{FILE_IMPORT, Failure, Interface};
 
 pub(super) const NOCTURN: &str = "nocturn";
 pub(super) const EXTISM: &str = "extism:host/env";
@@ -37,7 +37,7 @@ pub(super) fn check(declarations: &Declarations<'_>, cage: &BTreeSet<String>) ->
     for import in &declarations.imports {
         let refusal = match import.module {
             _ if signature(import).is_none() => "only functions can be imported",
-            NOCTURN if import.name != "call" && !cage.contains(import.name) => {
+            NOCTURN if !["call", FILE_IMPORT].contains(&import.name) && !cage.contains(import.name) => {
                 "that is outside its cage; list it in the manifest's `uses`, or in --uses for a bare module"
             }
             NOCTURN if !pointer_abi && !takes_handle(import) => {

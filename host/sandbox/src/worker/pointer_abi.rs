@@ -3,6 +3,7 @@
 
 use std::path::PathBuf;
 
+use serde_bytes::ByteBuf;
 use wasmtime::{Cache, Caller, Engine, Extern, InstancePre, Module, format_err};
 
 use super::engine::{Budget, PAGE};
@@ -108,7 +109,7 @@ fn call_host(mut guest: Caller<'_, State>, function: &str, address: usize, lengt
         .and_then(|export| export.into_func()?.typed::<u32, u32>(&guest).ok());
     let malloc = malloc.ok_or_else(|| format_err!("it exports no `malloc` of type (i32) -> i32 for the response"))?;
 
-    let (Ok(response) | Err(response)) = channel::call(function, request);
+    let response = channel::call(function, request).map_or_else(String::into_bytes, ByteBuf::into_vec);
     let size = u32::try_from(response.len())?;
     if size == 0 {
         return Ok(0);
@@ -116,7 +117,7 @@ fn call_host(mut guest: Caller<'_, State>, function: &str, address: usize, lengt
     guest.data_mut().abi.is_placing = true;
     let placed = malloc.call(&mut guest, size)?;
     guest.data_mut().abi.is_placing = false;
-    if placed == 0 || memory.write(&mut guest, placed as usize, response.as_bytes()).is_err() {
+    if placed == 0 || memory.write(&mut guest, placed as usize, &response).is_err() {
         wasmtime::bail!("its `malloc` returned {placed}, where {size} bytes do not fit");
     }
     Ok(u64::from(placed) << 32 | u64::from(size))

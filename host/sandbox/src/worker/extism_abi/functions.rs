@@ -49,7 +49,7 @@ fn tool(name: &str) -> Function {
     let owned_name = name.to_owned();
     function(NOCTURN, name, 1, Some(PTR), move |plugin, handles| {
         let response = channel::call_for_extism(&owned_name, read(plugin, handles.first())?);
-        write(plugin, response.as_bytes())
+        write(plugin, &response)
     })
 }
 

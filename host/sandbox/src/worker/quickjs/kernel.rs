@@ -135,9 +135,9 @@ pub(super) fn add_to_linker(linker: &mut Linker<State>) -> Result<()> {
     linker.func_wrap(NOCTURN, "call", |mut guest: Caller<'_, State>, handle: u64| {
         let response = channel::call_for_extism("call", guest.data().abi.message(handle));
         if response.len() >= LARGE {
-            return place(&mut guest, response.as_bytes()).map(|()| 0);
+            return place(&mut guest, &response).map(|()| 0);
         }
-        Ok(guest.data_mut().allocate(response.len(), response.as_bytes()).start as u64)
+        Ok(guest.data_mut().allocate(response.len(), &response).start as u64)
     })?;
     Ok(())
 }
