@@ -55,7 +55,7 @@ fn envelope(input: &[u8]) -> bool {
     let ((key, tool), args) = match Request::read("call", Some(input)) {
         Ok(Request::Call { tool, args }) => (("tool", tool), args),
         Ok(Request::Start { tool, args }) => (("start", tool), args),
-        Ok(Request::Wait(_) | Request::Collect(_) | Request::Cancel(_)) => return true,
+        Ok(Request::Wait(_) | Request::Collect(_) | Request::Cancel(_) | Request::File { .. }) => return true,
         Err(error) => return refused(error),
     };
     // A tree cannot hold all that the envelope passes on unread, such as the number 1e999.

@@ -8,7 +8,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 use nocturn_gate::Pattern;
 use nocturn_support::units::{Size, Span};
-use nocturn_workspace::{Options, Workspace};
+use nocturn_workspace::{AddDir, Options, Workspace};
 
 use crate::commands::{
     agent, approvals, call, chat, completions, doctor, grants, log, mcp, plugin, run, secret, serve, skill, undo,
@@ -16,7 +16,8 @@ use crate::commands::{
 use crate::exit::Stop;
 use crate::terminal;
 
-const RULES: [&str; 2] = ["allow", "deny"];
+/// The global options that can be repeated.
+const LISTS: [&str; 3] = ["add_dir", "allow", "deny"];
 
 /// The global options that take one value.
 const SETTINGS: [&str; 4] = ["workspace", "mnt", "timeout", "memory"];
@@ -92,9 +93,12 @@ pub struct Global {
     /// The folder that holds all state [default: nocturn/workspaces/main in your data folder]
     #[arg(short, long, env = "NOCTURN_WORKSPACE", value_name = "DIR", value_hint = ValueHint::DirPath)]
     workspace: Option<PathBuf>,
-    /// The only folder that the file tools see [default: the workspace's mnt/]
+    /// The folder that the file tools see [default: the workspace's mnt/]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     mnt: Option<PathBuf>,
+    /// Show another folder inside that one, read-only with :ro; repeatable
+    #[arg(long, value_name = "[NAME=]DIR[:ro]", value_hint = ValueHint::DirPath)]
+    add_dir: Vec<AddDir>,
     /// Permit without asking, such as 'file:out/**' or net:example.com; repeatable
     #[arg(long, value_name = "KIND:PATTERN")]
     allow: Vec<Pattern>,
@@ -126,14 +130,10 @@ impl Cli {
     pub fn read() -> Self {
         let matches = Self::grammar().get_matches();
         let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        [cli.global.allow, cli.global.deny] = RULES.map(|id| {
-            levels(&matches)
-                .filter_map(|level| level.get_many::<Pattern>(id))
-                .flatten()
-                .cloned()
-                .collect()
-        });
         let global = &mut cli.global;
+        global.add_dir = list(&matches, "add_dir");
+        global.allow = list(&matches, "allow");
+        global.deny = list(&matches, "deny");
         global.workspace = setting(&matches, "workspace");
         global.mnt = setting(&matches, "mnt");
         global.timeout = setting(&matches, "timeout");
@@ -153,7 +153,7 @@ impl Cli {
         let command = Self::command();
         let options: Vec<_> = command
             .get_arguments()
-            .filter(|arg| RULES.iter().chain(&SETTINGS).any(|id| arg.get_id() == id))
+            .filter(|arg| LISTS.iter().chain(&SETTINGS).any(|id| arg.get_id() == id))
             .cloned()
             .collect();
         repeat(command, &options)
@@ -163,6 +163,12 @@ impl Cli {
 /// What was given to the command, and to each subcommand in turn.
 fn levels(matches: &ArgMatches) -> impl Iterator<Item = &ArgMatches> {
     std::iter::successors(Some(matches), |level| Some(level.subcommand()?.1))
+}
+
+/// The values of one of the [`LISTS`], wherever they were given.
+fn list<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Vec<T> {
+    let given = levels(matches).filter_map(|level| level.get_many::<T>(id));
+    given.flatten().cloned().collect()
 }
 
 /// The value of one of the [`SETTINGS`], wherever it was given. Two that differ end the process with an error.
@@ -190,6 +196,7 @@ impl Global {
     pub fn options(&self) -> Options {
         Options {
             mnt: self.mnt.clone(),
+            added: self.add_dir.clone(),
             allow: self.allow.clone(),
             deny: self.deny.clone(),
             timeout: self.timeout,

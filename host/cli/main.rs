@@ -6,6 +6,7 @@ mod commands;
 mod exit;
 mod interrupt;
 mod links;
+mod missing_files;
 mod preview;
 mod recording;
 mod reminders;
@@ -17,8 +18,8 @@ use std::process::ExitCode;
 use args::Cli;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// A worker takes five descriptors, a server may have 72 workers, and macOS starts a process with room for 256.
-const DESCRIPTORS: u64 = 1024;
+/// Workers and guests' open files take far more descriptors than a process starts with. macOS allows no more than this.
+const DESCRIPTORS: u64 = if cfg!(target_os = "macos") { 10_240 } else { 65_536 };
 
 fn main() -> ExitCode {
     nocturn_sandbox::run_worker_if_asked();

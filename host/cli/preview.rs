@@ -1,10 +1,13 @@
 //! `--preview`, for the commands that run something.
 
+use std::sync::Arc;
+
 use nocturn_runtime::{Preview, Session};
 use serde_json::json;
 
 use crate::args::Global;
 use crate::exit::Stop;
+use crate::missing_files::MissingFiles;
 use crate::terminal::{self, Tty};
 
 #[derive(Debug, clap::Args)]
@@ -22,6 +25,14 @@ impl PreviewFlag {
         global: &Global,
         work: impl AsyncFnOnce(&Session) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
+        let missing = Arc::new(MissingFiles::default());
+        let has_own_root = global.options().mnt.is_some();
+        let session = if has_own_root {
+            session
+        } else {
+            session.with(missing.clone())
+        };
+        let work = async |session: &Session| work(session).await.map_err(|stop| missing.explain(stop));
         if !self.preview {
             return work(&session).await;
         }

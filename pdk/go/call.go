@@ -54,11 +54,17 @@ func exchange(tool func(handle) handle, args any) ([]byte, error) {
 	if err != nil {
 		return nil, Errorf(InvalidArgs, "the arguments cannot be sent as JSON: %v", err)
 	}
+	return exchangeBytes(tool, data)
+}
+
+func exchangeBytes(tool func(handle) handle, data []byte) ([]byte, error) {
 	request := store(data)
 	defer free(request)
 	response := take(tool(request))
 	if failure, failed := bytes.CutPrefix(response, []byte("error: ")); failed {
-		code, message, _ := strings.Cut(string(failure), ": ")
+		kind, message, _ := strings.Cut(string(failure), ": ")
+		// A file request's failure may have its cause after its code.
+		code, _, _ := strings.Cut(kind, " ")
 		return nil, &Error{Code: Code(code), Message: message}
 	}
 	return bytes.TrimPrefix(response, []byte("ok: ")), nil

@@ -5,6 +5,7 @@ package nocturn
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 )
 
 // Code is the kind of a failure. It decides the exit status of the command.
@@ -27,6 +28,11 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Is lets errors.Is find [fs.ErrNotExist] and [fs.ErrPermission].
+func (e *Error) Is(target error) bool {
+	return e.Code == NotFound && target == fs.ErrNotExist || e.Code == Denied && target == fs.ErrPermission
+}
 
 // Errorf makes an [Error] with a formatted message.
 func Errorf(code Code, format string, args ...any) error {

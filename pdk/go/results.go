@@ -14,6 +14,17 @@ type Cancelled struct {
 	_ struct{}
 }
 
+// Copied: What was copied.
+type Copied struct {
+	// The file that was read.
+	From string `json:"from"`
+
+	// The file that was written.
+	To string `json:"to"`
+
+	_ struct{}
+}
+
 // Entry: A file or folder in a listing.
 type Entry struct {
 	// Its name, without the folder.
@@ -25,6 +36,15 @@ type Entry struct {
 	// Its length in bytes if it is a file, and otherwise 0.
 	Size int64 `json:"size"`
 
+	// With `details`: when it last changed, in milliseconds since 1970. Optional.
+	Mtime *int64 `json:"mtime,omitzero"`
+
+	// With `details`: its permission bits, such as 420 for 0o644. Optional.
+	Mode *int64 `json:"mode,omitzero"`
+
+	// With `details`: whether it is a symlink, in which case the rest is about what it points at. Optional.
+	IsLink bool `json:"isLink,omitzero"`
+
 	_ struct{}
 }
 
@@ -35,6 +55,17 @@ type Identity struct {
 
 	// How sure the application is, from 0 to 1.
 	Confidence float64 `json:"confidence"`
+
+	_ struct{}
+}
+
+// Made: The folder that is there now.
+type Made struct {
+	// Its path.
+	Path string `json:"path"`
+
+	// False if it was there already.
+	Created bool `json:"created"`
 
 	_ struct{}
 }
@@ -198,6 +229,15 @@ type Stat struct {
 
 	// Its length in bytes if it is a file, and otherwise 0.
 	Size int64 `json:"size"`
+
+	// With `details`: when it last changed, in milliseconds since 1970. Optional.
+	Mtime *int64 `json:"mtime,omitzero"`
+
+	// With `details`: its permission bits, such as 420 for 0o644. Optional.
+	Mode *int64 `json:"mode,omitzero"`
+
+	// With `details`: whether it is a symlink, in which case the rest is about what it points at. Optional.
+	IsLink bool `json:"isLink,omitzero"`
 
 	_ struct{}
 }

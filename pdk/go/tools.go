@@ -11,7 +11,7 @@ type FileReadArgs struct {
 	// The byte to start at. Optional.
 	Offset *int64 `json:"offset,omitzero"`
 
-	// The most bytes to read. Optional.
+	// The most bytes to read. Text ends at the last whole character. Optional.
 	Length *int64 `json:"length,omitzero"`
 
 	// How to return the content; utf8 by default. One of utf8, base64. Optional.
@@ -33,6 +33,9 @@ type FileListArgs struct {
 	// The folder; the root by default. Optional.
 	Path string `json:"path,omitzero"`
 
+	// Add `mtime`, `mode` and `isLink` to each entry. Optional.
+	Details bool `json:"details,omitzero"`
+
 	_ struct{}
 }
 
@@ -48,6 +51,9 @@ func importFileList(request handle) handle
 type FileStatArgs struct {
 	// The file or folder, from the root.
 	Path string `json:"path"`
+
+	// Add `mtime`, `mode` and `isLink`. Optional.
+	Details bool `json:"details,omitzero"`
 
 	_ struct{}
 }
@@ -103,6 +109,41 @@ func FileWrite(args FileWriteArgs) (Written, error) {
 
 //go:wasmimport nocturn file_write
 func importFileWrite(request handle) handle
+
+// FileMkdirArgs are the arguments of [FileMkdir].
+type FileMkdirArgs struct {
+	// The folder, from the root. Missing folders on the way are made too.
+	Path string `json:"path"`
+
+	_ struct{}
+}
+
+// FileMkdir calls file_mkdir. Make a folder, unless it exists.
+func FileMkdir(args FileMkdirArgs) (Made, error) {
+	return callJSON[Made](importFileMkdir, args)
+}
+
+//go:wasmimport nocturn file_mkdir
+func importFileMkdir(request handle) handle
+
+// FileCopyArgs are the arguments of [FileCopy].
+type FileCopyArgs struct {
+	// The file to copy.
+	From string `json:"from"`
+
+	// The path of the copy. Missing folders are made, and a file that is there is replaced.
+	To string `json:"to"`
+
+	_ struct{}
+}
+
+// FileCopy calls file_copy. Copy a file of any size.
+func FileCopy(args FileCopyArgs) (Copied, error) {
+	return callJSON[Copied](importFileCopy, args)
+}
+
+//go:wasmimport nocturn file_copy
+func importFileCopy(request handle) handle
 
 // FileRemoveArgs are the arguments of [FileRemove].
 type FileRemoveArgs struct {

@@ -7,7 +7,7 @@ declare namespace Nocturn {
     path: string;
     /** The byte to start at. */
     offset?: number | null;
-    /** The most bytes to read. */
+    /** The most bytes to read. Text ends at the last whole character. */
     length?: number | null;
     /** How to return the content; utf8 by default. */
     encoding?: "utf8" | "base64" | null;
@@ -17,12 +17,16 @@ declare namespace Nocturn {
   interface FileListArgs {
     /** The folder; the root by default. */
     path?: string | null;
+    /** Add `mtime`, `mode` and `isLink` to each entry. */
+    details?: boolean | null;
   }
 
   /** Tell whether a path exists, whether it is a folder, and its size. */
   interface FileStatArgs {
     /** The file or folder, from the root. */
     path: string;
+    /** Add `mtime`, `mode` and `isLink`. */
+    details?: boolean | null;
   }
 
   /** Find files by a glob, and give their paths from the root, sorted. */
@@ -43,6 +47,20 @@ declare namespace Nocturn {
     encoding?: "utf8" | "base64" | null;
     /** Add to the end instead of replacing. */
     append?: boolean | null;
+  }
+
+  /** Make a folder, unless it exists. */
+  interface FileMkdirArgs {
+    /** The folder, from the root. Missing folders on the way are made too. */
+    path: string;
+  }
+
+  /** Copy a file of any size. */
+  interface FileCopyArgs {
+    /** The file to copy. */
+    from: string;
+    /** The path of the copy. Missing folders are made, and a file that is there is replaced. */
+    to: string;
   }
 
   /** Remove a file or an empty folder. */
@@ -177,6 +195,14 @@ declare namespace Nocturn {
     cancelled: boolean;
   }
 
+  /** What was copied. */
+  interface Copied {
+    /** The file that was read. */
+    from: string;
+    /** The file that was written. */
+    to: string;
+  }
+
   /** A file or folder in a listing. */
   interface Entry {
     /** Its name, without the folder. */
@@ -185,6 +211,12 @@ declare namespace Nocturn {
     isDir: boolean;
     /** Its length in bytes if it is a file, and otherwise 0. */
     size: number;
+    /** With `details`: when it last changed, in milliseconds since 1970. */
+    mtime?: number | null;
+    /** With `details`: its permission bits, such as 420 for 0o644. */
+    mode?: number | null;
+    /** With `details`: whether it is a symlink, in which case the rest is about what it points at. */
+    isLink?: boolean | null;
   }
 
   /** Who the user seems to be. */
@@ -193,6 +225,14 @@ declare namespace Nocturn {
     name: string;
     /** How sure the application is, from 0 to 1. */
     confidence: number;
+  }
+
+  /** The folder that is there now. */
+  interface Made {
+    /** Its path. */
+    path: string;
+    /** False if it was there already. */
+    created: boolean;
   }
 
   /** What was moved. */
@@ -309,6 +349,12 @@ declare namespace Nocturn {
     isDir: boolean;
     /** Its length in bytes if it is a file, and otherwise 0. */
     size: number;
+    /** With `details`: when it last changed, in milliseconds since 1970. */
+    mtime?: number | null;
+    /** With `details`: its permission bits, such as 420 for 0o644. */
+    mode?: number | null;
+    /** With `details`: whether it is a symlink, in which case the rest is about what it points at. */
+    isLink?: boolean | null;
   }
 
   /** A wake that has been set. */
@@ -337,6 +383,10 @@ declare namespace Nocturn {
     file_search: { args: FileSearchArgs; result: Json<Array<string>> };
     /** Replace a file atomically, or append to it. */
     file_write: { args: FileWriteArgs; result: Json<Written> };
+    /** Make a folder, unless it exists. */
+    file_mkdir: { args: FileMkdirArgs; result: Json<Made> };
+    /** Copy a file of any size. */
+    file_copy: { args: FileCopyArgs; result: Json<Copied> };
     /** Remove a file or an empty folder. */
     file_remove: { args: FileRemoveArgs; result: Json<Removed> };
     /** Move or rename a file or a folder. */

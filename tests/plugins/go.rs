@@ -210,3 +210,18 @@ fn the_feed_plugin_passes_its_cases_and_reads_from_a_server() {
     );
     read("/gone", &allowed).fails(1, "answered 404 Not Found");
 }
+
+#[test]
+#[ignore = "needs Go"]
+fn a_large_binary_file_is_streamed_and_its_failures_keep_their_codes() {
+    let scratch = probe();
+    let content: Vec<u8> = (0..=250).cycle().take(2_500_000).collect();
+    scratch.put("big", &content);
+    assert_eq!(act(&scratch, "stream", "none", &[]).ok(), "missing\n");
+    act(&scratch, "stream", "big", &[]).fails(3, "--allow file:out/copy");
+    assert_eq!(
+        act(&scratch, "stream", "big", &["--allow=file:out/*"]).ok(),
+        "[97 98 2 3]\n"
+    );
+    assert!(fs::read(scratch.mnt("out/copy")).unwrap() == [b"ab", &content[2..], b"end"].concat());
+}

@@ -237,3 +237,22 @@ fn calls_give_back_the_memory_that_they_took() {
         16 << 20
     );
 }
+
+#[test]
+#[ignore = "needs Rust's wasm32-unknown-unknown target"]
+fn a_large_binary_file_is_streamed_and_its_failures_keep_their_codes() {
+    let scratch = Scratch::new();
+    let content: Vec<u8> = (0..=250).cycle().take(2_500_000).collect();
+    scratch.put("big", &content);
+    let stream = |path: &str, flags| probe(&scratch, "stream", json!({ "text": path }), flags);
+    stream("big", &[]).fails(3, "--allow file:out/copy");
+    let allow = &["--allow=file:out/*"];
+    stream(".", allow).fails(1, "it is a folder");
+    assert_eq!(stream("big", allow).json(), json!([97, 98, 2, 3]));
+    let expected = [b"ab", &content[2..], b"end"].concat();
+    assert!(fs::read(scratch.mnt("out/copy")).unwrap() == expected);
+
+    scratch.configure("[limits]\nwrite = \"2MB\"");
+    stream("big", allow).fails(4, "a run may write at most");
+    assert!(fs::read(scratch.mnt("out/copy")).unwrap() == expected);
+}

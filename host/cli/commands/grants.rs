@@ -75,15 +75,17 @@ pub fn run(command: Command, global: &Global) -> Result<(), Stop> {
                 .map(|span| Timestamp::now().checked_add(span.0))
                 .transpose()
                 .map_err(Stop::usage)?;
+            let root = workspace.root_for(&which.pattern)?;
             let grant = Grant {
                 expires,
-                ..Grant::new(which.caller, which.pattern, workspace.root_name())
+                ..Grant::new(which.caller, which.pattern, &root)
             };
             grants.add(grant.clone())?;
             ("Granted", vec![grant])
         }
         Command::Revoke(which) => {
-            let named = Grant::new(which.caller, which.pattern, workspace.root_name());
+            let root = workspace.root_for(&which.pattern)?;
+            let named = Grant::new(which.caller, which.pattern, &root);
             let in_any_root = |grant: &Grant| (&grant.caller, &grant.pattern) == (&named.caller, &named.pattern);
             let only_here = global.options().mnt.is_some();
             let revoked = grants.revoke(|grant| {

@@ -34,6 +34,9 @@ pub struct Args {
         allow_hyphen_values = true
     )]
     eval: Option<String>,
+    /// A folder that the script can read as /code
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    code: Option<PathBuf>,
     #[command(flatten)]
     preview: PreviewFlag,
     #[command(flatten)]
@@ -55,7 +58,11 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
         (None, _) => ("[stdin]".to_owned(), input::text(STDIN.as_ref())?),
     };
     let console = Console::new();
-    let session = args.recording.apply(console.session(&args.recording.open(global)?))?;
+    let workspace = args.recording.open(global)?;
+    let mut session = args.recording.apply(console.session(&workspace))?;
+    if let Some(folder) = &args.code {
+        session = session.with_code(workspace.open_code(folder)?);
+    }
     let script = Script {
         name,
         source,

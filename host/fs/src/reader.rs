@@ -7,52 +7,54 @@ use std::sync::Arc;
 
 use cap_std::fs::FileType;
 use nocturn_gate::{Checked, Permit, Read, ReadTarget, RelativePath};
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::ToolError;
 
 use crate::error::failed;
-use crate::{Last, Metadata, Root};
+use crate::file_system::if_found;
+use crate::{Access, Last, Metadata, OpenFile, PAGE, Root, Work, blocking};
 
 /// A root, with the gate's permit to look into it.
 #[derive(Clone, Debug)]
-pub struct Reader {
-    root: Root,
-    permit: Arc<Permit<ReadTarget>>,
-}
+pub struct Reader(Arc<(Root, Arc<Permit<ReadTarget>>)>);
 
 impl Reader {
     /// A reader of `root`. With a permit for another root, everything that it does fails.
-    pub fn new(root: &Root, permit: Permit<ReadTarget>) -> Self {
-        Self {
-            root: root.clone(),
-            permit: Arc::new(permit),
-        }
+    pub fn new(root: Root, permit: Permit<ReadTarget>) -> Self {
+        Self(Arc::new((root, Arc::new(permit))))
     }
 
     /// The root, which has to be given another permit for each change.
     pub fn root(&self) -> &Root {
-        &self.root
+        &self.0.0
     }
 
-    /// Does some work on it without holding up the runtime. `work` is given a way to ask whether its result is still
-    /// wanted, which long work should do.
+    /// Does long work on it, as [`blocking`] does.
     pub async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self, &dyn Fn() -> bool) -> Result<T, ToolError> + Send + 'static,
     ) -> Result<T, ToolError> {
         let reader = self.clone();
-        let (sender, receiver) = tokio::sync::oneshot::channel();
-        tokio::task::spawn_blocking(move || {
-            let result = work(&reader, &|| !sender.is_closed());
-            sender.send(result).ok();
-        });
-        receiver
-            .await
-            .unwrap_or_else(|_| Err(Code::Failed.because("the host is shutting down")))
+        blocking(Work::Long, move |is_wanted| work(&reader, is_wanted)).await
     }
 
-    /// What is at `path`, not following a symlink there. `None` if nothing is.
+    /// Does work on it that cannot be stopped halfway.
+    pub async fn run_whole<T: Send + 'static>(
+        &self,
+        length: Work,
+        work: impl FnOnce(&Self) -> Result<T, ToolError> + Send + 'static,
+    ) -> Result<T, ToolError> {
+        let reader = self.clone();
+        blocking(length, move |_| work(&reader)).await
+    }
+
+    /// What is at `path`, not following a symlink there.
+    pub fn look(&self, path: &RelativePath) -> Result<Metadata, ToolError> {
+        self.metadata_at(path).map_err(failed("look at", path))
+    }
+
+    /// The same, with `None` if nothing is.
     pub fn metadata(&self, path: &RelativePath) -> Result<Option<Metadata>, ToolError> {
-        match self.checked(path).and_then(|path| self.root.system.metadata(path)) {
+        match self.metadata_at(path) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
             found => found.map(Some).map_err(failed("look at", path)),
         }
@@ -68,11 +70,64 @@ impl Reader {
         self.metadata(target.as_ref().unwrap_or(entry)).ok()?
     }
 
-    /// Up to `length` bytes of a regular file, from `offset`.
+    /// Fails unless the operating system gives the user this access to `path`, and no folder makes it read-only.
+    pub fn ensure_access(&self, path: &RelativePath, access: Access) -> Result<(), ToolError> {
+        let root = self.root();
+        let ensure = || {
+            match root.replacements.file_at(path)? {
+                Some(file) => file.metadata()?.ensure_access(access)?,
+                None => root.system.ensure_access(self.checked(path)?, access)?,
+            }
+            let is_read_only = root.folders().is_some_and(|all| all.read_only_folder(path).is_some());
+            if is_read_only && access.contains(Access::WRITE_OK) {
+                return Err(ErrorKind::ReadOnlyFilesystem.into());
+            }
+            Ok(())
+        };
+        ensure().map_err(failed("use", path))
+    }
+
+    /// Fails unless a folder, or else a file, could be moved to `path`.
+    pub fn ensure_replaceable(&self, path: &RelativePath, by_folder: bool) -> Result<(), ToolError> {
+        let failed = failed("replace", path);
+        let Some(old) = if_found(self.metadata_at(path)).map_err(failed)? else {
+            return Ok(());
+        };
+        match (old.kind.is_dir(), by_folder) {
+            (true, true) if self.entries(path)?.next().is_some() => Err(failed(ErrorKind::DirectoryNotEmpty.into())),
+            (true, false) => Err(failed(ErrorKind::IsADirectory.into())),
+            (false, true) => Err(failed(ErrorKind::NotADirectory.into())),
+            (false, false)
+                if old.kind.is_file() && self.root().replacements.file_at(path).is_ok_and(|new| new.is_none()) =>
+            {
+                let writable = |path| self.root().system.ensure_access(path, Access::WRITE_OK);
+                self.checked(path).and_then(writable).map_err(failed)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Opens a regular file for reading.
+    pub fn open(&self, path: &RelativePath) -> Result<OpenFile, ToolError> {
+        let open = || {
+            let checked = self.checked(path)?;
+            let own = self.root().replacements.file_at(path)?;
+            own.map_or_else(|| self.root().system.open(checked), Ok)
+        };
+        Ok(OpenFile::for_reading(path, open().map_err(failed("read", path))?))
+    }
+
+    /// Up to `length` bytes of a regular file, from `offset`. More than a [`PAGE`] is an error.
     pub fn read(&self, path: &RelativePath, offset: u64, length: Option<u64>) -> Result<Vec<u8>, ToolError> {
-        self.checked(path)
-            .and_then(|path| self.root.system.read(path, offset, length))
-            .map_err(failed("read", path))
+        let mut file = self.open(path)?;
+        let size = file.metadata()?.length;
+        let wanted = length.unwrap_or(u64::MAX).min(PAGE.0 + 1);
+        let bytes = file.read(Some(offset.min(size)), wanted as usize)?;
+        if bytes.len() as u64 > PAGE.0 {
+            let advice = format!("it has {size} bytes and one call reads at most {PAGE}; pass `offset` and `length`");
+            return Err(failed("read", path)(io::Error::new(ErrorKind::FileTooLarge, advice)));
+        }
+        Ok(bytes)
     }
 
     /// The entries of a folder, in no order. Symlinks among them are not followed.
@@ -81,27 +136,44 @@ impl Reader {
         folder: &'a RelativePath,
     ) -> Result<impl Iterator<Item = Result<(RelativePath, FileType), ToolError>> + use<'a>, ToolError> {
         let failed = failed("list", folder);
-        let entries = self
-            .checked(folder)
-            .and_then(|folder| self.root.system.list(folder))
-            .map_err(failed)?;
+        let Root {
+            system, replacements, ..
+        } = self.root();
+        if replacements.file_at(folder).map_err(failed)?.is_some() {
+            return Err(failed(ErrorKind::NotADirectory.into()));
+        }
+        let entries = self.checked(folder).and_then(|it| system.list(it)).map_err(failed)?;
+        let entries = replacements.among(folder, entries);
         Ok(entries.map(move |entry| entry.map_err(failed)))
     }
 
+    /// What `path` points at, if it is a symlink.
+    pub fn read_link(&self, path: &RelativePath) -> Option<PathBuf> {
+        self.root().system.read_link(self.checked(path).ok()?)
+    }
+
     /// The same root, without its overlay.
-    pub(crate) fn on_disk(&self) -> Self {
-        Self {
-            root: Root::on(self.root.disk.clone()),
-            permit: self.permit.clone(),
+    pub(crate) fn on_disk(&self) -> Option<Self> {
+        let (root, permit) = &*self.0;
+        Some(Self(Arc::new((Root::on(root.disk.clone()?), permit.clone()))))
+    }
+
+    pub(crate) fn is_free_of_links(&self, path: &RelativePath) -> bool {
+        self.checked(path)
+            .is_ok_and(|path| self.root().system.is_free_of_links(path))
+    }
+
+    fn metadata_at(&self, path: &RelativePath) -> io::Result<Metadata> {
+        let checked = self.checked(path)?;
+        match self.root().replacements.file_at(path)? {
+            // It has no name yet.
+            Some(file) => file.metadata().map(|found| Metadata { links: 1, ..found }),
+            None => self.root().system.metadata(checked),
         }
     }
 
-    /// What `path` points at, if it is a symlink.
-    pub(crate) fn read_link(&self, path: &RelativePath) -> Option<PathBuf> {
-        self.root.system.read_link(self.checked(path).ok()?)
-    }
-
     fn checked<'a>(&self, path: &'a RelativePath) -> io::Result<Checked<'a, Read>> {
-        self.permit.checked(self.root.id(), path)
+        let (root, permit) = &*self.0;
+        permit.checked(root.id(), path)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use nocturn_gate::RelativePath;
+use nocturn_gate::{Folders, RelativePath};
 use nocturn_support::text::{clip, escape_line};
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::{Cause, Code, ToolError};
 
 use crate::Reader;
 
@@ -36,24 +36,46 @@ impl Reader {
     ) -> Result<RelativePath, ToolError> {
         let invalid =
             |why: &str| Code::InvalidArgs.because(format!("the path `{}` {why}", escape_line(&clip(written, 200))));
+        let too_long = || invalid("is too long").caused_by(Cause::NameTooLong);
+        let outside = |why| invalid(why).caused_by(Cause::Outside);
         if written.len() > LONGEST_PATH {
-            return Err(invalid("is too long"));
+            return Err(too_long());
         }
         if written.starts_with('/') {
-            return Err(invalid("is absolute; paths start from the root, as in notes/a.md"));
+            return Err(outside("is absolute; paths start from the root, as in notes/a.md"));
+        }
+        let folders = self.root().folders();
+        let first_name = |path| match folders {
+            Some(folders) => folders.first_name(path),
+            None => path,
+        };
+        if let Some(path) = RelativePath::exact(written).map(first_name)
+            && path.parts().all(|part| part.len() <= LONGEST_NAME)
+            && self.is_free_of_links(&path)
+        {
+            return Ok(path);
         }
         let mut pending = parts_last_first(written);
+        // The rest of the pending parts come from symlinks.
+        let mut written_parts = pending.len();
         let mut path = RelativePath::default();
         let mut symlinks = 0;
         while let Some(part) = pending.pop() {
+            let is_from_link = pending.len() >= written_parts;
+            written_parts = written_parts.min(pending.len());
             if part == ".." {
-                path = path.split().ok_or_else(|| invalid("leaves the root"))?.0;
+                // To a symlink, the root is not what lies above an added folder.
+                if is_from_link && folders.is_some_and(|folders| folders.is_top(&path)) {
+                    return Err(outside("leaves the root, through a symlink"));
+                }
+                path = path.split().ok_or_else(|| outside("leaves the root"))?.0;
                 continue;
             }
             let next = path.join(&part).ok_or_else(|| invalid("has a NUL character in it"))?;
             if part.len() > LONGEST_NAME || next.as_str().len() > LONGEST_PATH {
-                return Err(invalid("is too long"));
+                return Err(too_long());
             }
+            let next = first_name(next);
             let follows = last == Last::Follow || !pending.is_empty();
             let Some(link) = follows.then(|| self.read_link(&next)).flatten() else {
                 path = next;
@@ -61,14 +83,13 @@ impl Reader {
             };
             symlinks += 1;
             if symlinks > MOST_SYMLINKS {
-                return Err(invalid("goes round a loop of symlinks"));
+                return Err(invalid("goes round a loop of symlinks").caused_by(Cause::LinkLoop));
             }
             on_link(&next, &pending);
             let mut target = link.as_path();
             if target.is_absolute() {
-                let inside = target.strip_prefix::<&Path>(&self.root().disk.location);
-                target = inside.map_err(|_| invalid("leaves the root, through a symlink"))?;
-                path = RelativePath::default();
+                let inside = folders.and_then(|folders| enter(folders, target));
+                (path, target) = inside.ok_or_else(|| outside("leaves the root, through a symlink"))?;
             }
             pending.extend(parts_last_first(
                 target
@@ -78,6 +99,15 @@ impl Reader {
         }
         Ok(path)
     }
+}
+
+/// Where an absolute path first comes to be inside `folders`, however it spells the way there, and the rest of it.
+fn enter<'a>(folders: &Folders, absolute: &'a Path) -> Option<(RelativePath, &'a Path)> {
+    let starts: Vec<_> = absolute.ancestors().collect();
+    starts.into_iter().rev().find_map(|start| {
+        let inside = folders.names_of(&start.canonicalize().ok()?).next()?;
+        Some((inside, absolute.strip_prefix(start).ok()?))
+    })
 }
 
 fn parts_last_first(path: &str) -> Vec<String> {
@@ -120,7 +150,11 @@ mod tests {
         }
         let root = Root::open_ambient(&inside, RootId::named("mnt")).unwrap();
         let permit = crate::tests::call(scratch.path()).permit_reading(root.id());
-        (scratch, Reader::new(&root, permit))
+        (scratch, Reader::new(root, permit))
+    }
+
+    fn location(root: &Reader) -> std::path::PathBuf {
+        root.root().folders().unwrap().location_of(&RelativePath::default())
     }
 
     fn check(parts: &str, property: impl Fn(&Reader, &str) -> Result<(), TestCaseError>) {
@@ -142,10 +176,10 @@ mod tests {
     fn a_path_that_exists_resolves_to_where_the_kernel_goes_or_is_refused() {
         check(PARTS, |root, written| {
             if let (Ok(real), Ok(resolved)) = (
-                root.root().disk.location.join(written).canonicalize(),
+                location(root).join(written).canonicalize(),
                 root.resolve(written, Last::Follow),
             ) {
-                prop_assert_eq!(root.root().disk.location.join(resolved.as_str()), real);
+                prop_assert_eq!(location(root).join(resolved.as_str()), real);
             }
             Ok(())
         });
@@ -164,9 +198,7 @@ mod tests {
         check(PARTS, |root, written| {
             if let Ok(resolved) = root.resolve(written, Last::Follow) {
                 prop_assert!(
-                    root.root()
-                        .disk
-                        .location
+                    location(root)
                         .join(resolved.as_str())
                         .ancestors()
                         .all(|part| !part.is_symlink())

@@ -4,36 +4,43 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use nocturn_gate::{MoveTarget, Permit, RootId, WriteTarget};
+use nocturn_gate::{
+    AddedFolder, Checked, FolderTarget, Folders, MoveTarget, Permit, RootId, TreeTarget, Write, WriteTarget,
+};
 use nocturn_tool::ToolError;
 
 use crate::disk::Disk;
 use crate::error::failed;
-use crate::overlay::Overlay;
+use crate::file_system::if_found;
+use crate::limits::Quota;
+use crate::overlay::SharedOverlay;
+use crate::replacements::Replacements;
 use crate::targets::LinkScan;
-use crate::{FileSystem, Pack, Reader, Transition};
+use crate::{FileSystem, Missing, OpenFile, Opening, Pack, Reader, Times, Transition};
 
 /// A folder, held open.
 #[derive(Clone, Debug)]
 pub struct Root {
-    pub(crate) disk: Disk,
+    pub(crate) id: RootId,
+    /// `None` for scratch space.
+    pub(crate) disk: Option<Disk>,
     /// The disk itself, or an overlay on it.
     pub(crate) system: Arc<dyn FileSystem>,
     pub(crate) last_scan: Arc<Mutex<Option<LinkScan>>>,
+    pub(crate) replacements: Arc<Replacements>,
+    /// What may still be written to it.
+    pub(crate) allowance: Option<Arc<Quota>>,
 }
 
 impl Root {
     /// Opens a folder that the user named. The gate knows it as `id`.
     pub fn open_ambient(folder: &Path, id: RootId) -> io::Result<Self> {
-        Disk::open_ambient(folder, id).map(Self::on)
+        Self::open_ambient_with(folder, id, Vec::new())
     }
 
-    pub(crate) fn on(disk: Disk) -> Self {
-        Self {
-            system: Arc::new(disk.clone()),
-            disk,
-            last_scan: Arc::default(),
-        }
+    /// The same, with more folders in it under their names.
+    pub fn open_ambient_with(folder: &Path, id: RootId, added: Vec<AddedFolder>) -> io::Result<Self> {
+        Disk::open_ambient(folder, id, added).map(Self::on)
     }
 
     /// The same, for a folder that is made if it is missing.
@@ -42,12 +49,32 @@ impl Root {
         Self::open_ambient(folder, id)
     }
 
+    pub(crate) fn on(disk: Disk) -> Self {
+        Self::new(disk.id.clone(), Some(disk.clone()), Arc::new(disk))
+    }
+
+    /// An empty folder that is only in memory.
+    pub(crate) fn scratch() -> Self {
+        Self::new(RootId::Scratch, None, Arc::new(SharedOverlay::over(None)))
+    }
+
+    fn new(id: RootId, disk: Option<Disk>, system: Arc<dyn FileSystem>) -> Self {
+        Self {
+            id,
+            disk,
+            system,
+            last_scan: Arc::default(),
+            replacements: Arc::default(),
+            allowance: None,
+        }
+    }
+
     /// The same folder, with changes kept in an overlay.
     pub fn overlaid(&self) -> Self {
         Self {
-            disk: self.disk.clone(),
-            system: Arc::new(Mutex::new(Overlay::over(self.disk.clone()))),
-            last_scan: self.last_scan.clone(),
+            system: Arc::new(SharedOverlay::over(self.disk.clone())),
+            replacements: Arc::default(),
+            ..self.clone()
         }
     }
 
@@ -58,48 +85,140 @@ impl Root {
 
     /// What the gate knows it as.
     pub fn id(&self) -> &RootId {
-        &self.disk.id
+        &self.id
     }
 
-    /// Replaces a file in one step, keeping its mode.
+    /// Where it and the folders that were added to it are, unless it is scratch space.
+    pub fn folders(&self) -> Option<&Arc<Folders>> {
+        self.disk.as_ref().map(|disk| &disk.folders)
+    }
+
+    /// Opens a file for writing. One that is truncated is replaced in one step when it is closed.
+    pub fn open(&self, permit: &Permit<WriteTarget>, opening: &Opening) -> Result<OpenFile, ToolError> {
+        let open = || {
+            let path = permit.checked(self.id())?;
+            if self.replacements.file_at(&path)?.is_some() && opening.is_exclusive {
+                return Err(ErrorKind::AlreadyExists.into());
+            }
+            // An exclusive file claims its name, which others must see. Nobody else sees scratch space.
+            let is_replaced = opening.truncates && !opening.is_exclusive && self.disk.is_some();
+            let (file, replacement, is_empty) = match self.replacements.join(&path) {
+                Some(writer) => (writer.file(), Some(writer), false),
+                None if is_replaced => {
+                    let writer = self
+                        .replacements
+                        .begin(&permit.path, self.system.draft(path, opening)?)?;
+                    (writer.file(), Some(writer), true)
+                }
+                None => (self.system.edit(path, opening)?, None, opening.is_exclusive),
+            };
+            if opening.truncates && !is_empty {
+                file.resize(0)?;
+            }
+            let allowance = self.allowance.clone();
+            Ok(OpenFile::for_writing(
+                &permit.path,
+                file,
+                opening,
+                replacement,
+                allowance,
+            ))
+        };
+        open().map_err(failed("write", &permit.path))
+    }
+
+    /// Replaces a file in one step, and makes the folders on the way.
     pub fn replace(&self, permit: &Permit<WriteTarget>, content: &[u8]) -> Result<(), ToolError> {
-        permit
-            .checked(self.id())
-            .and_then(|path| self.system.replace(path, content))
-            .map_err(failed("write", &permit.path))
+        let mut file = self.open(permit, &Opening::REPLACE)?;
+        file.write(None, None, content)?;
+        file.close()
     }
 
-    /// Adds to the end of a file.
-    pub fn append(&self, permit: &Permit<WriteTarget>, content: &[u8]) -> Result<(), ToolError> {
-        permit
-            .checked(self.id())
-            .and_then(|path| self.system.append(path, content))
-            .map_err(failed("write", &permit.path))
+    /// Makes a folder. `mode` is before the umask.
+    pub fn make_folder(
+        &self,
+        permit: &Permit<FolderTarget>,
+        parents: Missing,
+        mode: Option<u32>,
+    ) -> Result<(), ToolError> {
+        let make = || {
+            let path = permit.checked(self.id())?;
+            if self.replacements.file_at(&path)?.is_some() {
+                return Err(ErrorKind::AlreadyExists.into());
+            }
+            self.system.make_folder(path, parents, mode.unwrap_or(0o777) & 0o777)
+        };
+        let FolderTarget(target) = &**permit;
+        make().map_err(failed("make the folder", &target.path))
+    }
+
+    /// Sets the times of a file, a folder or a symlink.
+    pub fn set_times(&self, permit: &Permit<WriteTarget>, times: Times) -> Result<(), ToolError> {
+        let set = || {
+            let path = permit.checked(self.id())?;
+            match self.replacements.file_at(&path)? {
+                Some(file) => file.set_times(times),
+                None => self.system.set_times(path, times),
+            }
+        };
+        set().map_err(failed("set the times of", &permit.path))
     }
 
     /// Removes a file, a symlink or an empty folder.
     pub fn remove(&self, permit: &Permit<WriteTarget>) -> Result<(), ToolError> {
         permit
             .checked(self.id())
-            .and_then(|path| self.system.remove(path))
+            .and_then(|path| self.remove_checked(path))
             .map_err(failed("remove", &permit.path))
+    }
+
+    /// Removes what a tree held when it was ruled on. A folder that has gained something since then stays.
+    pub fn remove_tree(&self, permit: &Permit<TreeTarget>, is_wanted: &dyn Fn() -> bool) -> Result<(), ToolError> {
+        let paths = permit.checked(self.id()).map_err(failed("remove", &permit.top))?;
+        for path in paths.take_while(|_| is_wanted()) {
+            let name = path.clone();
+            self.remove_checked(path).map_err(failed("remove", &name))?;
+        }
+        Ok(())
+    }
+
+    fn remove_checked(&self, path: Checked<'_, Write>) -> io::Result<()> {
+        if self.replacements.has_inside(&path) {
+            return Err(ErrorKind::DirectoryNotEmpty.into());
+        }
+        if self.replacements.file_at(&path)?.is_none() {
+            return self.system.remove(path);
+        }
+        let name = path.clone();
+        if_found(self.system.remove(path))?;
+        self.replacements.forget(&name);
+        Ok(())
     }
 
     /// Renames a file or a folder, provided that it still holds exactly what was permitted.
     pub fn rename(&self, permit: &Permit<MoveTarget>, reader: &Reader) -> Result<(), ToolError> {
         let MoveTarget { from, to, subtree, .. } = &**permit;
         // A human may have taken minutes to answer.
-        if reader.subtree(from)?.leaves != subtree.leaves {
+        if reader.subtree_to_move(from)?.leaves != subtree.leaves {
             return Err(failed("move", from)(io::Error::other(
                 "its contents changed while the move was being ruled on",
             )));
         }
-        permit
-            .checked(self.id())
-            .and_then(|target| self.system.rename(target))
-            .map_err(|error| match error.kind() {
-                ErrorKind::IsADirectory | ErrorKind::DirectoryNotEmpty => failed("replace", to)(error),
-                _ => failed("move", from)(error),
-            })
+        if from == to {
+            return Ok(());
+        }
+        let is_folder = reader.look(from)?.kind.is_dir();
+        reader.ensure_replaceable(to, is_folder)?;
+        let rename = || {
+            let target = permit.checked(self.id())?;
+            self.replacements.publish_under(from)?;
+            self.system.rename(target)?;
+            self.replacements.forget(to);
+            Ok(())
+        };
+        rename().map_err(|error: io::Error| match error.kind() {
+            ErrorKind::IsADirectory | ErrorKind::DirectoryNotEmpty => failed("replace", to)(error),
+            _ => failed("move", from)(error),
+        })
     }
 }

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use nocturn_gate::{Aliases, Links, MoveTarget, PathRule, RelativePath, WriteTarget};
+use nocturn_gate::{Aliases, Links, MoveTarget, PathRule, RelativePath, TreeTarget, WriteTarget};
 use nocturn_support::lock;
+use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, ToolError};
 
 use crate::{Last, Reader};
@@ -25,12 +26,38 @@ pub(crate) struct LinkScan {
 impl Reader {
     /// The target of writing or removing the path that a guest wrote, under these denies and asks.
     pub fn write_target(&self, written: &str, last: Last, rules: &[PathRule]) -> Result<WriteTarget, ToolError> {
+        let (path, links) = self.resolve_to_change(written, last, rules)?;
+        Ok(self.target(path, &links))
+    }
+
+    /// The real path, and what gives other names to it and to all that is below it.
+    pub fn resolve_to_change(
+        &self,
+        written: &str,
+        last: Last,
+        rules: &[PathRule],
+    ) -> Result<(RelativePath, Vec<Arc<Links>>), ToolError> {
         let (path, followed) = self.resolve_entry(written, last)?;
-        let aliases = Aliases::of(&path, &[followed, self.named_links(rules)]);
-        Ok(WriteTarget {
+        Ok((path, vec![followed, self.named_links(rules)]))
+    }
+
+    /// The target of changing a real path.
+    pub fn target(&self, path: RelativePath, links: &[Arc<Links>]) -> WriteTarget {
+        WriteTarget {
             root: self.root().id().clone(),
+            aliases: Aliases::of(&path, links),
             path,
-            aliases,
+        }
+    }
+
+    /// The target of removing a path and all that is below it.
+    pub fn tree_target(&self, written: &str, rules: &[PathRule]) -> Result<TreeTarget, ToolError> {
+        let (top, links) = self.resolve_to_change(written, Last::Keep, rules)?;
+        Ok(TreeTarget {
+            root: self.root().id().clone(),
+            subtree: self.subtree_to_remove(&top)?,
+            top,
+            links,
         })
     }
 
@@ -46,7 +73,7 @@ impl Reader {
         }
         Ok(MoveTarget {
             root: self.root().id().clone(),
-            subtree: self.subtree(&from)?,
+            subtree: self.subtree_to_move(&from)?,
             links: vec![to_source, to_destination, self.named_links(rules)],
             from,
             to,
@@ -70,7 +97,14 @@ impl Reader {
         if path.is_root() {
             return Err(Code::InvalidArgs.because("the path names the root, which cannot be changed"));
         }
-        let mut links = Links::default();
+        let folders = self.root().folders();
+        if folders.is_some_and(|folders| folders.is_top(&path)) {
+            let name = escape_line(path.as_str());
+            return Err(Code::InvalidArgs.because(format!(
+                "{name} is an added folder, and only what is in it can be changed"
+            )));
+        }
+        let mut links = folders.cloned().map(Links::among).unwrap_or_default();
         spellings
             .into_iter()
             .for_each(|spelling| links.add_name(spelling, path.clone()));
@@ -87,9 +121,8 @@ impl Reader {
             return scan.links.clone();
         }
         // No guest can change a link that a rule names, so a preview has the same ones as the disk.
-        let on_disk = self.on_disk();
         let mut links = Links::default();
-        let entries = on_disk.scan(rules, &mut links);
+        let entries = self.on_disk().map_or(0, |on_disk| on_disk.scan(rules, &mut links));
         let good_until = Instant::now() + REUSE_PER_ENTRY * entries.saturating_sub(SMALL_SCAN);
         last.insert(LinkScan {
             links: Arc::new(links),
@@ -148,10 +181,9 @@ impl Reader {
         self.resolve_noting(link.as_str(), Last::Follow, on_link)
             .ok()
             .or_else(|| {
-                let root = &self.root().disk.location;
-                let real = root.join(link.as_str()).canonicalize().ok()?;
-                self.resolve(real.strip_prefix::<&std::path::Path>(root).ok()?.to_str()?, Last::Keep)
-                    .ok()
+                let folders = self.root().folders()?;
+                let real = folders.location_of(link).canonicalize().ok()?;
+                folders.names_of(&real).next()
             })
     }
 }

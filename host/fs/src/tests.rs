@@ -39,19 +39,19 @@ async fn a_permit_works_only_under_the_root_that_it_names() {
     let permit = call.check(target(&own, "a")).await.unwrap();
     own.replace(&permit, b"new").unwrap();
     assert_eq!(
-        Reader::new(&own, call.permit_reading(own.id()))
+        Reader::new(own.clone(), call.permit_reading(own.id()))
             .read(&path("a"), 0, None)
             .unwrap(),
         b"new"
     );
     for root in [other.overlaid(), other] {
-        let read = Reader::new(&root, call.permit_reading(own.id()))
+        let read = Reader::new(root.clone(), call.permit_reading(own.id()))
             .read(&path("a"), 0, None)
             .map(drop);
         for refused in [
             read,
             root.replace(&permit, b"x"),
-            root.append(&permit, b"x"),
+            root.open(&permit, &Opening::default()).map(drop),
             root.remove(&permit),
         ] {
             assert!(refused.unwrap_err().message.ends_with("its permit is for another root"));

@@ -14,6 +14,7 @@ const MOST_ENTRIES: usize = 100_000;
 const MOST_MATCHES: usize = 10_000;
 /// Each entry of a move costs two rulings and two lines of the log.
 const MOST_MOVED: usize = 10_000;
+const MOST_REMOVED: usize = 100_000;
 
 impl Reader {
     /// The files under `folder` that have one of these extensions, in any letter case, sorted. Hidden files and folders
@@ -83,18 +84,30 @@ impl Reader {
     }
 
     /// Everything that moving `top` would carry.
-    pub fn subtree(&self, top: &RelativePath) -> Result<Subtree, ToolError> {
+    pub fn subtree_to_move(&self, top: &RelativePath) -> Result<Subtree, ToolError> {
+        self.subtree(top, "move", MOST_MOVED)
+    }
+
+    /// Everything that removing `top` would take.
+    pub(crate) fn subtree_to_remove(&self, top: &RelativePath) -> Result<Subtree, ToolError> {
+        self.subtree(top, "remove", MOST_REMOVED)
+    }
+
+    fn subtree(&self, top: &RelativePath, verb: &'static str, most: usize) -> Result<Subtree, ToolError> {
         let metadata = self
             .metadata(top)?
-            .ok_or_else(|| failed("move", top)(ErrorKind::NotFound.into()))?;
+            .ok_or_else(|| failed(verb, top)(ErrorKind::NotFound.into()))?;
         let mut subtree = Subtree::default();
         let mut pending = vec![(top.clone(), metadata.kind)];
         while let Some((path, kind)) = pending.pop() {
             let before = pending.len();
             if kind.is_dir() {
-                for entry in self.entries(&path)?.take(MOST_MOVED + 1) {
+                for entry in self.entries(&path)?.take(most + 1) {
                     pending.push(entry?);
                 }
+                subtree
+                    .empty_folders
+                    .extend((pending.len() == before).then(|| path.clone()));
             }
             if pending.len() > before {
                 &mut subtree.folders
@@ -102,10 +115,10 @@ impl Reader {
                 &mut subtree.leaves
             }
             .push(path);
-            if subtree.folders.len() + subtree.leaves.len() + pending.len() > MOST_MOVED + 1 {
-                return Err(Code::TooLarge.because(format!(
-                    "the folder has more than {MOST_MOVED} entries; move it in parts"
-                )));
+            if subtree.folders.len() + subtree.leaves.len() + pending.len() > most + 1 {
+                return Err(
+                    Code::TooLarge.because(format!("the folder has more than {most} entries; {verb} it in parts"))
+                );
             }
         }
         subtree.leaves.sort_unstable();

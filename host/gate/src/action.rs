@@ -75,8 +75,10 @@ pub struct FileTarget {
     pub root: Arc<str>,
     /// The path that really changes, after symlinks.
     pub path: RelativePath,
-    /// Its other names, which only a deny or an ask reads.
+    /// Its other names.
     pub aliases: Aliases,
+    /// Whether it is an empty folder that would be made or removed, which is ruled on as a file in it would be.
+    pub is_folder: bool,
 }
 
 /// A tool of an MCP server that a caller wants to call.
@@ -127,6 +129,7 @@ impl Action {
             Self::Net(NetTarget {
                 access: Access::Write, ..
             }) => "send to",
+            Self::File(FileTarget { is_folder: true, .. }) => "change the folder",
             Self::File(_) => "change",
             Self::Memory(_) => "change the memory note",
             Self::Notify => "notify the",
@@ -146,7 +149,7 @@ impl Action {
     /// The root that a file is under.
     pub fn root(&self) -> Option<&str> {
         match self {
-            Self::File(file) => Some(&file.root),
+            Self::File(file) => Some(file.aliases.added_root.as_deref().unwrap_or(&file.root)),
             _ => None,
         }
     }
@@ -166,6 +169,11 @@ impl Action {
         } else {
             None
         }
+    }
+
+    /// The folder that it makes or removes.
+    pub(crate) fn folder(&self) -> Option<&RelativePath> {
+        self.file().filter(|file| file.is_folder).map(|file| &file.path)
     }
 
     pub(crate) fn path(&self) -> Option<&RelativePath> {
@@ -194,6 +202,11 @@ impl fmt::Display for Action {
 pub trait Target {
     /// The action that reaching it amounts to.
     fn action(&self) -> Action;
+
+    /// Whether it is in a run's own scratch space, where nothing is ruled on.
+    fn is_scratch(&self) -> bool {
+        false
+    }
 }
 
 impl Target for NetTarget {

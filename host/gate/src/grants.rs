@@ -89,11 +89,21 @@ impl Index {
         let holds = |grant: &&Grant| {
             grant.root.as_deref() == action.root() && grant.is_live() && grant.pattern.covers(action, Reading::Narrow)
         };
-        let found = anchors(action)
-            .iter()
-            .filter_map(|anchor| by_anchor.get(anchor))
-            .flatten()
-            .find(holds)?;
+        let anchors = anchors(action);
+        let above = anchors.iter().filter_map(|anchor| by_anchor.get(anchor));
+        // A folder may be made for a grant on something below it.
+        let below = action.folder().into_iter().flat_map(|folder| {
+            let is_below = |anchor: &str| {
+                anchor
+                    .strip_prefix(folder.as_str())
+                    .is_some_and(|rest| rest.starts_with('/'))
+            };
+            by_anchor
+                .iter()
+                .filter(move |(anchor, _)| is_below(anchor))
+                .map(|(_, grants)| grants)
+        });
+        let found = above.chain(below).flatten().find(holds)?;
         Some(format!("grant {}", found.pattern))
     }
 }

@@ -9,6 +9,7 @@ mod audit;
 mod caller;
 mod endpoint;
 mod feedback;
+mod folders;
 mod gate;
 mod grants;
 mod install_id;
@@ -24,13 +25,17 @@ pub use audit::{AuditLog, Entry, Verdict};
 pub use caller::Caller;
 pub use endpoint::{Endpoint, Host, is_private};
 pub use feedback::{Conclusion, Feedback};
+pub use folders::{AddedFolder, Folders};
 pub use gate::{Batch, Call, Deferred, Denial, Gate, LogFull, Principal, Run};
 pub use grants::{Grant, Grants, Revoked};
 pub use install_id::InstallId;
 pub use links::{Aliases, Links, PathRule};
 pub use path::RelativePath;
 pub use pattern::{EntryKind, HostPattern, PathPattern, Pattern};
-pub use permit::{Checked, MoveTarget, Permit, Read, ReadTarget, RootId, Subtree, Write, WriteTarget};
+pub use permit::{
+    Checked, FolderTarget, MakeFolder, MoveTarget, Permit, Read, ReadTarget, RootId, Subtree, TreeTarget, Write,
+    WriteTarget,
+};
 pub use policy::Policy;
 
 #[cfg(doctest)]

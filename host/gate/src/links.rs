@@ -1,4 +1,4 @@
-//! The other names that symlinks give a path. A deny or an ask holds under every one of them.
+//! The other names that symlinks and added folders give a path. A deny or an ask holds under every one of them.
 //!
 //! The gate touches no file, so the file system finds the links that a [`PathRule`] names, and hands them over as [`Links`].
 
@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::pattern::Reading;
-use crate::{PathPattern, RelativePath};
+use crate::{AddedFolder, Folders, PathPattern, RelativePath};
 
 /// A deny or an ask of some paths.
 #[derive(Debug)]
@@ -47,9 +47,18 @@ pub struct Links {
     names: HashMap<RelativePath, Vec<RelativePath>>,
     /// Where each link is that a rule depends on, with that rule.
     needed: HashMap<RelativePath, Arc<str>>,
+    folders: Option<Arc<Folders>>,
 }
 
 impl Links {
+    /// No symlinks yet, in a root that has these folders.
+    pub fn among(folders: Arc<Folders>) -> Self {
+        Self {
+            folders: Some(folders),
+            ..Self::default()
+        }
+    }
+
     /// Notes that `name` leads to the real path `target`.
     pub fn add_name(&mut self, name: RelativePath, target: RelativePath) {
         self.names.entry(target).or_default().push(name);
@@ -61,28 +70,41 @@ impl Links {
     }
 }
 
-/// What symlinks add to the ruling on one path.
+/// What symlinks and added folders add to the ruling on one path.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Aliases {
     /// Its other names.
     pub(crate) paths: Vec<RelativePath>,
     /// If it is itself a symlink that a rule depends on, that rule.
     pub(crate) needed_by: Option<Arc<str>>,
+    /// Its names in folders that overlap. The user chose those, so an allow reads them too.
+    pub(crate) given_names: Vec<RelativePath>,
+    /// The root that grants have for it, if it is in an added folder.
+    pub(crate) added_root: Option<String>,
+    /// The name of an added folder that makes it read-only.
+    pub(crate) read_only_in: Option<RelativePath>,
 }
 
 impl Aliases {
     /// What all of `links` say of the real path `path`.
     pub fn of(path: &RelativePath, links: &[Arc<Links>]) -> Self {
         let mut aliases = Self::default();
+        if let Some(folders) = links.iter().find_map(|links| links.folders.as_ref()) {
+            aliases.given_names = folders.all_names(path);
+            aliases.added_root = folders.holder(path).map(AddedFolder::root_name);
+            aliases.read_only_in = folders.read_only_folder(path).map(|folder| folder.name.clone());
+        }
         for links in links {
-            for above in [path.as_str()].into_iter().chain(path.folders()).chain([""]) {
-                if let Some((target, names)) = links.names.get_key_value(above) {
-                    aliases
-                        .paths
-                        .extend(names.iter().filter_map(|name| path.moved(target, name)));
+            for path in [path].into_iter().chain(&aliases.given_names) {
+                for above in [path.as_str()].into_iter().chain(path.folders()).chain([""]) {
+                    if let Some((target, names)) = links.names.get_key_value(above) {
+                        aliases
+                            .paths
+                            .extend(names.iter().filter_map(|name| path.moved(target, name)));
+                    }
                 }
+                aliases.needed_by = aliases.needed_by.or_else(|| links.needed.get(path).cloned());
             }
-            aliases.needed_by = aliases.needed_by.or_else(|| links.needed.get(path).cloned());
         }
         aliases
     }

@@ -1,6 +1,7 @@
 //! The proof that the gate said yes. Only this crate can make a [`Permit`], or the [`Checked`] path that a file system
 //! takes. `forgeries.md` holds the compiler to that.
 
+use std::collections::HashSet;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -28,6 +29,8 @@ pub enum RootId {
     Files(Arc<str>),
     /// The memory notes.
     Memory,
+    /// One run's `/tmp`.
+    Scratch,
 }
 
 impl RootId {
@@ -47,15 +50,21 @@ impl RootId {
         match self {
             Self::Files(name) => name,
             Self::Memory => Self::MEMORY,
+            Self::Scratch => "/tmp",
         }
     }
 
     /// The action of changing `path` under it.
     pub fn change(&self, path: RelativePath, aliases: Aliases) -> Action {
+        self.action(path, aliases, false)
+    }
+
+    fn action(&self, path: RelativePath, aliases: Aliases, is_folder: bool) -> Action {
         let file = FileTarget {
             root: self.name().into(),
             path,
             aliases,
+            is_folder,
         };
         if *self == Self::Memory {
             Action::Memory(file)
@@ -101,6 +110,38 @@ impl Target for WriteTarget {
     fn action(&self) -> Action {
         self.root.change(self.path.clone(), self.aliases.clone())
     }
+
+    fn is_scratch(&self) -> bool {
+        self.root == RootId::Scratch
+    }
+}
+
+/// A folder that a caller wants to make. A permit for it is no permit to write a file of that name.
+#[derive(Debug)]
+pub struct FolderTarget(pub WriteTarget);
+
+impl Target for FolderTarget {
+    fn action(&self) -> Action {
+        let Self(WriteTarget { root, path, aliases }) = self;
+        root.action(path.clone(), aliases.clone(), true)
+    }
+
+    fn is_scratch(&self) -> bool {
+        self.0.is_scratch()
+    }
+}
+
+/// A path that a caller wants to remove, with all that is below it.
+#[derive(Debug)]
+pub struct TreeTarget {
+    /// The root that it is under.
+    pub root: RootId,
+    /// The path.
+    pub top: RelativePath,
+    /// All that is there.
+    pub subtree: Subtree,
+    /// What gives other names to those paths.
+    pub links: Vec<Arc<Links>>,
 }
 
 /// A file or a folder that a caller wants to move.
@@ -121,10 +162,12 @@ pub struct MoveTarget {
 /// A path, and everything below it.
 #[derive(Debug, Default)]
 pub struct Subtree {
-    /// The folders that have something in them.
+    /// The folders that have something in them, each before those that it holds.
     pub folders: Vec<RelativePath>,
     /// Files, symlinks and empty folders, sorted.
     pub leaves: Vec<RelativePath>,
+    /// Those of the leaves that are folders.
+    pub empty_folders: HashSet<RelativePath>,
 }
 
 /// The access of a path that may be looked at.
@@ -134,6 +177,10 @@ pub enum Read {}
 /// The access of a path that may be changed.
 #[derive(Debug)]
 pub enum Write {}
+
+/// The access of a path where a folder may be made.
+#[derive(Debug)]
+pub enum MakeFolder {}
 
 /// A path, or a move, that a permit covers with the access `A` under the root that is about to act on it.
 #[derive(Debug)]
@@ -158,6 +205,24 @@ impl Permit<WriteTarget> {
     /// Its path, if this permit is for `root`.
     pub fn checked(&self, root: &RootId) -> io::Result<Checked<'_, Write>> {
         self.root.ensure_is(root).map(|()| Checked(&self.path, PhantomData))
+    }
+}
+
+impl Permit<FolderTarget> {
+    /// Its path, if this permit is for `root`.
+    pub fn checked(&self, root: &RootId) -> io::Result<Checked<'_, MakeFolder>> {
+        let FolderTarget(target) = &self.0;
+        target.root.ensure_is(root).map(|()| Checked(&target.path, PhantomData))
+    }
+}
+
+impl Permit<TreeTarget> {
+    /// Each of its paths, with a folder after all that is in it, if this permit is for `root`.
+    pub fn checked(&self, root: &RootId) -> io::Result<impl Iterator<Item = Checked<'_, Write>>> {
+        let paths = self.subtree.leaves.iter().chain(self.subtree.folders.iter().rev());
+        self.root
+            .ensure_is(root)
+            .map(|()| paths.map(|path| Checked(path, PhantomData)))
     }
 }
 

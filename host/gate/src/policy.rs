@@ -50,6 +50,9 @@ impl Policy {
     }
 
     pub(crate) fn path_rules(&self, root: &RootId) -> Arc<[PathRule]> {
+        if *root == RootId::Scratch {
+            return Arc::default();
+        }
         let [files, notes] = &self.path_rules;
         let of_root = |(label, rule): (&str, &Pattern)| match (rule, root) {
             // A rule on every path needs no link to reach one.
@@ -77,6 +80,9 @@ impl Policy {
     }
 
     pub(crate) fn decide(&self, action: &Action) -> PolicyDecision {
+        if let Some(folder) = action.file().and_then(|file| file.aliases.read_only_in.as_ref()) {
+            return PolicyDecision::Deny(format!("read-only folder {folder}"));
+        }
         if let Some(rule) = action.file().and_then(|file| file.aliases.needed_by.as_deref()) {
             return PolicyDecision::Deny(rule.to_owned());
         }

@@ -61,7 +61,7 @@ impl Memory {
             .exists()
             .then(|| self.open())
             .transpose()?
-            .map(|root| Reader::new(&root, permit));
+            .map(|root| Reader::new(root, permit));
         let paths = root
             .as_ref()
             .map(|root| root.documents(&RelativePath::default(), &["md"], skip))

@@ -40,8 +40,13 @@ impl Options {
         let mut names = self
             .entries()
             .filter(|entry| !entry.ends_with('*') && tools::lookup(entry, self).is_none());
+        let all = workspace.tools();
+        // A tool that comes only with others is missing from a cage without them.
+        let caged = self
+            .cage(workspace)
+            .map_or_else(|| all.clone(), |cage| all.caged(&cage));
         names
-            .try_for_each(|name| workspace.tools().find(name).map(drop))
+            .try_for_each(|name| all.find(name).and_then(|_| caged.find(name)).map(drop))
             .map_err(|error| ToolError::usage(format!("cannot use --tools: {error}")))
     }
 

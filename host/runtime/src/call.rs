@@ -1,9 +1,15 @@
 //! One call, and what its tool is given.
 
+use nocturn_fs::RunFiles;
 use nocturn_tool::ToolError;
+use nocturn_tools::Reply;
 
 use crate::launch::Background;
 use crate::{Launch, Role, Session};
+
+/// How a request ends.
+pub type Response = Result<Reply, ToolError>;
+
 /// How a call ends.
 pub type Outcome = Result<String, ToolError>;
 
@@ -21,6 +27,8 @@ pub struct Call<'a> {
     pub(crate) background: Option<Background>,
     /// Whether JavaScript's `fetch` makes it.
     pub(crate) is_for_fetch: bool,
+    /// Present if its guest may write less than the run may.
+    pub(crate) run_files: Option<&'a RunFiles>,
 }
 
 impl<'a> Call<'a> {
@@ -32,6 +40,7 @@ impl<'a> Call<'a> {
             args,
             background: None,
             is_for_fetch: false,
+            run_files: None,
         }
     }
 }
@@ -50,6 +59,7 @@ impl Context {
         let mut authority = nocturn_tools::Context {
             world: session.runtime.world.clone(),
             call: session.run.call(&call.role.principal, call.tool, call.parent),
+            run_files: call.run_files.unwrap_or(&session.files).clone(),
             terms: call.role.terms.clone(),
             slot: None,
             wakes: None,

@@ -8,14 +8,16 @@ use nocturn_sandbox::{Ambient, Level};
 use nocturn_tool::ToolError;
 
 use crate::audit::Audit;
-use crate::{Call, Context, Launch, Outcome, Request};
+use crate::{Call, Context, Launch, Outcome, Request, Response};
+
 /// Something that sees, or answers, what passes through a session. Each step goes to the interceptors in the order that
 /// they were added, and the first answer wins.
 ///
 /// There are three levels, each inside the one before:
 ///
 /// - A *run* is the outermost guest, or else a call that the user named and that launches none.
-/// - A *request* is what a guest sends through the ABI. Most ask for a call, and the rest wait for a started one.
+/// - A *request* is what a guest sends through the ABI. Most ask for a call, and the rest wait for a started one
+///   or use an open file.
 /// - A *call* is one use of a tool.
 ///
 /// An error about a run or a request ends the run, whatever its guest would catch.
@@ -35,16 +37,21 @@ pub trait Interceptor: Send + Sync {
         None
     }
 
+    /// Whether it answers for the file tools, which JavaScript's `fs` must then call as it did in release 1.
+    fn answers_file_tools(&self) -> bool {
+        false
+    }
+
     /// A plugin that another guest called has logged some lines.
     fn nested_log(&self, _plugin: &str, _: Option<Level>, _lines: &str) {}
 
     /// The answer to a request, which then leads to no call.
-    fn answer_request(&self, _: &Request<'_>) -> Result<Option<Outcome>, ToolError> {
+    fn answer_request(&self, _: &Request<'_>) -> Result<Option<Response>, ToolError> {
         Ok(None)
     }
 
     /// A request has been served. It was the outermost guest's, unless it was the plugin `nested`'s.
-    fn after_request(&self, _nested: Option<&Caller>, _: &Request<'_>, _: &Outcome) -> Result<(), ToolError> {
+    fn after_request(&self, _nested: Option<&Caller>, _: &Request<'_>, _: &Response) -> Result<(), ToolError> {
         Ok(())
     }
 
@@ -85,12 +92,12 @@ impl Chain {
     }
 
     /// The answer to `request`: an interceptor's, or else what `serve` gives. The outer error ends the run.
-    pub(crate) async fn request<F: Future<Output = Outcome>>(
+    pub(crate) async fn request<F: Future<Output = Response>>(
         &self,
         nested: Option<&Caller>,
         request: &Request<'_>,
         serve: impl FnOnce() -> F,
-    ) -> Result<Outcome, ToolError> {
+    ) -> Result<Response, ToolError> {
         if let Some(answer) = self.iter().find_map(|it| it.answer_request(request).transpose()) {
             return answer;
         }

@@ -17,7 +17,7 @@ mod runtime;
 mod session;
 mod tools;
 
-pub use call::{Call, Context, Outcome};
+pub use call::{Call, Context, Outcome, Response};
 pub use for_model::ForModel;
 pub use interceptor::{AmbientSource, Interceptor};
 pub use launch::{GuestCode, Launch, LimitSettings, Program, Request, Script};

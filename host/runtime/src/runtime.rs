@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use nocturn_gate::{Caller, Gate, Nobody};
 use nocturn_sandbox::{Limits, Sandbox};
+use nocturn_support::units::Size;
 use nocturn_tool::{Tool, ToolError, ToolSet, ToolSource};
 use nocturn_tools::World;
 
@@ -23,6 +24,8 @@ pub struct RuntimeParts<'a> {
     pub sandbox: Sandbox,
     /// What a call may use, unless a manifest says less.
     pub limits: Limits,
+    /// What a run may write.
+    pub write_limit: Size,
     /// Whether plugins' debug and trace logs are wanted.
     pub verbose: bool,
     /// What a script has besides the base tools. Of two tools with one name, the earlier source's wins.
@@ -47,6 +50,7 @@ pub struct Runtime {
     pub script_tools: ToolSet<Context>,
     /// What a caller that is no guest has.
     pub all_tools: ToolSet<Context>,
+    pub(crate) write_limit: Size,
     pub(crate) verbose: bool,
     pub(crate) journal: Journal,
 }
@@ -60,6 +64,7 @@ impl Runtime {
             world,
             sandbox,
             limits,
+            write_limit,
             verbose,
             mut script_tools,
             mut host_tools,
@@ -75,6 +80,7 @@ impl Runtime {
             world,
             sandbox,
             limits,
+            write_limit,
             verbose,
             base_tools: ToolSet::new(vec![base]),
             all_tools: ToolSet::new(

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use nocturn_fs::{Root, RunFiles};
 use nocturn_gate::{Answer, Approver, Caller, Question, Review, Run};
 use nocturn_sandbox::{Clock, MAX_MESSAGE};
 use nocturn_support::units::Size;
 use nocturn_tool::{Cage, Code, Tool, ToolError, ToolSet};
+use nocturn_tools::{Reply, Terms};
 
 use crate::interceptor::Chain;
 use crate::tools::CODE_RUN;
@@ -20,6 +22,7 @@ pub struct Session {
     pub(crate) clock: Clock,
     pub(crate) observer: Arc<dyn Observer>,
     pub(crate) interceptors: Chain,
+    pub(crate) files: RunFiles,
     /// Who makes its outermost calls.
     role: Role,
 }
@@ -37,6 +40,7 @@ impl Session {
             clock,
             observer,
             interceptors: Chain::new(),
+            files: RunFiles::new(runtime.write_limit),
             role: Role::new(Caller::Direct, runtime.all_tools.clone()),
         }
     }
@@ -47,6 +51,15 @@ impl Session {
             role: Role::new(caller, self.role.tools.caged(cage)),
             ..self
         }
+    }
+
+    /// The same session, in which its caller's scripts see `folder` as `/code`.
+    pub fn with_code(mut self, folder: Root) -> Self {
+        self.role.terms = Arc::new(Terms {
+            code: Some(folder),
+            ..Terms::default()
+        });
+        self
     }
 
     /// The same session, with one more interceptor.
@@ -155,10 +168,10 @@ impl Session {
                     tool: name.into(),
                     args,
                 },
-                dispatch,
+                async || dispatch().await.map(Reply::from),
             )
             .await?;
-        self.interceptors.end_run(outcome, false)
+        self.interceptors.end_run(outcome.map(|reply| reply.text), false)
     }
 
     /// Makes a call. Every call comes through here, whoever makes it and whatever `work` it stands for.

@@ -78,8 +78,9 @@ pub enum Fault {
     Limit,
 }
 
-/// A kind of `failed` that a layer above tells apart, so that none has to read a message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A kind of failure that a layer above tells apart, so that none has to read a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Cause {
     /// A file was expected, and the path is a folder's.
     IsFolder,
@@ -87,19 +88,68 @@ pub enum Cause {
     NotAFolder,
     /// A folder that would be removed or replaced has something in it.
     NotEmpty,
+    /// Something is already at the path.
+    Exists,
+    /// The operating system does not let the user do that.
+    NoAccess,
+    /// The disk is full, or a limit on bytes has been reached.
+    NoSpace,
+    /// It cannot be done to that kind of file, or not in a preview.
+    Unsupported,
+    /// The limit on open files has been reached.
+    TooManyOpen,
+    /// No file of that number is open in that way.
+    NotOpen,
+    /// The path goes round symlinks, or ends in one that was not to be followed.
+    LinkLoop,
+    /// The path or a part of it is too long.
+    NameTooLong,
+    /// The path leaves the root.
+    Outside,
     /// A script ended itself with this status, which is not 0.
+    #[serde(skip)]
     Exit(u8),
 }
 
+impl Cause {
+    /// Its name in the ABI, if it has one.
+    pub const fn name(self) -> Option<&'static str> {
+        Some(match self {
+            Self::IsFolder => "is_folder",
+            Self::NotAFolder => "not_a_folder",
+            Self::NotEmpty => "not_empty",
+            Self::Exists => "exists",
+            Self::NoAccess => "no_access",
+            Self::NoSpace => "no_space",
+            Self::Unsupported => "unsupported",
+            Self::TooManyOpen => "too_many_open",
+            Self::NotOpen => "not_open",
+            Self::LinkLoop => "link_loop",
+            Self::NameTooLong => "name_too_long",
+            Self::Outside => "outside",
+            Self::Exit(_) => return None,
+        })
+    }
+}
+
 impl fmt::Display for Cause {
-    /// The end of its message. Recordings and test cases hold these words, so they cannot change.
+    /// The end of its message. Recordings and test cases hold the first three, so those cannot change.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::IsFolder => f.write_str("it is a folder"),
-            Self::NotAFolder => f.write_str("a part of the path is not a folder"),
-            Self::NotEmpty => f.write_str("the folder is not empty"),
-            Self::Exit(status) => write!(f, "the script exited with status {status}"),
-        }
+        f.write_str(match self {
+            Self::IsFolder => "it is a folder",
+            Self::NotAFolder => "a part of the path is not a folder",
+            Self::NotEmpty => "the folder is not empty",
+            Self::Exists => "it already exists",
+            Self::NoAccess => "permission denied",
+            Self::NoSpace => "there is no space left",
+            Self::Unsupported => "that is not supported",
+            Self::TooManyOpen => "too many files are open",
+            Self::NotOpen => "it is not open for that",
+            Self::LinkLoop => "it is a symlink",
+            Self::NameTooLong => "the name is too long",
+            Self::Outside => "it is outside the root",
+            Self::Exit(status) => return write!(f, "the script exited with status {status}"),
+        })
     }
 }
 
@@ -120,6 +170,14 @@ impl ToolError {
     /// A failure with the code `failed`.
     pub fn failed(message: impl fmt::Display) -> Self {
         Code::Failed.because(message)
+    }
+
+    /// The same failure, with its cause.
+    pub fn caused_by(self, cause: Cause) -> Self {
+        Self {
+            cause: Some(cause),
+            ..self
+        }
     }
 
     /// What a failure led to, in front of its own words.
@@ -146,7 +204,7 @@ impl ToolError {
         }
     }
 
-    /// A failure as a recording or a test case stores it. Those formats have no field for its cause.
+    /// A failure as a version 1 recording or a test case stores it. Those formats have no field for its cause.
     pub fn stored(code: Code, message: &str) -> Self {
         let causes = [Cause::IsFolder, Cause::NotAFolder, Cause::NotEmpty];
         let cause = causes
@@ -184,15 +242,12 @@ impl ToolError {
         format!("error: {}: {}", self.code.as_str(), self.message)
     }
 
-    /// The same with its cause after its code, for the interpreters that nocturn builds itself.
+    /// The same with its cause after its code, for file requests and the interpreters that nocturn builds itself.
     pub fn to_interpreter(&self) -> String {
-        let cause = match self.cause {
-            Some(Cause::IsFolder) => " is_folder",
-            Some(Cause::NotAFolder) => " not_a_folder",
-            Some(Cause::NotEmpty) => " not_empty",
-            Some(Cause::Exit(_)) | None => "",
-        };
-        format!("error: {}{cause}: {}", self.code.as_str(), self.message)
+        match self.cause.and_then(Cause::name) {
+            Some(cause) => format!("error: {} {cause}: {}", self.code.as_str(), self.message),
+            None => self.to_guest(),
+        }
     }
 }
 

@@ -1,11 +1,11 @@
 //! The tools that one caller has.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use nocturn_support::text::{clip, escape_line, suggestion};
 
-use crate::{Code, Tool, ToolError};
+use crate::cage::{admits, hint};
+use crate::{Cage, Code, Tool, ToolError};
 
 /// Where tools come from. A source may find them on demand, so that unused ones cost nothing.
 pub trait ToolSource<C>: Send + Sync {
@@ -30,9 +30,6 @@ impl<C> ToolSource<C> for Vec<Arc<dyn Tool<C>>> {
         self.clone()
     }
 }
-
-/// The names of the tools that a caller may have.
-pub type Cage = Arc<BTreeSet<String>>;
 
 /// Whether `pattern` is `name`, or is the start of it and a `*`.
 pub fn matches_name(pattern: &str, name: &str) -> bool {
@@ -108,8 +105,9 @@ impl<C> ToolSet<C> {
             .filter_map(|source| source.hint(name, &|it| self.admits(it)))
             .collect();
         Err(Code::UnknownTool.because(format!(
-            "there is no tool `{}`{help}{hints}",
-            escape_line(&clip(name, 64))
+            "there is no tool `{}`{help}{}{hints}",
+            escape_line(&clip(name, 64)),
+            hint(name)
         )))
     }
 
@@ -120,7 +118,7 @@ impl<C> ToolSet<C> {
 
     /// Whether its cage lets a tool with this name in, if there is one.
     pub fn admits(&self, name: &str) -> bool {
-        self.cage.as_ref().is_none_or(|cage| cage.contains(name))
+        self.cage.as_ref().is_none_or(|cage| admits(cage, name))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use nocturn_fs::{Last, Reader, Root};
-use nocturn_gate::{Call, WriteTarget};
+use nocturn_fs::{Reader, Root, RunFiles};
+use nocturn_gate::Call;
 use nocturn_knowledge::{Knowledge, Memory};
 use nocturn_net::{Attachment, Network, RequestSlot, Requester, SettableHeader};
 use nocturn_notices::{Notifier, Reminders};
@@ -43,6 +43,8 @@ pub struct Context {
     pub world: Arc<World>,
     /// Its way to the gate.
     pub call: Call,
+    /// What its run has of its own among the files.
+    pub run_files: RunFiles,
     /// What its caller's manifest adds or takes away.
     pub terms: Arc<Terms>,
     /// Its part of what a guest's calls may take at once, if it runs beside others.
@@ -79,6 +81,8 @@ pub struct Terms {
     pub credentials: Vec<Attachment>,
     /// The one skill whose files it may read, or `None` for any.
     pub only_skill: Option<String>,
+    /// The folder that it sees as `/code`.
+    pub code: Option<Root>,
 }
 
 impl Context {
@@ -93,22 +97,9 @@ impl Context {
         }
     }
 
-    /// The way to look into `root`.
+    /// The way to look into `root`, which is not that of the file tools.
     pub(crate) fn reader(&self, root: &Root) -> Reader {
-        Reader::new(root, self.call.permit_reading(root.id()))
-    }
-
-    /// What to put to the gate in order to write or remove the path that a guest wrote.
-    pub(crate) async fn write_target(
-        &self,
-        reader: &Reader,
-        written: String,
-        last: Last,
-    ) -> Result<WriteTarget, ToolError> {
-        let rules = self.call.path_rules(reader.root().id());
-        reader
-            .run(move |reader, _| reader.write_target(&written, last, &rules))
-            .await
+        Reader::new(self.run_files.limited(root), self.call.permit_reading(root.id()))
     }
 
     /// What checks its changes, if its caller is a model that is shown marks for secrets, or that model's script.
@@ -124,6 +115,7 @@ impl Context {
 
     /// The way to look into the root of the file tools.
     pub(crate) fn files(&self) -> Reader {
-        self.reader(&self.world.files)
+        let root = &self.world.files;
+        Reader::new(self.run_files.view(root), self.call.permit_reading(root.id()))
     }
 }

@@ -24,6 +24,7 @@ mod whoami;
 
 pub use context::{Audience, Context, Terms, World};
 pub use definition::{Definition, schema_of};
+pub use file::{FileRequest, OpenFiles, Reply};
 pub use net::LARGEST_HTTP_RESULT;
 pub use redacted::LostSecrets;
 pub use skill_read::SkillFolders;
@@ -37,6 +38,8 @@ pub static BASE_TOOLS: &[Definition] = &[
     Definition::of::<file::FileStat>(),
     Definition::of::<file::FileSearch>(),
     Definition::of::<file::FileWrite>(),
+    Definition::of::<file::FileMkdir>(),
+    Definition::of::<file::FileCopy>(),
     Definition::of::<file::FileRemove>(),
     Definition::of::<file::FileMove>(),
     Definition::of::<net::HttpRead>(),

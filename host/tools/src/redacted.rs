@@ -66,11 +66,34 @@ impl MarkGuard {
         if self.secrets.is_empty() {
             return Ok(());
         }
-        if reader.metadata(&target.to)?.is_some() || lock(&self.lost.0).contains(&target.to) {
-            self.before_replace(reader, &target.to, &content(reader, &target.from)?)?;
-        }
+        self.before_copy(reader, &target.from, reader, &target.to)?;
         self.before_remove(reader, &target.from);
         Ok(())
+    }
+
+    /// Treats a copy as a replacement of the file at `to`, under the root of `reader`.
+    pub(crate) fn before_copy(
+        &self,
+        source: &Reader,
+        from: &RelativePath,
+        reader: &Reader,
+        to: &RelativePath,
+    ) -> Result<(), ToolError> {
+        if reader.metadata(to)?.is_some() || lock(&self.lost.0).contains(to) {
+            self.before_replace(reader, to, &content(source, from)?)?;
+        }
+        Ok(())
+    }
+
+    /// Starts checking the writes to an open file. Unless they only add to it, any secret that it has is as good as lost.
+    pub(crate) fn watch(self, reader: &Reader, path: &RelativePath, only_appends: bool) -> MarkWatch {
+        if !only_appends {
+            self.before_remove(reader, path);
+        }
+        MarkWatch {
+            guard: self,
+            tail: Vec::new(),
+        }
     }
 
     /// Remembers the file at `path`, if it has a secret.
@@ -91,6 +114,22 @@ impl MarkGuard {
     fn count(&self, text: &str) -> usize {
         let marks = |text: &str| text.matches(MARK).count();
         marks(&self.secrets.redact_text(text)).saturating_sub(marks(text))
+    }
+}
+
+/// Checks the writes to one open file.
+pub(crate) struct MarkWatch {
+    guard: MarkGuard,
+    /// The end of what has been written, where a mark may have begun.
+    tail: Vec<u8>,
+}
+
+impl MarkWatch {
+    /// Fails if `bytes` complete a mark, and the file at `path` has lost a secret.
+    pub(crate) fn before_write(&mut self, path: &RelativePath, bytes: &[u8]) -> Result<(), ToolError> {
+        let recent = [&self.tail, bytes].concat();
+        self.tail = recent.rchunks(MARK.len() - 1).next().unwrap_or_default().to_vec();
+        self.guard.before_append(path, &recent)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `nocturn.toml`. A key that nothing reads is an error, because a misspelt rule would be no rule at all.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use nocturn_assistant::ModelSettings;
@@ -13,9 +14,12 @@ use nocturn_support::document::Document;
 use nocturn_tool::ToolError;
 use serde::Deserialize;
 
+use crate::mount::DirSettings;
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
+    pub dirs: BTreeMap<String, DirSettings>,
     pub gate: Policy,
     pub limits: LimitSettings,
     pub mcp: ServersSettings,
@@ -40,6 +44,10 @@ impl Config {
             .and_then(|file| file.parse())
             .map_err(ToolError::usage)?;
         config.net.ca = config.net.ca.map(|ca| folder.join(ca));
+        config
+            .dirs
+            .values_mut()
+            .for_each(|dir| dir.path = folder.join(&dir.path));
         Ok(config)
     }
 }

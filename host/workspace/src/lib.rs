@@ -10,5 +10,6 @@ mod options;
 mod workspace;
 
 pub use listing::{Listing, server_warnings};
+pub use mount::AddDir;
 pub use options::Options;
 pub use workspace::Workspace;

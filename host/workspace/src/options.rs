@@ -9,11 +9,16 @@ use nocturn_runtime::Context;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::Tool;
 use nocturn_tools::Recogniser;
+
+use crate::AddDir;
+
 /// What one process adds to a workspace's own configuration.
 #[derive(Clone, Default)]
 pub struct Options {
     /// The root of the file tools, instead of `mnt/`.
     pub mnt: Option<PathBuf>,
+    /// Folders to add to it.
+    pub added: Vec<AddDir>,
     /// Actions that need no asking.
     pub allow: Vec<Pattern>,
     /// Actions that are refused.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use nocturn_assistant::{Assistant, ModelSettings};
-use nocturn_fs::kind_at;
+use nocturn_fs::{Root, RunFiles, kind_at};
 use nocturn_gate::{AuditLog, Gate, Grants, Pattern};
 use nocturn_knowledge::{Knowledge, Memory};
 use nocturn_mcp_client::Servers;
@@ -23,7 +23,7 @@ use nocturn_tools::World;
 
 use crate::Options;
 use crate::config::Config;
-use crate::mount::open_root;
+use crate::mount::{open_code, open_root, read_only_warning};
 
 /// An open workspace.
 pub struct Workspace {
@@ -47,7 +47,7 @@ impl Workspace {
         let folder = layout::create(folder)
             .map_err(|error| ToolError::usage(format!("cannot open the workspace {}: {error}", folder.display())))?;
         let config = Config::read(&folder)?;
-        let files = open_root(&folder, options.mnt.as_deref())?;
+        let files = open_root(&folder, options.mnt.as_deref(), config.dirs, options.added)?;
         let model = config.model.map(ModelSettings::split);
 
         let providers = model.iter().map(|(model, _)| model).chain(&config.embeddings);
@@ -58,7 +58,8 @@ impl Workspace {
         let borrowed_keys = providers.filter_map(ProviderSettings::key_from_environment).collect();
         let vault = Arc::new(Vault::new(folder.join("vault.enc"), borrowed_keys));
         let policy = config.gate.with_flags(options.allow, options.deny);
-        let mut warnings = policy.warnings(&|path| kind_at(&folder.join(files.id().name()), path));
+        let mut warnings = policy.warnings(&|path| kind_at(&files, path));
+        warnings.extend(read_only_warning(&files));
         let censor = vault.clone();
         let gate = Gate::new(
             policy,
@@ -114,6 +115,7 @@ impl Workspace {
                     .or(config.limits.memory)
                     .unwrap_or(Limits::default().memory),
             },
+            write_limit: config.limits.write.unwrap_or(RunFiles::DEFAULT_WRITE_LIMIT),
             verbose: options.verbose,
             script_tools: vec![
                 Arc::new(options.tools),
@@ -158,6 +160,7 @@ impl Workspace {
         };
         let options = Options {
             mnt: None,
+            added: Vec::new(),
             allow: rules(["file:*", "memory:*"])?,
             deny: rules(["net:*", "mcp:*"])?,
             ..options
@@ -177,7 +180,7 @@ impl Workspace {
 
     /// Why a grant of `pattern` would not mean what it seems to, if it would not.
     pub fn warning_about(&self, pattern: &Pattern) -> Option<String> {
-        pattern.misreading(false, &|path| kind_at(&self.folder().join(self.root_name()), path))
+        pattern.misreading(false, &|path| kind_at(&self.runtime.world.files, path))
     }
 
     /// Where it is.
@@ -233,6 +236,19 @@ impl Workspace {
     /// The name that grants have for the root of the file tools.
     pub fn root_name(&self) -> &str {
         self.runtime.world.files.id().name()
+    }
+
+    /// The root that a grant of `pattern` holds under: that of the file tools, or an added folder that it starts with.
+    pub fn root_for(&self, pattern: &Pattern) -> Result<String, ToolError> {
+        let folders = self.runtime.world.files.folders();
+        let added = folders.map(|folders| folders.root_for(pattern)).transpose();
+        let added = added.map_err(ToolError::usage)?.flatten();
+        Ok(added.unwrap_or_else(|| self.root_name().to_owned()))
+    }
+
+    /// Opens a folder for a program to see as `/code`. It is refused where a root would be.
+    pub fn open_code(&self, folder: &Path) -> Result<Root, ToolError> {
+        open_code(self.folder(), folder)
     }
 
     /// Asks MCP servers for their tools. `is_wanted` chooses them by how their tools' names start.

@@ -1,6 +1,6 @@
 //! Failures, and the form in which they cross the ABI: `error: <code>: <message>`.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// What a tool gives.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -56,8 +56,8 @@ impl Code {
 
 /// A failure. A tool that returns it passes on its code, and so its exit status.
 ///
-/// `?` turns any standard error into one with [`Code::Failed`]. Rust allows that only if this type is not itself a
-/// [`std::error::Error`].
+/// `?` turns any standard error into one with [`Code::Failed`], except that the error of a [`File`](crate::File) keeps
+/// its code. Rust allows that only if this type is not itself a [`std::error::Error`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Error {
@@ -70,7 +70,9 @@ pub struct Error {
 impl Error {
     /// Reads what follows `error: `. A code from a later host stays in the message.
     pub(crate) fn from_abi(text: &str) -> Self {
-        let coded = text.split_once(": ").and_then(|(name, message)| {
+        let coded = text.split_once(": ").and_then(|(kind, message)| {
+            // A file request's failure may have its cause after its code.
+            let name = kind.split_once(' ').map_or(kind, |(name, _)| name);
             Code::ALL
                 .into_iter()
                 .find(|code| code.as_str() == name)
@@ -93,6 +95,53 @@ impl fmt::Display for Error {
 impl<E: std::error::Error> From<E> for Error {
     fn from(error: E) -> Self {
         let causes = std::iter::successors(error.source(), |cause| (*cause).source());
-        Code::Failed.because(causes.fold(error.to_string(), |message, cause| format!("{message}: {cause}")))
+        let mut failure = Code::Failed.because(&error);
+        for cause in causes {
+            match cause.downcast_ref() {
+                Some(CodeOfHost(code)) => failure.code = *code,
+                None => failure.message = format!("{failure}: {cause}"),
+            }
+        }
+        failure
     }
 }
+
+impl From<Error> for io::Error {
+    fn from(Error { code, message }: Error) -> Self {
+        let kind = match code {
+            Code::Denied | Code::UnknownTool => io::ErrorKind::PermissionDenied,
+            Code::InvalidArgs => io::ErrorKind::InvalidInput,
+            Code::NotFound => io::ErrorKind::NotFound,
+            Code::TooLarge => io::ErrorKind::QuotaExceeded,
+            Code::Failed => io::ErrorKind::Other,
+        };
+        Self::new(kind, InIo(message, CodeOfHost(code)))
+    }
+}
+
+/// A failure inside an [`io::Error`]. Its code is its source, where it can be found under any further wrapping.
+#[derive(Debug)]
+struct InIo(String, CodeOfHost);
+
+#[derive(Debug)]
+struct CodeOfHost(Code);
+
+impl fmt::Display for InIo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Display for CodeOfHost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.as_str())
+    }
+}
+
+impl std::error::Error for InIo {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.1)
+    }
+}
+
+impl std::error::Error for CodeOfHost {}

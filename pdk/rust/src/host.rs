@@ -42,19 +42,21 @@ pub(crate) fn json<R: DeserializeOwned>(import: extern "C" fn(u64) -> u64, args:
 }
 
 pub(crate) fn text(import: extern "C" fn(u64) -> u64, args: &impl Serialize) -> Result<String> {
-    // Both blocks are freed, or a tool that makes many calls would run out of memory.
-    let request = ManagedMemory::new(store(&serde_json::to_string(args)?)?);
-    let Some(response) = Memory::find(import(request.offset())).map(ManagedMemory::new) else {
-        return Ok(String::new());
-    };
-    let response = String::from_utf8(response.as_ref().to_vec())?;
+    let response = String::from_utf8(exchange(import, &serde_json::to_vec(args)?)?)?;
     if let Some(failure) = response.strip_prefix("error: ") {
         return Err(Error::from_abi(failure));
     }
     Ok(response.strip_prefix("ok: ").map(str::to_owned).unwrap_or(response))
 }
 
-/// Copies `text` to where the host can read it.
-pub(crate) fn store(text: &str) -> Result<Memory> {
-    Memory::from_bytes(text).map_err(|error| Code::Failed.because(error))
+pub(crate) fn exchange(import: extern "C" fn(u64) -> u64, request: &[u8]) -> Result<Vec<u8>> {
+    // Both blocks are freed, or a tool that makes many calls would run out of memory.
+    let request = ManagedMemory::new(store(request)?);
+    let response = Memory::find(import(request.offset())).map(ManagedMemory::new);
+    Ok(response.map(|block| block.as_ref().to_vec()).unwrap_or_default())
+}
+
+/// Copies `bytes` to where the host can read them.
+pub(crate) fn store(bytes: impl AsRef<[u8]>) -> Result<Memory> {
+    Memory::from_bytes(bytes.as_ref()).map_err(|error| Code::Failed.because(error))
 }

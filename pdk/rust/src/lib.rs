@@ -19,6 +19,7 @@
 mod content;
 mod error;
 mod export;
+mod file;
 mod host;
 #[rustfmt::skip]
 pub mod tools;
@@ -28,4 +29,5 @@ pub use error::{Code, Error, Result};
 #[doc(hidden)]
 pub use export::{Tool, serve};
 pub use extism_pdk::{self, debug, error, info, trace, warn};
+pub use file::File;
 pub use host::{call, config};

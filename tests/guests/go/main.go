@@ -4,6 +4,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 
 	"nocturn"
 )
@@ -27,6 +29,8 @@ func run(in args) (any, error) {
 			return nil, fmt.Errorf("while saving: %w", err)
 		}
 		return written, nil
+	case "stream":
+		return stream(in.Text)
 	case "code":
 		_, err := nocturn.Call(in.Text, map[string]string{"path": "missing"})
 		return string(nocturn.CodeOf(err)), nil
@@ -43,6 +47,36 @@ func run(in args) (any, error) {
 	default:
 		return nil, errors.New("no such action")
 	}
+}
+
+// stream copies a file to out/copy, adds to that and changes it, and returns its first bytes.
+func stream(path string) (any, error) {
+	source, err := nocturn.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "missing", nil
+	}
+	all := must(io.ReadAll(must(source, err)))
+	file, err := nocturn.Create("out/copy")
+	if err != nil {
+		return nil, err
+	}
+	must(file.Write(all))
+	must(0, file.Close())
+	must(io.WriteString(must(nocturn.Append("out/copy")), "end!"))
+	must(0, must(nocturn.Create("out/copy")).Discard())
+	file = must(nocturn.Edit("out/copy"))
+	must(file.Write([]byte("ab")))
+	must(0, file.Truncate(must(file.Seek(-1, io.SeekEnd))))
+	start := make([]byte, 4)
+	must(file.ReadAt(start, 0))
+	return fmt.Sprint(start), nil
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
 //go:wasmexport run

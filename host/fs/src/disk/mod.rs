@@ -1,106 +1,136 @@
-//! A real folder, through cap-std.
+//! A real folder and those that were added to it, through cap-std.
 //!
-//! A path had no symlink in it when the gate ruled, and no change follows one. So a folder that has been swapped for a
-//! link since then makes the change fail instead of land somewhere else.
+//! A path had no symlink in it when the gate ruled, and nothing here follows one. So a folder that has been swapped for
+//! a link since then makes an operation fail instead of land somewhere else.
 
+mod draft;
+mod file;
+mod shortcuts;
 mod stamp;
 
-use std::io::{self, ErrorKind, Write as _};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
-use cap_std::fs::{Dir, OpenOptions, Permissions, PermissionsExt};
-use cap_tempfile::TempFile;
-use nocturn_gate::{Checked, MoveTarget, Read, RelativePath, RootId, Write};
+use cap_fs_ext::DirExt;
+use cap_std::fs::{Dir, DirBuilder, DirBuilderExt, FileType};
+pub(crate) use draft::keep_owner;
+use file::DiskFile;
+use nocturn_gate::{AddedFolder, Checked, Folders, MakeFolder, MoveTarget, Read, RelativePath, RootId, Write};
 use nocturn_tool::ToolError;
+use rustix::fs::{AtFlags, accessat, utimensat};
+pub(crate) use shortcuts::copy_range;
 pub(crate) use stamp::{Shape, Stamp, leads_nowhere};
 
-use crate::file_system::{ensure_regular, page};
-use crate::{Entries, FileSystem, Metadata, Pack, Transition};
+use crate::file_system::{Draft, Entries, File};
+use crate::{Access, FileSystem, Metadata, Missing, Opening, Pack, Times, Transition};
 
 /// Its own methods take no permit. They are for the overlay and for transitions, which have checked theirs.
 #[derive(Clone, Debug)]
 pub(crate) struct Disk {
     pub id: RootId,
-    pub dir: Arc<Dir>,
-    /// Where it really is, for absolute symlinks that point back into it.
-    pub location: Arc<PathBuf>,
-}
-
-/// What to do about a folder on the way that does not exist.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Missing {
-    Create,
-    Fail,
+    pub folders: Arc<Folders>,
+    root: Arc<Dir>,
+    /// Each added folder, after its name.
+    added: Arc<[(RelativePath, Arc<Dir>)]>,
 }
 
 impl Disk {
-    pub(crate) fn open_ambient(folder: &Path, id: RootId) -> io::Result<Self> {
+    pub(crate) fn open_ambient(folder: &Path, id: RootId, added: Vec<AddedFolder>) -> io::Result<Self> {
+        let open = |location: &Path| Dir::open_ambient_dir(location, cap_std::ambient_authority()).map(Arc::new);
         let location = folder.canonicalize()?;
-        let dir = Dir::open_ambient_dir(&location, cap_std::ambient_authority())?;
+        let opened = added.iter().map(|it| Ok((it.name.clone(), open(&it.location)?)));
         Ok(Self {
             id,
-            dir: Arc::new(dir),
-            location: Arc::new(location),
+            root: open(&location)?,
+            added: opened.collect::<io::Result<_>>()?,
+            folders: Arc::new(Folders::new(location, added)),
         })
     }
 
     pub(crate) fn metadata_at(&self, path: &RelativePath) -> io::Result<Metadata> {
-        self.dir.symlink_metadata(path.to_string()).map(|found| Metadata {
-            kind: found.file_type(),
-            length: found.len(),
-        })
+        self.in_folder_of(path, Missing::Fail, |folder, name| folder.symlink_metadata(name))
+            .map(Metadata::from)
     }
 
     pub(crate) fn link_at(&self, path: &RelativePath) -> Option<PathBuf> {
-        self.dir.read_link_contents(path.as_str()).ok()
+        self.in_folder_of(path, Missing::Fail, |folder, name| folder.read_link_contents(name))
+            .ok()
     }
 
-    pub(crate) fn page_at(&self, path: &RelativePath, offset: u64, length: Option<u64>) -> io::Result<Vec<u8>> {
-        // Merely opening a FIFO or a device has effects. `nonblock` and the second look are for one that comes meanwhile.
-        ensure_regular(self.dir.metadata(path.to_string())?.file_type())?;
-        let file = self
-            .dir
-            .open_with(path.to_string(), OpenOptions::new().read(true).nonblock(true))?;
-        let size = length_of_regular(&file)?;
-        page(file, size, offset, length)
+    pub(crate) fn ensure_access_at(&self, path: &RelativePath, access: Access) -> io::Result<()> {
+        self.in_folder_of(path, Missing::Fail, |folder, name| {
+            Ok(accessat(folder, name, access, AtFlags::empty())?)
+        })
+    }
+
+    pub(crate) fn open_at(&self, path: &RelativePath) -> io::Result<Arc<dyn File>> {
+        self.in_folder_of(path, Missing::Fail, |folder, name| DiskFile::open(folder, name, None))
     }
 
     pub(crate) fn entries_at(&self, folder: &RelativePath) -> io::Result<Entries> {
-        let entries = self.dir.read_dir(folder.to_string())?;
+        let (top, rest) = self.locate(folder);
+        let entries = open_folder(top, rest, Missing::Fail)?.entries()?;
+        let names = self.added.iter().filter(|_| folder.is_root());
+        let added: Vec<_> = names.map(|(name, _)| name.clone()).collect();
         let folder = folder.clone();
-        Ok(Box::new(entries.map(move |entry| {
+        let entries = entries.map(move |entry| {
             let entry = entry?;
             let path = folder
                 .join(&entry.file_name().to_string_lossy())
                 .ok_or(ErrorKind::InvalidFilename)?;
             Ok((path, entry.file_type()?))
-        })))
+        });
+        let hidden = added.clone();
+        let own = entries.filter(move |entry| !entry.as_ref().is_ok_and(|(path, _)| hidden.contains(path)));
+        Ok(Box::new(
+            own.chain(added.into_iter().map(|name| Ok((name, FileType::dir())))),
+        ))
     }
 
+    /// Does `work` with the folder that `path` is in, and its name there. The root and an added folder are their own `.`.
     pub(crate) fn in_folder_of<T>(
         &self,
         path: &RelativePath,
         missing: Missing,
-        change: impl FnOnce(&Dir, &str) -> io::Result<T>,
+        work: impl FnOnce(&Arc<Dir>, &str) -> io::Result<T>,
     ) -> io::Result<T> {
-        let (folders, name) = path.split().ok_or(ErrorKind::IsADirectory)?;
-        let mut opened = None;
-        for part in folders.parts() {
-            let parent = opened.as_ref().unwrap_or(&*self.dir);
-            opened = Some(match parent.open_dir_nofollow(part) {
-                Err(error) if error.kind() == ErrorKind::NotFound && missing == Missing::Create => {
-                    match parent.create_dir(part) {
-                        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
-                        _ => parent.open_dir_nofollow(part),
-                    }
-                }
-                other => other,
-            }?);
-        }
-        change(opened.as_ref().unwrap_or(&self.dir), name)
+        let (top, rest) = self.locate(path);
+        let (folders, name) = rest.rsplit_once('/').unwrap_or(("", rest));
+        work(
+            &open_folder(top, folders, missing)?,
+            if name.is_empty() { "." } else { name },
+        )
     }
+
+    /// The root or the added folder that `path` is in, and the way from there.
+    fn locate<'a>(&self, path: &'a RelativePath) -> (&Arc<Dir>, &'a str) {
+        let (first, rest) = path.as_str().split_once('/').unwrap_or((path.as_str(), ""));
+        let added = self.added.iter().find(|(name, _)| name.as_str() == first);
+        added.map_or((&self.root, path.as_str()), |(_, folder)| (folder, rest))
+    }
+}
+
+/// Opens the folder at `path` below `top`, through no symlink.
+fn open_folder(top: &Arc<Dir>, path: &str, missing: Missing) -> io::Result<Arc<Dir>> {
+    if path.is_empty() {
+        return Ok(top.clone());
+    }
+    if let Ok(folder) = shortcuts::open_folder(top, path) {
+        return Ok(Arc::new(folder));
+    }
+    path.split('/').try_fold(top.clone(), |parent, part| {
+        let opened = match parent.open_dir_nofollow(part) {
+            Err(error) if error.kind() == ErrorKind::NotFound && missing == Missing::Create => {
+                match parent.create_dir(part) {
+                    Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
+                    _ => parent.open_dir_nofollow(part),
+                }
+            }
+            other => other,
+        };
+        opened.map(Arc::new)
+    })
 }
 
 impl FileSystem for Disk {
@@ -112,48 +142,44 @@ impl FileSystem for Disk {
         self.link_at(&path)
     }
 
-    fn read(&self, path: Checked<'_, Read>, offset: u64, length: Option<u64>) -> io::Result<Vec<u8>> {
-        self.page_at(&path, offset, length)
+    fn is_free_of_links(&self, path: Checked<'_, Read>) -> bool {
+        let (top, rest) = self.locate(&path);
+        shortcuts::is_free_of_links(top, rest)
+    }
+
+    fn ensure_access(&self, path: Checked<'_, Read>, access: Access) -> io::Result<()> {
+        self.ensure_access_at(&path, access)
     }
 
     fn list(&self, folder: Checked<'_, Read>) -> io::Result<Entries> {
         self.entries_at(&folder)
     }
 
-    fn replace(&self, path: Checked<'_, Write>, content: &[u8]) -> io::Result<()> {
-        self.in_folder_of(&path, Missing::Create, |folder, name| {
-            let mut draft = TempFile::new(folder)?;
-            let old = folder.symlink_metadata(name).ok();
-            if let Some(old) = &old {
-                ensure_regular(old.file_type())?;
-                // New content must not inherit set-user-ID, just as it does not when written in place.
-                let mode = old.permissions().mode() & 0o777;
-                draft.as_file().set_permissions(Permissions::from_mode(mode))?;
-            }
-            draft.write_all(content)?;
-            if old.is_some() {
-                // Otherwise a power cut could take the old content without leaving the new.
-                draft.as_file().sync_data()?;
-            }
-            draft.replace(name)
+    fn open(&self, path: Checked<'_, Read>) -> io::Result<Arc<dyn File>> {
+        self.open_at(&path)
+    }
+
+    fn edit(&self, path: Checked<'_, Write>, opening: &Opening) -> io::Result<Arc<dyn File>> {
+        self.in_folder_of(&path, opening.folders, |folder, name| {
+            DiskFile::open(folder, name, Some(opening))
         })
     }
 
-    fn append(&self, path: Checked<'_, Write>, content: &[u8]) -> io::Result<()> {
-        self.in_folder_of(&path, Missing::Create, |folder, name| {
-            // Merely opening a FIFO or a device has effects.
-            if let Ok(old) = folder.symlink_metadata(name) {
-                ensure_regular(old.file_type())?;
-            }
-            let mut options = OpenOptions::new();
-            options
-                .append(true)
-                .create(true)
-                .follow(FollowSymlinks::No)
-                .nonblock(true);
-            let mut file = folder.open_with(name, &options)?;
-            let length = length_of_regular(&file)?;
-            file.write_all(content).inspect_err(|_| drop(file.set_len(length)))
+    fn draft(&self, path: Checked<'_, Write>, opening: &Opening) -> io::Result<Draft> {
+        self.in_folder_of(&path, opening.folders, |folder, name| {
+            draft::start(folder, name, opening)
+        })
+    }
+
+    fn make_folder(&self, path: Checked<'_, MakeFolder>, parents: Missing, mode: u32) -> io::Result<()> {
+        self.in_folder_of(&path, parents, |folder, name| {
+            folder.create_dir_with(name, DirBuilder::new().mode(mode))
+        })
+    }
+
+    fn set_times(&self, path: Checked<'_, Write>, times: Times) -> io::Result<()> {
+        self.in_folder_of(&path, Missing::Fail, |folder, name| {
+            Ok(utimensat(folder, name, &times.into(), AtFlags::SYMLINK_NOFOLLOW)?)
         })
     }
 
@@ -178,9 +204,4 @@ impl FileSystem for Disk {
     fn take_transition(&self, _: &mut Pack) -> Result<Transition, ToolError> {
         Ok(Transition::under(&self.id))
     }
-}
-
-fn length_of_regular(file: &cap_std::fs::File) -> io::Result<u64> {
-    let found = file.metadata()?;
-    ensure_regular(found.file_type()).map(|()| found.len())
 }

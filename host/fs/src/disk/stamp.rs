@@ -1,14 +1,14 @@
 //! Looking at exactly one path on the disk, through no symlink, to learn whether it is still what it was.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 
-use cap_fs_ext::{FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
-use cap_std::fs::{Metadata, MetadataExt, OpenOptions};
+use cap_std::fs::{Metadata, MetadataExt};
 use nocturn_gate::RelativePath;
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
-use super::{Disk, Missing, length_of_regular};
+use super::Disk;
+use crate::{Missing, Time};
 
 /// Enough about a file to tell it from any other, and from itself after an edit. A rename leaves it the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +27,12 @@ pub(crate) enum Shape {
     Folder,
     Link,
     Special,
+}
+
+impl Stamp {
+    pub(crate) fn modified(&self) -> Time {
+        Time(self.modified.0, self.modified.1 as u32)
+    }
 }
 
 impl From<Metadata> for Stamp {
@@ -68,14 +74,7 @@ impl Disk {
 
     /// Adds a regular file's content to `bytes`. `length` is what its stamp says, and no more is read.
     pub(crate) fn load(&self, path: &RelativePath, length: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
-        self.in_folder_of(path, Missing::Fail, |folder, name| {
-            let file = folder.open_with(
-                name,
-                OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true),
-            )?;
-            length_of_regular(&file)?;
-            file.take(length).read_to_end(bytes).map(drop)
-        })
+        self.open_at(path)?.read_at(0, length as usize, bytes)
     }
 
     /// What a symlink points at.

@@ -1,37 +1,42 @@
-//! A root as it would be after a preview's changes, which are held in memory. It reads the disk, and never writes to it.
+//! A root whose changes are held in memory. Over the disk it is a preview, which reads the disk and never writes to it.
+//! Over nothing it is a run's scratch space.
 //!
 //! It stands in only for the system calls. Paths, arguments, results and messages stay the work of the file tools.
 
 mod edit;
+mod file;
+mod room;
+mod shared;
 mod steps;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::io::{self, Cursor, ErrorKind};
+use std::io::{self, ErrorKind};
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, Weak};
 
 use cap_std::fs::FileType;
-use nocturn_gate::{Checked, MoveTarget, Read, RelativePath, Write};
-use nocturn_support::lock;
-use nocturn_tool::ToolError;
+use file::OverlayFile;
+use nocturn_gate::RelativePath;
+use room::Room;
+pub(crate) use shared::SharedOverlay;
 
 use crate::disk::{Disk, Stamp};
-use crate::file_system::page;
-use crate::{Entries, FileSystem, Metadata, Pack, Transition};
+use crate::file_system::{Entries, File};
+use crate::{Access, Metadata};
 
 #[derive(Debug)]
-pub(crate) struct Overlay {
-    disk: Disk,
+struct Overlay {
+    disk: Option<Disk>,
     /// Each path that has been changed, with `None` if it is gone. Moving a folder changes every path in it.
     changed: BTreeMap<RelativePath, Option<Node>>,
     /// Those of them that are not gone, by folder.
     children: HashMap<RelativePath, HashSet<RelativePath>>,
     /// What was on the disk when the run first read or changed a path.
     found: HashMap<RelativePath, Option<Stamp>>,
-    /// The length of all the changed paths.
-    names: u64,
-    /// The bytes that are held, and those that will be, of the files that are replaced or removed.
-    content: u64,
+    /// The disk's files that are open, by their paths there, so that a reader sees a later edit.
+    opened: HashMap<RelativePath, Weak<OverlayFile>>,
+    room: Room,
 }
 
 /// A mode of `None` is whatever a new file or folder gets.
@@ -39,10 +44,11 @@ pub(crate) struct Overlay {
 enum Node {
     Folder {
         mode: Option<u32>,
+        metadata: Metadata,
     },
     File {
         mode: Option<u32>,
-        content: Vec<u8>,
+        file: Arc<OverlayFile>,
     },
     /// What the disk has at another path, and is not a folder.
     Moved(RelativePath),
@@ -50,28 +56,38 @@ enum Node {
 
 /// Where to look for what a path has now.
 enum Source<'a> {
-    Disk(&'a RelativePath),
-    Folder,
-    File(&'a [u8]),
+    Disk(&'a Disk, &'a RelativePath),
+    Folder(&'a Metadata),
+    File(&'a Arc<OverlayFile>),
 }
 
 impl Overlay {
-    pub(crate) fn over(disk: Disk) -> Self {
-        Self {
+    fn over(disk: Option<Disk>) -> Self {
+        let mut overlay = Self {
+            room: if disk.is_some() {
+                Room::for_preview()
+            } else {
+                Room::for_scratch()
+            },
             disk,
             changed: Default::default(),
             children: Default::default(),
             found: Default::default(),
-            names: 0,
-            content: 0,
+            opened: Default::default(),
+        };
+        if overlay.disk.is_none() {
+            let top = overlay.new_folder(0o700);
+            overlay.changed.insert(RelativePath::default(), Some(top));
         }
+        overlay
     }
 
     fn source<'a>(&'a self, path: &'a RelativePath) -> io::Result<Source<'a>> {
+        let on_disk = |path| Ok(Source::Disk(self.disk.as_ref().ok_or(ErrorKind::NotFound)?, path));
         let mut is_gone = match self.changed.get(path) {
-            Some(Some(Node::Folder { .. })) => return Ok(Source::Folder),
-            Some(Some(Node::File { content, .. })) => return Ok(Source::File(content)),
-            Some(Some(Node::Moved(origin))) => return Ok(Source::Disk(origin)),
+            Some(Some(Node::Folder { metadata, .. })) => return Ok(Source::Folder(metadata)),
+            Some(Some(Node::File { file, .. })) => return Ok(Source::File(file)),
+            Some(Some(Node::Moved(origin))) => return on_disk(origin),
             other => other.is_some(),
         };
         for folder in path.folders() {
@@ -84,55 +100,57 @@ impl Overlay {
         if is_gone {
             Err(ErrorKind::NotFound.into())
         } else {
-            Ok(Source::Disk(path))
+            on_disk(path)
         }
     }
 
     fn metadata_at(&self, path: &RelativePath) -> io::Result<Metadata> {
         match self.source(path)? {
-            Source::Disk(path) => self.disk.metadata_at(path),
-            Source::Folder => Ok(Metadata {
-                kind: FileType::dir(),
-                length: 0,
-            }),
-            Source::File(content) => Ok(Metadata {
-                kind: FileType::file(),
-                length: content.len() as u64,
-            }),
+            Source::Disk(disk, path) => disk.metadata_at(path),
+            Source::Folder(metadata) => Ok(*metadata),
+            Source::File(file) => file.metadata(),
         }
     }
 
     fn link_at(&self, path: &RelativePath) -> Option<PathBuf> {
-        if let Source::Disk(path) = self.source(path).ok()? {
-            self.disk.link_at(path)
+        if let Source::Disk(disk, path) = self.source(path).ok()? {
+            disk.link_at(path)
         } else {
             None
         }
     }
 
-    fn page_at(&mut self, path: &RelativePath, offset: u64, length: Option<u64>) -> io::Result<Vec<u8>> {
-        let real = match self.source(path)? {
-            Source::Disk(path) => path.clone(),
-            Source::Folder => return Err(ErrorKind::IsADirectory.into()),
-            Source::File(content) => return page(Cursor::new(content), content.len() as u64, offset, length),
+    fn ensure_access(&self, path: &RelativePath, access: Access) -> io::Result<()> {
+        match self.source(path)? {
+            Source::Disk(disk, path) => disk.ensure_access_at(path, access),
+            Source::Folder(_) | Source::File(_) => self.metadata_at(path)?.ensure_access(access),
+        }
+    }
+
+    fn open(&mut self, path: &RelativePath) -> io::Result<Arc<OverlayFile>> {
+        let (file, real) = match self.source(path)? {
+            Source::Disk(disk, real) => (disk.open_at(real)?, real.clone()),
+            Source::Folder(_) => return Err(ErrorKind::IsADirectory.into()),
+            Source::File(file) => return Ok(file.clone()),
         };
         // What the run writes later may rest on this, and must not replace an edit that it has not seen.
-        if self.disk.metadata_at(&real)?.kind.is_file() {
-            self.first_found(&real)?;
-        }
-        self.disk.page_at(&real, offset, length)
+        self.first_found(&real)?;
+        let opened = self.opened.entry(real).or_default();
+        let file = opened.upgrade().unwrap_or_else(|| OverlayFile::on_disk(file));
+        *opened = Arc::downgrade(&file);
+        Ok(file)
     }
 
     fn entries_at(&self, folder: &RelativePath) -> io::Result<Entries> {
         let mut entries = Vec::new();
         match self.source(folder)? {
-            Source::Disk(real) => {
+            Source::Disk(disk, real) => {
                 let is_changed = |entry: &io::Result<(RelativePath, FileType)>| {
                     entry.as_ref().is_ok_and(|(path, _)| self.changed.contains_key(path))
                 };
-                entries.extend(self.disk.entries_at(real)?.filter(|entry| !is_changed(entry)));
+                entries.extend(disk.entries_at(real)?.filter(|entry| !is_changed(entry)));
             }
-            Source::Folder => {}
+            Source::Folder(_) => {}
             Source::File(_) => return Err(ErrorKind::NotADirectory.into()),
         }
         let children = self.children.get(folder).into_iter().flatten();
@@ -141,49 +159,39 @@ impl Overlay {
     }
 
     fn first_found(&mut self, path: &RelativePath) -> io::Result<Option<Stamp>> {
+        let Some(disk) = &self.disk else { return Ok(None) };
         if let Some(stamp) = self.found.get(path) {
             return Ok(*stamp);
         }
-        let stamp = self.disk.stamp(path)?;
+        let stamp = disk.stamp(path)?;
         self.found.insert(path.clone(), stamp);
         Ok(stamp)
     }
-}
 
-impl FileSystem for Mutex<Overlay> {
-    fn metadata(&self, path: Checked<'_, Read>) -> io::Result<Metadata> {
-        lock(self).metadata_at(&path)
+    /// `mode` is before the umask.
+    fn new_folder(&self, mode: u32) -> Node {
+        let metadata = self.new_metadata(FileType::dir(), mode);
+        Node::Folder {
+            mode: (mode != 0o777).then_some(metadata.mode),
+            metadata,
+        }
     }
 
-    fn read_link(&self, path: Checked<'_, Read>) -> Option<PathBuf> {
-        lock(self).link_at(&path)
-    }
-
-    fn read(&self, path: Checked<'_, Read>, offset: u64, length: Option<u64>) -> io::Result<Vec<u8>> {
-        lock(self).page_at(&path, offset, length)
-    }
-
-    fn list(&self, folder: Checked<'_, Read>) -> io::Result<Entries> {
-        lock(self).entries_at(&folder)
-    }
-
-    fn replace(&self, path: Checked<'_, Write>, content: &[u8]) -> io::Result<()> {
-        lock(self).replace(&path, content)
-    }
-
-    fn append(&self, path: Checked<'_, Write>, content: &[u8]) -> io::Result<()> {
-        lock(self).append(&path, content)
-    }
-
-    fn remove(&self, path: Checked<'_, Write>) -> io::Result<()> {
-        lock(self).remove(&path)
-    }
-
-    fn rename(&self, target: Checked<'_, Write, MoveTarget>) -> io::Result<()> {
-        lock(self).rename(&target.from, &target.to, &target.subtree)
-    }
-
-    fn take_transition(&self, pack: &mut Pack) -> Result<Transition, ToolError> {
-        lock(self).take_transition(pack)
+    fn new_metadata(&self, kind: FileType, mode: u32) -> Metadata {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let allowed = if self.disk.is_some() { *NEW_MODE } else { USUAL_NEW_MODE };
+        Metadata::new(kind, mode & allowed, MADE.fetch_add(1, Ordering::Relaxed))
     }
 }
+
+const USUAL_NEW_MODE: u32 = 0o755;
+
+/// The bits that the umask leaves. It cannot be read without setting it for every thread, so this tries it out.
+static NEW_MODE: LazyLock<u32> = LazyLock::new(|| {
+    use std::os::unix::fs::PermissionsExt;
+    let made = tempfile::Builder::new()
+        .permissions(PermissionsExt::from_mode(0o777))
+        .tempfile();
+    let found = made.and_then(|file| file.as_file().metadata());
+    found.map_or(USUAL_NEW_MODE, |found| found.permissions().mode() & 0o777)
+});

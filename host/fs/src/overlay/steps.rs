@@ -1,14 +1,11 @@
 //! From an overlay to the steps that would make the disk look like it.
 
 use std::collections::HashMap;
-use std::io;
 
-use cap_std::fs::MetadataExt;
-use cap_tempfile::TempFile;
-use nocturn_gate::RelativePath;
+use nocturn_gate::{RelativePath, RootId};
 use nocturn_tool::ToolError;
 
-use super::{Node, Overlay};
+use super::{NEW_MODE, Node, Overlay};
 use crate::disk::{Shape, Stamp};
 use crate::error::failed;
 use crate::transition::{Pack, State, Step, Transition, changed_meanwhile};
@@ -16,14 +13,14 @@ use crate::transition::{Pack, State, Step, Transition, changed_meanwhile};
 impl Overlay {
     /// Empties the overlay. The content of its files, and of those that they replace, goes to `pack`.
     pub(super) fn take_transition(&mut self, pack: &mut Pack) -> Result<Transition, ToolError> {
-        let overlay = std::mem::replace(self, Self::over(self.disk.clone()));
-        let mut transition = Transition::under(&overlay.disk.id);
+        let Some(disk) = self.disk.clone() else {
+            return Ok(Transition::under(&RootId::Scratch));
+        };
+        let overlay = std::mem::replace(self, Self::over(Some(disk.clone())));
+        let mut transition = Transition::under(&disk.id);
         let renamed = overlay.renamed(&transition);
-        let Self {
-            disk, changed, found, ..
-        } = overlay;
+        let Self { changed, found, .. } = overlay;
         let mut stale = Vec::new();
-        let mut usual_mode = None;
         for (path, node) in changed {
             let stamp = found.get(&path).copied().flatten();
             let unreadable = failed("preview the change to", &path);
@@ -31,7 +28,7 @@ impl Overlay {
                 stale.push(path);
                 continue;
             }
-            let before = match (renamed.get(&path), stamp) {
+            let mut before = match (renamed.get(&path), stamp) {
                 (Some(renamed), _) => renamed.clone(),
                 (None, None) => State::Absent,
                 (
@@ -50,39 +47,39 @@ impl Overlay {
                     State::File {
                         mode: Some(mode),
                         content,
+                        modified: None,
                     }
                 }
             };
             let mut after = match node {
                 None => State::Absent,
-                Some(Node::Folder { mode }) => State::Folder { mode },
-                Some(Node::File { mode, mut content }) => {
-                    let content = pack.add(|bytes| {
-                        bytes.append(&mut content);
-                        Ok(())
-                    });
+                Some(Node::Folder { mode, .. }) => State::Folder { mode },
+                Some(Node::File { mode, file }) => {
+                    let mut modified = None;
+                    let content = pack.add(|bytes| file.drain_into(bytes).map(|time| modified = time));
                     State::File {
                         mode,
                         content: content.map_err(unreadable)?,
+                        modified,
                     }
                 }
                 Some(Node::Moved(origin)) => renamed.get(&origin).cloned().unwrap_or(State::Absent),
             };
             // Something that was removed and made again may differ in nothing but its mode, so that has to be known.
-            let mut usual = || match usual_mode {
-                Some(mode) => Ok(mode),
-                None => mode_of_a_new_file()
-                    .map(|mode| *usual_mode.insert(mode))
-                    .map_err(unreadable),
-            };
-            match (&before, &mut after) {
-                (State::File { .. }, State::File { mode: mode @ None, .. }) => *mode = Some(usual()?),
-                (State::Folder { mode: Some(old) }, State::Folder { mode: mode @ None }) => {
-                    *mode = Some(usual().map(|file| file | (file & 0o444) >> 2 | old & 0o2000)?);
+            match (&mut before, &mut after) {
+                (State::File { modified: old, .. }, State::File { mode, modified, .. }) => {
+                    mode.get_or_insert(0o666 & *NEW_MODE);
+                    *old = modified.and(stamp).map(|stamp| stamp.modified());
+                }
+                (State::Folder { mode: Some(old) }, State::Folder { mode }) => {
+                    mode.get_or_insert(*NEW_MODE | *old & 0o2000);
                 }
                 _ => {}
             }
             if !before.is_same(&after, pack) {
+                if let Some(folder) = disk.folders.holder(&path) {
+                    transition.added.insert(folder.name.clone(), folder.location.clone());
+                }
                 transition.steps.push(Step { path, before, after });
             }
         }
@@ -114,11 +111,4 @@ impl Overlay {
         };
         origins.enumerate().filter_map(rename).collect()
     }
-}
-
-/// The umask cannot be read without setting it for every thread, so this tries it out.
-fn mode_of_a_new_file() -> io::Result<u32> {
-    let folder = cap_tempfile::tempdir(cap_tempfile::ambient_authority())?;
-    let file = TempFile::new(&folder)?;
-    Ok(file.as_file().metadata()?.mode() & 0o777)
 }

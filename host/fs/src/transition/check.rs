@@ -56,7 +56,7 @@ impl Disk {
             (State::Folder { .. }, Shape::Folder) => true,
             (State::Renamed { stamp, .. }, _) => found == *stamp,
             (State::Link { target }, Shape::Link) => self.link_text(path).is_ok_and(|text| text == *target),
-            (State::File { mode, content }, Shape::File)
+            (State::File { mode, content, .. }, Shape::File)
                 if found.length == content.len() as u64 && mode.is_none_or(|mode| mode == found.mode) =>
             {
                 let mut bytes = Vec::with_capacity(content.len());

@@ -3,20 +3,20 @@
 mod check;
 mod perform;
 
-use std::collections::HashSet;
-use std::io;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fmt, io};
 
-use nocturn_gate::{Action, Aliases, Call, Links, RelativePath, RootId};
+use nocturn_gate::{Action, AddedFolder, Aliases, Call, Links, RelativePath, RootId};
 use nocturn_support::digest::random_name;
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{Disk, Stamp};
-use crate::{Reader, Root};
+use crate::{Reader, Root, Time};
 
 /// How many paths a message names.
 const MOST_NAMED: usize = 10;
@@ -26,6 +26,9 @@ const MOST_NAMED: usize = 10;
 pub struct Transition {
     /// The root's name, which is also the way to it from the workspace.
     pub root: String,
+    /// Where each added folder is that it changes something in.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub added: BTreeMap<RelativePath, PathBuf>,
     /// The name that a file has while it is written. It is fixed, so that what a crash leaves can be found.
     pub(super) draft: String,
     /// Sorted, so a folder comes before what is in it.
@@ -55,6 +58,9 @@ pub enum State {
     File {
         mode: Option<u32>,
         content: Range<usize>,
+        /// Present if the run chose a time for the file.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        modified: Option<Time>,
     },
     Link {
         target: String,
@@ -94,12 +100,17 @@ impl State {
     pub(super) fn is_same(&self, other: &Self, pack: &Pack) -> bool {
         match (self, other) {
             (
-                Self::File { mode, content },
+                Self::File {
+                    mode,
+                    content,
+                    modified,
+                },
                 Self::File {
                     mode: other_mode,
                     content: other,
+                    modified: other_time,
                 },
-            ) => mode == other_mode && pack.get(content) == pack.get(other),
+            ) => (mode, modified) == (other_mode, other_time) && pack.get(content) == pack.get(other),
             _ => self == other,
         }
     }
@@ -111,6 +122,7 @@ impl Transition {
         let draft = format!(".nocturn-{}", random_name(16));
         Self {
             root: root.name().to_owned(),
+            added: BTreeMap::new(),
             draft,
             steps: Vec::new(),
         }
@@ -139,10 +151,13 @@ impl Transition {
             .collect()
     }
 
-    /// The links under its root that the rules at the gate of `call` name.
-    pub fn named_links(&self, workspace: &Path, call: &Call) -> Result<Arc<Links>, ToolError> {
-        let root = Root::on(self.open_disk(workspace)?);
-        Ok(Reader::new(&root, call.permit_reading(root.id())).named_links(&call.path_rules(root.id())))
+    /// What gives its paths other names: its added folders, and the links that the rules at the gate of `call` name.
+    pub fn links(&self, workspace: &Path, call: &Call) -> Result<[Arc<Links>; 2], ToolError> {
+        let disk = self.open_disk(workspace)?;
+        let folders = Arc::new(Links::among(disk.folders.clone()));
+        let rules = call.path_rules(&disk.id);
+        let permit = call.permit_reading(&disk.id);
+        Ok([folders, Reader::new(Root::on(disk), permit).named_links(&rules)])
     }
 
     fn paths(&self) -> impl Iterator<Item = &RelativePath> {
@@ -151,12 +166,23 @@ impl Transition {
 
     fn open_disk(&self, workspace: &Path) -> Result<Disk, ToolError> {
         let folder = workspace.join(&self.root);
+        let added = self.added.iter().map(|(name, location)| AddedFolder {
+            name: name.clone(),
+            location: location.clone(),
+            is_read_only: false,
+        });
         let open = || {
-            // A `--mnt` folder is named by where it really was. The change was shown and ruled on for no other place.
-            if Path::new(&self.root).is_absolute() && folder.canonicalize()? != folder {
-                return Err(io::Error::other("a symlink now leads from there to another folder"));
+            // A folder that the user chose is named by where it really was. The change was ruled on for no other place.
+            let chosen = Some(&folder).filter(|_| Path::new(&self.root).is_absolute());
+            for place in chosen.into_iter().chain(self.added.values()) {
+                let about = |why: &dyn fmt::Display| {
+                    io::Error::other(format!("{}: {why}", escape_line(&place.to_string_lossy())))
+                };
+                if place.canonicalize().map_err(|error| about(&error))? != *place {
+                    return Err(about(&"a symlink now leads from there to another folder"));
+                }
             }
-            Disk::open_ambient(&folder, RootId::named(&self.root))
+            Disk::open_ambient(&folder, RootId::named(&self.root), added.collect())
         };
         open().map_err(|error| Code::Failed.because(format!("cannot open {}: {error}", escape_line(&self.root))))
     }

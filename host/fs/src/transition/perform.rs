@@ -8,10 +8,12 @@ use std::path::Path;
 use cap_std::fs::{OpenOptions, OpenOptionsExt, Permissions, PermissionsExt};
 use nocturn_gate::{Batch, Permit, RelativePath};
 use nocturn_tool::{Code, ToolError};
+use rustix::fs::{AtFlags, Timestamps, futimens, utimensat};
 
 use super::{Pack, State, Step, Transition};
-use crate::disk::{Disk, Missing, leads_nowhere};
+use crate::disk::{Disk, keep_owner, leads_nowhere};
 use crate::error::failed;
+use crate::{Missing, Times};
 
 impl Transition {
     /// Brings every path to its `after`, and returns those that it left alone because someone else had changed them.
@@ -63,6 +65,11 @@ impl Transition {
             if let Some(spare) = temporary_path(after, disk) {
                 disk.in_folder_of(&spare, Missing::Fail, |folder, name| folder.remove_file(name))?;
             }
+            if let Some(times) = chosen_times(after) {
+                disk.in_folder_of(path, Missing::Fail, |folder, name| {
+                    Ok(utimensat(folder, name, &times, AtFlags::SYMLINK_NOFOLLOW)?)
+                })?;
+            }
             return Ok(true);
         }
         let is_replaceable =
@@ -81,11 +88,17 @@ impl Transition {
                     folder.set_permissions(name, Permissions::from_mode(mode))
                 })
             }
-            State::File { mode, content } => {
+            State::File { mode, content, .. } => {
                 let mut options = OpenOptions::new();
                 let mut file =
                     folder.open_with(draft, options.write(true).create_new(true).mode(mode.unwrap_or(0o666)))?;
                 file.write_all(pack.get(content))?;
+                if let Some(old) = folder.symlink_metadata(name).ok().filter(|old| old.is_file()) {
+                    keep_owner(&file, &old);
+                }
+                if let Some(times) = chosen_times(after) {
+                    futimens(&file, &times)?;
+                }
                 if let Some(mode) = mode {
                     file.set_permissions(Permissions::from_mode(*mode))?;
                     // It replaces or restores a file, which a power cut must not leave empty.
@@ -126,6 +139,23 @@ fn clear(Step { path, before, after }: &Step, disk: &Disk, pack: &Pack) -> io::R
         },
         _ => folder.remove_file(name),
     })
+}
+
+fn chosen_times(state: &State) -> Option<Timestamps> {
+    let State::File {
+        modified: modified @ Some(_),
+        ..
+    } = *state
+    else {
+        return None;
+    };
+    Some(
+        Times {
+            accessed: None,
+            modified,
+        }
+        .into(),
+    )
 }
 
 fn is_leaf(state: &State) -> bool {

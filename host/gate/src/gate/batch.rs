@@ -21,7 +21,7 @@ pub struct Deferred(Mutex<Waiting>);
 #[derive(Default)]
 struct Waiting {
     pending: Vec<DeferredRuling>,
-    known: HashSet<(Caller, Kind, String, Option<Aliases>)>,
+    known: HashSet<(Caller, Kind, String, Option<(Aliases, bool)>)>,
 }
 
 #[derive(Debug)]
@@ -118,7 +118,7 @@ impl Call {
             self.principal.caller.clone(),
             action.kind(),
             target,
-            action.file().map(|file| file.aliases.clone()),
+            action.file().map(|file| (file.aliases.clone(), file.is_folder)),
         )) {
             // Counting its line now is what bounds this list.
             self.run.logged.fetch_add(line, Ordering::Relaxed);

@@ -1,7 +1,7 @@
 //! Why the gate said no, and what would change its mind.
 
 use nocturn_support::store::StoreError;
-use nocturn_support::text::shell_word;
+use nocturn_support::text::{escape_line, shell_word};
 use nocturn_tool::{Code, ToolError};
 
 use super::LOG_SHARE;
@@ -61,8 +61,18 @@ pub struct Denial(String);
 
 impl Denial {
     pub(super) fn new(tool: &str, action: &Action, reason: &Reason) -> Self {
-        let flag = || format!("--allow {}", shell_word(&Pattern::exact(action).to_string()));
+        // Whoever makes a folder goes on to write in it.
+        let pattern = || {
+            action
+                .folder()
+                .and_then(|_| Pattern::wider(action))
+                .unwrap_or_else(|| Pattern::exact(action))
+        };
+        let flag = || format!("--allow {}", shell_word(&pattern().to_string()));
         let why = match reason {
+            Reason::Rule(rule) if action.file().is_some_and(|file| file.aliases.read_only_in.is_some()) => {
+                format!("it is in the {}, and nothing overrides that", escape_line(rule))
+            }
             Reason::Rule(rule) if action.file().is_some_and(|file| file.aliases.needed_by.is_some()) => {
                 format!("it is a symlink that `{rule}` depends on, so only you can change it")
             }

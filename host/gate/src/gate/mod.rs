@@ -6,6 +6,7 @@ mod denial;
 mod queue;
 #[cfg(test)]
 mod tests;
+mod trees;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -24,9 +25,8 @@ use tokio::sync::RwLock;
 
 use crate::policy::PolicyDecision;
 use crate::{
-    Action, Aliases, Answer, Approver, AuditLog, Caller, Conclusion, Entry, Feedback, Grant, Grants, HostPattern,
-    InstallId, MoveTarget, PathRule, Permit, Policy, Question, ReadTarget, Recall, RelativePath, RootId, Target,
-    Verdict, WriteTarget,
+    Action, Answer, Approver, AuditLog, Caller, Conclusion, Entry, Feedback, Grant, Grants, HostPattern, InstallId,
+    PathRule, Permit, Policy, Question, ReadTarget, Recall, RootId, Target, Verdict,
 };
 
 /// How much one run may add to the audit log. It is a quarter of what is kept, so no run can push out all that came before.
@@ -183,6 +183,9 @@ impl Call {
     /// Rules on reaching `target`, asking a human if it comes to that. The ruling is in the log before this returns,
     /// unless a preview has put it off.
     pub async fn check<T: Target>(&self, target: T) -> Result<Permit<T>, Denial> {
+        if target.is_scratch() {
+            return Ok(Permit(target));
+        }
         let action = target.action();
         if let Some(deferred) = self.defer(&action) {
             return deferred.map(|()| Permit(target));
@@ -190,34 +193,6 @@ impl Call {
         match self.standing_ruling(&action) {
             Some(ruling) => self.log_ruling(&action, ruling)?,
             None => self.ask(&action).await?,
-        }
-        Ok(Permit(target))
-    }
-
-    /// Rules on both ends of everything that a move carries.
-    pub async fn check_move(&self, target: MoveTarget) -> Result<Permit<MoveTarget>, Denial> {
-        let MoveTarget {
-            root,
-            from,
-            to,
-            subtree,
-            links,
-        } = &target;
-        let ends = |path: &RelativePath| {
-            [path.clone(), path.moved(from, to).unwrap_or_default()].map(|path| WriteTarget {
-                aliases: Aliases::of(&path, links),
-                root: root.clone(),
-                path,
-            })
-        };
-        // Nobody is asked about the first file if a deny rule would stop the last.
-        for end in subtree.folders.iter().chain(&subtree.leaves).flat_map(ends) {
-            self.check_not_denied(&end)?;
-        }
-        for [source, destination] in subtree.leaves.iter().map(ends) {
-            self.check(destination).await?;
-            self.check(source).await?;
-            tokio::task::consume_budget().await;
         }
         Ok(Permit(target))
     }
@@ -236,8 +211,8 @@ impl Call {
     pub fn check_not_denied(&self, target: &impl Target) -> Result<(), Denial> {
         let action = target.action();
         match self.run.gate.policy.decide(&action) {
-            PolicyDecision::Deny(rule) => self.log_ruling(&action, Err(Reason::Rule(rule))),
-            PolicyDecision::Allow(_) | PolicyDecision::Ask => Ok(()),
+            PolicyDecision::Deny(rule) if !target.is_scratch() => self.log_ruling(&action, Err(Reason::Rule(rule))),
+            _ => Ok(()),
         }
     }
 

@@ -66,6 +66,7 @@ impl Pattern {
     pub fn wider(action: &Action) -> Option<Self> {
         match action {
             Action::Net(net) => Some(Self::net(net.access, HostPattern::parent_domain(&net.endpoint)?)),
+            Action::File(file) if file.is_folder => Some(Self::File(PathPattern::inside(&file.path))),
             Action::File(file) => PathPattern::folder_of(&file.path).map(Self::File),
             Action::Memory(note) => PathPattern::folder_of(&note.path).map(Self::Memory),
             Action::Mcp(call) => PathPattern::folder_of(&call.path).map(Self::Mcp),
@@ -100,10 +101,8 @@ impl Pattern {
             }
             (Self::File(paths), Action::File(file)) | (Self::Memory(paths), Action::Memory(file)) => {
                 let aliases = file.aliases.paths.iter().filter(|_| reading == Reading::Broad);
-                [&file.path]
-                    .into_iter()
-                    .chain(aliases)
-                    .any(|path| paths.covers(path, reading))
+                let mut names = [&file.path].into_iter().chain(&file.aliases.given_names).chain(aliases);
+                names.any(|path| paths.covers(path, reading) || file.is_folder && paths.covers_inside(path, reading))
             }
             (Self::Mcp(paths), Action::Mcp(call)) => paths.covers(&call.path, reading),
             (Self::Notify, Action::Notify) | (Self::Remind, Action::Remind) => true,

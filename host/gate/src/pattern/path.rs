@@ -35,6 +35,8 @@ pub struct PathPattern {
     anchor: String,
     /// Compiled on first use, as written and for a broad reading. `None` means that it is too complex to compile.
     matchers: Box<[OnceLock<Option<Regex>>; 2]>,
+    /// What matches the folders that a match can be in, made on first use.
+    holders: OnceLock<Vec<Self>>,
 }
 
 impl PathPattern {
@@ -48,6 +50,7 @@ impl PathPattern {
             parts,
             anchor,
             matchers: Box::default(),
+            holders: OnceLock::new(),
         }
     }
 
@@ -61,10 +64,14 @@ impl PathPattern {
 
     /// Everything in the folder that holds `path`. For the root, that is only the files directly in it.
     pub(super) fn folder_of(path: &RelativePath) -> Option<Self> {
-        let (folder, _) = path.split()?;
-        let mut parts = Self::exact(&folder).parts;
+        Some(Self::inside(&path.split()?.0))
+    }
+
+    /// Everything in `folder`, in the same way.
+    pub(super) fn inside(folder: &RelativePath) -> Self {
+        let mut parts = Self::exact(folder).parts;
         parts.push(if folder.is_root() { vec![STAR] } else { vec![STAR, STAR] });
-        Some(Self::new(parts))
+        Self::new(parts)
     }
 
     /// The leading folders that every match is in, or the whole path if it has no wildcard.
@@ -110,6 +117,26 @@ impl PathPattern {
         let fixed = self.anchor.split('/').filter(|part| !part.is_empty());
         folder.parts().zip(fixed).all(|(part, fixed)| fold(part) == fold(fixed))
             && self.depth().is_none_or(|depth| folder.parts().count() < depth)
+    }
+
+    /// Whether it covers what is in `folder`: some path there for an allow, and any name there for a deny or an ask.
+    pub(super) fn covers_inside(&self, folder: &RelativePath, reading: Reading) -> bool {
+        if reading == Reading::Broad {
+            // Only a wildcard matches this name.
+            return folder.join("\u{1}").is_some_and(|any| self.covers(&any, reading));
+        }
+        let holders = self.holders.get_or_init(|| {
+            let mut holders = self.folders();
+            // Below the start of a `**`, every folder can hold a match.
+            let crossing = self.parts.iter().position(|part| crosses_folders(part));
+            if let Some([above @ .., last]) = crossing.and_then(|at| self.parts.get(..=at)) {
+                let start = last.windows(2).position(|pair| pair == [STAR, STAR]).unwrap_or(0);
+                let last = last.iter().copied().take(start + 2).collect();
+                holders.push(Self::new([above, &[last]].concat()));
+            }
+            holders
+        });
+        holders.iter().any(|holder| holder.covers(folder, reading))
     }
 
     pub(crate) fn covers(&self, path: &RelativePath, reading: Reading) -> bool {

@@ -7,6 +7,7 @@ use crate::{Endpoint, FileTarget, NetTarget, RelativePath};
 
 fn file(path: &str) -> Action {
     Action::File(FileTarget {
+        is_folder: false,
         aliases: Default::default(),
         root: "mnt".into(),
         path: RelativePath::exact(path).unwrap(),

@@ -153,6 +153,7 @@ impl Plugin {
                 headers: headers.clone(),
                 credentials: self.attachments(),
                 only_skill: None,
+                code: None,
             }),
         };
         Launch {

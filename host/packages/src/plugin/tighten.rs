@@ -5,7 +5,7 @@ use std::path::Path;
 
 use nocturn_gate::HostPattern;
 use nocturn_runtime::{Needs, is_on_network};
-use nocturn_tool::ToolError;
+use nocturn_tool::{ToolError, admits};
 use nocturn_tools::base_tool;
 use serde::Serialize;
 
@@ -75,7 +75,7 @@ impl Tightening {
         Ok(Self {
             recordings: paths.len(),
             unneeded: permissions.beyond(&narrowest),
-            missing: needs.unmet(|tool| permissions.uses.contains(tool), permissions.hosts.as_deref()),
+            missing: needs.unmet(|tool| admits(&permissions.uses, tool), permissions.hosts.as_deref()),
             unrecorded,
             uses,
             hosts,

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nocturn_gate::{Caller, InstallId, Principal};
+use nocturn_fs::Root;
+use nocturn_gate::{Caller, InstallId, Principal, RootId};
 use nocturn_runtime::{Channel, GuestCode, Launch, Program, Role, Script, Session};
 use nocturn_sandbox::Module;
 use nocturn_support::document::{decode, read_bounded};
@@ -61,6 +62,8 @@ impl SkillScript {
             headers,
             ..
         } = skills.permissions_of(&skill)?;
+        let folder = Root::open_ambient(&skill.folder, RootId::named(&format!("skill:{}", skill.document.name)))
+            .map_err(|error| ToolError::failed(format!("cannot open the skill's folder: {error}")))?;
         let skill = skill.document.name;
         let only_skill = cage.insert(SKILL_READ.to_owned()).then(|| skill.to_string());
         Ok(Self {
@@ -72,6 +75,7 @@ impl SkillScript {
             terms: Arc::new(Terms {
                 headers,
                 only_skill,
+                code: Some(folder),
                 ..Terms::default()
             }),
             cage: Arc::new(cage),

@@ -3,15 +3,16 @@
 use std::io;
 
 use async_trait::async_trait;
-use nocturn_sandbox::{Ambient, Failure, Guest, Host, HttpReply, Invocation, Level, Nesting, Stream};
+use nocturn_sandbox::{Ambient, FILE_IMPORT, Failure, Guest, Host, HttpReply, Invocation, Level, Nesting, Stream};
 use nocturn_tool::ToolError;
+use nocturn_tools::{FileRequest, Reply};
 use serde_json::json;
 use tokio::sync::SetOnce;
 
 use super::background::{BackgroundCalls, ensure_startable};
+use super::files::GuestFiles;
 use super::{PluginLog, explain, extism_http, note_compiling};
-use crate::launch::Background;
-use crate::{AmbientSource, Call, Channel, Context, Launch, Outcome, Program, Request, Role, Session};
+use crate::{AmbientSource, Call, Channel, Context, Launch, Outcome, Program, Request, Response, Session};
 
 pub(super) struct Bridge<'a> {
     context: &'a Context,
@@ -20,6 +21,7 @@ pub(super) struct Bridge<'a> {
     ambient: Option<&'a dyn AmbientSource>,
     log: PluginLog<'a>,
     background: BackgroundCalls<'a>,
+    files: GuestFiles,
     /// Ends the guest, which could catch an error and go on calling.
     stop: SetOnce<ToolError>,
 }
@@ -50,6 +52,7 @@ impl<'a> Bridge<'a> {
             ambient,
             log,
             background: BackgroundCalls::new(),
+            files: GuestFiles::new(&context.session, launch, guest),
             stop: SetOnce::new(),
         }
     }
@@ -61,19 +64,26 @@ impl<'a> Bridge<'a> {
         } else {
             Nesting::Outer
         };
-        tokio::select! {
+        let result = tokio::select! {
             // First, so that a guest that never lets up cannot starve its own calls.
             biased;
             never = self.background.run() => never,
-            reason = self.stop.wait() => Ended { result: Err(reason.clone()), was_stopped: true },
-            result = runtime.sandbox.run(self.guest, invocation, self, clock, nesting) => Ended {
-                was_stopped: matches!(result, Err(Failure::Timeout(_) | Failure::Host(_) | Failure::TooManyWaiting)),
-                result: result.map_err(|failure| explain(failure, self.guest, &runtime.limits)),
-            },
+            reason = self.stop.wait() => return Ended { result: Err(reason.clone()), was_stopped: true },
+            result = runtime.sandbox.run(self.guest, invocation, self, clock, nesting) => result,
+        };
+        let was_stopped = matches!(
+            result,
+            Err(Failure::Timeout(_) | Failure::Host(_) | Failure::TooManyWaiting)
+        );
+        let ended_by_itself = matches!(result, Ok(_) | Err(Failure::Reported(_)));
+        let mut result = result.map_err(|failure| explain(failure, self.guest, &runtime.limits));
+        if ended_by_itself {
+            result = self.files.close_after(result).await;
         }
+        Ended { result, was_stopped }
     }
 
-    async fn answer(&self, request: &Request<'_>) -> Outcome {
+    async fn answer(&self, request: &Request<'_>) -> Response {
         let nested = self.context.is_from_guest.then_some(&self.launch.role.principal.caller);
         self.or_stop(
             self.context
@@ -85,12 +95,10 @@ impl<'a> Bridge<'a> {
         .await
     }
 
-    async fn serve(&self, request: &Request<'_>) -> Outcome {
-        match request {
-            Request::Call { tool, args } => {
-                self.stop_if_log_is_full().await;
-                call(self.context, &self.launch.role, tool, args, None, false).await
-            }
+    async fn serve(&self, request: &Request<'_>) -> Response {
+        let session = &self.context.session;
+        let outcome = match request {
+            Request::Call { tool, args } => call_tool(session, self.next_call(tool, args).await).await,
             Request::Start { tool, args } => match ensure_startable(tool) {
                 Ok(()) => Ok(self.start(tool.to_string(), (*args).to_owned()).await),
                 Err(error) => self.refuse(tool, error).await,
@@ -101,6 +109,28 @@ impl<'a> Bridge<'a> {
                 self.background.cancel(*ticket).await;
                 Ok(String::new())
             }
+            Request::File { line, bytes } => match FileRequest::parse(line) {
+                Ok(request) => {
+                    let call = self.next_call(request.tool(), line).await;
+                    return self.files.serve(session, call, request, bytes).await;
+                }
+                Err(error) => self.refuse(FILE_IMPORT, error).await,
+            },
+        };
+        outcome.map(Reply::from)
+    }
+
+    /// A call of the guest's, if the log has room for it.
+    async fn next_call<'b>(&'b self, tool: &'b str, args: &'b str) -> Call<'b> {
+        self.stop_if_log_is_full().await;
+        Call {
+            run_files: Some(&self.files.of_run),
+            ..Call::new(
+                &self.launch.role,
+                Some(self.context.authority.call.number()),
+                tool,
+                args,
+            )
         }
     }
 
@@ -112,7 +142,12 @@ impl<'a> Bridge<'a> {
         // Nothing else in JavaScript starts a call.
         let is_for_fetch = self.guest.module.is_quickjs();
         let call = move |background| async move {
-            call(context, &launch.role, &tool, &args, Some(background), is_for_fetch).await
+            let call = Call {
+                background: Some(background),
+                is_for_fetch,
+                ..Call::new(&launch.role, Some(context.authority.call.number()), &tool, &args)
+            };
+            call_tool(&context.session, call).await
         };
         self.background
             .start(size, call)
@@ -123,8 +158,7 @@ impl<'a> Bridge<'a> {
 
     /// Fails a request that cannot be served as a call would, so that even that attempt is in the log.
     async fn refuse(&self, tool: &str, error: ToolError) -> Outcome {
-        self.stop_if_log_is_full().await;
-        let call = Call::new(&self.launch.role, Some(self.context.authority.call.number()), tool, "");
+        let call = self.next_call(tool, "").await;
         self.context.session.dispatch(call, |_| async { Err(error) }).await
     }
 
@@ -145,22 +179,10 @@ impl<'a> Bridge<'a> {
     }
 }
 
-/// Calls one of `role`'s tools, for the guest that runs inside the call `parent`.
-async fn call(
-    parent: &Context,
-    role: &Role,
-    tool: &str,
-    args: &str,
-    background: Option<Background>,
-    is_for_fetch: bool,
-) -> Outcome {
-    let call = Call {
-        background,
-        is_for_fetch,
-        ..Call::new(role, Some(parent.authority.call.number()), tool, args)
-    };
-    parent
-        .session
+/// Makes `call` of one of its role's tools.
+async fn call_tool(session: &Session, call: Call<'_>) -> Outcome {
+    let Call { role, tool, args, .. } = call;
+    session
         .dispatch(
             call,
             |context| async move { role.find(tool)?.call(args, &context).await },
@@ -173,10 +195,10 @@ impl Host for Bridge<'_> {
     async fn call(&self, function: &str, request: Option<&[u8]>) -> Result<Vec<u8>, String> {
         let result = match Request::read(function, request) {
             Ok(request) => self.answer(&request).await,
-            Err(error) => self.refuse(function, error).await,
+            Err(error) => self.refuse(function, error).await.map(Reply::from),
         };
-        result.map(String::into_bytes).map_err(|error| {
-            if self.guest.module.is_quickjs() {
+        result.map(Reply::into_bytes).map_err(|error| {
+            if self.guest.module.is_quickjs() || function == FILE_IMPORT {
                 error.to_interpreter()
             } else {
                 error.to_guest()
@@ -193,10 +215,10 @@ impl Host for Bridge<'_> {
                 })
                 .await
             }
-            Err(error) => self.refuse("http_request", error).await,
+            Err(error) => self.refuse("http_request", error).await.map(Reply::from),
         };
         result
-            .and_then(|response| extism_http::to_reply(&response))
+            .and_then(|response| extism_http::to_reply(&response.text))
             .map_err(|error| error.to_guest())
     }
 

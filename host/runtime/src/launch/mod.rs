@@ -4,6 +4,7 @@ mod background;
 mod bridge;
 mod extism_http;
 mod failure;
+mod files;
 mod plugin_log;
 mod program;
 mod request;
@@ -17,7 +18,7 @@ use failure::explain;
 use nocturn_sandbox::{Guest, Interface, Limits, Module};
 use nocturn_support::document::serde;
 use nocturn_support::units::{Size, Span};
-use nocturn_tool::{Cause, Code, ToolError};
+use nocturn_tool::{Cause, Code, ToolError, admitted};
 use plugin_log::PluginLog;
 pub use program::{GuestCode, Program, Script};
 pub use request::Request;
@@ -33,6 +34,8 @@ pub struct LimitSettings {
     pub timeout: Option<Span>,
     /// A guest's memory.
     pub memory: Option<Size>,
+    /// The bytes that a run writes to files, outside `/tmp`.
+    pub write: Option<Size>,
 }
 
 /// All that there is to say about running one guest.
@@ -74,8 +77,13 @@ impl<'a> Launch<'a> {
             Program::Main { .. } => self.inspect(session, Vec::new()).await?.exports,
             _ => BTreeSet::new(),
         };
-        let invocation = self.program.invocation(&exports)?;
+        let mut invocation = self.program.invocation(&exports)?;
         let mut guest = self.guest(session.runtime());
+        if guest.module.is_quickjs() && session.interceptors.iter().any(|it| it.answers_file_tools()) {
+            // Its input is a JSON object.
+            invocation.input.pop();
+            invocation.input.extend(br#","wholeFileTools":true}"#);
+        }
         if context.is_from_guest {
             return self.check_status(Bridge::new(context, self, &guest, None).run(&invocation).await.result?);
         }
@@ -99,7 +107,7 @@ impl<'a> Launch<'a> {
             return Guest::new("the script".to_owned(), owner, Module::quickjs(), limits);
         };
         let mut guest = Guest::new(code.name.clone(), owner, code.module.clone(), limits);
-        guest.functions = self.role.tools.cage().map(|cage| (**cage).clone()).unwrap_or_default();
+        guest.functions = self.role.tools.cage().map(|cage| admitted(cage)).unwrap_or_default();
         guest.config = code.config.clone();
         guest.kept = code.kept.clone();
         guest.verbose = runtime.verbose;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use nocturn_sandbox::{Declared, Invocation, KeptInstance, MAX_MESSAGE, Module};
 use nocturn_support::units::Size;
@@ -42,6 +43,8 @@ pub struct GuestCode {
     pub(super) module: Module,
     /// JavaScript's source, as a JSON string.
     source: Option<String>,
+    /// How many files its kept instance has opened.
+    pub(super) files_opened: Arc<AtomicU64>,
 }
 
 impl GuestCode {
@@ -63,6 +66,7 @@ impl GuestCode {
             kept: None,
             module,
             source,
+            files_opened: Arc::default(),
         }
     }
 

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use nocturn_fs::PAGE;
+use nocturn_sandbox::{FILE_IMPORT, MAX_MESSAGE};
+use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError, parse_args};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -20,6 +23,7 @@ pub enum Request<'a> {
     Wait(Duration),
     Collect(u64),
     Cancel(u64),
+    File { line: &'a str, bytes: &'a [u8] },
 }
 
 /// A request to `nocturn.call`. Not an untagged enum, which would parse `args` into a tree.
@@ -39,8 +43,11 @@ struct Envelope<'a> {
 impl<'a> Request<'a> {
     /// Reads a request to the import `function`. It is `None` if it was too large to pass on.
     pub fn read(function: &'a str, request: Option<&'a [u8]>) -> Result<Self, ToolError> {
-        let text = str::from_utf8(request.ok_or_else(|| too_large("request", nocturn_sandbox::MAX_MESSAGE))?);
-        let text = text.map_err(|_| Code::InvalidArgs.because("the request is not UTF-8 text"))?;
+        let request = request.ok_or_else(|| too_large("request", MAX_MESSAGE))?;
+        if function == FILE_IMPORT {
+            return Self::read_file_request(request);
+        }
+        let text = as_text(request)?;
         if function != CALL {
             return Ok(Self::Call {
                 tool: function.into(),
@@ -67,4 +74,17 @@ impl<'a> Request<'a> {
             )),
         }
     }
+
+    fn read_file_request(request: &'a [u8]) -> Result<Self, ToolError> {
+        let mut parts = request.splitn(2, |byte| *byte == b'\n');
+        let [line, bytes] = [(); 2].map(|()| parts.next().unwrap_or_default());
+        if Size::of(line.len().max(bytes.len())) > PAGE {
+            return Err(too_large("file request", PAGE));
+        }
+        as_text(line).map(|line| Self::File { line, bytes })
+    }
+}
+
+fn as_text(request: &[u8]) -> Result<&str, ToolError> {
+    str::from_utf8(request).map_err(|_| Code::InvalidArgs.because("the request is not UTF-8 text"))
 }

@@ -37,7 +37,7 @@ const REFUSAL: &str = "nothing can be called while a source is checked";
 
 #[async_trait]
 impl Host for NoTools<'_> {
-    async fn call(&self, _: &str, _: Option<&[u8]>) -> Result<String, String> {
+    async fn call(&self, _: &str, _: Option<&[u8]>) -> Result<Vec<u8>, String> {
         Err(Code::UnknownTool.because(REFUSAL).to_guest())
     }
 

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use nocturn_fs::{Pack, State, Step, Transition};
+use jiff::Timestamp;
+use nocturn_fs::{Pack, State, Step, Time, Transition};
 use nocturn_gate::RelativePath;
 use nocturn_notices::Notice;
 use nocturn_support::text::escape_line;
@@ -94,10 +95,15 @@ impl Writer<'_> {
                     State::File {
                         mode: old_mode,
                         content: old,
+                        ..
                     },
-                    State::File { mode, content },
+                    State::File {
+                        mode,
+                        content,
+                        modified,
+                    },
                 ) => {
-                    let name = name.into_owned() + &mode_change(*old_mode, *mode);
+                    let name = name.into_owned() + &mode_change(*old_mode, *mode) + &chosen_time(*modified);
                     self.file(
                         "change",
                         noun,
@@ -121,9 +127,14 @@ impl Writer<'_> {
                 (State::Absent | State::Renamed { .. }, _) => {}
             }
             match after {
-                State::File { mode, content } => {
+                State::File {
+                    mode,
+                    content,
+                    modified,
+                } => {
                     let is_executable = mode.is_some_and(|mode| mode & 0o111 != 0);
-                    let name = format!("{name}{}", if is_executable { " (executable)" } else { "" });
+                    let name =
+                        format!("{name}{}", if is_executable { " (executable)" } else { "" }) + &chosen_time(*modified);
                     self.file("create", noun, &name, path, [None, Some(self.pack.get(content))]);
                 }
                 State::Folder { .. } => self.heading("create", folder, &name),
@@ -193,6 +204,13 @@ impl Writer<'_> {
             .map(|(verb, noun, count)| format!("{verb} {count} {noun}{}", plural(*count)));
         let notes = [
             (!files.steps.is_empty()).then(|| format!("files under {}", escape_line(&files.root))),
+            (!files.added.is_empty()).then(|| {
+                let added = files
+                    .added
+                    .iter()
+                    .map(|(name, place)| format!("{name} is {}", place.display()));
+                escape_line(&added.collect::<Vec<_>>().join(", ")).into_owned()
+            }),
             (self.added + self.removed > 0).then(|| format!("lines +{} -{}", self.added, self.removed)),
             (self.not_shown > 0).then(|| format!("{} shown by size only", self.not_shown)),
         ];
@@ -221,6 +239,12 @@ fn mode_change(old: Option<u32>, new: Option<u32>) -> String {
     old.zip(new)
         .filter(|(old, new)| old != new)
         .map(|(old, new)| format!(" (mode {old:o} -> {new:o})"))
+        .unwrap_or_default()
+}
+
+fn chosen_time(time: Option<Time>) -> String {
+    let shown = |Time(seconds, _)| Timestamp::from_second(seconds).map_or(seconds.to_string(), |time| time.to_string());
+    time.map(|time| format!(" (modified {})", shown(time)))
         .unwrap_or_default()
 }
 

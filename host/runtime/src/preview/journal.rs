@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use super::change::{Change, Plan};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Header<P> {
@@ -95,7 +95,7 @@ impl Journal {
             .map_err(nothing)?;
         let mut actions = Vec::new();
         for transition in change.plan.transitions() {
-            actions.extend(transition.actions(&[transition.named_links(&self.workspace, call).map_err(nothing)?]));
+            actions.extend(transition.actions(&transition.links(&self.workspace, call).map_err(nothing)?));
         }
         let permit = &call.check_undo(actions).map_err(|denial| nothing(denial.into()))?;
         rename(&self.last, &self.pending).map_err(nothing)?;

@@ -1,20 +1,24 @@
 //! Every line of a recording after the first.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use nocturn_sandbox::Level;
-use nocturn_tool::{Code, Fault, ToolError};
+use nocturn_secrets::Secrets;
+use nocturn_tool::{Cause, Code, Fault, ToolError};
+use nocturn_tools::Reply;
 use serde::{Deserialize, Serialize};
 
-use super::payload::Payload;
-use crate::{Outcome, Request};
+use super::data::Data;
+use super::payload::{Payload, redact};
+use crate::{Outcome, Request, Response};
 
 pub(super) enum Event {
     /// A request and its answer. It has `by` if it was not the outermost guest's, and a replay passes over it.
     Exchange {
         by: Option<String>,
         ask: Ask,
-        outcome: Outcome,
+        outcome: Response,
     },
     Clock(Readings),
     /// A line in the log of a plugin that the outermost guest called.
@@ -32,6 +36,12 @@ pub(super) enum Ask {
     Wait(u64),
     Collect(u64),
     Cancel(u64),
+    File {
+        request: Payload,
+        sent: Vec<u8>,
+        /// Whether a secret was cut out of those bytes, which then cannot be compared.
+        is_masked: bool,
+    },
 }
 
 /// What the clocks showed between two requests, each time that they were read.
@@ -63,15 +73,33 @@ impl Ask {
             Request::Wait(timeout) => Self::Wait(timeout.as_millis() as u64),
             Request::Collect(ticket) => Self::Collect(*ticket),
             Request::Cancel(ticket) => Self::Cancel(*ticket),
+            Request::File { line, bytes } => Self::File {
+                request: Payload::args(line),
+                sent: bytes.to_vec(),
+                is_masked: false,
+            },
         }
     }
 
-    /// The parts of it that a guest wrote.
-    pub(super) fn texts(&mut self) -> Vec<&mut String> {
+    /// Cuts the stored secrets out of the text that a guest wrote, and tells whether there were any.
+    pub(super) fn redact_text(&mut self, secrets: &Secrets) -> bool {
         match self {
-            Self::Call(tool, args) | Self::Start(tool, args) => vec![tool, &mut args.0],
-            Self::Wait(_) | Self::Collect(_) | Self::Cancel(_) => Vec::new(),
+            Self::Call(tool, args) | Self::Start(tool, args) => redact(tool, secrets) | redact(&mut args.0, secrets),
+            Self::File { request, .. } => redact(&mut request.0, secrets),
+            Self::Wait(_) | Self::Collect(_) | Self::Cancel(_) => false,
         }
+    }
+
+    /// The same for the bytes that it sent.
+    pub(super) fn redact_bytes(&mut self, secrets: &Secrets) -> bool {
+        let Self::File { sent, is_masked, .. } = self else {
+            return false;
+        };
+        if let Cow::Owned(redacted) = secrets.redact(sent) {
+            *sent = redacted;
+            *is_masked = true;
+        }
+        *is_masked
     }
 
     /// How long a guest would wait follows from its clock, so that is not compared.
@@ -83,6 +111,18 @@ impl Ask {
                 ticket == other
             }
             (Self::Wait(_), Self::Wait(_)) => true,
+            (
+                Self::File {
+                    request,
+                    sent,
+                    is_masked,
+                },
+                Self::File {
+                    request: other,
+                    sent: theirs,
+                    ..
+                },
+            ) => request.means_the_same(other) && (*is_masked || sent == theirs),
             _ => false,
         }
     }
@@ -96,6 +136,9 @@ impl fmt::Display for Ask {
             Self::Wait(_) => write!(f, "waits for the calls that it has started"),
             Self::Collect(ticket) => write!(f, "collects the started call {ticket}"),
             Self::Cancel(ticket) => write!(f, "cancels the started call {ticket}"),
+            Self::File { request, sent, .. } => {
+                write!(f, "asks of a file {} {}", request.0, String::from_utf8_lossy(sent))
+            }
         }
     }
 }
@@ -117,6 +160,8 @@ pub(super) struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     cancel: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<Payload>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     clock: Option<Readings>,
     #[serde(skip_serializing_if = "Option::is_none")]
     log: Option<Logged>,
@@ -125,7 +170,13 @@ pub(super) struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     args: Option<Payload>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    sent: Option<Data>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    masked: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     result: Option<Payload>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    received: Option<Data>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Failure>,
 }
@@ -145,6 +196,8 @@ struct Failure {
     /// Present if it is not the code's usual one.
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<Fault>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<Cause>,
 }
 
 impl From<Event> for Line {
@@ -168,7 +221,7 @@ impl From<Event> for Line {
                     end: Some(if was_stopped { Ending::Stopped } else { Ending::Finished }),
                     ..none
                 },
-                outcome,
+                outcome.map(Reply::from),
             ),
             Event::Exchange { by, ask, outcome } => {
                 let line = match ask {
@@ -194,21 +247,41 @@ impl From<Event> for Line {
                         cancel: Some(ticket),
                         ..none
                     },
+                    Ask::File {
+                        request,
+                        sent,
+                        is_masked,
+                    } => Self {
+                        file: Some(request),
+                        sent: Data::of(sent),
+                        masked: is_masked,
+                        ..none
+                    },
                 };
                 (Self { by, ..line }, outcome)
             }
         };
         match outcome {
-            Ok(result) => Self {
-                result: Some(Payload(result)),
+            Ok(Reply { text, bytes }) => Self {
+                result: Some(Payload(text)),
+                received: Data::of(bytes),
                 ..line
             },
             Err(ToolError {
-                code, fault, message, ..
+                code,
+                fault,
+                message,
+                cause,
             }) => {
                 let fault = (fault != code.because("").fault).then_some(fault);
+                let cause = cause.filter(|cause| cause.name().is_some());
                 Self {
-                    error: Some(Failure { code, message, fault }),
+                    error: Some(Failure {
+                        code,
+                        message,
+                        fault,
+                        cause,
+                    }),
                     ..line
                 }
             }
@@ -227,6 +300,10 @@ impl TryFrom<Line> for Event {
             wait,
             collect,
             cancel,
+            file,
+            sent,
+            masked,
+            received,
             clock,
             log,
             end,
@@ -235,12 +312,26 @@ impl TryFrom<Line> for Event {
             error,
         } = line;
         let has_outcome = result.is_some() || error.is_some();
+        if file.is_none() && (sent.is_some() || received.is_some() || masked) {
+            return Err("`sent`, `masked` and `received` go only with `file`");
+        }
+        let sent = Data::bytes(sent)?;
+        let bytes = Data::bytes(received)?;
         let outcome = match (result, error) {
-            (Some(Payload(result)), None) => Ok(Ok(result)),
-            (None, Some(Failure { code, message, fault })) => {
+            (Some(Payload(text)), None) => Ok(Ok(Reply { text, bytes })),
+            (
+                None,
+                Some(Failure {
+                    code,
+                    message,
+                    fault,
+                    cause,
+                }),
+            ) => {
                 let usual = ToolError::stored(code, &message);
                 Ok(Err(ToolError {
                     fault: fault.unwrap_or(usual.fault),
+                    cause: cause.or(usual.cause),
                     ..usual
                 }))
             }
@@ -253,6 +344,11 @@ impl TryFrom<Line> for Event {
             wait.map(Ask::Wait),
             collect.map(Ask::Collect),
             cancel.map(Ask::Cancel),
+            file.map(|request| Ask::File {
+                request,
+                sent,
+                is_masked: masked,
+            }),
         ];
         let mut asks = asks.into_iter().flatten();
         let has_strays = args.is_some() || by.is_some();
@@ -268,12 +364,12 @@ impl TryFrom<Line> for Event {
                 (Ending::Stopped, Ok(_)) => Err("a run that was stopped needs an `error`"),
                 (end, outcome) => Ok(Self::End {
                     was_stopped: end == Ending::Stopped,
-                    outcome,
+                    outcome: outcome.map(|reply| reply.text),
                 }),
             },
             _ => Err(
-                "a line has exactly one of `tool`, `start`, `wait`, `collect`, `cancel`, `clock`, `log` and `end`, \
-                      and only the keys that go with that one",
+                "a line has exactly one of `tool`, `start`, `wait`, `collect`, `cancel`, `file`, `clock`, `log` and \
+                 `end`, and only the keys that go with that one",
             ),
         }
     }

@@ -136,7 +136,7 @@ impl Text {
             Ok((
                 Label {
                     format,
-                    version: VERSION,
+                    version: 1..=VERSION,
                 },
                 _,
             )) if format == FORMAT => return Ok(()),

@@ -14,7 +14,7 @@ use url::Url;
 use super::payload::Payload;
 
 pub(super) const FORMAT: &str = "nocturn-recording";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

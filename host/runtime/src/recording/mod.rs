@@ -6,6 +6,7 @@
 //!
 //! Only the outermost guest runs again. To it, a plugin that it calls is one more tool.
 
+mod data;
 mod entropy;
 mod event;
 mod file;
@@ -14,6 +15,7 @@ mod needs;
 mod payload;
 mod recorder;
 mod replayer;
+mod streams;
 
 pub use file::{RecordedCall, Recording};
 pub use needs::{Needs, is_on_network};

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use nocturn_gate::{Endpoint, HostPattern, Kind};
 use nocturn_tool::Code;
-use nocturn_tools::{Definition, base_tool};
+use nocturn_tools::{Definition, FileRequest, base_tool};
 
 use super::Recording;
 use super::event::Ask;
 use super::header::{Header, Origin};
-use crate::Outcome;
+use crate::Response;
 
 /// What one or more recordings need.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Needs {
 
     /// The base tools, by name.
     pub fn uses(&self) -> BTreeSet<String> {
-        self.uses.iter().map(ToString::to_string).collect()
+        nocturn_tool::smallest_cage(self.uses.iter().copied())
     }
 
     /// The narrowest pattern for each host.
@@ -77,7 +77,7 @@ impl NeedsCounter {
         }
     }
 
-    pub(super) fn add(&mut self, ask: Ask, outcome: &Outcome) {
+    pub(super) fn add(&mut self, ask: Ask, outcome: &Response) {
         let read = |tool: &str, args: &str| {
             let tool = base_tool(tool)?;
             Some((
@@ -88,11 +88,19 @@ impl NeedsCounter {
         let ended = match ask {
             Ask::Call(tool, args) => read(&tool, &args.0),
             Ask::Start(tool, args) => {
-                let ticket = outcome.as_ref().ok().and_then(|ticket| ticket.parse::<u64>().ok());
+                let ticket = outcome.as_ref().ok().and_then(|ticket| ticket.text.parse::<u64>().ok());
                 self.open.extend(ticket.zip(read(&tool, &args.0)));
                 None
             }
             Ask::Collect(ticket) => self.open.remove(&ticket),
+            Ask::File { request, .. } => {
+                if !outcome.as_ref().is_err_and(|error| error.code == Code::UnknownTool) {
+                    self.needs
+                        .uses
+                        .extend(FileRequest::parse(&request.0).iter().flat_map(FileRequest::needs));
+                }
+                None
+            }
             Ask::Wait(_) | Ask::Cancel(_) => None,
         };
         match (ended, outcome) {

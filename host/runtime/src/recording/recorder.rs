@@ -2,6 +2,7 @@
 
 #![expect(clippy::disallowed_methods, reason = "it owns a recording's file")]
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -17,6 +18,7 @@ use nocturn_secrets::Secrets;
 use nocturn_support::lock;
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
+use nocturn_tools::{FileRequest, Reply};
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
@@ -25,7 +27,8 @@ use super::event::{Ask, Event, Line, Logged, Readings};
 use super::file::{MOST_RECORDED, START, starts_as_recording};
 use super::header::{FORMAT, Header, Origin, PluginCall, VERSION};
 use super::payload::{Payload, redact};
-use crate::{AmbientSource, Interceptor, Launch, Observer, Outcome, Program, Request, Session};
+use super::streams;
+use crate::{AmbientSource, Interceptor, Launch, Observer, Outcome, Program, Request, Response, Session};
 
 /// What a reading of a clock may take to write.
 const READING: usize = 16;
@@ -45,10 +48,21 @@ pub struct Recorder {
 struct Draft {
     header: Header,
     lines: Vec<u8>,
+    /// The reads and writes of open files that have yet to be searched for secrets.
+    held: Vec<Held>,
+    /// The most that those take.
+    held_length: usize,
     /// Those since the last line.
     readings: Readings,
     entropy: Entropy,
     secrets: Arc<Secrets>,
+}
+
+struct Held {
+    /// Where in the lines it belongs.
+    offset: usize,
+    file: u64,
+    event: Event,
 }
 
 impl Recorder {
@@ -84,6 +98,8 @@ impl Recorder {
         let draft = Mutex::new(Draft {
             header,
             lines: Vec::new(),
+            held: Vec::new(),
+            held_length: 0,
             readings: Readings::default(),
             entropy,
             secrets,
@@ -104,6 +120,7 @@ impl Recorder {
         let mut draft = lock(&self.draft);
         let outcome = draft.redacted(outcome);
         draft.push(Event::End { was_stopped, outcome });
+        draft.release_held();
         draft.header.hosts = lock(&self.hosts).clone();
         let write = || {
             let mut file = temporary_beside(&self.path)?;
@@ -168,23 +185,34 @@ impl Interceptor for Recorder {
         }
     }
 
-    fn after_request(&self, by: Option<&Caller>, request: &Request<'_>, outcome: &Outcome) -> Result<(), ToolError> {
-        let mut draft = lock(&self.draft);
+    fn after_request(&self, by: Option<&Caller>, request: &Request<'_>, response: &Response) -> Result<(), ToolError> {
+        let draft = &mut *lock(&self.draft);
         draft.ensure_room()?;
         let mut ask = Ask::of(request);
-        ask.texts().into_iter().for_each(|text| draft.redact(text));
-        // Tickets are the host's own numbers, and stay whole even if one happens to spell a secret.
-        let has_tickets = matches!(ask, Ask::Start(..) | Ask::Wait(_)) && outcome.is_ok();
-        let outcome = if has_tickets {
-            outcome.clone()
-        } else {
-            draft.redacted(outcome)
+        draft.header.redacted |= ask.redact_text(&draft.secrets);
+        let mut outcome = response.clone();
+        match &mut outcome {
+            // Tickets are the host's own numbers, and stay whole even if one happens to spell a secret.
+            Ok(_) if matches!(ask, Ask::Start(..) | Ask::Wait(_)) => {}
+            Ok(Reply { text, .. }) | Err(ToolError { message: text, .. }) => draft.redact(text),
+        }
+        let open_file = match request {
+            Request::File { line, bytes } if !draft.secrets.is_empty() => {
+                let length = bytes.len() + response.as_ref().map_or(0, |reply| reply.bytes.len());
+                let file = FileRequest::parse(line).ok().and_then(|request| request.file());
+                file.filter(|_| length > 0).map(|file| (file, line.len() + length))
+            }
+            _ => None,
         };
-        draft.push(Event::Exchange {
-            by: by.map(Caller::to_string),
-            ask,
-            outcome,
-        });
+        if open_file.is_none() {
+            draft.redact_whole_files(&mut ask, &mut outcome);
+        }
+        let by = by.map(Caller::to_string);
+        let event = Event::Exchange { by, ask, outcome };
+        match open_file {
+            Some((file, length)) => draft.hold(file, length, event),
+            None => draft.push(event),
+        }
         Ok(())
     }
 }
@@ -227,16 +255,55 @@ impl Draft {
         outcome
     }
 
+    fn redact_whole_files(&mut self, ask: &mut Ask, outcome: &mut Response) {
+        self.header.redacted |= ask.redact_bytes(&self.secrets);
+        if let Ok(reply) = outcome
+            && let Cow::Owned(redacted) = self.secrets.redact(&reply.bytes)
+        {
+            *reply = Reply::whole_file(redacted);
+            self.header.redacted = true;
+        }
+    }
+
+    /// Keeps the place of an event of an open file, in which the guest sent or received `length` bytes.
+    fn hold(&mut self, file: u64, length: usize, event: Event) {
+        self.write_readings();
+        self.held_length += size_of::<Held>() + 2 * length;
+        let offset = self.lines.len();
+        self.held.push(Held { offset, file, event });
+    }
+
+    /// Writes the held events in their places, without their secrets.
+    fn release_held(&mut self) {
+        let mut held = std::mem::take(&mut self.held);
+        let events = held.iter_mut().map(|held| (held.file, &mut held.event));
+        self.header.redacted |= streams::mask(events, &self.secrets);
+        let Some(first) = held.first() else { return };
+        let mut done = first.offset;
+        let later = self.lines.split_off(done);
+        let mut rest = later.as_slice();
+        for Held { offset, event, .. } in held {
+            self.lines.extend(rest.split_off(..offset - done).unwrap_or_default());
+            write_line(&mut self.lines, &Line::from(event));
+            done = offset;
+        }
+        self.lines.extend(rest);
+    }
+
     fn push(&mut self, event: Event) {
+        self.write_readings();
+        write_line(&mut self.lines, &Line::from(event));
+    }
+
+    fn write_readings(&mut self) {
         let readings = std::mem::take(&mut self.readings);
         if readings.now.len() + readings.uptime.len() > 0 {
             write_line(&mut self.lines, &Line::from(Event::Clock(readings)));
         }
-        write_line(&mut self.lines, &Line::from(event));
     }
 
     fn ensure_room(&self) -> Result<(), ToolError> {
-        let unwritten = (self.readings.now.len() + self.readings.uptime.len()) * READING;
+        let unwritten = (self.readings.now.len() + self.readings.uptime.len()) * READING + self.held_length;
         if Size::of(self.lines.len() + unwritten) <= MOST_RECORDED {
             return Ok(());
         }

@@ -11,12 +11,13 @@ use nocturn_secrets::Vault;
 use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Code, ToolError};
+use nocturn_tools::Reply;
 
 use super::Recording;
 use super::entropy::Entropy;
 use super::event::{Ask, Event, Logged};
 use super::payload::redact;
-use crate::{AmbientSource, Interceptor, Launch, Observer, Outcome, Request, Session};
+use crate::{AmbientSource, Interceptor, Launch, Observer, Outcome, Request, Response, Session};
 
 /// How far a clock moves when it is read more often than it was in the recorded run.
 const TICK: Duration = Duration::from_millis(1);
@@ -48,7 +49,7 @@ struct Step {
     logs: Vec<Logged>,
     /// `None` is the end.
     ask: Option<Ask>,
-    outcome: Outcome,
+    outcome: Response,
     was_stopped: bool,
 }
 
@@ -114,10 +115,9 @@ impl Replayer {
             return Err(self.difference(&step, "ends"));
         }
         let is_same = match (outcome.clone(), &step.outcome) {
-            (Ok(result), Ok(recorded)) if result == *recorded => true,
+            (Ok(result), Ok(recorded)) if result == recorded.text => true,
             (Ok(mut result), Ok(recorded)) => {
-                self.redact([&mut result]);
-                result == *recorded
+                self.secrets.open().is_ok_and(|secrets| redact(&mut result, &secrets)) && result == recorded.text
             }
             (Err(error), Err(recorded)) => error.code == recorded.code,
             _ => false,
@@ -169,7 +169,7 @@ impl Replayer {
                         offset,
                         logs,
                         ask: None,
-                        outcome,
+                        outcome: outcome.map(Reply::from),
                         was_stopped,
                     });
                 }
@@ -178,7 +178,7 @@ impl Replayer {
     }
 
     /// Gives a step's answer, or stops this run where the recorded one was stopped.
-    fn play(&self, step: Step) -> Result<Outcome, ToolError> {
+    fn play(&self, step: Step) -> Result<Response, ToolError> {
         for Logged { plugin, level, line } in &step.logs {
             line.lines().for_each(|line| self.observer.log(plugin, *level, line));
         }
@@ -186,15 +186,6 @@ impl Replayer {
             step.outcome.map(Ok)
         } else {
             Ok(step.outcome)
-        }
-    }
-
-    /// A vault that cannot be opened here is no reason to refuse a replay, which sends nothing anywhere.
-    fn redact<'a>(&self, texts: impl IntoIterator<Item = &'a mut String>) {
-        if let Ok(secrets) = self.secrets.open() {
-            for text in texts {
-                redact(text, &secrets);
-            }
         }
     }
 
@@ -252,14 +243,27 @@ impl Interceptor for Replayer {
         Some(self)
     }
 
-    fn answer_request(&self, request: &Request<'_>) -> Result<Option<Outcome>, ToolError> {
+    fn answers_file_tools(&self) -> bool {
+        self.recording.header.version == 1
+    }
+
+    fn answer_request(&self, request: &Request<'_>) -> Result<Option<Response>, ToolError> {
+        if matches!(request, Request::File { .. }) && self.answers_file_tools() {
+            // Whatever the recorded program tried of this kind failed too, and left no line.
+            let why = "a recording of version 1 has only the calls of the file tools; record the run again";
+            return Ok(Some(Err(Code::UnknownTool.because(why))));
+        }
         let mut ask = Ask::of(request);
         let mut state = lock(&self.state);
         let step = self.take_step(&mut state)?;
         let matches = |ask: &Ask| step.ask.as_ref().is_some_and(|recorded| recorded.means_the_same(ask));
-        if !matches(&ask) {
+        // A vault that cannot be opened here is no reason to refuse a replay, which sends nothing anywhere.
+        if !matches(&ask)
+            && let Ok(secrets) = self.secrets.open()
+        {
             // The recording has a mark where this has a secret, and the message must not have one either.
-            self.redact(ask.texts());
+            ask.redact_text(&secrets);
+            ask.redact_bytes(&secrets);
         }
         if !matches(&ask) && !step.was_stopped {
             return Err(self.difference(&step, &ask.to_string()));

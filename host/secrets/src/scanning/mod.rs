@@ -4,6 +4,7 @@ mod scanner;
 mod unescape;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use nocturn_tool::{Code, ToolError};
 pub use scanner::SHORTEST_SCANNED;
@@ -51,13 +52,15 @@ impl Secrets {
         })
     }
 
+    /// Where in `bytes` the secrets are, in order.
+    pub fn places(&self, bytes: &[u8]) -> Vec<Range<usize>> {
+        let scanner = self.scanner.as_ref();
+        scanner.map(|scanner| scanner.places(bytes)).unwrap_or_default()
+    }
+
     /// `bytes`, with a mark in place of each secret.
     pub fn redact<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
-        let places = self
-            .scanner
-            .as_ref()
-            .map(|scanner| scanner.places(bytes))
-            .unwrap_or_default();
+        let places = self.places(bytes);
         if places.is_empty() {
             return bytes.into();
         }

@@ -1,9 +1,10 @@
-use nocturn_fs::Last;
+use nocturn_fs::{FileType, Last, Reader};
+use nocturn_gate::RelativePath;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::stat::Stat;
+use super::stat::{Details, Stat};
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -14,6 +15,8 @@ const MOST_ENTRIES: usize = 100_000;
 pub(crate) struct FileList {
     /// The folder; the root by default.
     path: Option<String>,
+    /// Add `mtime`, `mode` and `isLink` to each entry.
+    details: Option<bool>,
 }
 
 /// A file or folder in a listing.
@@ -26,6 +29,8 @@ pub(crate) struct Entry {
     is_dir: bool,
     /// Its length in bytes if it is a file, and otherwise 0.
     size: u64,
+    #[serde(flatten)]
+    details: Details,
 }
 
 impl BaseTool for FileList {
@@ -38,27 +43,38 @@ impl BaseTool for FileList {
         let files = context.files();
         let list = files.run(move |reader, _| {
             let folder = reader.resolve(self.path.as_deref().unwrap_or_default(), Last::Follow)?;
-            let mut entries = Vec::new();
-            for entry in reader.entries(&folder)? {
-                if entries.len() == MOST_ENTRIES {
-                    let advice =
-                        format!("the folder has more than {MOST_ENTRIES} entries; use file_search with a pattern");
-                    return Err(Code::TooLarge.because(advice));
-                }
-                let (path, kind) = entry?;
+            let describe = |(path, kind): (RelativePath, FileType)| {
                 // A symlink that dangles or leads out of the root is listed, with nothing about what it points at.
-                let Stat { is_dir, size, .. } = reader.metadata_following(&path, kind).into();
-                // A folder whose name is not UTF-8 cannot be looked at again.
-                let is_dir = is_dir || kind.is_dir();
-                entries.push(Entry {
+                let followed = reader.metadata_following(&path, kind);
+                let Stat { is_dir, size, .. } = followed.into();
+                let details = |_| Details::of(reader.look(&path).ok(), followed);
+                Entry {
                     name: path.parts().last().unwrap_or_default().to_owned(),
-                    is_dir,
+                    // A folder whose name is not UTF-8 cannot be looked at again.
+                    is_dir: is_dir || kind.is_dir(),
                     size,
-                });
-            }
-            entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-            Ok(Json(entries))
+                    details: self.details.filter(|wanted| *wanted).map(details).unwrap_or_default(),
+                }
+            };
+            Ok(Json(
+                sorted_entries(reader, &folder)?.into_iter().map(describe).collect(),
+            ))
         });
         list.await
     }
+}
+
+/// The entries of a folder, by name.
+pub(super) fn sorted_entries(
+    reader: &Reader,
+    folder: &RelativePath,
+) -> Result<Vec<(RelativePath, FileType)>, ToolError> {
+    let entries = reader.entries(folder)?.take(MOST_ENTRIES + 1);
+    let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
+    if entries.len() > MOST_ENTRIES {
+        let advice = format!("the folder has more than {MOST_ENTRIES} entries; use file_search with a pattern");
+        return Err(Code::TooLarge.because(advice));
+    }
+    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    Ok(entries)
 }

@@ -1,9 +1,10 @@
 use nocturn_fs::Last;
-use nocturn_gate::Kind;
+use nocturn_gate::{Kind, Permit, RelativePath, TreeTarget};
 use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Place;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -31,21 +32,45 @@ impl BaseTool for FileRemove {
     type Output = Json<Removed>;
 
     async fn run(self, context: &Context) -> Result<Json<Removed>, ToolError> {
-        let files = context.files();
-        let target = context.write_target(&files, self.path, Last::Keep).await?;
-        let removed = Removed {
-            path: target.path.to_string(),
+        let path = remove(context, &Place::in_root(context, self.path)).await?;
+        Ok(Json(Removed {
+            path: path.to_string(),
             removed: true,
-        };
-        let permit = context.call.check(target).await?;
-        let guard = context.mark_guard()?;
-        let remove = files.run(move |reader, _| {
-            if let Some(guard) = guard {
-                guard.before_remove(reader, &permit.path);
-            }
-            reader.root().remove(&permit)
-        });
-        remove.await?;
-        Ok(Json(removed))
+        }))
     }
+}
+
+/// Removes a file, a symlink or an empty folder, and returns its real path.
+pub(super) async fn remove(context: &Context, place: &Place) -> Result<RelativePath, ToolError> {
+    let permit = context.call.check(place.target(context, Last::Keep).await?).await?;
+    let guard = place.mark_guard(context)?;
+    let remove = place.reader.run(move |reader, _| {
+        if let Some(guard) = guard {
+            guard.before_remove(reader, &permit.path);
+        }
+        reader.root().remove(&permit).map(|()| permit.path.clone())
+    });
+    remove.await
+}
+
+/// Has the gate rule on removing a path and all that is below it.
+pub(super) async fn permit_removing_tree(context: &Context, place: &Place) -> Result<Permit<TreeTarget>, ToolError> {
+    place.ensure_changeable()?;
+    let rules = context.call.path_rules(place.reader.root().id());
+    let written = place.written.clone();
+    let target = place.reader.run(move |reader, _| reader.tree_target(&written, &rules));
+    Ok(context.call.check_tree(target.await?).await?)
+}
+
+/// Removes what `permit` names.
+pub(super) async fn remove_tree(context: &Context, place: &Place, permit: Permit<TreeTarget>) -> Result<(), ToolError> {
+    let guard = place.mark_guard(context)?;
+    let remove = place.reader.run(move |reader, is_wanted| {
+        if let Some(guard) = guard {
+            let leaves = permit.subtree.leaves.iter().take_while(|_| is_wanted());
+            leaves.for_each(|path| guard.before_remove(reader, path));
+        }
+        reader.root().remove_tree(&permit, is_wanted)
+    });
+    remove.await
 }

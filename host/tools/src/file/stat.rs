@@ -1,4 +1,4 @@
-use nocturn_fs::{Last, Metadata};
+use nocturn_fs::{Last, Metadata, Work};
 use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,8 @@ use crate::definition::{BaseTool, Json};
 pub(crate) struct FileStat {
     /// The file or folder, from the root.
     path: String,
+    /// Add `mtime`, `mode` and `isLink`.
+    details: Option<bool>,
 }
 
 /// What is at a path.
@@ -23,6 +25,35 @@ pub(crate) struct Stat {
     pub is_dir: bool,
     /// Its length in bytes if it is a file, and otherwise 0.
     pub size: u64,
+    #[serde(flatten)]
+    details: Details,
+}
+
+/// What `details` adds, if anything is there. A link that leads to nothing under the root speaks for itself.
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Details {
+    /// With `details`: when it last changed, in milliseconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mtime: Option<i64>,
+    /// With `details`: its permission bits, such as 420 for 0o644.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mode: Option<u32>,
+    /// With `details`: whether it is a symlink, in which case the rest is about what it points at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    is_link: Option<bool>,
+}
+
+impl Details {
+    /// Those of an entry, given what it is and what it leads to.
+    pub(super) fn of(own: Option<Metadata>, followed: Option<Metadata>) -> Self {
+        let shown = followed.or(own);
+        Self {
+            mtime: shown.map(|it| it.modified.milliseconds()),
+            mode: shown.map(|it| it.mode),
+            is_link: own.map(|it| it.kind.is_symlink()),
+        }
+    }
 }
 
 impl From<Option<Metadata>> for Stat {
@@ -31,6 +62,7 @@ impl From<Option<Metadata>> for Stat {
             exists: found.is_some(),
             is_dir: found.is_some_and(|it| it.kind.is_dir()),
             size: found.filter(|it| it.kind.is_file()).map_or(0, |file| file.length),
+            details: Details::default(),
         }
     }
 }
@@ -43,7 +75,18 @@ impl BaseTool for FileStat {
 
     async fn run(self, context: &Context) -> Result<Json<Stat>, ToolError> {
         let files = context.files();
-        let found = files.run(move |reader, _| reader.metadata(&reader.resolve(&self.path, Last::Follow)?));
-        Ok(Json(found.await?.into()))
+        let stat = files.run_whole(Work::Brief, move |reader| {
+            if self.details != Some(true) {
+                return Ok(reader.metadata(&reader.resolve(&self.path, Last::Follow)?)?.into());
+            }
+            let path = reader.resolve(&self.path, Last::Keep)?;
+            let own = reader.metadata(&path)?;
+            let followed = own.and_then(|own| reader.metadata_following(&path, own.kind));
+            Ok(Stat {
+                details: Details::of(own, followed),
+                ..followed.into()
+            })
+        });
+        stat.await.map(Json)
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::Context;
 use crate::definition::{BaseTool, Json};
-use crate::file::Written;
+use crate::file::{Place, Written};
 use crate::redacted::MarkGuard;
 
 #[derive(Deserialize, JsonSchema)]
@@ -35,7 +35,9 @@ impl BaseTool for MemoryWrite {
             return Err(Code::TooLarge.because(format!("a note with its summary may have at most {PAGE}")));
         }
         let memory = context.reader(&context.world.memory.open()?);
-        let target = context.write_target(&memory, self.path, Last::Follow).await?;
+        let target = Place::under(memory.clone(), self.path)
+            .target(context, Last::Follow)
+            .await?;
         if !target.path.as_str().to_lowercase().ends_with(".md") {
             return Err(Code::InvalidArgs.because("a note's path must end in .md"));
         }

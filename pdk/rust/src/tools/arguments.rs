@@ -30,7 +30,7 @@ impl FileReadArgs {
         self
     }
 
-    /// The most bytes to read.
+    /// The most bytes to read. Text ends at the last whole character.
     pub fn length(mut self, length: u64) -> Self {
         self.length = Some(length);
         self
@@ -49,17 +49,25 @@ impl FileReadArgs {
 pub struct FileListArgs {
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<bool>,
 }
 
 impl FileListArgs {
     /// With no optional argument.
     pub fn new() -> Self {
-        Self { path: None }
+        Self { path: None, details: None }
     }
 
     /// The folder; the root by default.
     pub fn path(mut self, path: impl Into<String>) -> Self {
         self.path = Some(path.into());
+        self
+    }
+
+    /// Add `mtime`, `mode` and `isLink` to each entry.
+    pub fn details(mut self, details: bool) -> Self {
+        self.details = Some(details);
         self
     }
 }
@@ -69,13 +77,21 @@ impl FileListArgs {
 #[must_use]
 pub struct FileStatArgs {
     path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<bool>,
 }
 
 impl FileStatArgs {
     /// With no optional argument.
     /// - `path`: The file or folder, from the root.
     pub fn new(path: impl Into<String>) -> Self {
-        Self { path: path.into() }
+        Self { path: path.into(), details: None }
+    }
+
+    /// Add `mtime`, `mode` and `isLink`.
+    pub fn details(mut self, details: bool) -> Self {
+        self.details = Some(details);
+        self
     }
 }
 
@@ -132,6 +148,38 @@ impl FileWriteArgs {
     pub fn append(mut self, append: bool) -> Self {
         self.append = Some(append);
         self
+    }
+}
+
+/// The arguments of [`file_mkdir`](super::file_mkdir).
+#[derive(Clone, Debug, Serialize)]
+#[must_use]
+pub struct FileMkdirArgs {
+    path: String,
+}
+
+impl FileMkdirArgs {
+    /// With no optional argument.
+    /// - `path`: The folder, from the root. Missing folders on the way are made too.
+    pub fn new(path: impl Into<String>) -> Self {
+        Self { path: path.into() }
+    }
+}
+
+/// The arguments of [`file_copy`](super::file_copy).
+#[derive(Clone, Debug, Serialize)]
+#[must_use]
+pub struct FileCopyArgs {
+    from: String,
+    to: String,
+}
+
+impl FileCopyArgs {
+    /// With no optional argument.
+    /// - `from`: The file to copy.
+    /// - `to`: The path of the copy. Missing folders are made, and a file that is there is replaced.
+    pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
+        Self { from: from.into(), to: to.into() }
     }
 }
 

@@ -36,6 +36,16 @@ pub fn file_write(args: FileWriteArgs) -> Result<Written> {
     host::json(import!("file_write"), &args)
 }
 
+/// Make a folder, unless it exists.
+pub fn file_mkdir(args: FileMkdirArgs) -> Result<Made> {
+    host::json(import!("file_mkdir"), &args)
+}
+
+/// Copy a file of any size.
+pub fn file_copy(args: FileCopyArgs) -> Result<Copied> {
+    host::json(import!("file_copy"), &args)
+}
+
 /// Remove a file or an empty folder.
 pub fn file_remove(args: FileRemoveArgs) -> Result<Removed> {
     host::json(import!("file_remove"), &args)

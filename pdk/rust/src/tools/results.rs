@@ -14,6 +14,16 @@ pub struct Cancelled {
     pub cancelled: bool,
 }
 
+/// What was copied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Copied {
+    /// The file that was read.
+    pub from: String,
+    /// The file that was written.
+    pub to: String,
+}
+
 /// A file or folder in a listing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -25,6 +35,16 @@ pub struct Entry {
     pub is_dir: bool,
     /// Its length in bytes if it is a file, and otherwise 0.
     pub size: u64,
+    /// With `details`: when it last changed, in milliseconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mtime: Option<i64>,
+    /// With `details`: its permission bits, such as 420 for 0o644.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<u64>,
+    /// With `details`: whether it is a symlink, in which case the rest is about what it points at.
+    #[serde(rename = "isLink")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is_link: Option<bool>,
 }
 
 /// Who the user seems to be.
@@ -35,6 +55,16 @@ pub struct Identity {
     pub name: String,
     /// How sure the application is, from 0 to 1.
     pub confidence: f64,
+}
+
+/// The folder that is there now.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Made {
+    /// Its path.
+    pub path: String,
+    /// False if it was there already.
+    pub created: bool,
 }
 
 /// What was moved.
@@ -178,6 +208,16 @@ pub struct Stat {
     pub is_dir: bool,
     /// Its length in bytes if it is a file, and otherwise 0.
     pub size: u64,
+    /// With `details`: when it last changed, in milliseconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mtime: Option<i64>,
+    /// With `details`: its permission bits, such as 420 for 0o644.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<u64>,
+    /// With `details`: whether it is a symlink, in which case the rest is about what it points at.
+    #[serde(rename = "isLink")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is_link: Option<bool>,
 }
 
 /// A wake that has been set.

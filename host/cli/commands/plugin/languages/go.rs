@@ -20,6 +20,7 @@ pub const TEMPLATE: Template = &[
     ),
     ("pdk/call.go", include_str!("go/pdk/call.go")),
     ("pdk/error.go", include_str!("go/pdk/error.go")),
+    ("pdk/file.go", include_str!("go/pdk/file.go")),
     ("pdk/go.mod", include_str!("go/pdk/go.mod")),
     ("pdk/host.go", include_str!("go/pdk/host.go")),
     ("pdk/kernel.go", include_str!("go/pdk/kernel.go")),

@@ -29,6 +29,7 @@ pub const TEMPLATE: Template = &[
     ("pdk/src/content.rs", include_str!("rust/pdk/content.rs")),
     ("pdk/src/error.rs", include_str!("rust/pdk/error.rs")),
     ("pdk/src/export.rs", include_str!("rust/pdk/export.rs")),
+    ("pdk/src/file.rs", include_str!("rust/pdk/file.rs")),
     ("pdk/src/host.rs", include_str!("rust/pdk/host.rs")),
     ("pdk/src/lib.rs", include_str!("rust/pdk/lib.rs")),
     (

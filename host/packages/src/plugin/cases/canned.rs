@@ -89,11 +89,13 @@ pub(super) fn failure(text: &str) -> Result<ToolError, String> {
 pub(super) struct CannedCalls {
     waiting: Mutex<Vec<CannedCall>>,
     unexpected: Mutex<Vec<String>>,
+    has_file_calls: bool,
 }
 
 impl CannedCalls {
     pub(super) fn new(calls: Vec<CannedCall>) -> Self {
         Self {
+            has_file_calls: calls.iter().any(|call| call.tool.to_string().starts_with("file_")),
             waiting: Mutex::new(calls),
             unexpected: Mutex::default(),
         }
@@ -111,6 +113,10 @@ impl CannedCalls {
 }
 
 impl Interceptor for CannedCalls {
+    fn answers_file_tools(&self) -> bool {
+        self.has_file_calls
+    }
+
     /// It needs no real tool, so a plugin can be tested where one of its tools does not exist.
     fn answer_call(
         &self,

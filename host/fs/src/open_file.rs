@@ -1,0 +1,259 @@
+//! A file that has been ruled on and opened. All content that is read or written passes through one.
+
+use std::io::{self, ErrorKind, SeekFrom};
+use std::sync::Arc;
+
+use nocturn_gate::RelativePath;
+use nocturn_tool::ToolError;
+use rustix::io::Errno;
+
+use crate::disk::copy_range;
+use crate::error::failed;
+use crate::file_system::File;
+use crate::limits::Quota;
+use crate::replacements::Writer;
+use crate::{Metadata, Opening, PAGE, Root, Times, Work};
+
+/// How much a copy moves before it asks whether it is still wanted.
+const STRIDE: u64 = 8 << 20;
+
+/// An open file. Dropping it without [`Self::close`] discards a replacement.
+#[derive(Debug)]
+pub struct OpenFile {
+    path: RelativePath,
+    file: Arc<dyn File>,
+    reads: bool,
+    /// Present if it may be written.
+    writing: Option<Writing>,
+    position: u64,
+}
+
+#[derive(Debug)]
+struct Writing {
+    appends: bool,
+    replacement: Option<Writer>,
+    allowance: Option<Arc<Quota>>,
+    /// A length that the file is known to have reached, so that a write below it leaves no hole.
+    reached: u64,
+}
+
+impl OpenFile {
+    pub(crate) fn for_reading(path: &RelativePath, file: Arc<dyn File>) -> Self {
+        Self {
+            path: path.clone(),
+            file,
+            reads: true,
+            writing: None,
+            position: 0,
+        }
+    }
+
+    pub(crate) fn for_writing(
+        path: &RelativePath,
+        file: Arc<dyn File>,
+        opening: &Opening,
+        replacement: Option<Writer>,
+        allowance: Option<Arc<Quota>>,
+    ) -> Self {
+        let writing = Writing {
+            appends: opening.appends,
+            replacement,
+            allowance,
+            reached: 0,
+        };
+        Self {
+            reads: opening.reads,
+            writing: Some(writing),
+            ..Self::for_reading(path, file)
+        }
+    }
+
+    /// Makes it one that a guest keeps open under `root`, where its run may replace the file meanwhile.
+    pub fn keep(&mut self, root: &Root) -> Result<(), ToolError> {
+        let kept = root.replacements.kept.add(self.file.clone());
+        self.file = kept.map_err(failed("open", &self.path))?;
+        Ok(())
+    }
+
+    /// Where it was when it was opened.
+    pub fn path(&self) -> &RelativePath {
+        &self.path
+    }
+
+    /// Whether it may be written.
+    pub fn is_writable(&self) -> bool {
+        self.writing.is_some()
+    }
+
+    /// Where the next read or write starts.
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// What it is now.
+    pub fn metadata(&self) -> Result<Metadata, ToolError> {
+        self.file.metadata().map_err(failed("look at", &self.path))
+    }
+
+    /// Up to `length` bytes from `at`, or else from its position, which then moves.
+    pub fn read(&mut self, at: Option<u64>, length: usize) -> Result<Vec<u8>, ToolError> {
+        let offset = at.unwrap_or(self.position);
+        let mut bytes = Vec::new();
+        let read = if self.reads {
+            end_of(offset, length as u64).and_then(|_| self.file.read_at(offset, length, &mut bytes))
+        } else {
+            Err(Errno::BADF.into())
+        };
+        read.map_err(failed("read", &self.path))?;
+        if at.is_none() {
+            self.position += bytes.len() as u64;
+        }
+        Ok(bytes)
+    }
+
+    /// Writes `bytes` at `at`, or else at its position, which then moves. `append` overrides how it was opened.
+    pub fn write(&mut self, at: Option<u64>, append: Option<bool>, bytes: &[u8]) -> Result<(), ToolError> {
+        let offset = at.unwrap_or(self.position);
+        let length = bytes.len() as u64;
+        let end = self.change(|file, writing| {
+            if bytes.is_empty() {
+                return Ok(offset);
+            }
+            if append.unwrap_or(writing.appends) {
+                writing.charge(length)?;
+                return file.append(bytes);
+            }
+            let end = end_of(offset, length)?;
+            writing.charge(length + writing.growth_to(offset, file)?)?;
+            file.write_at(offset, bytes)?;
+            writing.reached = writing.reached.max(end);
+            Ok(end)
+        })?;
+        if at.is_none() {
+            self.position = end;
+        }
+        Ok(())
+    }
+
+    /// Moves its position.
+    pub fn seek(&mut self, to: SeekFrom) -> Result<u64, ToolError> {
+        let position = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+            SeekFrom::End(offset) => self.metadata()?.length.checked_add_signed(offset),
+        };
+        self.position = end_of(position.unwrap_or(u64::MAX), 0).map_err(failed("seek in", &self.path))?;
+        Ok(self.position)
+    }
+
+    /// Cuts it short, or extends it with zeros.
+    pub fn resize(&mut self, length: u64) -> Result<(), ToolError> {
+        self.change(|file, writing| {
+            writing.reached = 0;
+            writing.charge(writing.growth_to(end_of(length, 0)?, file)?)?;
+            file.resize(length)
+        })
+    }
+
+    /// Sets its times. It must be open for writing.
+    pub fn set_times(&mut self, times: Times) -> Result<(), ToolError> {
+        let set = self.writing.as_ref().ok_or(Errno::BADF.into());
+        set.and_then(|_| self.file.set_times(times))
+            .map_err(failed("set the times of", &self.path))
+    }
+
+    /// Waits until what has been written is on the disk.
+    pub fn sync(&mut self) -> Result<(), ToolError> {
+        if self.is_writable() {
+            self.change(|file, _| file.sync())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Fills it, which must be empty, with as much as `source` has now. The bytes stay in the kernel where they can.
+    pub fn copy_from(&mut self, source: &Self, is_wanted: &dyn Fn() -> bool) -> Result<(), ToolError> {
+        let length = source.metadata()?.length;
+        let from = source.reads.then_some(&*source.file);
+        let from = from.ok_or_else(|| failed("read", &source.path)(Errno::BADF.into()))?;
+        self.change(|to, writing| {
+            writing.charge(length)?;
+            let mut done = 0;
+            let mut page = Vec::new();
+            while done < length {
+                if !is_wanted() {
+                    return Err(ErrorKind::Interrupted.into());
+                }
+                if let Some(copied) = copy_range(from, to, done, STRIDE.min(length - done)) {
+                    done += copied;
+                    continue;
+                }
+                page.clear();
+                from.read_at(done, PAGE.0.min(length - done) as usize, &mut page)?;
+                if page.is_empty() {
+                    break;
+                }
+                to.write_at(done, &page)?;
+                done += page.len() as u64;
+            }
+            Ok(())
+        })
+    }
+
+    /// Leaves the old file in place, if this was to replace it.
+    pub fn abandon(&self) {
+        self.replacement().into_iter().for_each(Writer::abandon);
+    }
+
+    /// What closing it takes.
+    pub fn closing(&self) -> Work {
+        if self.replacement().is_some_and(Writer::is_flushed) {
+            Work::Long
+        } else {
+            Work::Brief
+        }
+    }
+
+    /// Closes it. A replacement takes its place now, unless the run has the same one open for writing again.
+    pub fn close(self) -> Result<(), ToolError> {
+        let replacement = self.writing.and_then(|writing| writing.replacement);
+        replacement
+            .map_or(Ok(()), Writer::finish)
+            .map_err(failed("write", &self.path))
+    }
+
+    fn replacement(&self) -> Option<&Writer> {
+        self.writing.as_ref()?.replacement.as_ref()
+    }
+
+    /// Changes its content. A replacement that misses any change must not take the old file's place.
+    fn change<T>(&mut self, change: impl FnOnce(&dyn File, &mut Writing) -> io::Result<T>) -> Result<T, ToolError> {
+        let failed = failed("write", &self.path);
+        let writing = self.writing.as_mut().ok_or_else(|| failed(Errno::BADF.into()))?;
+        let is_wanted = writing.replacement.iter().try_for_each(Writer::ensure_wanted);
+        is_wanted
+            .and_then(|()| change(&*self.file, writing))
+            .inspect_err(|_| writing.replacement.iter().for_each(Writer::abandon))
+            .map_err(failed)
+    }
+}
+
+impl Writing {
+    fn charge(&self, bytes: u64) -> io::Result<()> {
+        self.allowance.iter().try_for_each(|allowance| allowance.take(bytes))
+    }
+
+    /// The zeros that `file` needs in order to reach `length`. They count as written, since not every disk has holes.
+    fn growth_to(&self, length: u64, file: &dyn File) -> io::Result<u64> {
+        if length <= self.reached {
+            return Ok(0);
+        }
+        Ok(length.saturating_sub(file.metadata()?.length))
+    }
+}
+
+/// Where `length` bytes from `offset` end, if a file can have such a place.
+fn end_of(offset: u64, length: u64) -> io::Result<u64> {
+    let end = offset.checked_add(length).filter(|end| i64::try_from(*end).is_ok());
+    end.ok_or_else(|| io::Error::new(ErrorKind::InvalidInput, "no file has such a position"))
+}

@@ -1,0 +1,71 @@
+mod across;
+
+use nocturn_fs::Last;
+use nocturn_gate::Kind;
+use nocturn_tool::{Effects, ToolError};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Place;
+use crate::Context;
+use crate::definition::{BaseTool, Json};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FileMove {
+    /// The file or folder to move.
+    from: String,
+    /// Its new path. Missing folders are made, and a file that is there is replaced.
+    to: String,
+}
+
+/// What was moved.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Moved {
+    /// The path that it had.
+    from: String,
+    /// The path that it has now.
+    to: String,
+}
+
+impl BaseTool for FileMove {
+    const NAME: &str = "file_move";
+    const DESCRIPTION: &str = "Move or rename a file or a folder";
+    const GATE: Option<Kind> = Some(Kind::File);
+    const EFFECTS: Effects = Effects::REPLACES;
+    type Output = Json<Moved>;
+
+    async fn run(self, context: &Context) -> Result<Json<Moved>, ToolError> {
+        let [from, to] = [self.from, self.to].map(|written| Place::in_root(context, written));
+        rename(context, &from, &to).await.map(Json)
+    }
+}
+
+/// Moves a file or a folder, and makes the folders on the way.
+pub(super) async fn rename(context: &Context, from: &Place, to: &Place) -> Result<Moved, ToolError> {
+    from.ensure_changeable().and_then(|()| to.ensure_changeable())?;
+    let destination = to.clone();
+    let ends = from.briefly(move |from| Ok([from.resolve(Last::Keep)?, destination.resolve(Last::Keep)?]));
+    let [old, new] = ends.await?;
+    let moved = Moved {
+        from: old.to_string(),
+        to: new.to_string(),
+    };
+    let root = from.reader.root();
+    let is_in_one_folder = root.folders().is_none_or(|all| all.holder(&old) == all.holder(&new));
+    if root.id() != to.reader.root().id() || !is_in_one_folder {
+        return across::move_across(context, from, to).await.map(|()| moved);
+    }
+    let rules = context.call.path_rules(root.id());
+    let [old, new] = [from, to].map(|place| place.written.clone());
+    let target = from.reader.run(move |reader, _| reader.move_target(&old, &new, &rules));
+    let permit = context.call.check_move(target.await?).await?;
+    let guard = from.mark_guard(context)?;
+    let rename = from.reader.run(move |reader, _| {
+        if let Some(guard) = guard {
+            guard.before_move(reader, &permit)?;
+        }
+        reader.root().rename(&permit, reader)
+    });
+    rename.await.map(|()| moved)
+}
