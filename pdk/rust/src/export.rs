@@ -78,7 +78,7 @@ fn unquote(json: String) -> Result<String> {
 }
 
 fn report(error: &Error) {
-    if let Ok(message) = store(&error.to_abi()) {
+    if let Ok(message) = store(error.to_abi()) {
         // SAFETY: the handle is that of a block that was just allocated.
         unsafe { extism_pdk::extism::error_set(message.offset()) }
     }
