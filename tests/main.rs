@@ -60,5 +60,6 @@ mod unreadable;
 mod utf16;
 #[cfg(target_os = "linux")]
 mod walls;
+mod wasi;
 mod workers;
 mod workspace;

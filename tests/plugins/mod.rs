@@ -1,6 +1,6 @@
 //! Plugins, in each language.
 
-mod cargo;
+pub mod cargo;
 mod cases;
 mod foreign;
 mod go;

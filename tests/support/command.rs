@@ -40,11 +40,15 @@ impl Nocturn {
         self
     }
 
-    pub fn stdin(mut self, input: impl AsRef<[u8]>) -> Self {
+    pub fn stdin(self, input: impl AsRef<[u8]>) -> Self {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input.as_ref()).unwrap();
         file.rewind().unwrap();
-        self.command.stdin(file);
+        self.stdin_from(file)
+    }
+
+    pub fn stdin_from(mut self, input: impl Into<Stdio>) -> Self {
+        self.command.stdin(input);
         self
     }
 

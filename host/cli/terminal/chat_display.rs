@@ -106,8 +106,8 @@ impl State {
     fn write(&mut self, to: Channel, text: &str) {
         let written = match to {
             Channel::Stderr => return drop(write!(anstream::stderr(), "{DIM}{}{DIM:#}", escape_block(text))),
-            Channel::Stdout if io::stdout().is_terminal() => output_queue::write(to, &escape_block(text)),
-            Channel::Stdout => output_queue::write(to, text),
+            Channel::Stdout if io::stdout().is_terminal() => output_queue::write(to, escape_block(text).as_bytes()),
+            Channel::Stdout => output_queue::write(to, text.as_bytes()),
         };
         self.failure = self.failure.take().or(written.err());
     }

@@ -38,7 +38,7 @@ impl Console {
         )
     }
 
-    /// How the command ends, given how its script did.
+    /// How the command ends, given how its program did.
     pub fn exit_with(&self, ended: Result<(), ToolError>) -> Result<(), Stop> {
         lock(&self.output_queue).take().map_or(Ok(()), OutputQueue::finish)?;
         match ended {
@@ -60,13 +60,13 @@ impl Observer for Console {
         };
         // On a terminal, what a script has printed must be on the screen before its next question is.
         if self.stdout_is_terminal {
-            return output_queue::write(channel, &text);
+            return output_queue::write(channel, text.as_bytes());
         }
         match &mut *lock(&self.output_queue) {
             Some(output_queue) => output_queue,
             none => none.insert(OutputQueue::start()?),
         }
-        .post(channel, text.into_owned())
+        .post(channel, text.into_owned().into(), None)
     }
 
     fn log(&self, plugin: &str, level: Option<Level>, line: &str) {

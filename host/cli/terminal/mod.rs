@@ -9,8 +9,10 @@ mod chat_display;
 mod confirm;
 mod console;
 pub mod editor;
+mod escaper;
 mod indexing;
 mod output_queue;
+mod streams;
 mod table;
 mod tty;
 
@@ -29,6 +31,7 @@ use nocturn_gate::Grant;
 use nocturn_support::text::{clip, escape_block, is_unprintable};
 use serde::Serialize;
 use serde::de::IgnoredAny;
+pub use streams::StandardStreams;
 pub use table::Table;
 pub use tty::Tty;
 

@@ -1,30 +1,33 @@
-//! A script's output on its way into a pipe.
+//! A program's output on its way into a pipe.
 //!
-//! A slow reader must not hold up the thread that enforces deadlines, so another thread does the writing. The limit on a
-//! guest's output bounds what can be waiting here.
+//! A slow reader must not hold up the thread that enforces deadlines, so another thread does the writing. What can be
+//! waiting here is bounded by the limit on a script's output, and by the room that a command's writes must take.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
 use nocturn_runtime::Channel;
+use tokio::sync::OwnedSemaphorePermit;
+
+type Piece = (Channel, Vec<u8>, Option<OwnedSemaphorePermit>);
 
 pub struct OutputQueue {
-    queue: Sender<(Channel, String)>,
+    queue: Sender<Piece>,
     writer: JoinHandle<io::Result<()>>,
 }
 
 impl OutputQueue {
     pub fn start() -> io::Result<Self> {
-        let (queue, posted) = channel::<(Channel, String)>();
-        let writer =
-            std::thread::Builder::new().spawn(move || posted.iter().try_for_each(|(to, text)| write(to, &text)))?;
+        let (queue, posted) = channel::<Piece>();
+        let write_all = move || posted.iter().try_for_each(|(to, bytes, _room)| write(to, &bytes));
+        let writer = std::thread::Builder::new().spawn(write_all)?;
         Ok(Self { queue, writer })
     }
 
-    /// Fails once a write has. [`Self::finish`] then says why.
-    pub fn post(&self, to: Channel, text: String) -> io::Result<()> {
-        self.queue.send((to, text)).map_err(io::Error::other)
+    /// Fails once a write has. [`Self::finish`] then says why. `room` is given back when the bytes are out.
+    pub fn post(&self, to: Channel, bytes: Vec<u8>, room: Option<OwnedSemaphorePermit>) -> io::Result<()> {
+        self.queue.send((to, bytes, room)).map_err(io::Error::other)
     }
 
     /// Waits until all is written.
@@ -36,11 +39,9 @@ impl OutputQueue {
     }
 }
 
-pub fn write(to: Channel, text: &str) -> io::Result<()> {
+pub fn write(to: Channel, bytes: &[u8]) -> io::Result<()> {
     match to {
-        Channel::Stdout => io::stdout()
-            .write_all(text.as_bytes())
-            .and_then(|()| io::stdout().flush()),
-        Channel::Stderr => io::stderr().write_all(text.as_bytes()),
+        Channel::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        Channel::Stderr => io::stderr().write_all(bytes),
     }
 }

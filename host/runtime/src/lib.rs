@@ -20,7 +20,7 @@ mod tools;
 pub use call::{Call, Context, Outcome, Response};
 pub use for_model::ForModel;
 pub use interceptor::{AmbientSource, Interceptor};
-pub use launch::{GuestCode, Launch, LimitSettings, Program, Request, Script};
+pub use launch::{Command, GuestCode, Launch, LimitSettings, Program, Request, Script, Streams};
 pub use observer::{Channel, Observer};
 pub use preview::{Description, Preview, Proposal, undo};
 pub use recording::{Needs, RecordedCall, Recorder, Recording, Replayer, is_on_network};

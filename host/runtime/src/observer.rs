@@ -4,7 +4,7 @@ use std::io;
 
 use nocturn_sandbox::Level;
 
-/// Which of a script's two streams something was printed to.
+/// Which of a program's two streams something was printed to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
     /// `console.log` and the like.

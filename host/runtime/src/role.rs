@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use nocturn_gate::{Caller, Principal};
+use nocturn_sandbox::RootAccess;
 use nocturn_tool::{Code, Tool, ToolError, ToolSet};
 use nocturn_tools::Terms;
 
@@ -38,6 +39,17 @@ impl Role {
             tools,
             terms: Arc::default(),
         }
+    }
+
+    /// What WASI may do for it under the root, or `None` if it has no file tool.
+    pub(crate) fn root_access(&self) -> Option<RootAccess> {
+        let cage = self.tools.cage();
+        let has_file_tool = cage.is_none_or(|cage| cage.iter().any(|tool| tool.starts_with("file_")));
+        has_file_tool.then(|| RootAccess {
+            read: self.tools.admits("file_read"),
+            list: self.tools.admits("file_list"),
+            stat: self.tools.admits("file_stat"),
+        })
     }
 
     pub(crate) fn find(&self, tool: &str) -> Result<Arc<dyn Tool<Context>>, ToolError> {

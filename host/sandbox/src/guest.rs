@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use nocturn_support::digest::digest;
 use nocturn_support::units::{Size, Span};
+use serde::{Deserialize, Serialize};
 use tokio::sync::{Mutex, MutexGuard, watch};
 
 use crate::Clock;
@@ -92,6 +93,35 @@ impl KeptInstance {
     }
 }
 
+/// What a guest's host will let it do under the root. The host enforces that, and WASI only avoids asking for more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RootAccess {
+    /// Whether it may read files.
+    pub read: bool,
+    /// Whether it may list folders.
+    pub list: bool,
+    /// Whether it may ask for metadata.
+    pub stat: bool,
+}
+
+/// How a WASI command was started.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CommandLine {
+    /// Its name, and then its arguments.
+    pub argv: Vec<String>,
+    /// What its streams are.
+    pub terminals: Terminals,
+}
+
+/// Which of a command's streams are terminals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Terminals {
+    pub stdin: bool,
+    pub stdout: bool,
+    pub stderr: bool,
+}
+
 /// A module and its settings.
 #[derive(Debug)]
 pub struct Guest {
@@ -113,6 +143,10 @@ pub struct Guest {
     pub(crate) asks_ambient: bool,
     /// Where the one instance that serves every call lives, or `None` for a fresh instance each time.
     pub kept: Option<KeptInstance>,
+    /// Present if WASI preopens the root for it. That has no effect on a module that uses Extism.
+    pub root: Option<RootAccess>,
+    /// Present if it must be a WASI command, whose streams are its host's and whose output is its exit status, in digits.
+    pub command: Option<CommandLine>,
 }
 
 impl Guest {
@@ -128,16 +162,25 @@ impl Guest {
             verbose: false,
             asks_ambient: false,
             kept: None,
+            root: None,
+            command: None,
         }
     }
 
-    /// The same guest in a fresh instance, which if it is JavaScript gets its clocks and entropy from its host.
+    /// The same guest in a fresh instance, which if it is JavaScript or a command gets its clocks and entropy from its
+    /// host. A command sees no terminal, since one run may have one where the other does not.
     pub fn repeatable(&self) -> Self {
+        let command = self.command.as_ref().map(|command| CommandLine {
+            argv: command.argv.clone(),
+            terminals: Terminals::default(),
+        });
         Self {
             functions: self.functions.clone(),
             config: self.config.clone(),
             verbose: self.verbose,
-            asks_ambient: self.module.is_quickjs(),
+            asks_ambient: self.module.is_quickjs() || command.is_some(),
+            root: self.root,
+            command,
             ..Self::new(self.name.clone(), self.owner.clone(), self.module.clone(), self.limits)
         }
     }

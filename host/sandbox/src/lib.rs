@@ -21,8 +21,10 @@ mod worker;
 
 pub use clock::{Clock, Pause};
 pub use examination::{Attempt, Examination, Probe, Stage, Wall};
-pub use guest::{Guest, KeptInstance, Limits, Module};
-pub use protocol::{Ambient, Declared, FILE_IMPORT, Failure, HttpReply, Interface, Invocation, Level, MAX_MESSAGE};
+pub use guest::{CommandLine, Guest, KeptInstance, Limits, Module, RootAccess, Terminals};
+pub use protocol::{
+    Ambient, Declared, FILE_IMPORT, Failure, HttpReply, Interface, Invocation, Level, MAX_MESSAGE, Output,
+};
 pub use supervisor::{Host, Nesting, Sandbox, Stream};
 pub use worker::{own_program, run_worker_if_asked};
 // For the fuzzer.

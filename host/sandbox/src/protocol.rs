@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::examination::{Examination, Targets};
+use crate::{CommandLine, RootAccess};
 
 /// The most that a guest may print, return, send in one request or get in one response.
 pub const MAX_MESSAGE: Size = Size::mib(16);
@@ -68,6 +69,8 @@ pub(crate) struct InstanceSettings {
     pub kept: bool,
     pub verbose: bool,
     pub asks_ambient: bool,
+    pub root: Option<RootAccess>,
+    pub command: Option<CommandLine>,
 }
 
 /// One call into a guest.
@@ -113,9 +116,21 @@ pub enum Report {
     Done(Result<ByteBuf, Failure>),
     /// The guest wants something of WASI's that it must ask the host for. The reply is bytes.
     Ambient(Ambient),
+    /// WASI made this file request for the guest. The reply is a [`CallReply`].
+    WasiFile(ByteBuf),
+    /// A command wrote these bytes.
+    Output(Output, ByteBuf),
 }
 
-/// What JavaScript takes from its surroundings without calling a tool.
+/// Where a WASI command wrote something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Output {
+    Stdout,
+    Stderr,
+}
+
+/// What a guest takes from its surroundings without calling a tool.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Ambient {
     /// The time since 1970, as a [reading](Self::reading).
@@ -172,6 +187,8 @@ pub struct Interface {
     pub extism_http: bool,
     /// Whether it uses the pointer ABI, where `_start` serves every tool.
     pub pointer_abi: bool,
+    /// Whether it could use a preopened root: it uses the pointer ABI, and imports a function of WASI that takes a folder.
+    pub wasi_files: bool,
 }
 
 /// Why a guest gave no result. The text in it may be the guest's own.

@@ -4,12 +4,24 @@ use std::collections::BTreeSet;
 
 use nocturn_gate::Caller;
 use nocturn_runtime::{Program, Session};
-use nocturn_sandbox::Interface;
+use nocturn_sandbox::{FILE_IMPORT, Interface};
 use nocturn_support::text::suggestion;
 use nocturn_tool::{Code, Fault, ToolError};
 use serde_json::json;
 
 use super::{Language, Manifest, Package, Permissions, Plugin, Use};
+
+/// The tools that file requests are calls of. WASI has no copy, but it reads and writes, which is all that a copy needs.
+const IN_FILE_REQUESTS: [&str; 8] = [
+    "file_copy",
+    "file_list",
+    "file_mkdir",
+    "file_move",
+    "file_read",
+    "file_remove",
+    "file_stat",
+    "file_write",
+];
 
 /// Loads a plugin without running any of it, and refuses it if it could not work as its manifest says.
 ///
@@ -83,6 +95,7 @@ fn unused(manifest: &Manifest, interface: &Interface) -> Vec<String> {
     let is_reachable = |tool: &str| {
         ["call", tool].iter().any(|import| interface.imports.contains(*import))
             || interface.extism_http && tool.starts_with("http_")
+            || (interface.wasi_files || interface.imports.contains(FILE_IMPORT)) && IN_FILE_REQUESTS.contains(&tool)
     };
     manifest
         .uses

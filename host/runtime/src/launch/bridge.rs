@@ -3,14 +3,18 @@
 use std::io;
 
 use async_trait::async_trait;
-use nocturn_sandbox::{Ambient, FILE_IMPORT, Failure, Guest, Host, HttpReply, Invocation, Level, Nesting, Stream};
+use nocturn_sandbox::{
+    Ambient, FILE_IMPORT, Failure, Guest, Host, HttpReply, Invocation, Level, Nesting, Output, Stream,
+};
 use nocturn_tool::ToolError;
 use nocturn_tools::{FileRequest, Reply};
 use serde_json::json;
 use tokio::sync::SetOnce;
 
 use super::background::{BackgroundCalls, ensure_startable};
+use super::command::Printed;
 use super::files::GuestFiles;
+use super::refusals::Refusals;
 use super::{PluginLog, explain, extism_http, note_compiling};
 use crate::{AmbientSource, Call, Channel, Context, Launch, Outcome, Program, Request, Response, Session};
 
@@ -22,6 +26,8 @@ pub(super) struct Bridge<'a> {
     log: PluginLog<'a>,
     background: BackgroundCalls<'a>,
     files: GuestFiles,
+    refusals: Refusals<'a>,
+    printed: Printed,
     /// Ends the guest, which could catch an error and go on calling.
     stop: SetOnce<ToolError>,
 }
@@ -53,6 +59,8 @@ impl<'a> Bridge<'a> {
             log,
             background: BackgroundCalls::new(),
             files: GuestFiles::new(&context.session, launch, guest),
+            refusals: Refusals::new(name, &context.session),
+            printed: Printed::default(),
             stop: SetOnce::new(),
         }
     }
@@ -80,7 +88,18 @@ impl<'a> Bridge<'a> {
         if ended_by_itself {
             result = self.files.close_after(result).await;
         }
+        if result.is_err() {
+            self.refusals.show_held();
+        }
         Ended { result, was_stopped }
+    }
+
+    /// The response to what the guest sent to the import `function`.
+    async fn respond(&self, function: &str, request: Option<&[u8]>) -> Response {
+        match Request::read(function, request) {
+            Ok(request) => self.answer(&request).await,
+            Err(error) => self.refuse(function, error).await.map(Reply::from),
+        }
     }
 
     async fn answer(&self, request: &Request<'_>) -> Response {
@@ -111,6 +130,9 @@ impl<'a> Bridge<'a> {
             }
             Request::File { line, bytes } => match FileRequest::parse(line) {
                 Ok(request) => {
+                    if let (Program::Command(command), Some(most)) = (self.launch.program, request.stdin_length()) {
+                        return command.read(most).await;
+                    }
                     let call = self.next_call(request.tool(), line).await;
                     return self.files.serve(session, call, request, bytes).await;
                 }
@@ -193,10 +215,7 @@ async fn call_tool(session: &Session, call: Call<'_>) -> Outcome {
 #[async_trait]
 impl Host for Bridge<'_> {
     async fn call(&self, function: &str, request: Option<&[u8]>) -> Result<Vec<u8>, String> {
-        let result = match Request::read(function, request) {
-            Ok(request) => self.answer(&request).await,
-            Err(error) => self.refuse(function, error).await.map(Reply::from),
-        };
+        let result = self.respond(function, request).await;
         result.map(Reply::into_bytes).map_err(|error| {
             if self.guest.module.is_quickjs() || function == FILE_IMPORT {
                 error.to_interpreter()
@@ -204,6 +223,21 @@ impl Host for Bridge<'_> {
                 error.to_guest()
             }
         })
+    }
+
+    async fn wasi_file(&self, request: &[u8]) -> Result<Vec<u8>, String> {
+        let result = self.respond(FILE_IMPORT, Some(request)).await;
+        let result = result.inspect_err(|error| self.refusals.note(request, error));
+        result.map(Reply::into_bytes).map_err(|error| error.to_interpreter())
+    }
+
+    async fn output(&self, to: Output, bytes: &[u8]) -> io::Result<()> {
+        let Program::Command(command) = self.launch.program else {
+            return Err(io::ErrorKind::Unsupported.into());
+        };
+        let room = self.printed.add(bytes, &command, &self.context.session);
+        self.or_stop(room).await;
+        command.write(to, bytes).await
     }
 
     async fn http(&self, request: &[u8], body: &[u8]) -> Result<HttpReply, String> {

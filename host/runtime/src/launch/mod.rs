@@ -2,11 +2,13 @@
 
 mod background;
 mod bridge;
+mod command;
 mod extism_http;
 mod failure;
 mod files;
 mod plugin_log;
 mod program;
+mod refusals;
 mod request;
 mod syntax;
 
@@ -14,6 +16,7 @@ use std::collections::BTreeSet;
 
 pub(crate) use background::Background;
 use bridge::Bridge;
+pub use command::{Command, Streams};
 use failure::explain;
 use nocturn_sandbox::{Guest, Interface, Limits, Module};
 use nocturn_support::document::serde;
@@ -111,12 +114,19 @@ impl<'a> Launch<'a> {
         guest.config = code.config.clone();
         guest.kept = code.kept.clone();
         guest.verbose = runtime.verbose;
+        guest.root = self.role.root_access().filter(|_| !code.module.is_quickjs());
+        if let Program::Command(command) = self.program {
+            let base_tools = runtime.base_tools.list();
+            let names = base_tools.iter().map(|tool| tool.name().to_owned());
+            guest.functions = names.filter(|name| self.role.tools.admits(name)).collect();
+            guest.command = Some(command.line());
+        }
         guest
     }
 
-    /// A script's output is its exit status.
+    /// The output of a script or a command is its exit status.
     fn check_status(&self, output: Vec<u8>) -> Result<Vec<u8>, ToolError> {
-        let Program::Script { .. } = self.program else {
+        let (Program::Script { .. } | Program::Command(_)) = self.program else {
             return Ok(output);
         };
         match String::from_utf8_lossy(&output).parse() {

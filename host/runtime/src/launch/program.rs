@@ -11,6 +11,7 @@ use nocturn_tool::ToolError;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::command::{Command, START};
 use crate::Channel;
 
 /// A program to run.
@@ -89,6 +90,8 @@ pub enum Program<'a> {
         script: &'a Script,
         output: &'a (dyn Fn(Channel, &str) -> io::Result<()> + Sync),
     },
+    /// Run a WASI command to its end. A status other than 0 is an error.
+    Command(Command<'a>),
     /// Call a plugin's `tool`, if `args` fit its `schema`.
     Tool {
         code: &'a GuestCode,
@@ -117,7 +120,8 @@ impl Program<'_> {
     pub(super) fn code(&self) -> Option<&GuestCode> {
         match self {
             Self::Script { .. } => None,
-            Self::Tool { code, .. }
+            Self::Command(Command { code, .. })
+            | Self::Tool { code, .. }
             | Self::ToolNames { code }
             | Self::Export { code, .. }
             | Self::Main { code, .. } => Some(code),
@@ -128,6 +132,7 @@ impl Program<'_> {
     pub(super) fn invocation(&self, exports: &BTreeSet<String>) -> Result<Invocation, ToolError> {
         let (export, input) = match *self {
             Self::Script { script, .. } => ("run_script", serde_json::to_vec(script).map_err(ToolError::failed)?),
+            Self::Command(_) => (START, Vec::new()),
             Self::Tool {
                 code,
                 tool,
@@ -171,7 +176,7 @@ fn main_function(exports: &BTreeSet<String>) -> &str {
     let functions: Vec<_> = exports.iter().filter(|name| !name.starts_with('_')).collect();
     match functions.as_slice() {
         [only] => only,
-        _ if exports.contains("_start") && !exports.contains("run") => "_start",
+        _ if exports.contains(START) && !exports.contains("run") => START,
         _ => "run",
     }
 }

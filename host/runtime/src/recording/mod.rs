@@ -1,8 +1,8 @@
 //! Recordings: all that passed between one run's code and the host, kept so that the run can be repeated offline.
 //!
 //! A guest has one thread and no authority, so it is a function of what the host tells it. A recording is that
-//! conversation: each request of the ABI with its answer, and for JavaScript the clock and the entropy. Which of several
-//! open calls finished first is the answer to a `wait`, and so needs nothing of its own.
+//! conversation: each request of the ABI with its answer, and for a script or a command the clock and the entropy. Which of
+//! several open calls finished first is the answer to a `wait`, and so needs nothing of its own.
 //!
 //! Only the outermost guest runs again. To it, a plugin that it calls is one more tool.
 

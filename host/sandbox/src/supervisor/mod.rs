@@ -23,7 +23,9 @@ use slots::Slots;
 
 use crate::examination::Targets;
 use crate::protocol::{Load, Report};
-use crate::{Ambient, Clock, Examination, Failure, Guest, HttpReply, Interface, Invocation, Level, Limits, Module};
+use crate::{
+    Ambient, Clock, Examination, Failure, Guest, HttpReply, Interface, Invocation, Level, Limits, Module, Output,
+};
 
 const COMPILE_TIME: Span = Span(Duration::from_secs(120));
 
@@ -33,6 +35,16 @@ pub trait Host: Send + Sync {
     /// The guest called the import `nocturn.<function>`. `request` is `None` if it was too large to pass on.
     /// The error is the text that the guest gets.
     async fn call(&self, function: &str, request: Option<&[u8]>) -> Result<Vec<u8>, String>;
+
+    /// WASI made a file request for the guest, which sees only an errno if it fails.
+    async fn wasi_file(&self, request: &[u8]) -> Result<Vec<u8>, String> {
+        self.call(crate::FILE_IMPORT, Some(request)).await
+    }
+
+    /// A [command](Guest::command) wrote something, and is held up until this returns. An error ends its call.
+    async fn output(&self, _: Output, _bytes: &[u8]) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 
     /// The guest called Extism's `http_request`. An error ends its call.
     async fn http(&self, request: &[u8], body: &[u8]) -> Result<HttpReply, String>;

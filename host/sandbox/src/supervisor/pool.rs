@@ -28,6 +28,8 @@ impl Key {
             kept: guest.kept.is_some(),
             verbose: guest.verbose,
             asks_ambient: guest.asks_ambient,
+            root: guest.root,
+            command: guest.command.clone(),
         };
         Self {
             owner: guest.owner.clone(),

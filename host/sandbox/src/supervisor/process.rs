@@ -20,7 +20,7 @@ use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 use super::pipe::Channel;
 use super::{Host, Stream};
 use crate::protocol::{COMPILE_MEMORY, CallReply, Load, MAX_REPORT, Report, WORKER_ARGUMENTS, encode};
-use crate::{Failure, Invocation, MAX_MESSAGE};
+use crate::{Failure, Invocation, MAX_MESSAGE, Output};
 
 /// A running worker. Dropping it kills the process.
 #[derive(Debug)]
@@ -106,6 +106,11 @@ impl Worker {
                     let reply: CallReply = reply.map(ByteBuf::from);
                     self.send(&reply).await?;
                 }
+                Some(Report::WasiFile(request)) => {
+                    let reply: CallReply = host.wasi_file(&request).await.map(ByteBuf::from);
+                    self.send(&reply).await?;
+                }
+                Some(Report::Output(to, bytes)) => printer.output(to, &bytes).await?,
                 Some(Report::Http { request, body }) => {
                     self.send(&host.http(&request, &body).await.map_err(Failure::Aborted)?)
                         .await?;
@@ -169,15 +174,30 @@ impl Printer<'_> {
     }
 
     fn print(&mut self, stream: Stream, bytes: &[u8]) -> Result<(), Failure> {
+        self.count(bytes)?;
+        self.host.print(stream, bytes).map_err(unwritable)
+    }
+
+    /// A command's stdout is data, which its host limits. Nothing piles up, because the command waits for its reader.
+    async fn output(&mut self, to: Output, bytes: &[u8]) -> Result<(), Failure> {
+        if to == Output::Stderr {
+            self.count(bytes)?;
+        }
+        self.host.output(to, bytes).await.map_err(unwritable)
+    }
+
+    fn count(&mut self, bytes: &[u8]) -> Result<(), Failure> {
         // An empty log message still becomes a line.
         self.printed += bytes.len().max(1);
         if Size::of(self.printed) > MAX_MESSAGE {
             return Err(Failure::Output);
         }
-        self.host
-            .print(stream, bytes)
-            .map_err(|error| Failure::Host(format!("cannot write its output: {error}")))
+        Ok(())
     }
+}
+
+fn unwritable(error: io::Error) -> Failure {
+    Failure::Host(format!("cannot write its output: {error}"))
 }
 
 type Frames<R> = FramedRead<R, LengthDelimitedCodec>;

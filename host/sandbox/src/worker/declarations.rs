@@ -28,7 +28,9 @@ impl<'a> Declarations<'a> {
                     encoding: Encoding::Component,
                     ..
                 } => {
-                    wasmtime::bail!("it is a component, and plugins are core modules")
+                    wasmtime::bail!(
+                        "it is a component, and guests are core modules; build it for wasip1, and not for wasip2"
+                    )
                 }
                 Payload::TypeSection(groups) => {
                     for group in groups {

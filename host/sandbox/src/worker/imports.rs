@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use nocturn_support::text::{clip, escape_line};
-use wasmparser::ValType::{I32, I64};
+use wasmparser::ValType::{self, I32, I64};
 use wasmparser::{Import, TypeRef};
 
 use super::declarations::Declarations;
@@ -22,21 +22,12 @@ pub(super) fn check(declarations: &Declarations<'_>, cage: &BTreeSet<String>) ->
             .iter()
             .filter(move |import| import.module == module)
     };
-    let signature = |import: &Import<'_>| {
-        if let TypeRef::Func(ty) = import.ty {
-            declarations.signature(ty)
-        } else {
-            None
-        }
-    };
-    let takes_handle = |import: &Import<'_>| matches!(signature(import), Some(([I64], [I64])));
-    let takes_pointer = |import: &Import<'_>| matches!(signature(import), Some(([I32, I32], [I64])));
-    let pointer_abi =
-        declarations.export("_start").is_some() && from(EXTISM).next().is_none() && from(NOCTURN).all(takes_pointer);
+    let takes_handle = |import| matches!(signature(declarations, import), Some(([I64], [I64])));
+    let pointer_abi = uses_pointer_abi(declarations);
 
     for import in &declarations.imports {
         let refusal = match import.module {
-            _ if signature(import).is_none() => "only functions can be imported",
+            _ if signature(declarations, import).is_none() => "only functions can be imported",
             NOCTURN if !["call", FILE_IMPORT].contains(&import.name) && !cage.contains(import.name) => {
                 "that is outside its cage; list it in the manifest's `uses`, or in --uses for a bare module"
             }
@@ -63,5 +54,37 @@ pub(super) fn check(declarations: &Declarations<'_>, cage: &BTreeSet<String>) ->
         imports: from(NOCTURN).map(|import| import.name.to_owned()).collect(),
         extism_http: from(EXTISM).any(|import| import.name == "http_request"),
         pointer_abi,
+        wasi_files: pointer_abi && from(WASI).any(|it| it.name.starts_with("path_") || it.name == "fd_readdir"),
     })
+}
+
+/// Refuses a module that cannot be run as a program.
+pub(super) fn ensure_command(declarations: &Declarations<'_>) -> Result<(), Failure> {
+    let start = declarations.export("_start");
+    let why = if !matches!(start.and_then(|it| declarations.signature_of(it)), Some(([], []))) {
+        "it exports no function `_start` without parameters and results"
+    } else if !uses_pointer_abi(declarations) {
+        "it uses Extism's ABI"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::Module(format!(
+        "it is not a WASI command, because {why}; call one of its exports with `nocturn call --plugin FILE EXPORT`"
+    )))
+}
+
+fn uses_pointer_abi(declarations: &Declarations<'_>) -> bool {
+    let fits = |import: &Import<'_>| match import.module {
+        EXTISM => false,
+        NOCTURN => matches!(signature(declarations, import), Some(([I32, I32], [I64]))),
+        _ => true,
+    };
+    declarations.export("_start").is_some() && declarations.imports.iter().all(fits)
+}
+
+fn signature<'a>(declarations: &'a Declarations<'_>, import: &Import<'_>) -> Option<(&'a [ValType], &'a [ValType])> {
+    match import.ty {
+        TypeRef::Func(ty) => declarations.signature(ty),
+        _ => None,
+    }
 }

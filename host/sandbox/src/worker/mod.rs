@@ -143,6 +143,9 @@ fn load(request: &Load, cache: Option<CacheEntry>) -> Result<Loaded, Failure> {
 fn load_module(code: &[u8], settings: &InstanceSettings, cache: Option<PathBuf>) -> Result<Loaded, Failure> {
     let wasm = to_binary(code)?;
     let declarations = Declarations::read(&wasm).map_err(invalid_module)?;
+    if settings.command.is_some() {
+        imports::ensure_command(&declarations)?;
+    }
     let interface = imports::check(&declarations, &settings.functions)?;
     let budget = engine::Budget::of(&declarations, settings.memory)?;
     channel::send(&Report::Compiling {

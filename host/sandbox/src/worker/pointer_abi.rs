@@ -8,13 +8,14 @@ use wasmtime::{Cache, Caller, Engine, Extern, InstancePre, Module, format_err};
 
 use super::engine::{Budget, PAGE};
 use super::imports::NOCTURN;
-use super::wasi::{self, Output, Stdio};
+use super::wasi::{self, Stdio};
 use super::{Runner, channel, invalid_module};
 use crate::protocol::InstanceSettings;
 use crate::{Failure, Interface, Invocation};
 
 pub(super) struct Command {
     linked: InstancePre<State>,
+    settings: InstanceSettings,
     memory: u64,
 }
 
@@ -37,7 +38,7 @@ impl Command {
         let link = || {
             let cache = cache.map(|config| Cache::from_file(Some(&config))).transpose()?;
             let engine = Engine::new(budget.engine_config().cache(cache))?;
-            let mut linker = wasi::linker(&engine, settings)?;
+            let mut linker = wasi::linker(&engine)?;
             for name in &interface.imports {
                 let function = name.clone();
                 linker.func_wrap(
@@ -53,13 +54,34 @@ impl Command {
         let memory = (budget.initial_pages + budget.growth_pages) * PAGE;
         Ok(Self {
             linked: link().map_err(invalid_module)?,
+            settings: settings.clone(),
             memory,
         })
+    }
+
+    /// Runs a fresh instance to its end. The result is its exit status, and what was captured of its stdout.
+    fn run(&self, stdio: Stdio) -> Result<(i32, Vec<u8>), Failure> {
+        let mut store = wasi::store(self.linked.module().engine(), &self.settings, stdio, self.memory);
+        let ran = self.linked.instantiate(&mut store).and_then(|instance| {
+            let start = instance.get_typed_func::<(), ()>(&mut store, "_start")?;
+            start.call(&mut store, ())
+        });
+        let status = match ran {
+            Ok(()) => 0,
+            Err(error) => wasi::exit_status(&error).ok_or_else(|| Failure::Crashed(error.root_cause().to_string()))?,
+        };
+        Ok((status, store.into_data().into_output()))
     }
 }
 
 impl Runner for Command {
     fn call(&mut self, invocation: &Invocation) -> Result<Vec<u8>, Failure> {
+        if let Some(command) = &self.settings.command {
+            let (status, _) = self.run(Stdio::Forwarded(command.terminals))?;
+            // A process's status is the low byte, but a failure must not turn into success.
+            let status = (status as u8).max((status != 0).into());
+            return Ok(status.to_string().into_bytes());
+        }
         let stdin = match invocation.declared {
             Some(_) => {
                 let tool = serde_json::Value::from(invocation.export.as_str());
@@ -72,24 +94,14 @@ impl Runner for Command {
             }
             None => invocation.input.clone(),
         };
-        let stdout = Output::default();
-        let mut store = wasi::store(
-            self.linked.module().engine(),
-            Stdio::Captured(stdin, stdout.clone()),
-            self.memory,
-        );
-        let ran = self.linked.instantiate(&mut store).and_then(|instance| {
-            let start = instance.get_typed_func::<(), ()>(&mut store, "_start")?;
-            start.call(&mut store, ())
-        });
-        let output = stdout.take();
-        let Err(error) = ran else { return Ok(output) };
-        match (wasi::exit_status(&error), String::from_utf8_lossy(&output).trim()) {
-            (Some(0), _) => Ok(output),
-            (Some(status), "") => Err(Failure::Reported(format!("exited with status {status}"))),
-            (Some(_), message) => Err(Failure::Reported(message.to_owned())),
-            (None, _) => Err(Failure::Crashed(error.root_cause().to_string())),
+        let (status, output) = self.run(Stdio::Captured(stdin))?;
+        if status == 0 {
+            return Ok(output);
         }
+        Err(Failure::Reported(match String::from_utf8_lossy(&output).trim() {
+            "" => format!("exited with status {status}"),
+            message => message.to_owned(),
+        }))
     }
 }
 

@@ -19,8 +19,7 @@ use crate::{Failure, Interface, Invocation};
 
 pub(super) struct QuickJs {
     linked: InstancePre<State>,
-    memory: u64,
-    kept: bool,
+    settings: InstanceSettings,
     /// The instance for the next call.
     ready: Option<(Store<State>, Instance)>,
 }
@@ -35,7 +34,7 @@ impl QuickJs {
         });
         let link = || {
             let engine = Engine::new(&engine::for_quickjs())?;
-            let mut linker = wasi::linker(&engine, settings)?;
+            let mut linker = wasi::linker(&engine)?;
             kernel::add_to_linker(&mut linker)?;
             linker.instantiate_pre(&compiled::module(&engine, cache.as_deref())?)
         };
@@ -57,8 +56,7 @@ impl QuickJs {
         Ok((
             Box::new(Self {
                 linked,
-                memory: settings.memory,
-                kept: settings.kept,
+                settings: settings.clone(),
                 ready: None,
             }),
             interface,
@@ -67,7 +65,8 @@ impl QuickJs {
 
     /// This runs none of the guest: its memory is a snapshot, and it has no start function.
     fn instantiate(&self) -> wasmtime::Result<(Store<State>, Instance)> {
-        let mut store = wasi::store(self.linked.module().engine(), Stdio::Streamed, self.memory);
+        let engine = self.linked.module().engine();
+        let mut store = wasi::store(engine, &self.settings, Stdio::Streamed, self.settings.memory);
         let instance = self.linked.instantiate(&mut store)?;
         Ok((store, instance))
     }
@@ -97,7 +96,7 @@ impl Runner for QuickJs {
     }
 
     fn prepare_next_call(&mut self) {
-        if !self.kept {
+        if !self.settings.kept {
             // The engine has room for one instance, so the old one goes first.
             self.ready = None;
             self.ready = self.instantiate().ok();

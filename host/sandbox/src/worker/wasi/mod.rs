@@ -1,66 +1,93 @@
-//! WASI, and the store that holds it, for every guest that runs on wasmtime directly.
+//! WASI preview 1, and the store that holds it, for every guest that runs on wasmtime directly.
 //!
-//! The base is `wasi_common` with no folder, argument or environment variable. A module beside this file replaces the
-//! calls that the host answers instead. The `extism` crate has its own WASI, which cannot be reached from here.
+//! `wasi_common` generates the types and reads each call's arguments. The calls are served here, because its own context
+//! drops the error of a close, which is when a replacement lands, and allocates for every iovec that a guest names. A file
+//! call becomes a request to the host, so the worker holds only numbers and paths from the root. The `extism` crate has
+//! its own WASI, which cannot be reached from here and has no files.
 
 mod ambient;
+mod buffers;
+mod calls;
+mod descriptors;
+mod file;
+mod folder;
+mod listing;
+mod metadata;
+mod poll;
+mod requests;
+mod streams;
+mod strings;
 
-use std::io::{self, Write};
-use std::sync::{Arc, RwLock};
+use ambient::Surroundings;
+use descriptors::Descriptors;
+pub(super) use streams::Stdio;
+use streams::Streams;
+use wasi_common::I32Exit;
+use wasi_common::snapshots::preview_1::types;
+use wasi_common::sync::snapshots::preview_1::add_wasi_snapshot_preview1_to_linker;
+use wasmtime::{Engine, Error, Linker, Store};
 
-use wasi_common::pipe::{ReadPipe, WritePipe};
-use wasi_common::sync::WasiCtxBuilder;
-use wasi_common::{I32Exit, WasiCtx};
-use wasmtime::{Engine, Error, Linker, Result, Store};
-
-use super::channel;
 use super::engine::MemoryLimiter;
 use super::imports::WASI;
-use crate::Failure;
+use crate::RootAccess;
 use crate::protocol::InstanceSettings;
+
+/// The error is an errno, or else a trap.
+type Result<T> = std::result::Result<T, wasi_common::Error>;
 
 /// What the worker holds for one instance.
 pub(super) struct State<A> {
-    wasi: WasiCtx,
+    wasi: Wasi,
     pub limiter: MemoryLimiter,
     /// What the functions of the guest's own ABI need.
     pub abi: A,
 }
 
-/// Where a guest's stdin and stdout lead. Its stderr always goes to the host as it is written.
-pub(super) enum Stdio {
-    /// Stdin is empty, and stdout goes where stderr does.
-    Streamed,
-    /// Stdin holds these bytes, and stdout is collected.
-    Captured(Vec<u8>, Output),
+impl<A> State<A> {
+    /// What the guest wrote to a [captured](Stdio::Captured) stdout.
+    pub(super) fn into_output(self) -> Vec<u8> {
+        self.wasi.streams.into_output()
+    }
+}
+
+/// All that one instance sees through WASI.
+struct Wasi {
+    argv: Vec<String>,
+    surroundings: Surroundings,
+    streams: Streams,
+    descriptors: Descriptors,
+    access: RootAccess,
 }
 
 /// A linker that has all of WASI.
-pub(super) fn linker<A: 'static>(engine: &Engine, settings: &InstanceSettings) -> Result<Linker<State<A>>> {
+pub(super) fn linker<A: 'static>(engine: &Engine) -> wasmtime::Result<Linker<State<A>>> {
     let mut linker = Linker::new(engine);
-    wasi_common::sync::add_to_linker(&mut linker, |state: &mut State<A>| &mut state.wasi)?;
+    add_wasi_snapshot_preview1_to_linker(&mut linker, |state: &mut State<A>| &mut state.wasi)?;
     linker.allow_shadowing(true);
-    // WASI's own takes a status above 125 for a crash, which would lose the message of an `exit(-1)`.
-    linker.func_wrap(WASI, "proc_exit", |status: i32| -> Result<()> {
+    // The generated one traps in a module that exports no memory, which needs none to exit.
+    linker.func_wrap(WASI, "proc_exit", |status: i32| -> wasmtime::Result<()> {
         Err(I32Exit(status).into())
     })?;
-    if settings.asks_ambient {
-        ambient::add_to_linker(&mut linker)?;
-    }
     Ok(linker)
 }
 
 /// A store for one instance, which may take `memory` bytes.
-pub(super) fn store<A: Default + 'static>(engine: &Engine, stdio: Stdio, memory: u64) -> Store<State<A>> {
-    let mut builder = WasiCtxBuilder::new();
-    match stdio {
-        Stdio::Streamed => builder.inherit_stdout(),
-        Stdio::Captured(stdin, Output(stdout)) => builder
-            .stdin(Box::new(ReadPipe::from(stdin)))
-            .stdout(Box::new(WritePipe::from_shared(stdout))),
+pub(super) fn store<A: Default + 'static>(
+    engine: &Engine,
+    settings: &InstanceSettings,
+    stdio: Stdio,
+    memory: u64,
+) -> Store<State<A>> {
+    let command = settings.command.as_ref();
+    let wasi = Wasi {
+        argv: command.map(|command| command.argv.clone()).unwrap_or_default(),
+        surroundings: Surroundings::new(settings.asks_ambient),
+        streams: Streams::new(stdio),
+        descriptors: Descriptors::new(settings.root.is_some()),
+        access: settings.root.unwrap_or_default(),
     };
     let state = State {
-        wasi: builder.inherit_stderr().build(),
+        wasi,
         limiter: MemoryLimiter(memory),
         abi: A::default(),
     };
@@ -72,34 +99,4 @@ pub(super) fn store<A: Default + 'static>(engine: &Engine, stdio: Stdio, memory:
 /// The status that the guest exited with, if that is what ended its call.
 pub(super) fn exit_status(error: &Error) -> Option<i32> {
     error.downcast_ref().map(|I32Exit(status)| *status)
-}
-
-/// A guest's collected stdout. Clones share it.
-#[derive(Clone, Default)]
-pub(super) struct Output(Arc<RwLock<BoundedBuffer>>);
-
-impl Output {
-    pub(super) fn take(&self) -> Vec<u8> {
-        self.0
-            .write()
-            .map(|mut buffer| std::mem::take(&mut buffer.0))
-            .unwrap_or_default()
-    }
-}
-
-/// Ends the call rather than hold more than one message can.
-#[derive(Default)]
-struct BoundedBuffer(Vec<u8>);
-
-impl Write for BoundedBuffer {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !channel::fits(self.0.len() + bytes.len()) {
-            channel::fail_and_exit(Failure::Output);
-        }
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

@@ -107,6 +107,13 @@ impl FileRequest {
         self.file
     }
 
+    /// The most bytes that it asks for, if it reads stdin, which is file 0.
+    pub fn stdin_length(&self) -> Option<usize> {
+        let reads_stdin = self.op == Operation::Read && self.file == Some(0) && self.at.is_none();
+        let length = self.length.filter(|_| reads_stdin)?;
+        Some(length.min(nocturn_fs::PAGE.0) as usize)
+    }
+
     /// The path that it looks at or takes something from.
     pub fn source(&self) -> Option<&str> {
         self.path.as_deref().or(self.from.as_deref())

@@ -27,7 +27,7 @@ impl Reply {
     }
 
     /// The reply that has nothing to say.
-    pub(super) fn done() -> Self {
+    pub fn done() -> Self {
         "{}".to_owned().into()
     }
 
