@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use extism::{CompiledPlugin, Function, Manifest, PTR, Plugin, PluginBuilder, UserData, Wasm};
+use extism::{CompiledPlugin, Function, Manifest, PTR, Plugin, PluginBuilder, UserData, ValType, Wasm};
 use serde_json::json;
 
 use crate::Result;
@@ -37,10 +37,23 @@ pub fn compile(module: &Path, printed: Arc<Mutex<String>>) -> Result<CompiledPlu
             Ok(())
         },
     );
+    // QuickJS imports this, though nothing that is measured here uses a file.
+    let file = Function::new(
+        "file",
+        vec![ValType::I32; 6],
+        [ValType::I32],
+        UserData::new(()),
+        |_, _, _, _| Err(extism::Error::msg("the bare peer has no files")),
+    );
     let manifest = Manifest::new([Wasm::data(std::fs::read(module)?)]).with_config_key("greeting", "Hello");
     let builder = PluginBuilder::new(manifest).with_wasi(true).with_cache_disabled();
     Ok(builder
-        .with_functions([tool("call"), tool("time_now"), log.with_namespace("extism:host/env")])
+        .with_functions([
+            tool("call"),
+            tool("time_now"),
+            file.with_namespace("nocturn"),
+            log.with_namespace("extism:host/env"),
+        ])
         .compile()?)
 }
 

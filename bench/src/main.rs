@@ -22,13 +22,14 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 type Group = fn(&Lab, &mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 9] = [
+const GROUPS: [(&str, Group); 10] = [
     ("start", processes::start),
     ("script", embedded::script),
     ("plugin", embedded::plugin),
     ("call", processes::tool_call),
     ("read", embedded::read),
     ("compute", processes::compute),
+    ("files", processes::files),
     ("fetch", embedded::fetch),
     ("parallel", embedded::parallel),
     ("grants", embedded::grants),

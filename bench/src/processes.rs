@@ -6,6 +6,8 @@ use std::io::Read;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use tempfile::TempDir;
+
 use crate::lab::{Lab, TRIVIAL, output, peer, repository};
 use crate::measure::{expect, median, medians};
 use crate::table::Table;
@@ -107,20 +109,41 @@ pub fn compute(lab: &Lab, table: &mut Table) -> Result<()> {
             output(peer("node").arg("--jitless").arg(&workload))
         }],
     )?;
-    let mean = |times: &Times| {
-        Duration::from_secs_f64(
-            (times.values().map(|time| time.as_secs_f64().ln()).sum::<f64>() / times.len() as f64).exp(),
-        )
-    };
     table.at_most(
         "`compute.js`, geometric mean",
-        mean(&ours),
-        ("`node --jitless`", mean(&node)),
+        geometric_mean(&ours),
+        ("`node --jitless`", geometric_mean(&node)),
         2.3,
     )
 }
 
+pub fn files(lab: &Lab, table: &mut Table) -> Result<()> {
+    let workload = repository("bench/workloads/files.js");
+    let in_nocturn = || {
+        let folder = TempDir::new()?;
+        let mut command = lab.nocturn("files");
+        command.args(["run", "--allow", "file:**", "--mnt"]);
+        output(command.arg(folder.path()).arg(&workload))
+    };
+    let in_node = || {
+        let folder = TempDir::new()?;
+        output(peer("node").arg(&workload).current_dir(folder.path()))
+    };
+    let [ours, node] = reported(1e-3, [&in_nocturn, &in_node])?;
+    table.at_most(
+        "`files.js`, geometric mean",
+        geometric_mean(&ours),
+        ("`node`", geometric_mean(&node)),
+        2.5,
+    )
+}
+
 type Times = BTreeMap<String, Duration>;
+
+fn geometric_mean(times: &Times) -> Duration {
+    let logarithms = times.values().map(|time| time.as_secs_f64().ln());
+    Duration::from_secs_f64((logarithms.sum::<f64>() / times.len() as f64).exp())
+}
 
 /// The medians of the times that each side prints, as lines of a name, a number of `unit` seconds, and perhaps a result.
 fn reported(unit: f64, sides: [&dyn Fn() -> Result<String>; 2]) -> Result<[Times; 2]> {

@@ -20,6 +20,7 @@ import * as web from "./web/index.js";
 
 export { setConfig } from "./globals/nocturn.js";
 export { emitExit } from "./globals/process.js";
+export { useWholeFileTools } from "./internal/fs/whole-file-tools.js";
 export { emitException, emitRejection } from "./internal/listeners.js";
 export { addBuiltIn, resolveImport } from "./internal/modules.js";
 export { callTool, findTools, listTools } from "./internal/plugin.js";

@@ -1,4 +1,5 @@
-//! Everything that crosses to the host: input, output, printing and tool calls, through Extism's kernel.
+//! Everything that crosses to the host: input, output, printing and tool calls, through Extism's kernel, and file
+//! requests, which go by address.
 //!
 //! The kernel finds a block by walking every block, so a long run would slow down as they piled up. No block is kept
 //! here beyond the function that made it, and the kernel is reset after each exchange. That also erases the input and
@@ -14,6 +15,14 @@ const MAX_PRINT_BYTES: usize = 1 << 20;
 #[link(wasm_import_module = "nocturn")]
 unsafe extern "C" {
     safe fn call(request: u64) -> u64;
+    fn file(
+        line: *const u8,
+        line_length: usize,
+        bytes: *const u8,
+        bytes_length: usize,
+        into: *mut u8,
+        room: usize,
+    ) -> usize;
 }
 
 #[link(wasm_import_module = "extism:host/env")]
@@ -72,8 +81,25 @@ pub fn call_tool(request: &str) -> Vec<u8> {
     response.unwrap_or_else(|| PLACED.take())
 }
 
+/// Sends a file request, and returns the response and how many bytes it put in `into`. If `into` is empty, the bytes
+/// follow the response's line instead.
+pub fn request_file(line: &str, bytes: &[u8], into: &mut [u8]) -> (Vec<u8>, usize) {
+    // SAFETY: each address is that of a live slice of the length beside it, and the host writes only to the last.
+    let count = unsafe {
+        file(
+            line.as_ptr(),
+            line.len(),
+            bytes.as_ptr(),
+            bytes.len(),
+            into.as_mut_ptr(),
+            into.len(),
+        )
+    };
+    (PLACED.take(), count)
+}
+
 /// The kernel hands over eight bytes at a time. So during `call`, a host may ask for the address of `length` bytes, copy
-/// the response there, and return no handle.
+/// the response there, and return no handle. A response to `file` always comes this way.
 #[unsafe(no_mangle)]
 extern "C" fn make_room(length: usize) -> *mut u8 {
     PLACED.set(vec![0; length]);

@@ -1,7 +1,7 @@
 //! QuickJS as an Extism module: the guest that runs nocturn's scripts and JavaScript plugins.
 //!
-//! It holds no authority. Its only way to act on the world is the `nocturn.call` import, which the host rules on.
-//! This file is the module's exports, and the README describes what they take and return.
+//! It holds no authority. Its only ways to act on the world are the imports `nocturn.call` and `nocturn.file`, which
+//! the host rules on. This file is the module's exports, and the README describes what they take and return.
 
 mod engine;
 mod event_loop;

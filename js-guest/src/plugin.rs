@@ -34,6 +34,11 @@ pub fn list_tools<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(
 }
 
 fn load<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure> {
+    // For each call, since a kept instance may serve one test case after another.
+    run_or_recover(plugin, || {
+        let is_wanted = request.get::<_, Option<bool>>("wholeFileTools")? == Some(true);
+        Ok(hooks::call::<()>(plugin.ctx(), "useWholeFileTools", (is_wanted,))?)
+    })?;
     let evaluate = || {
         let ctx = plugin.ctx();
         hooks::call::<()>(ctx, "startPlugin", (plugin.name.as_str(),))?;

@@ -25,6 +25,9 @@ fn run_to_end<'js>(script: &Program<'js>, request: &Object<'js>) -> Result<u8, S
         "startScript",
         (script.name.as_str(), request.get::<_, Value>("argv")?),
     )?;
+    if request.get::<_, Option<bool>>("wholeFileTools")? == Some(true) {
+        hooks::call::<()>(ctx, "useWholeFileTools", (true,))?;
+    }
     script.evaluate(Until::Idle)?;
     Ok(hooks::call(ctx, "emitExit", ())?)
 }

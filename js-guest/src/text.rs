@@ -3,6 +3,8 @@
 //! A JavaScript string may hold half of a surrogate pair, which UTF-8 cannot express and the host would refuse. Each
 //! becomes U+FFFD here. Well-formed text, which is nearly all text, is lent as QuickJS holds it and not copied again.
 
+use std::borrow::Cow;
+
 use rquickjs::{CString, Result};
 
 const REPLACEMENT: &str = "\u{FFFD}";
@@ -18,13 +20,16 @@ pub fn with_utf8<T>(string: rquickjs::String<'_>, use_text: impl FnOnce(&str) ->
 
 /// Lends the result of `JSON.stringify` to `use_text`, as JSON that any parser accepts.
 pub fn with_json<T>(json: rquickjs::String<'_>, use_text: impl FnOnce(&str) -> T) -> Result<T> {
-    with_utf8(json, |json| {
-        if json.contains(r"\ud") {
-            use_text(&replace_escapes(json))
-        } else {
-            use_text(json)
-        }
-    })
+    with_utf8(json, |json| use_text(&well_formed_json(json)))
+}
+
+/// What `JSON.stringify` wrote, as JSON that any parser accepts.
+pub fn well_formed_json(json: &str) -> Cow<'_, str> {
+    if json.contains(r"\ud") {
+        Cow::Owned(replace_escapes(json))
+    } else {
+        Cow::Borrowed(json)
+    }
 }
 
 /// QuickJS writes a lone surrogate as three bytes, of which only the first is 0xED.

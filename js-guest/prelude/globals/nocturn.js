@@ -25,11 +25,17 @@ const fs = {
     return callLater("file_read", { path });
   },
 
-  /** @param {string} [path] */
-  list: (path) => callJsonLater("file_list", { path }),
+  /**
+   * @param {string} [path]
+   * @param {{ details?: boolean }} [options]
+   */
+  list: (path, options) => callJsonLater("file_list", { path, details: options?.details }),
 
-  /** @param {string} path */
-  stat: (path) => callJsonLater("file_stat", { path }),
+  /**
+   * @param {string} path
+   * @param {{ details?: boolean }} [options]
+   */
+  stat: (path, options) => callJsonLater("file_stat", { path, details: options?.details }),
 
   /**
    * @param {string} pattern
@@ -56,6 +62,15 @@ const fs = {
    * @param {string} to
    */
   move: (from, to) => callJsonLater("file_move", { from, to }),
+
+  /**
+   * @param {string} from
+   * @param {string} to
+   */
+  copy: (from, to) => callJsonLater("file_copy", { from, to }),
+
+  /** @param {string} path */
+  mkdir: (path) => callJsonLater("file_mkdir", { path }),
 };
 
 const memory = {

@@ -34,8 +34,8 @@ export const process = {
     [Symbol.asyncIterator]: readStdin,
     fd: 0,
   },
-  stdout: stream(native.stdout),
-  stderr: stream(native.stderr),
+  stdout: stream(1, native.stdout),
+  stderr: stream(2, native.stderr),
   chdir: absent("process.chdir", "paths always start from the root of the file tools; use path.join(folder, name)"),
   memoryUsage: absent("process.memoryUsage", "the host measures memory, and --memory sets its limit"),
   cwd: () => ROOT,
@@ -118,9 +118,14 @@ function hrtime([seconds, nanoseconds] = [0, 0]) {
 
 hrtime.bigint = () => BigInt(Math.round(native.uptime() * 1e6));
 
-/** @param {(text: string) => void} send */
-function stream(send) {
+/**
+ * @param {number} fd
+ * @param {(text: string) => void} send
+ */
+function stream(fd, send) {
   return {
+    fd,
+
     /**
      * @param {string | Uint8Array} chunk
      * @param {any[]} rest the string's encoding, and a function to call once the chunk is written

@@ -24,10 +24,7 @@ const PARTIAL = {
   "process.stdout": [() => process.stdout, "it is not a stream or a terminal; use write"],
   "process.stderr": [() => process.stderr, "it is not a stream or a terminal; use write"],
   crypto: [() => crypto, ONLY_RANDOMNESS],
-  fs: [
-    () => require("node:fs"),
-    "it reads, writes, lists, moves and removes whole files; for a glob, use nocturn.fs.search",
-  ],
+  fs: [() => require("node:fs"), "print Object.keys(fs) to see what it has; for a glob, use nocturn.fs.search"],
   performance: [() => performance, "subtract one performance.now() from another"],
   process: [() => process, "it knows nothing of the machine; print Object.keys(process) to see what it has"],
   util: [() => require("node:util"), "print Object.keys(util) to see what it has"],

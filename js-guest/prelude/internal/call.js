@@ -1,15 +1,15 @@
-// Tool calls, which all of the prelude's APIs go through, and the errors that they throw.
+// Tool calls, which all of the prelude's APIs but `fs` go through, and the errors that they throw.
 
 import native from "../native.js";
 
 const FAILURE_CODES = new Set(["denied", "unknown_tool", "invalid_args", "not_found", "too_large", "failed"]);
 
 /**
- * What each tool error was made with, out of a program's sight. It outlives a change of its `code` to one of Node's.
+ * The code that each tool error was made with, which outlives a change of its `code` to one of Node's.
  *
- * @type {WeakMap<object, { code: string, cause: string }>}
+ * @type {WeakMap<object, string>}
  */
-const failures = new WeakMap();
+const originalCodes = new WeakMap();
 
 /**
  * Calls a tool and returns its result, or throws an `Error` with the failure's `code`.
@@ -30,17 +30,16 @@ export function call(tool, args = {}) {
 export function send(request) {
   const response = native.call(request);
   if (typeof response === "string") return response;
-  throw toolError(response.code, response.message, response.cause);
+  throw toolError(response.code, response.message);
 }
 
 /**
  * @param {string} code
  * @param {string} message
- * @param {string} [cause]
  */
-export function toolError(code, message, cause = "") {
+export function toolError(code, message) {
   const error = Object.assign(new Error(message), { code });
-  failures.set(error, { code, cause });
+  originalCodes.set(error, code);
   return error;
 }
 
@@ -77,15 +76,6 @@ export async function callJsonLater(tool, args) {
  * @param {object} error
  */
 export function failureCode(error) {
-  const code = failures.get(error)?.code ?? Reflect.get(error, "code");
+  const code = originalCodes.get(error) ?? Reflect.get(error, "code");
   return FAILURE_CODES.has(code) ? /** @type {string} */ (code) : undefined;
-}
-
-/**
- * The host's name for why a tool call failed, such as `is_folder`, or else the empty string.
- *
- * @param {object} error
- */
-export function failureCause(error) {
-  return failures.get(error)?.cause ?? "";
 }

@@ -15,7 +15,7 @@ export function coded(Kind, code, message) {
  * @param {unknown} value
  */
 export function wrongType(name, expected, value) {
-  const message = `The "${name}" argument must be ${expected}. Received ${describe(value)}`;
+  const message = `The "${name}" ${name.includes(".") ? "property" : "argument"} must be ${expected}. Received ${describe(value)}`;
   return coded(TypeError, "ERR_INVALID_ARG_TYPE", message);
 }
 
@@ -32,7 +32,7 @@ export function outOfRange(name, expected, value) {
 /**
  * @param {string} name
  * @param {unknown} value
- * @param {"string" | "function"} type
+ * @param {"string" | "function" | "boolean"} type
  */
 export function expectType(name, value, type) {
   if (typeof value !== type) throw wrongType(name, `of type ${type}`, value);
@@ -45,11 +45,12 @@ export function expectType(name, value, type) {
  * @param {unknown} value
  * @param {number} least
  * @param {number} most
+ * @param {string} [and] as Node spells it in this message
  */
-export function checkInteger(name, value, least, most) {
+export function checkInteger(name, value, least, most, and = "&&") {
   if (typeof value !== "number") throw wrongType(name, "of type number", value);
   if (!Number.isInteger(value)) throw outOfRange(name, "an integer", value);
-  if (value < least || value > most) throw outOfRange(name, `>= ${least} and <= ${most}`, value);
+  if (value < least || value > most) throw outOfRange(name, `>= ${least} ${and} <= ${most}`, value);
   return value;
 }
 

@@ -21,7 +21,7 @@ export function isAscii(input) {
 
 /** @param {unknown} input */
 export function isUtf8(input) {
-  return native.charsetDecoder("utf-8", true, true)(bytesOf("input", input), true) !== undefined;
+  return native.isUtf8(bytesOf("input", input));
 }
 
 export default {

@@ -1,20 +1,34 @@
-// The module `fs`, over the file tools.
+// The module `fs`, over the host's file requests.
 
 import * as callbacks from "../internal/fs/callbacks.js";
-import { Dirent, Stats } from "../internal/fs/entries.js";
+import { constants } from "../internal/fs/constants.js";
+import { Dirent } from "../internal/fs/entry.js";
+import { Dir } from "../internal/fs/listing.js";
+import { createReadStream, createWriteStream, watch, watchFile } from "../internal/fs/refused.js";
+import { Stats } from "../internal/fs/stats.js";
 import * as sync from "../internal/fs/sync.js";
-import { absent } from "../internal/unavailable.js";
 import promises from "./fs/promises.js";
 
 export * from "../internal/fs/callbacks.js";
 export * from "../internal/fs/sync.js";
-export { Dirent, promises, Stats };
+export { constants, createReadStream, createWriteStream, Dir, Dirent, promises, Stats, watch, watchFile };
 
-export const createReadStream = absent("fs.createReadStream", "there are no streams; use readFileSync");
-export const createWriteStream = absent(
-  "fs.createWriteStream",
-  "there are no streams; use writeFileSync or appendFileSync",
-);
-export const watch = absent("fs.watch", "a script cannot wait for a change; read the file again with readFileSync");
+export const { F_OK, R_OK, W_OK, X_OK } = constants;
 
-export default { ...sync, ...callbacks, createReadStream, createWriteStream, Dirent, promises, Stats, watch };
+export default {
+  ...sync,
+  ...callbacks,
+  constants,
+  createReadStream,
+  createWriteStream,
+  Dir,
+  Dirent,
+  F_OK,
+  promises,
+  R_OK,
+  Stats,
+  W_OK,
+  watch,
+  watchFile,
+  X_OK,
+};

@@ -15,6 +15,12 @@ pub fn with_bytes<T>(array: &TypedArray<'_, u8>, use_bytes: impl FnOnce(&[u8]) -
     use_bytes(unsafe { array.as_bytes() }.unwrap_or_default())
 }
 
+/// The same, to write to.
+pub fn with_bytes_mut<T>(array: &TypedArray<'_, u8>, use_bytes: impl FnOnce(&mut [u8]) -> T) -> T {
+    // SAFETY: as above, and with no JavaScript running nothing else can read or write the bytes.
+    use_bytes(array.as_raw().map_or(&mut [], |mut bytes| unsafe { bytes.as_mut() }))
+}
+
 fn compare(left: TypedArray<'_, u8>, right: TypedArray<'_, u8>) -> i8 {
     with_bytes(&left, |left| with_bytes(&right, |right| left.cmp(right) as i8))
 }

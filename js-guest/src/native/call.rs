@@ -22,11 +22,16 @@ fn call<'js>(ctx: Ctx<'js>, request: rquickjs::String<'js>) -> Result<Value<'js>
     let Some(failure) = response.strip_prefix("error: ") else {
         return response.strip_prefix("ok: ").unwrap_or(&response).into_js(&ctx);
     };
+    read_failure(ctx, failure).map(Object::into_value)
+}
+
+/// `{code, cause, message}`, from what follows `error: ` in a response.
+pub fn read_failure<'js>(ctx: Ctx<'js>, failure: &str) -> Result<Object<'js>> {
     let (kind, message) = failure.split_once(": ").unwrap_or(("failed", failure));
     let (code, cause) = kind.split_once(' ').unwrap_or((kind, ""));
     let failure = Object::new(ctx)?;
     failure.set("code", code)?;
     failure.set("cause", cause)?;
     failure.set("message", message)?;
-    Ok(failure.into_value())
+    Ok(failure)
 }

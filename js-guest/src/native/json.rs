@@ -13,18 +13,21 @@ const MAX_DEPTH: usize = 64;
 pub fn install<'js>(native: &Object<'js>) -> Result<()> {
     let plain_class = class_of(native);
     let compact = move |ctx: Ctx<'js>, value| {
-        let mut writer = Writer {
-            ctx: &ctx,
-            plain_class,
-            ancestors: Vec::new(),
-            json: String::new(),
-        };
+        let mut writer = Writer::new(&ctx, plain_class);
         let has_form = writer.value(PredefinedAtom::Empty, &value)?;
         has_form
             .then(|| rquickjs::String::from_str(ctx.clone(), &writer.json))
             .transpose()
     };
     native.set("compactJson", Func::from(compact))
+}
+
+/// The JSON of an object literal, with no JavaScript string made on the way.
+pub fn of_literal(literal: &Object<'_>) -> Result<String> {
+    let mut writer = Writer::new(literal.ctx(), class_of(literal));
+    writer.json.reserve(128);
+    writer.object(literal)?;
+    Ok(writer.json)
 }
 
 /// `JSON.stringify` with one argument. QuickJS allocates a string for every key, index and value that it writes, so plain
@@ -37,7 +40,16 @@ struct Writer<'a, 'js> {
     json: String,
 }
 
-impl<'js> Writer<'_, 'js> {
+impl<'a, 'js> Writer<'a, 'js> {
+    fn new(ctx: &'a Ctx<'js>, plain_class: qjs::JSClassID) -> Self {
+        Self {
+            ctx,
+            plain_class,
+            ancestors: Vec::new(),
+            json: String::new(),
+        }
+    }
+
     /// Writes a value that is held under `key`, and says whether JSON has a form for it.
     fn value(&mut self, key: impl IntoAtom<'js>, value: &Value<'js>) -> Result<bool> {
         match self.converter(value)? {

@@ -8,6 +8,7 @@ mod charset;
 mod clock;
 mod entropy;
 pub mod exit;
+mod file;
 mod json;
 mod print;
 mod random;
@@ -37,6 +38,7 @@ impl ModuleDef for Native {
             clock::install,
             entropy::install,
             exit::install,
+            file::install,
             json::install,
             print::install,
             random::install,

@@ -1,4 +1,4 @@
-//! `native.encodeUtf8` and `native.decodeUtf8`. Whatever is not well formed becomes U+FFFD.
+//! `native.encodeUtf8` and `native.decodeUtf8`, which turn whatever is not well formed into U+FFFD, and `native.isUtf8`.
 
 use encoding_rs::UTF_8;
 use rquickjs::function::Func;
@@ -9,7 +9,12 @@ use crate::text;
 
 pub fn install(native: &Object<'_>) -> Result<()> {
     native.set("encodeUtf8", Func::from(encode))?;
-    native.set("decodeUtf8", Func::from(decode))
+    native.set("decodeUtf8", Func::from(decode))?;
+    native.set("isUtf8", Func::from(is_utf8))
+}
+
+fn is_utf8(array: TypedArray<'_, u8>) -> bool {
+    with_bytes(&array, |bytes| str::from_utf8(bytes).is_ok())
 }
 
 fn encode<'js>(ctx: Ctx<'js>, string: rquickjs::String<'js>) -> Result<TypedArray<'js, u8>> {

@@ -31,7 +31,7 @@ for (const [name, method] of Object.entries(numberMethods)) numberMethods[name.r
 function defineInteger(type, fixedWidth, signed, little) {
   /** @type {(this: Uint8Array, offset?: number, byteLength?: number) => number} */
   numberMethods[`read${type}`] = function (offset = 0, byteLength = undefined) {
-    const width = fixedWidth ?? checkInteger("byteLength", byteLength, 1, 6);
+    const width = fixedWidth ?? checkInteger("byteLength", byteLength, 1, 6, "and");
     checkOffset(this, offset, width);
     let value = 0;
     for (let i = 0; i < width; i++) value = value * 256 + (this[offset + (little ? width - 1 - i : i)] ?? 0);
@@ -40,7 +40,7 @@ function defineInteger(type, fixedWidth, signed, little) {
 
   /** @type {(this: Uint8Array, value: number, offset?: number, byteLength?: number) => number} */
   numberMethods[`write${type}`] = function (value, offset = 0, byteLength = undefined) {
-    const width = fixedWidth ?? checkInteger("byteLength", byteLength, 1, 6);
+    const width = fixedWidth ?? checkInteger("byteLength", byteLength, 1, 6, "and");
     const least = signed ? -(256 ** width) / 2 : 0;
     checkValue(value, least, least + 256 ** width - 1);
     checkOffset(this, offset, width);
@@ -93,5 +93,5 @@ function checkOffset(bytes, offset, width) {
   if (bytes.length < width) {
     throw coded(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", "Attempt to access memory outside buffer bounds");
   }
-  return checkInteger("offset", offset, 0, bytes.length - width);
+  return checkInteger("offset", offset, 0, bytes.length - width, "and");
 }

@@ -3,45 +3,145 @@
 import { setImmediate } from "../../globals/timers.js";
 import { expectType } from "../checks.js";
 import { UNAVAILABLE } from "../unavailable.js";
+import { promisify } from "../util/functions.js";
+import { throwIfAborted } from "./arguments.js";
+import { cpLater } from "./cp.js";
+import { withReadBuffer } from "./file-handle.js";
 import * as sync from "./sync.js";
 
-/** @type {(work: Function) => (...args: any[]) => void} */
-const withCallback =
+export { chmod, chown, fchmod, fchown, lchown, link, symlink } from "./refused.js";
+
+/** As in Node, a mistake in the call itself is thrown, where a callback cannot overlook it. */
+const isMistake = (/** @type {any} */ error) =>
+  error.code === UNAVAILABLE || error.code === "ERR_OUT_OF_RANGE" || error instanceof TypeError;
+
+/** @type {(callback: Function, ...outcome: unknown[]) => void} */
+const callBack = (callback, ...outcome) => void setImmediate(() => callback(...outcome));
+
+/**
+ * Removes the callback from a function's arguments, with any `undefined` that a wrapper passed after it.
+ *
+ * @param {any[]} args
+ * @returns {Function}
+ */
+function takeCallback(args) {
+  while (args.length > 0 && args.at(-1) === undefined) args.pop();
+  expectType("cb", args.at(-1), "function");
+  return args.pop();
+}
+
+/** @type {(work: (...args: any[]) => unknown[]) => (...args: any[]) => void} */
+const withResults =
   (work) =>
   (...args) => {
-    const callback = args.pop();
-    expectType("cb", callback, "function");
+    const callback = takeCallback(args);
     try {
-      const result = work(...args);
-      setImmediate(callback, null, ...(result === undefined ? [] : [result]));
-    } catch (/** @type {any} */ error) {
-      // As in Node, a mistake in the call itself is thrown, where a callback cannot overlook it.
-      if (error.code === "ERR_INVALID_ARG_TYPE" || error.code === UNAVAILABLE) throw error;
-      setImmediate(callback, error);
+      callBack(callback, null, ...work(...args));
+    } catch (error) {
+      if (isMistake(error)) throw error;
+      callBack(callback, error);
     }
   };
 
-/** @type {(file: unknown, callback: Function) => void} */
-export const exists = (file, callback) => void setImmediate(callback, sync.existsSync(file));
+/** @param {Function} work */
+const withCallback = (work) =>
+  withResults((...args) => {
+    const result = work(...args);
+    return result === undefined ? [] : [result];
+  });
+
+/**
+ * @param {Function} work
+ * @param {number} place of the options, which may have a `signal`, among its arguments
+ */
+const abortable = (work, place) =>
+  withCallback((/** @type {unknown[]} */ ...args) => {
+    throwIfAborted(args[place]);
+    return work(...args);
+  });
+
+/**
+ * A function that calls back with a count of bytes and its buffer. `util.promisify` gives both, under these names.
+ *
+ * @param {string} countName
+ * @param {string} bufferName
+ * @param {(fd: unknown, buffer: unknown, ...rest: any[]) => number} work
+ * @param {(args: any[]) => any[]} complete fills in the arguments after the descriptor
+ */
+function transfer(countName, bufferName, work, complete = (args) => args) {
+  const calling = withResults((fd, ...args) => {
+    const [buffer, ...rest] = complete(args);
+    return [work(fd, buffer, ...rest), buffer];
+  });
+  /** @param {unknown[]} args */
+  const promised = (...args) =>
+    new Promise((resolve, reject) => {
+      /** @type {(error: unknown, count: number, buffer: unknown) => void} */
+      const settle = (error, count, buffer) =>
+        error ? reject(error) : resolve({ [countName]: count, [bufferName]: buffer });
+      calling(...args, settle);
+    });
+  return Object.defineProperty(calling, promisify.custom, { value: promised });
+}
 
 export const access = withCallback(sync.accessSync);
-export const appendFile = withCallback(sync.appendFileSync);
-export const chmod = withCallback(sync.chmodSync);
+export const appendFile = abortable(sync.appendFileSync, 2);
 export const copyFile = withCallback(sync.copyFileSync);
-export const cp = withCallback(sync.cpSync);
+export const fdatasync = withCallback(sync.fdatasyncSync);
+export const fstat = withCallback(sync.fstatSync);
+export const fsync = withCallback(sync.fsyncSync);
+export const ftruncate = withCallback(sync.ftruncateSync);
+export const futimes = withCallback(sync.futimesSync);
 export const lstat = withCallback(sync.lstatSync);
+export const lutimes = withCallback(sync.lutimesSync);
 export const mkdir = withCallback(sync.mkdirSync);
 export const mkdtemp = withCallback(sync.mkdtempSync);
 export const open = withCallback(sync.openSync);
 export const opendir = withCallback(sync.opendirSync);
+export const read = transfer("bytesRead", "buffer", sync.readSync, withReadBuffer);
 export const readdir = withCallback(sync.readdirSync);
-export const readFile = withCallback(sync.readFileSync);
-export const realpath = withCallback(sync.realpathSync);
+export const readFile = abortable(sync.readFileSync, 1);
+export const readlink = withCallback(sync.readlinkSync);
+export const readv = transfer("bytesRead", "buffers", sync.readvSync);
+export const realpath = Object.assign(withCallback(sync.realpathSync), {
+  native: withCallback(sync.realpathSync.native),
+});
 export const rename = withCallback(sync.renameSync);
 export const rm = withCallback(sync.rmSync);
 export const rmdir = withCallback(sync.rmdirSync);
 export const stat = withCallback(sync.statSync);
-export const symlink = withCallback(sync.symlinkSync);
 export const truncate = withCallback(sync.truncateSync);
 export const unlink = withCallback(sync.unlinkSync);
-export const writeFile = withCallback(sync.writeFileSync);
+export const utimes = withCallback(sync.utimesSync);
+export const write = transfer("bytesWritten", "buffer", sync.writeSync);
+export const writeFile = abortable(sync.writeFileSync, 2);
+export const writev = transfer("bytesWritten", "buffers", sync.writevSync);
+
+const closeAndCallBack = withCallback(sync.closeSync);
+
+/** @type {(fd: unknown, callback?: Function) => void} */
+export const close = (fd, callback = throwAnyError) => closeAndCallBack(fd, callback);
+
+/** @param {unknown} error */
+function throwAnyError(error) {
+  if (error) throw error;
+}
+
+/** @param {any[]} args */
+export function cp(...args) {
+  const callback = takeCallback(args);
+  cpLater(args[0], args[1], args[2]).then(
+    () => callBack(callback, null),
+    (error) => callBack(callback, error),
+  );
+}
+
+/** @type {(path: unknown, callback: Function) => void} */
+export function exists(path, callback) {
+  expectType("cb", callback, "function");
+  callBack(callback, sync.existsSync(path));
+}
+
+Object.defineProperty(exists, promisify.custom, {
+  value: async (/** @type {unknown} */ path) => sync.existsSync(path),
+});

@@ -143,7 +143,7 @@ pub(super) fn add_to_linker(linker: &mut Linker<State>) -> Result<()> {
 }
 
 /// Copies a response straight into the guest's own memory, where the guest has made room for it.
-fn place(guest: &mut Caller<'_, State>, response: &[u8]) -> Result<()> {
+pub(super) fn place(guest: &mut Caller<'_, State>, response: &[u8]) -> Result<()> {
     let (Some(Extern::Func(make_room)), Some(Extern::Memory(memory))) =
         (guest.get_export(MAKE_ROOM), guest.get_export("memory"))
     else {
