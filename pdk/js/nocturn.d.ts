@@ -19,13 +19,18 @@ declare namespace Nocturn {
   /** The file tools. Paths start from the root. */
   interface Files {
     readFile(path: string): Promise<string>;
-    list(path?: string): Promise<Entry[]>;
-    stat(path: string): Promise<Stat>;
+    list(path: string | undefined, options: { details: true }): Promise<Required<Entry>[]>;
+    list(path?: string, options?: { details?: boolean }): Promise<Entry[]>;
+    /** `details` adds `mtime`, `mode` and `isLink`, if anything is there. */
+    stat(path: string, options?: { details?: boolean }): Promise<Stat>;
     /** A glob without a `/` matches names at any depth. */
     search(pattern: string, path?: string): Promise<string[]>;
     writeFile(path: string, content: string | Uint8Array): Promise<Written>;
     remove(path: string): Promise<Removed>;
     move(from: string, to: string): Promise<Moved>;
+    copy(from: string, to: string): Promise<{ from: string; to: string }>;
+    /** Makes its parents too. */
+    mkdir(path: string): Promise<{ path: string; created: boolean }>;
   }
 
   /** Everything here goes through `call`, so the tool behind it must be in the manifest's `uses`. */
@@ -85,6 +90,7 @@ declare namespace Nocturn {
   }
 
   interface Output {
+    fd: number;
     write(chunk: string | Uint8Array, written?: () => void): boolean;
   }
 
@@ -123,16 +129,109 @@ declare namespace Nocturn {
     util: typeof import("node:util");
   }
 
-  interface Dirent extends Omit<Stats, "size"> {
+  type Path = string | Uint8Array | URL;
+  type Content = string | ArrayBufferView;
+  type Chunks = Iterable<Content> | AsyncIterable<Content>;
+  /** A `Date`, or seconds since 1970. */
+  type Time = Date | number | string;
+  type Mode = number | string;
+  type Flags = string | number;
+  type ReadAsText = Encoding | { encoding?: Encoding; flag?: Flags };
+  type ReadAsBytes = { encoding: null; flag?: Flags };
+  type WriteOptions = Encoding | { encoding?: Encoding | null; flag?: Flags; mode?: Mode; flush?: boolean };
+  type Span = { offset?: number; length?: number; position?: number | null };
+  type MkdirOptions = Mode | { recursive?: boolean; mode?: Mode };
+  type RmOptions = { force?: boolean; recursive?: boolean };
+
+  /** A link cannot be made, so one is refused unless `dereference` is set or `filter` leaves it out. */
+  interface CpOptions<Answer>
+    extends Partial<Record<"dereference" | "errorOnExist" | "force" | "preserveTimestamps" | "recursive", boolean>> {
+    filter?(from: string, to: string): Answer;
+  }
+
+  type FileKind = "BlockDevice" | "CharacterDevice" | "Directory" | "FIFO" | "File" | "Socket" | "SymbolicLink";
+  type FileTime = "atime" | "birthtime" | "ctime" | "mtime";
+  type FileNumber = "blksize" | "blocks" | "dev" | "gid" | "ino" | "mode" | "nlink" | "rdev" | "size" | "uid";
+
+  interface Dirent extends Record<`is${FileKind}`, () => boolean> {
     name: string;
     parentPath: string;
   }
 
-  interface Stats {
-    size: number;
-    isDirectory(): boolean;
-    isFile(): boolean;
+  type Stats<Count = number> = Record<`is${FileKind}`, () => boolean> &
+    Record<FileNumber | `${FileTime}Ms`, Count> &
+    Record<FileTime, Date>;
+  type BigIntStats = Stats<bigint> & Record<`${FileTime}Ns`, bigint>;
+
+  interface StatSync<Target> {
+    (file: Target, options?: { bigint?: false; throwIfNoEntry?: true }): Stats;
+    (file: Target, options: { bigint: true; throwIfNoEntry?: true }): BigIntStats;
+    (file: Target, options: { bigint?: false; throwIfNoEntry: boolean }): Stats | undefined;
+    (file: Target, options: { bigint: true; throwIfNoEntry: boolean }): BigIntStats | undefined;
   }
+
+  interface StatLater {
+    (path: Path, options?: { bigint?: false }): Promise<Stats>;
+    (path: Path, options: { bigint: true }): Promise<BigIntStats>;
+  }
+
+  interface Dir extends AsyncIterable<Dirent> {
+    readonly path: string;
+    read(): Promise<Dirent | null>;
+    readSync(): Dirent | null;
+    close(): Promise<void>;
+    closeSync(): void;
+  }
+
+  type Read<Into> = Promise<{ bytesRead: number; buffer: Into }>;
+  type Wrote<From> = Promise<{ bytesWritten: number; buffer: From }>;
+
+  interface FileHandle extends AsyncDisposable {
+    readonly fd: number;
+    read<Into extends ArrayBufferView>(buffer: Into, span?: Span): Read<Into>;
+    read<Into extends ArrayBufferView>(
+      buffer: Into,
+      offset: number,
+      length?: number,
+      position?: number | null,
+    ): Read<Into>;
+    read<Into extends ArrayBufferView = Buffer>(options?: Span & { buffer?: Into }): Read<Into>;
+    write<From extends ArrayBufferView>(buffer: From, span?: Span): Wrote<From>;
+    write<From extends ArrayBufferView>(
+      buffer: From,
+      offset: number,
+      length?: number,
+      position?: number | null,
+    ): Wrote<From>;
+    write(text: string, position?: number | null, encoding?: Encoding): Wrote<string>;
+    readv<Into extends ArrayBufferView[]>(
+      buffers: Into,
+      position?: number,
+    ): Promise<{ bytesRead: number; buffers: Into }>;
+    writev<From extends ArrayBufferView[]>(
+      buffers: From,
+      position?: number,
+    ): Promise<{ bytesWritten: number; buffers: From }>;
+    readFile(options?: AsText): Promise<string>;
+    readFile(options: { encoding: null }): Promise<Buffer>;
+    writeFile(content: Content | Chunks, options?: AsText): Promise<void>;
+    appendFile(content: Content | Chunks, options?: AsText): Promise<void>;
+    stat(options?: { bigint?: false }): Promise<Stats>;
+    stat(options: { bigint: true }): Promise<BigIntStats>;
+    truncate(length?: number): Promise<void>;
+    utimes(atime: Time, mtime: Time): Promise<void>;
+    sync(): Promise<void>;
+    datasync(): Promise<void>;
+    close(): Promise<void>;
+  }
+
+  type FileConstant =
+    | `${"F" | "R" | "W" | "X"}_OK`
+    | `COPYFILE_${"EXCL" | "FICLONE"}`
+    | `O_${"RDONLY" | "WRONLY" | "RDWR" | "CREAT" | "EXCL" | "TRUNC" | "APPEND" | "DIRECTORY" | "NOFOLLOW" | "SYNC" | "DSYNC"}`
+    | `S_IF${"MT" | "REG" | "DIR" | "LNK"}`
+    | `S_I${"R" | "W" | "X"}${"USR" | "GRP" | "OTH"}`
+    | `S_IRWX${"U" | "G" | "O"}`;
 }
 
 declare var nocturn: Nocturn.Host;
@@ -357,40 +456,96 @@ declare module "node:buffer" {
 }
 
 declare module "node:fs" {
+  import Path = Nocturn.Path;
+
   export * as promises from "node:fs/promises";
-  /** Unlike Node's, it returns a string unless `encoding` is null. */
-  export function readFileSync(path: string, options?: Nocturn.AsText): string;
-  export function readFileSync(path: string, options: { encoding: null }): Buffer;
-  export function writeFileSync(path: string, content: string | Uint8Array, options?: Nocturn.AsText): void;
-  export function appendFileSync(path: string, content: string | Uint8Array, options?: Nocturn.AsText): void;
-  export function existsSync(path: string): boolean;
-  export function copyFileSync(from: string, to: string): void;
-  export function readdirSync(path: string, options: { withFileTypes: true; recursive?: boolean }): Nocturn.Dirent[];
-  export function readdirSync(path: string, options?: { recursive?: boolean }): string[];
-  export function rmdirSync(path: string): void;
-  export function statSync(path: string): Nocturn.Stats;
-  export function renameSync(from: string, to: string): void;
-  export function unlinkSync(path: string): void;
-  export function rmSync(path: string, options?: { force?: boolean }): void;
+  export const constants: Record<Nocturn.FileConstant, number>;
+  /** With no encoding it returns a string, unlike Node's, unless the file is not UTF-8. */
+  export function readFileSync(file: Path | number, options?: Nocturn.ReadAsText): string;
+  export function readFileSync(file: Path | number, options: Nocturn.ReadAsBytes): Buffer;
+  export function writeFileSync(file: Path | number, content: Nocturn.Content, options?: Nocturn.WriteOptions): void;
+  export function appendFileSync(file: Path | number, content: Nocturn.Content, options?: Nocturn.WriteOptions): void;
+  export function truncateSync(path: Path, length?: number): void;
+  export function copyFileSync(from: Path, to: Path, mode?: number): void;
+  export function cpSync(from: Path, to: Path, options?: Nocturn.CpOptions<boolean>): void;
+  export function renameSync(from: Path, to: Path): void;
+  export function unlinkSync(path: Path): void;
+  export function rmSync(path: Path, options?: Nocturn.RmOptions): void;
+  export function rmdirSync(path: Path): void;
+  export function mkdirSync(path: Path, options?: Nocturn.MkdirOptions): string | undefined;
+  export function mkdtempSync(prefix: Path): string;
+  export function readdirSync(path: Path, options: { withFileTypes: true; recursive?: boolean }): Nocturn.Dirent[];
+  export function readdirSync(path: Path, options?: { recursive?: boolean }): string[];
+  export function opendirSync(path: Path, options?: { recursive?: boolean }): Nocturn.Dir;
+  export function existsSync(path: Path): boolean;
+  export function accessSync(path: Path, mode?: number): void;
+  export const statSync: Nocturn.StatSync<Path>;
+  export const lstatSync: Nocturn.StatSync<Path>;
+  export function readlinkSync(path: Path): string;
+  export const realpathSync: { (path: Path): string; native(path: Path): string };
+  export function utimesSync(path: Path, atime: Nocturn.Time, mtime: Nocturn.Time): void;
+  export function lutimesSync(path: Path, atime: Nocturn.Time, mtime: Nocturn.Time): void;
+  export function openSync(path: Path, flags?: Nocturn.Flags, mode?: Nocturn.Mode): number;
+  export function closeSync(fd: number): void;
+  export function readSync(fd: number, buffer: ArrayBufferView, span?: Nocturn.Span): number;
+  export function readSync(
+    fd: number,
+    buffer: ArrayBufferView,
+    offset: number,
+    length: number,
+    position?: number | null,
+  ): number;
+  export function writeSync(fd: number, buffer: ArrayBufferView, span?: Nocturn.Span): number;
+  export function writeSync(
+    fd: number,
+    buffer: ArrayBufferView,
+    offset: number,
+    length?: number,
+    position?: number | null,
+  ): number;
+  export function writeSync(fd: number, text: string, position?: number | null, encoding?: Nocturn.Encoding): number;
+  export function readvSync(fd: number, buffers: readonly ArrayBufferView[], position?: number): number;
+  export function writevSync(fd: number, buffers: readonly ArrayBufferView[], position?: number): number;
+  export const fstatSync: Nocturn.StatSync<number>;
+  export function ftruncateSync(fd: number, length?: number): void;
+  export function futimesSync(fd: number, atime: Nocturn.Time, mtime: Nocturn.Time): void;
+  export function fsyncSync(fd: number): void;
+  export function fdatasyncSync(fd: number): void;
 }
 
 declare module "node:fs/promises" {
-  export function readFile(path: string, options?: Nocturn.AsText): Promise<string>;
-  export function readFile(path: string, options: { encoding: null }): Promise<Buffer>;
-  export function writeFile(path: string, content: string | Uint8Array, options?: Nocturn.AsText): Promise<void>;
-  export function appendFile(path: string, content: string | Uint8Array, options?: Nocturn.AsText): Promise<void>;
-  export function access(path: string): Promise<void>;
-  export function copyFile(from: string, to: string): Promise<void>;
-  export function readdir(
-    path: string,
-    options: { withFileTypes: true; recursive?: boolean },
-  ): Promise<Nocturn.Dirent[]>;
-  export function readdir(path: string, options?: { recursive?: boolean }): Promise<string[]>;
-  export function rmdir(path: string): Promise<void>;
-  export function stat(path: string): Promise<Nocturn.Stats>;
-  export function rename(from: string, to: string): Promise<void>;
-  export function unlink(path: string): Promise<void>;
-  export function rm(path: string, options?: { force?: boolean }): Promise<void>;
+  import Path = Nocturn.Path;
+  import FileHandle = Nocturn.FileHandle;
+
+  export const constants: Record<Nocturn.FileConstant, number>;
+  export function readFile(file: Path | FileHandle, options?: Nocturn.ReadAsText): Promise<string>;
+  export function readFile(file: Path | FileHandle, options: Nocturn.ReadAsBytes): Promise<Buffer>;
+  export function writeFile(
+    file: Path | FileHandle,
+    content: Nocturn.Content | Nocturn.Chunks,
+    options?: Nocturn.WriteOptions,
+  ): Promise<void>;
+  export const appendFile: typeof writeFile;
+  export function truncate(path: Path, length?: number): Promise<void>;
+  export function copyFile(from: Path, to: Path, mode?: number): Promise<void>;
+  export function cp(from: Path, to: Path, options?: Nocturn.CpOptions<boolean | Promise<boolean>>): Promise<void>;
+  export function rename(from: Path, to: Path): Promise<void>;
+  export function unlink(path: Path): Promise<void>;
+  export function rm(path: Path, options?: Nocturn.RmOptions): Promise<void>;
+  export function rmdir(path: Path): Promise<void>;
+  export function mkdir(path: Path, options?: Nocturn.MkdirOptions): Promise<string | undefined>;
+  export function mkdtemp(prefix: Path): Promise<string>;
+  export function readdir(path: Path, options: { withFileTypes: true; recursive?: boolean }): Promise<Nocturn.Dirent[]>;
+  export function readdir(path: Path, options?: { recursive?: boolean }): Promise<string[]>;
+  export function opendir(path: Path, options?: { recursive?: boolean }): Promise<Nocturn.Dir>;
+  export function access(path: Path, mode?: number): Promise<void>;
+  export const stat: Nocturn.StatLater;
+  export const lstat: Nocturn.StatLater;
+  export function readlink(path: Path): Promise<string>;
+  export function realpath(path: Path): Promise<string>;
+  export function utimes(path: Path, atime: Nocturn.Time, mtime: Nocturn.Time): Promise<void>;
+  export function lutimes(path: Path, atime: Nocturn.Time, mtime: Nocturn.Time): Promise<void>;
+  export function open(path: Path, flags?: Nocturn.Flags, mode?: Nocturn.Mode): Promise<FileHandle>;
 }
 
 declare module "node:path" {

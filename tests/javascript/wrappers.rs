@@ -77,3 +77,18 @@ fn bytes_are_written_as_they_are() {
         .ok();
     assert_eq!(std::fs::read(scratch.mnt("a")).unwrap(), [0, 255]);
 }
+
+#[test]
+fn folders_are_made_files_are_copied_and_details_come_only_when_asked_for() {
+    let scratch = Scratch::new();
+    scratch.put("a", "text");
+    let code = "const { copy, list, mkdir, stat } = nocturn.fs, details = { details: true };
+        print(await mkdir('d/e'), await copy('a', 'd/e/b'));
+        const results = [await stat('a'), await ['a'].map(stat)[0], (await list())[0], await stat('a', details), (await list('d', details))[0]];
+        print(results.map((it) => typeof it.mtime).join())";
+    assert_eq!(
+        scratch.js(code, &["--allow=file:*"]).ok(),
+        "{ path: 'd/e', created: true } { from: 'a', to: 'd/e/b' }\nundefined,undefined,undefined,number,number\n"
+    );
+    assert_eq!(scratch.get("d/e/b"), "text");
+}

@@ -20,6 +20,14 @@ await new Promise((resolve) => setTimeout(resolve, 1));
 readFileSync(path.join("a", "b")) satisfies string;
 fs.readFileSync("a", { encoding: null }).readUInt16BE(0) satisfies number;
 (await readFile("a", "utf8")) satisfies string;
+fs.mkdirSync("a/b", { recursive: true }) satisfies string | undefined;
+fs.statSync("a").mtime satisfies Date;
+fs.lstatSync("a", { bigint: true }).mtimeNs satisfies bigint;
+fs.writeSync(fs.openSync("a", fs.constants.O_WRONLY), "text") satisfies number;
+await using handle = await fs.promises.open("a", "w+");
+(await handle.read()).buffer satisfies Buffer;
+for await (const entry of fs.opendirSync(".")) entry.isSymbolicLink() satisfies boolean;
+(await nocturn.fs.mkdir("a")).created satisfies boolean;
 require("node:util").format("%d", 1) satisfies string;
 new TextDecoder().decode(Buffer.from("00", "hex").subarray(1)) satisfies string;
 
@@ -43,6 +51,8 @@ globalThis.plugin = { tools: { twice: 2 } };
 require("node:child_process");
 // @ts-expect-error: the sandbox has no such function
 fs.createReadStream("a");
+// @ts-expect-error: it may be missing
+fs.statSync("a", { throwIfNoEntry: false }).size;
 // @ts-expect-error: the sandbox has no streams
 new Response().body.getReader();
 // @ts-expect-error: the sandbox has no DOM

@@ -31,8 +31,8 @@ impl Tool<Context> for CodeRun {
     fn description(&self) -> &str {
         "Run JavaScript in a sandbox, and return what it printed with console.log. Write as for Node, with top-level \
          await: there are fetch, Buffer, URL, timers and the modules fs, fs/promises, path, util and buffer. \
-         nocturn.call(tool, args) calls another tool and returns its result as a string. Paths are those of the file \
-         tools; writing makes folders, so skip mkdir. readFileSync returns text unless given {encoding: null}. There \
+         nocturn.call(tool, args) calls another tool and returns its result as a string. The working folder \
+         is the root of the file tools, and /tmp is scratch space. readFileSync gives text for a UTF-8 file. There \
          are no other modules, npm packages, hashes, streams, environment or Intl, and dates are UTC. fetch sends no \
          header but Content-Type. Writes and network requests may be denied. No variable lasts to the next run."
     }

@@ -1,8 +1,13 @@
 //! The modules `fs` and `fs/promises`, on real files.
 
-use std::fs;
+mod authority;
+mod large;
+mod like_node;
+mod whole_file_tools;
 
-use crate::support::{Scratch, json};
+use std::os::unix::fs::symlink;
+
+use crate::support::{Scratch, assert_has};
 
 const ALLOW: &str = "--allow=file:*";
 
@@ -31,7 +36,7 @@ fn files_are_written_appended_copied_renamed_and_removed() {
 fn the_promise_and_callback_forms_do_the_same_work() {
     let code = "await fs.promises.writeFile('a', 'one');
         fs.appendFile('a', ' two', (...args) => fs.readFile('a', 'utf8', (error, text) => print(args, error, text)));
-        print('first'); code(() => fs.readFile('a')); code(() => fs.mkdir('d', () => {}));";
+        print('first'); code(() => fs.readFile('a')); code(() => fs.symlink('a', 'b', () => {}));";
     let expected = "first\nERR_INVALID_ARG_TYPE\nERR_FEATURE_UNAVAILABLE_ON_PLATFORM\n[ null ] null one two\n";
     assert_eq!(run(&Scratch::new(), code, &[ALLOW]), expected);
 }
@@ -71,7 +76,7 @@ fn failures_have_the_codes_that_they_have_in_node_and_change_nothing() {
             "EEXIST",
         ),
         ("writeFileSync('dir/file', {})", "ERR_INVALID_ARG_TYPE"),
-        ("readFileSync('dir/file', 'utf9')", "ERR_UNKNOWN_ENCODING"),
+        ("readFileSync('dir/file', 'utf9')", "ERR_INVALID_ARG_VALUE"),
     ];
     let code: String = cases
         .iter()
@@ -85,25 +90,7 @@ fn failures_have_the_codes_that_they_have_in_node_and_change_nothing() {
 }
 
 #[test]
-fn a_denial_is_eacces_and_still_a_denial_if_it_is_not_caught() {
-    let outcome = Scratch::new().js("require('fs').writeFileSync('a', '')", &[]);
-    outcome
-        .fails(3, "EACCES: permission denied, open 'a'")
-        .fails(3, "--allow file:a");
-}
-
-#[test]
-fn a_plugin_that_may_not_look_is_not_told_that_a_file_is_missing() {
-    let scratch = Scratch::new();
-    scratch.plugin("blind", "", "() => require('fs').existsSync('a')");
-    scratch
-        .call("run", json!({}), &["--plugin=blind"])
-        .fails(1, "ENOSYS")
-        .fails(1, "file_stat");
-}
-
-#[test]
-fn absolute_paths_work_under_the_working_directory_and_nowhere_else() {
+fn absolute_paths_work_under_the_working_directory_and_not_beside_it() {
     let scratch = Scratch::new();
     scratch.put("a.txt", "found");
     let code = "print(fs.readFileSync(path.join(__dirname, 'a.txt')), fs.readdirSync(process.cwd()));
@@ -121,9 +108,10 @@ fn bytes_that_are_not_text_are_never_silently_read_as_text() {
     let code =
         "print(fs.readFileSync('latin', null), fs.readFileSync('latin', 'latin1'), fs.readFileSync('latin', 'utf8'))";
     assert_eq!(run(&scratch, code, &[]), "<Buffer 63 61 66 e9> café caf\u{fffd}\n");
-    scratch
-        .js("require('fs').readFileSync('latin')", &[])
-        .fails(1, "{ encoding: null }");
+    assert_eq!(
+        run(&scratch, "print(fs.readFileSync('latin'))", &[]),
+        "<Buffer 63 61 66 e9>\n"
+    );
 }
 
 #[test]
@@ -138,40 +126,6 @@ fn text_that_is_taken_for_a_buffer_is_not_passed_off_as_encoded() {
 }
 
 #[test]
-fn files_of_every_size_around_a_page_are_copied_whole() {
-    let scratch = Scratch::new();
-    let text = |size: usize| format!("\u{feff}\u{fffd}{}{}", "a".repeat(size % 3), "✓".repeat(size / 3 - 2));
-    let sizes = [(1 << 20) - 1, 1 << 20, (1 << 20) + 1, 2 << 20, 4 << 20];
-    for size in sizes {
-        scratch.put(&format!("in/{size}"), text(size));
-    }
-    let code = "for (const name of fs.readdirSync('in')) {
-        fs.writeFileSync(`text/${name}`, fs.readFileSync(`in/${name}`)); fs.copyFileSync(`in/${name}`, `bytes/${name}`) }";
-    run(&scratch, code, &[ALLOW, "--timeout=120s"]);
-    for size in sizes {
-        assert!(
-            ["text", "bytes"]
-                .iter()
-                .all(|kind| scratch.get(&format!("{kind}/{size}")) == text(size)),
-            "{size}"
-        );
-    }
-}
-
-#[test]
-fn a_file_of_fifty_megabytes_is_read_and_written_under_a_raised_memory_limit() {
-    let scratch = Scratch::new();
-    let content = "a line of the log é\n".repeat(2_400_000);
-    scratch.put("big", &content);
-    run(
-        &scratch,
-        "fs.writeFileSync('copy', fs.readFileSync('big'))",
-        &[ALLOW, "--memory=512MiB", "--timeout=300s"],
-    );
-    assert!(fs::read(scratch.mnt("copy")).unwrap() == content.as_bytes());
-}
-
-#[test]
 fn the_cause_of_a_failure_is_hidden_from_a_script() {
     let scratch = Scratch::new();
     scratch.put("dir/file", "");
@@ -181,4 +135,82 @@ fn the_cause_of_a_failure_is_hidden_from_a_script() {
         run(&scratch, code, &[]),
         "failed [ 'code' ] false cannot read dir: it is a folder\n"
     );
+}
+
+#[test]
+fn writing_a_whole_file_makes_its_folders_and_opening_one_does_not() {
+    let scratch = Scratch::new();
+    let code = "fs.writeFileSync('a/f', '1'); fs.appendFileSync('b/f', '2'); fs.copyFileSync('a/f', 'c/f');
+        fs.renameSync('b/f', 'd/f'); await fs.promises.writeFile('e/f', ['3']); fs.writeFileSync('f/f', '4', { flush: true });
+        code(() => fs.openSync('g/f', 'w'));";
+    assert_eq!(run(&scratch, code, &[ALLOW]), "ENOENT\n");
+    let contents = ["a/f", "c/f", "d/f", "e/f", "f/f"].map(|path| scratch.get(path));
+    assert_eq!(contents, ["1", "1", "2", "3", "4"]);
+}
+
+#[test]
+fn a_path_may_climb_from_the_root_to_the_scratch_folder_and_back() {
+    let scratch = Scratch::new();
+    scratch.put("dir/sub/a", "root");
+    scratch.put("tmp/a", "not the scratch folder");
+    symlink("dir/sub", scratch.mnt("deep")).unwrap();
+    let code = "fs.writeFileSync('../tmp/a', 'scratch');
+        const paths = ['/tmp/a', path.relative('.', '/tmp/a'), '../../tmp/a', 'dir/../../tmp/a', '/mnt/../tmp/a',
+            '/tmp/../mnt/dir/sub/a', 'deep/../../tmp/a'];
+        print(paths.map((it) => fs.readFileSync(it)).join(), fs.realpathSync('../tmp/a'));
+        for (const it of ['..', '../etc/passwd', 'none/../../tmp/a']) code(() => fs.statSync(it));";
+    let expected =
+        "scratch,scratch,scratch,scratch,scratch,root,not the scratch folder /tmp/a\nEINVAL\nEINVAL\nENOENT\n";
+    assert_eq!(run(&scratch, code, &[]), expected);
+}
+
+#[test]
+fn a_link_that_leaves_the_root_can_be_seen_and_removed_but_not_followed() {
+    let scratch = Scratch::new();
+    let outside = scratch.write("outside/secret", "kept");
+    symlink(outside.parent().unwrap(), scratch.mnt("out")).unwrap();
+    let code =
+        "print(fs.lstatSync('out').isSymbolicLink(), fs.existsSync('out'), fs.readdirSync('.', { recursive: true }));
+        code(() => fs.readFileSync('out/secret')); code(() => fs.statSync('out'));
+        fs.rmSync('out', { recursive: true }); print(fs.readdirSync('.'));";
+    assert_eq!(
+        run(&scratch, code, &[ALLOW]),
+        "true false [ 'out' ]\nEINVAL\nEINVAL\n[]\n"
+    );
+    assert_eq!(scratch.read("outside/secret"), "kept");
+}
+
+#[test]
+fn cp_refuses_to_make_a_link_and_says_what_to_do() {
+    let scratch = Scratch::new();
+    scratch.put("dir/a", "");
+    symlink("a", scratch.mnt("dir/link")).unwrap();
+    scratch
+        .js("require('fs').cpSync('dir', 'copy', { recursive: true })", &[ALLOW])
+        .fails(1, "Copying the link 'dir/link'")
+        .fails(1, "dereference: true");
+}
+
+#[test]
+fn descriptors_1_and_2_print_even_a_character_that_is_written_in_two_parts() {
+    let code = "const fs = require('fs'), bytes = Buffer.from('é\\n');
+        print(fs.writeSync(1, bytes, 0, 1) + fs.writeSync(process.stdout.fd, bytes, 1));
+        fs.writeFileSync(1, 'whole\\n'); fs.writeSync(2, 'aside\\n');";
+    let outcome = Scratch::new().js(code, &[]);
+    assert_eq!(outcome.ok(), "é\n3\nwhole\n");
+    assert_eq!(outcome.stderr, "aside\n");
+}
+
+#[test]
+fn an_error_from_deep_in_the_module_still_shows_the_line_of_the_program() {
+    let scratch = Scratch::new();
+    scratch.put("dir/a", "");
+    for call in [
+        "cpSync('dir', 'dir/in', { recursive: true })",
+        "realpathSync('none')",
+        "writeFileSync('a', 'x'.repeat(2e6))",
+    ] {
+        let outcome = scratch.js(&format!("require('fs').{call}"), &[]);
+        assert_has(&outcome.stderr, call);
+    }
 }
