@@ -1,6 +1,6 @@
 //! Makes the interpreter that the snapshot holds: the prelude evaluated, and then closed to imports.
 
-use rquickjs::{Ctx, Module, Object};
+use rquickjs::{Ctx, Module, Object, Runtime};
 
 use super::files::Files;
 use super::{Result, in_file};
@@ -26,8 +26,17 @@ pub fn run() -> Result<()> {
         Ok(())
     })?;
     imports::restrict(context.runtime());
-    context.runtime().run_gc();
+    collect_garbage(context.runtime())?;
     engine::keep(context);
+    Ok(())
+}
+
+/// Leaves as much room before the next collection as one of QuickJS's own would. Otherwise that room is whatever the
+/// prelude happened to leave, and a short script may pay for a walk over the whole heap.
+fn collect_garbage(runtime: &Runtime) -> Result<()> {
+    runtime.run_gc();
+    let in_use = usize::try_from(runtime.memory_usage().malloc_size)?;
+    runtime.set_gc_threshold(in_use + in_use / 2);
     Ok(())
 }
 

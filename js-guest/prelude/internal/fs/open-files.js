@@ -158,7 +158,8 @@ function pieceOf(data, start) {
   if (data.length <= MAX_TEXT_PIECE) return data;
   const end = start + MAX_TEXT_PIECE;
   const splitsPair = (data.codePointAt(end - 1) ?? 0) > 0xffff;
-  return data.slice(start, splitsPair ? end - 1 : end);
+  // A slice shares the whole string's memory, and QuickJS encodes such a string a byte at a time. `join` copies it out.
+  return [data.slice(start, splitsPair ? end - 1 : end)].join("");
 }
 
 /**

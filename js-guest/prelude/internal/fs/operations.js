@@ -110,7 +110,10 @@ export const byRequest = {
    */
   stat(syscall, path, bigint, mayBeMissing) {
     if (mayBeMissing && path === "") return undefined;
-    const response = native.file({ op: "stat", path: hostPath(path, syscall), follow: syscall === "stat" });
+    const spelled = hostPath(path, syscall);
+    const response = native.file(
+      syscall === "stat" ? { op: "stat", path: spelled } : { op: "stat", path: spelled, follow: false },
+    );
     if (response.failure === undefined) return statsOf(response, bigint);
     if (mayBeMissing && response.failure.code === "not_found") return undefined;
     throw fsError(response.failure, syscall, path);
