@@ -19,18 +19,17 @@ declare namespace Nocturn {
   /** The file tools. Paths start from the root. */
   interface Files {
     readFile(path: string): Promise<string>;
-    list(path: string | undefined, options: { details: true }): Promise<Required<Entry>[]>;
+    /** `details` adds `mtime`, `mode` and `isLink`. */
     list(path?: string, options?: { details?: boolean }): Promise<Entry[]>;
-    /** `details` adds `mtime`, `mode` and `isLink`, if anything is there. */
     stat(path: string, options?: { details?: boolean }): Promise<Stat>;
     /** A glob without a `/` matches names at any depth. */
     search(pattern: string, path?: string): Promise<string[]>;
     writeFile(path: string, content: string | Uint8Array): Promise<Written>;
     remove(path: string): Promise<Removed>;
     move(from: string, to: string): Promise<Moved>;
-    copy(from: string, to: string): Promise<{ from: string; to: string }>;
+    copy(from: string, to: string): Promise<Copied>;
     /** Makes its parents too. */
-    mkdir(path: string): Promise<{ path: string; created: boolean }>;
+    mkdir(path: string): Promise<Made>;
   }
 
   /** Everything here goes through `call`, so the tool behind it must be in the manifest's `uses`. */

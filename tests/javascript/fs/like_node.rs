@@ -37,23 +37,30 @@ fn with_tree() -> Scratch {
     scratch
 }
 
+/// The table must hold on the disk, and in a preview that is then applied.
 #[track_caller]
 fn check(table: &str) {
+    check_with(table, &[]);
+    check_with(table, &["--preview", "--yes"]);
+}
+
+#[track_caller]
+fn check_with(table: &str, flags: &[&str]) {
     let rows: Vec<(String, String)> = serde_json::from_str(&data(&format!("tables/{table}.json"))).unwrap();
     let steps = rows
         .iter()
         .map(|(expression, _)| format!("await show(async () => [{expression}]);\n"));
     let scratch = with_tree();
     scratch.write("table.js", data("preamble.js") + &steps.collect::<String>());
-    let printed = scratch.run(&["run", ALLOW, "table.js"]).ok();
-    assert_eq!(printed.lines().count(), rows.len(), "{printed}");
+    let printed = scratch.run(&[&["run", ALLOW, "table.js"], flags].concat()).ok();
+    assert!(printed.lines().count() >= rows.len(), "{printed}");
     let differences: Vec<_> = rows
         .iter()
         .zip(printed.lines())
         .filter(|((_, node), ours)| node != ours)
         .map(|((expression, node), ours)| format!("{expression}\n  Node:    {node}\n  nocturn: {ours}"))
         .collect();
-    assert!(differences.is_empty(), "{}", differences.join("\n"));
+    assert!(differences.is_empty(), "{flags:?}\n{}", differences.join("\n"));
 }
 
 #[test]

@@ -158,9 +158,9 @@ fn a_path_may_climb_from_the_root_to_the_scratch_folder_and_back() {
         const paths = ['/tmp/a', path.relative('.', '/tmp/a'), '../../tmp/a', 'dir/../../tmp/a', '/mnt/../tmp/a',
             '/tmp/../mnt/dir/sub/a', 'deep/../../tmp/a'];
         print(paths.map((it) => fs.readFileSync(it)).join(), fs.realpathSync('../tmp/a'));
-        for (const it of ['..', '../etc/passwd', 'none/../../tmp/a']) code(() => fs.statSync(it));";
+        for (const it of ['..', '../etc/passwd', 'dir/../../a']) code(() => fs.statSync(it));";
     let expected =
-        "scratch,scratch,scratch,scratch,scratch,root,not the scratch folder /tmp/a\nEINVAL\nEINVAL\nENOENT\n";
+        "scratch,scratch,scratch,scratch,scratch,root,not the scratch folder /tmp/a\nEINVAL\nEINVAL\nEINVAL\n";
     assert_eq!(run(&scratch, code, &[]), expected);
 }
 
@@ -213,4 +213,19 @@ fn an_error_from_deep_in_the_module_still_shows_the_line_of_the_program() {
         let outcome = scratch.js(&format!("require('fs').{call}"), &[]);
         assert_has(&outcome.stderr, call);
     }
+}
+
+#[test]
+fn a_run_that_uses_handles_and_temporary_folders_replays() {
+    let scratch = Scratch::new();
+    let code = "const folder = fs.mkdtempSync('t-'), handle = await fs.promises.open(`${folder}/a`, 'w+');
+        await handle.write(Buffer.from([0, 10, 255])); print(folder, await handle.read(Buffer.alloc(3), 0, 3, 0));
+        await handle.close(); fs.cpSync(folder, 'copy', { recursive: true }); print(fs.statSync('copy/a').mtime);
+        code(() => fs.rmdirSync(folder));";
+    let recorded = run(&scratch, code, &[ALLOW, "--record=run.jsonl"]);
+    assert_has(&recorded, "<Buffer 00 0a ff>");
+    assert_eq!(
+        run(&scratch, code, &["--replay=run.jsonl", "--workspace=empty"]),
+        recorded
+    );
 }

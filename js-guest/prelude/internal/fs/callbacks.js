@@ -131,7 +131,7 @@ function throwAnyError(error) {
 export function cp(...args) {
   const callback = takeCallback(args);
   cpLater(args[0], args[1], args[2]).then(
-    () => callBack(callback, null),
+    (nothing) => callBack(callback, null, nothing),
     (error) => callBack(callback, error),
   );
 }

@@ -25,22 +25,22 @@ export class FileHandle {
   /** @param {any[]} args */
   async read(...args) {
     const [buffer, ...rest] = withReadBuffer(args);
-    return { bytesRead: sync.readSync(this.#open("read"), buffer, ...rest), buffer };
+    return { __proto__: null, bytesRead: sync.readSync(this.#open("read"), buffer, ...rest), buffer };
   }
 
   /** @type {(buffer: unknown, ...rest: any[]) => Promise<object>} */
   async write(buffer, ...rest) {
-    return { bytesWritten: sync.writeSync(this.#open("write"), buffer, ...rest), buffer };
+    return { __proto__: null, bytesWritten: sync.writeSync(this.#open("write"), buffer, ...rest), buffer };
   }
 
   /** @type {(buffers: unknown, position?: unknown) => Promise<object>} */
   async readv(buffers, position) {
-    return { bytesRead: sync.readvSync(this.#open("readv"), buffers, position), buffers };
+    return { __proto__: null, bytesRead: sync.readvSync(this.#open("readv"), buffers, position), buffers };
   }
 
   /** @type {(buffers: unknown, position?: unknown) => Promise<object>} */
   async writev(buffers, position) {
-    return { bytesWritten: sync.writevSync(this.#open("writev"), buffers, position), buffers };
+    return { __proto__: null, bytesWritten: sync.writevSync(this.#open("writev"), buffers, position), buffers };
   }
 
   /** @param {unknown} [options] */

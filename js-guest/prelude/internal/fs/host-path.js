@@ -17,7 +17,7 @@ const TOP_FOLDERS = [ROOT, "/tmp", "/code"];
  */
 export function hostPath(path, syscall, shown, dest) {
   if (path === "") throw fsError(NOT_FOUND, syscall, shown ?? path, dest);
-  return path[0] === "/" || path.includes("..") ? fromLastTopFolder(path) : path;
+  return path.includes("..") || path.startsWith("/.") ? fromLastTopFolder(path) : path;
 }
 
 /**

@@ -14,6 +14,8 @@ import { hostPath } from "./host-path.js";
 export const MAX_PIECE = 1 << 20;
 /** So many code units fit in a request whatever they are, since none takes more than three bytes. */
 export const MAX_TEXT_PIECE = Math.floor(MAX_PIECE / 3);
+/** A file that is shorter than this is read without being measured. */
+const FIRST_READ = 64 << 10;
 /** The host numbers its files from here. */
 export const FIRST_FILE = 3;
 
@@ -111,19 +113,23 @@ export function readBuffer(file, size) {
 }
 
 /**
- * All that follows the file's position. It is measured by seeking, which needs no tool, where `fstat` needs `file_stat`.
+ * All that follows the file's position.
  *
  * @param {number} file
  */
 export function readRest(file) {
   refuseStdin(file);
+  const response = checked(native.fileContent({ op: "read", file, length: FIRST_READ }, false), "read");
+  const first = new Buffer(response.content);
+  if (first.length < FIRST_READ) return first;
+
+  // It is measured by seeking, which needs no tool, where `fstat` needs `file_stat`.
   /** @type {(from: string, offset: number) => number} */
   const seek = (from, offset) => checked(native.file({ op: "seek", file, from, offset }), "read").position;
-  const start = seek("here", 0);
+  const start = seek("here", -FIRST_READ);
   const end = seek("end", 0);
   seek("start", start);
-  // At least one byte, so that a file that cannot be read fails even if it is empty.
-  return readBuffer(file, Math.max(end - start, 1));
+  return readBuffer(file, Math.max(end - start, 0));
 }
 
 /**
