@@ -119,3 +119,15 @@ fn a_mark_is_refused_however_many_steps_it_takes_and_whatever_the_file_had() {
         .collect();
     assert_eq!(refused, [true, true, false, true, false, true, false, true, false]);
 }
+
+#[test]
+fn a_mark_is_refused_when_it_is_written_in_pieces_to_an_open_file() {
+    let stage = with_secret([runs(
+        "const fs = require('fs'), file = fs.openSync('a.yml', 'w');
+        fs.writeSync(file, 'image: [reda'); fs.writeSync(file, 'cted]:16')",
+    )]);
+    stage.put("a.yml", FILE);
+    chat(&stage);
+    assert_has(&stage.told("tool")[0], "a stored secret");
+    assert_eq!(stage.get("a.yml"), FILE);
+}

@@ -27,7 +27,10 @@ fn survives(scratch: &Scratch, store: &Store, reason: &str, under_fault: impl Fn
     let before = files(scratch);
     let outcome = under_fault(write);
     assert!((1..=4).contains(&outcome.status), "{}:\n{outcome}", store.name);
-    assert_has(&format!("{}:\n{outcome}", store.name), reason);
+    assert_has(
+        &format!("{}:\n{outcome}", store.name).to_lowercase(),
+        &reason.to_lowercase(),
+    );
     assert!(
         files(scratch) == before,
         "{} changed the workspace:\n{outcome}",

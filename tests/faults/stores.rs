@@ -12,7 +12,7 @@ pub struct Store {
     pub read: fn(&Scratch) -> usize,
 }
 
-pub const STORES: [Store; 8] = [
+pub const STORES: [Store; 10] = [
     Store {
         name: "grants",
         write: |scratch, n| {
@@ -98,6 +98,26 @@ pub const STORES: [Store; 8] = [
             scratch.nocturn(&["run", "-e", &code, "--allow=file:*"])
         },
         read: |scratch| version(&scratch.get("scripted")),
+    },
+    Store {
+        name: "a script's open file",
+        write: |scratch, n| {
+            let code = format!(
+                "const fs = require('fs'), file = fs.openSync('opened', 'w');
+                for (let n = 0; n < 100; n++) fs.writeSync(file, '{}'.repeat({REPEATS} / 100))",
+                mark(n)
+            );
+            scratch.nocturn(&["run", "-e", &code, "--allow=file:*"])
+        },
+        read: |scratch| version(&scratch.get("opened")),
+    },
+    Store {
+        name: "file_copy",
+        write: |scratch, n| {
+            scratch.put("original", content(n));
+            call(scratch, "file_copy", json!({ "from": "original", "to": "copied" }))
+        },
+        read: |scratch| version(&scratch.get("copied")),
     },
     Store {
         name: "memory_write",

@@ -126,7 +126,7 @@ fn a_folder_swapped_for_a_symlink_after_the_ruling_fails_the_change() {
                 .unwrap();
             let error = workspace.call(tool, &args.to_string()).await.unwrap_err();
             assert!(
-                scratch.mnt("open").is_symlink() && error.code() == "failed",
+                scratch.mnt("open").is_symlink() && matches!(error.code(), "failed" | "not_found"),
                 "{tool} {args}: {error}"
             );
             assert_untouched(&scratch, target);

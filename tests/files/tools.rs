@@ -1,15 +1,11 @@
-//! The seven file tools.
+//! The tools that read, list, write, move and remove.
 
 use std::fs::{self, Permissions};
 use std::io::read_to_string;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use crate::support::{Outcome, Scratch, Value, json};
-
-/// Calls a tool with every path permitted, and with errors as JSON.
-fn call(scratch: &Scratch, tool: &str, args: Value) -> Outcome {
-    scratch.call(tool, args, &["--allow=file:*", "--json"])
-}
+use super::call;
+use crate::support::{Scratch, json};
 
 fn notes() -> Scratch {
     let scratch = Scratch::new();
@@ -253,4 +249,19 @@ fn a_name_that_is_not_utf_8_is_listed_and_named_as_the_cause() {
     scratch
         .call("file_search", json!({ "pattern": "*.md" }), &[])
         .fails(0, "may not be UTF-8");
+}
+
+#[test]
+fn text_that_is_read_in_pieces_adds_up_however_the_reader_steps() {
+    let scratch = Scratch::new();
+    scratch.put("a", "aé✓🌊z🌊🌊é");
+    let code = "const piece = (offset, length) => nocturn.call('file_read', { path: 'a', offset, length });
+        for (let length = 4; length < 9; length++) {
+            let byAsked = '', byGot = '';
+            for (let offset = 0; offset < 21; offset += length) byAsked += piece(offset, length);
+            for (let got; got = piece(Buffer.byteLength(byGot), length);) byGot += got;
+            print(byAsked, byGot);
+        }";
+    assert_eq!(scratch.js(code, &[]).ok(), "aé✓🌊z🌊🌊é aé✓🌊z🌊🌊é\n".repeat(5));
+    call(&scratch, "file_read", json!({ "path": "a", "offset": 6, "length": 2 })).fails(2, "at least 4 bytes");
 }

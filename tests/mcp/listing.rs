@@ -168,7 +168,7 @@ fn declarations_are_in_the_description_until_there_are_many() {
     assert_has(&description, "  one_t0: { args: { city: string }; result: string };\n");
     assert_has(
         &description,
-        "file_stat: { args: { path: string }; result: Json<{ exists: boolean; isDir: boolean;",
+        "file_stat: { args: { path: string; details?: boolean | null }; result: Json<{ exists: boolean; isDir: boolean;",
     );
     assert!(!description.contains("skill_load") && description.find("code_types").unwrap() < SHOWN);
 

@@ -217,11 +217,11 @@ fn a_large_binary_file_is_streamed_and_its_failures_keep_their_codes() {
     let scratch = probe();
     let content: Vec<u8> = (0..=250).cycle().take(2_500_000).collect();
     scratch.put("big", &content);
-    assert_eq!(act(&scratch, "stream", "none", &[]).ok(), "missing\n");
+    assert_eq!(act(&scratch, "stream", "none", &[]).ok(), "missing");
     act(&scratch, "stream", "big", &[]).fails(3, "--allow file:out/copy");
     assert_eq!(
         act(&scratch, "stream", "big", &["--allow=file:out/*"]).ok(),
-        "[97 98 2 3]\n"
+        "[97 98 2 3]"
     );
     assert!(fs::read(scratch.mnt("out/copy")).unwrap() == [b"ab", &content[2..], b"end"].concat());
 }

@@ -51,6 +51,8 @@ fn call() -> impl Strategy<Value = Call> {
         5 => (path(), text(), any::<bool>())
             .prop_map(|(path, content, append)| ("file_write", json!({ "path": path, "content": content, "append": append }))),
         7 => (path(), path()).prop_map(|(from, to)| ("file_move", json!({ "from": from, "to": to }))),
+        2 => (path(), path()).prop_map(|(from, to)| ("file_copy", json!({ "from": from, "to": to }))),
+        2 => of_path("file_mkdir"),
         5 => of_path("file_remove"),
         2 => (path(), 0..2).prop_map(|(path, offset)| ("file_read", json!({ "path": path, "offset": offset }))),
         2 => of_path("file_list"),

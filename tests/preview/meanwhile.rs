@@ -135,7 +135,7 @@ fn a_damaged_or_newer_record_is_named_and_kept() {
     run(&scratch, CODE, &APPLY).ok();
     let record = scratch.read("workspace/undo/last");
     let applied = tree(&scratch.mnt(""));
-    let newer = record.replace(r#""version":1"#, r#""version":2"#);
+    let newer = record.replace(r#""version":2"#, r#""version":3"#);
     let escaping = record.replace(r#""made""#, r#""../made""#);
     for (content, words) in [
         ("", "damaged"),

@@ -60,8 +60,8 @@ fn a_damaged_recording_is_refused_with_its_line_before_anything_runs() {
         (before("{\"end"), "run.jsonl:3: the recording is cut off"),
         (text.repeat(2), "run.jsonl:5: this comes after the `end` line"),
         (
-            text.replace("\"version\":1", "\"version\":2,\"new\":0"),
-            "format version 2",
+            text.replace("\"version\":2", "\"version\":3,\"new\":0"),
+            "format version 3",
         ),
         (
             text.replacen("\"result\"", "\"reslut\"", 1),

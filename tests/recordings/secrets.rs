@@ -83,3 +83,17 @@ fn nothing_is_recorded_while_the_vault_cannot_be_opened() {
     assert_eq!(scratch.js("print('ran')", &[RECORD]).fails(1, "vault.enc").stdout, "");
     assert!(!scratch.path("run.jsonl").exists());
 }
+
+#[test]
+fn a_secret_that_is_read_in_pieces_is_cut_out_and_keeps_its_length() {
+    let scratch = with_secret(Scratch::new());
+    scratch.put(".env", format!("KEY={TOKEN};"));
+    let code = "const fs = require('fs'), from = fs.openSync('.env'), to = fs.openSync('copy', 'w'), piece = Buffer.alloc(5);
+        let text = '';
+        for (let read; read = fs.readSync(from, piece);) { fs.writeSync(to, piece, 0, read); text += piece.subarray(0, read) }
+        print(text)";
+    scratch
+        .js(code, &[RECORD, "--allow=file:*"])
+        .fails(0, "a stored secret was cut out");
+    assert_eq!(scratch.js(code, &[REPLAY]).ok(), "KEY=[redacted]******;\n");
+}

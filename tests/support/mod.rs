@@ -13,6 +13,7 @@ mod scratch;
 mod served;
 mod server;
 mod terminal;
+mod tree;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -25,6 +26,7 @@ pub use serde_json::{Value, json};
 pub use served::{Response, Served};
 pub use server::{Reply, Request, Server};
 pub use terminal::Terminal;
+pub use tree::{Tree, set_mode, tree};
 
 /// The binary under test.
 pub const BINARY: &str = env!("CARGO_BIN_EXE_nocturn");

@@ -83,15 +83,16 @@ fn a_missing_file_stat_is_mentioned_if_the_run_then_fails() {
 }
 
 #[test]
-fn an_install_knows_that_file_tools_are_reached_through_wasi_and_the_file_import() {
+fn a_build_knows_that_file_tools_are_reached_through_wasi_and_the_file_import() {
     let importer = include_str!("../guests/pointer-abi.wat").replace(r#""call""#, r#""file""#);
     let unused = |module: &str| {
         let scratch = Scratch::new();
         scratch.plugin_of("p", r#"uses = ["file_write", "file_search"]"#, "plugin.wat", module);
-        let outcome = scratch.run(&["plugin", "install", "p", "-y"]);
-        outcome.ok();
-        let warnings = outcome.stderr.lines().filter(|line| line.starts_with("warning"));
-        warnings.collect::<String>()
+        scratch
+            .run(&["plugin", "build", "p"])
+            .fails(2, "never imports")
+            .stderr
+            .clone()
     };
     assert_has(&unused(CAT), "file_write");
     for warning in [unused(SAVE), unused(&importer)] {

@@ -16,6 +16,9 @@ use crate::{Metadata, Pack, Times, Transition};
 /// The most that one call reads.
 pub const PAGE: Size = Size::mib(1);
 
+/// What a folder on the way to a new one has, whatever mode was asked for, so that the next can be made in it.
+pub(crate) const ENTERABLE: u32 = 0o300;
+
 /// The entries of a folder, in no order.
 pub type Entries = Box<dyn Iterator<Item = io::Result<(RelativePath, FileType)>>>;
 

@@ -27,7 +27,15 @@ impl Reader {
         self.resolve_noting(written, last, &mut |_, _| {})
     }
 
-    /// The same. `on_link` gets each symlink that is followed, and the parts that come after it, last first.
+    /// Whether a symlink on the way to `written` points at nothing.
+    pub fn passes_dangling_link(&self, written: &str) -> Result<bool, ToolError> {
+        let mut links = Vec::new();
+        self.resolve_noting(written, Last::Keep, &mut |link, _| links.push(link.clone()))?;
+        let leads_somewhere = |link: &RelativePath| self.look(&self.resolve(link.as_str(), Last::Follow)?);
+        Ok(links.iter().any(|link| leads_somewhere(link).is_err()))
+    }
+
+    /// Resolves a path. `on_link` gets each symlink that is followed, and the parts that come after it, last first.
     pub(crate) fn resolve_noting(
         &self,
         written: &str,

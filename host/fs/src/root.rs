@@ -207,7 +207,8 @@ impl Root {
         if from == to {
             return Ok(());
         }
-        let is_folder = reader.look(from)?.kind.is_dir();
+        // A folder cannot be replaced by something that it holds, whatever that is.
+        let is_folder = reader.look(from)?.kind.is_dir() || from.moved(to, to).is_some();
         reader.ensure_replaceable(to, is_folder)?;
         let rename = || {
             let target = permit.checked(self.id())?;

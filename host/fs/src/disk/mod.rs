@@ -22,7 +22,7 @@ use rustix::fs::{AtFlags, accessat, utimensat};
 pub(crate) use shortcuts::copy_range;
 pub(crate) use stamp::{Shape, Stamp, leads_nowhere};
 
-use crate::file_system::{Draft, Entries, File};
+use crate::file_system::{Draft, ENTERABLE, Entries, File};
 use crate::{Access, FileSystem, Metadata, Missing, Opening, Pack, Times, Transition};
 
 /// Its own methods take no permit. They are for the overlay and for transitions, which have checked theirs.
@@ -172,9 +172,20 @@ impl FileSystem for Disk {
     }
 
     fn make_folder(&self, path: Checked<'_, MakeFolder>, parents: Missing, mode: u32) -> io::Result<()> {
-        self.in_folder_of(&path, parents, |folder, name| {
-            folder.create_dir_with(name, DirBuilder::new().mode(mode))
-        })
+        let make = |path: &RelativePath, mode| {
+            self.in_folder_of(path, Missing::Fail, |folder, name| {
+                folder.create_dir_with(name, DirBuilder::new().mode(mode))
+            })
+        };
+        let above = path.folders().filter_map(RelativePath::exact);
+        let is_missing = |folder: &RelativePath| parents == Missing::Create && self.metadata_at(folder).is_err();
+        for folder in above.take_while(is_missing).collect::<Vec<_>>().iter().rev() {
+            match make(folder, mode | ENTERABLE) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                made => made?,
+            }
+        }
+        make(&path, mode)
     }
 
     fn set_times(&self, path: Checked<'_, Write>, times: Times) -> io::Result<()> {

@@ -8,7 +8,7 @@ use nocturn_gate::{RelativePath, Subtree};
 
 use super::{Node, Overlay, OverlayFile, Source};
 use crate::disk::{Shape, Stamp};
-use crate::file_system::{File, ensure_regular, if_found};
+use crate::file_system::{ENTERABLE, File, ensure_regular, if_found};
 use crate::limits::Share;
 use crate::{Access, Metadata, Missing, Opening, Times};
 
@@ -74,6 +74,9 @@ impl Overlay {
         }
         let folders = self.missing_folders(path, parents)?;
         self.make_room(&folders, [path], 0)?;
+        for folder in &folders {
+            self.set(folder, Some(self.new_folder(mode | ENTERABLE)));
+        }
         self.set(path, Some(self.new_folder(mode)));
         Ok(())
     }

@@ -59,7 +59,7 @@ impl GuestFiles {
             return result;
         }
         let closed = self.open.close_all().await;
-        closed.and(result)
+        result.and_then(|value| closed.map(|()| value))
     }
 }
 

@@ -84,7 +84,7 @@ fn survey(place: &Place, parents: Missing) -> Result<(RelativePath, Option<Relat
             None => first = above,
         }
     }
-    if parents == Missing::Fail && first != path {
+    if first != path && (parents == Missing::Fail || place.reader.passes_dangling_link(&place.written)?) {
         return Err(refused(ErrorKind::NotFound));
     }
     Ok((path, Some(first)))

@@ -116,7 +116,10 @@ impl FileRequest {
 
     /// The path that it looks at or takes something from.
     pub fn source(&self) -> Option<&str> {
-        self.path.as_deref().or(self.from.as_deref())
+        match self.op {
+            Operation::Move | Operation::Copy => self.from.as_deref(),
+            _ => self.path.as_deref(),
+        }
     }
 
     /// The tool that it is a call of, when it is one.
