@@ -1,6 +1,6 @@
-//! `file_mkdir`.
+//! Making and removing folders.
 
-use super::call;
+use super::{ALLOW, call, run};
 use crate::support::{Scratch, json};
 
 #[test]
@@ -49,7 +49,39 @@ fn a_plugin_that_may_write_may_make_folders() {
     let scratch = Scratch::new();
     let tool = "() => nocturn.call('file_mkdir', { path: 'a' })";
     scratch.plugin("reader", "uses = ['file_read']", tool);
-    scratch.call_plugin("reader", &[super::ALLOW]).fails(1, "file_mkdir");
+    scratch.call_plugin("reader", &[ALLOW]).fails(1, "file_mkdir");
     scratch.plugin("writer", "uses = ['file_write']", tool);
-    scratch.call_plugin("writer", &[super::ALLOW]).ok();
+    scratch.call_plugin("writer", &[ALLOW]).ok();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_tree_that_cannot_be_removed_whole_is_left_whole() {
+    use std::os::unix::ffi::OsStrExt;
+    let scratch = Scratch::new();
+    scratch.put("d/e/a", "");
+    std::fs::write(scratch.mnt("d").join(std::ffi::OsStr::from_bytes(b"\xff")), "").unwrap();
+    let remove = |path| {
+        run(
+            &scratch,
+            &format!("fs.rmSync('{path}', {{ recursive: true, force: true }})"),
+            &[ALLOW],
+        )
+    };
+    remove("d").fails(1, "may not be UTF-8");
+    remove("d/e/.").fails(1, "EINVAL");
+    assert!(scratch.mnt("d/e/a").exists());
+}
+
+#[test]
+fn a_preview_applies_the_time_of_a_folder_that_it_made() {
+    let scratch = Scratch::new();
+    let code = "fs.writeFileSync('d/a', ''); fs.utimesSync('d', 5, 5)";
+    run(&scratch, code, &[ALLOW, "--preview", "-y"]).ok();
+    assert_eq!(
+        call(&scratch, "file_stat", json!({ "path": "d", "details": true })).json()["mtime"],
+        5000
+    );
+    scratch.run(&["undo"]).ok();
+    assert!(!scratch.mnt("d").exists());
 }

@@ -100,3 +100,16 @@ fn own_peak_mib(process: &str) -> u64 {
     };
     (kib("VmHWM:") - kib("RssFile:")) >> 10
 }
+
+#[test]
+fn empty_files_and_folders_count_against_the_limit_on_writing() {
+    for step in [
+        "fs.mkdirSync(`d${n}`)",
+        "fs.writeFileSync(`f${n}`, '')",
+        "fs.writeFileSync(`${'d/'.repeat(300)}a`, '')",
+    ] {
+        let scratch = Scratch::new();
+        scratch.configure("[limits]\nwrite = '1MiB'");
+        run(&scratch, &format!("for (let n = 0; n < 300; n++) {step}"), &[ALLOW]).fails(4, "256 new files and folders");
+    }
+}

@@ -83,3 +83,18 @@ fn the_user_and_not_the_guest_learns_that_a_missing_file_is_in_the_current_folde
         assert!(!outcome.to_string().contains("--mnt ."), "{outcome}");
     }
 }
+
+#[test]
+fn a_move_out_of_scratch_space_is_like_any_other_or_is_refused() {
+    let scratch = Scratch::new();
+    scratch.put("a", "old");
+    symlink("a", scratch.mnt("link")).unwrap();
+    let code = "const fd = fs.openSync('/tmp/open', 'w'); code(() => fs.renameSync('/tmp/open', 'b'));
+        for (const to of ['link', 'a']) {
+            fs.writeFileSync('/tmp/new', to, { mode: 0o600 }); fs.renameSync('/tmp/new', to);
+            print(fs.lstatSync(to).mode.toString(8), fs.readFileSync('a'));
+        }";
+    for flags in [&["--preview"][..], &[ALLOW]] {
+        assert_eq!(run(&scratch, code, flags).ok(), "ENOTSUP\n100600 old\n100600 a\n");
+    }
+}

@@ -137,3 +137,15 @@ fn a_file_that_its_user_may_not_write_is_not_replaced() {
         assert_eq!(scratch.get("a"), "old");
     }
 }
+
+#[test]
+fn an_open_file_stays_the_file_that_was_opened() {
+    let scratch = with_old_file();
+    fs::hard_link(scratch.mnt("a"), scratch.mnt("twin")).unwrap();
+    let code = "const adding = fs.openSync('a', 'a'), reading = fs.openSync('a', fs.constants.O_RDONLY | fs.constants.O_CREAT);
+        fs.writeFileSync('twin', 'new'); fs.writeSync(adding, '+'); code(() => fs.writeSync(reading, 'x'));
+        fs.renameSync('a', 'b'); fs.writeFileSync('a', 'other'); fs.futimesSync(reading, 5, 5);
+        print(fs.statSync('b').mtimeMs, fs.statSync('a').mtimeMs > 5000, fs.fstatSync(fs.openSync('c', 'w')).nlink)";
+    assert_eq!(run(&scratch, code, &[ALLOW]).ok(), "EBADF\n5000 true 1\n");
+    assert_eq!([scratch.get("b"), scratch.get("twin")], ["old+", "new"]);
+}

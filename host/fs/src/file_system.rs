@@ -56,6 +56,8 @@ pub struct Opening {
     pub folders: Missing,
     /// The mode that it gets if it is new, before the umask.
     pub mode: Option<u32>,
+    /// Whether it takes the place of what is there as a moved file does, and so counts as new. That may be a symlink.
+    pub displaces: bool,
 }
 
 impl Opening {
@@ -68,6 +70,7 @@ impl Opening {
         is_exclusive: false,
         folders: Missing::Create,
         mode: None,
+        displaces: false,
     };
 
     /// A guest sets no special bit.
@@ -167,6 +170,15 @@ pub struct Draft {
 
 /// Puts a draft in its place, in one step.
 pub type Publish = Box<dyn FnOnce() -> io::Result<()> + Send>;
+
+/// Fails unless a file can take the place of something of this kind. It `displaces` a symlink only when it is moved.
+pub(crate) fn ensure_replaceable(kind: FileType, displaces: bool) -> io::Result<()> {
+    if displaces && kind.is_symlink() {
+        Ok(())
+    } else {
+        ensure_regular(kind)
+    }
+}
 
 pub(crate) fn ensure_regular(kind: FileType) -> io::Result<()> {
     match kind {

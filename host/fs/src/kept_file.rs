@@ -4,6 +4,7 @@
 use std::io;
 use std::sync::{Arc, Mutex, Weak};
 
+use nocturn_gate::RelativePath;
 use nocturn_support::lock;
 
 use crate::file_system::File;
@@ -13,7 +14,12 @@ use crate::{Metadata, Times};
 type Identified = (u64, Arc<dyn File>);
 
 #[derive(Debug)]
-struct KeptFile(Mutex<Identified>);
+pub(crate) struct KeptFile {
+    file: Mutex<Identified>,
+    /// Where it is, after the moves that its own run has made.
+    path: Mutex<RelativePath>,
+    is_writable: bool,
+}
 
 /// All that one run keeps open.
 #[derive(Debug, Default)]
@@ -25,20 +31,43 @@ pub(crate) struct Redirected(Vec<(Weak<KeptFile>, Identified)>);
 
 impl KeptFiles {
     /// What stands for `file` from now on.
-    pub(crate) fn add(&self, file: Arc<dyn File>) -> io::Result<Arc<dyn File>> {
-        let kept = Arc::new(KeptFile(Mutex::new((file.metadata()?.inode, file))));
+    pub(crate) fn add(&self, file: Arc<dyn File>, path: &RelativePath, is_writable: bool) -> io::Result<Arc<KeptFile>> {
+        let kept = Arc::new(KeptFile {
+            file: Mutex::new((file.metadata()?.inode, file)),
+            path: path.clone().into(),
+            is_writable,
+        });
         let mut all = lock(&self.0);
         all.retain(|kept| kept.strong_count() > 0);
         all.push(Arc::downgrade(&kept));
         Ok(kept)
     }
 
-    /// Turns those that have the inode `old` to `new`.
-    pub(crate) fn redirect(&self, old: u64, new: &Arc<dyn File>) -> io::Result<Redirected> {
+    /// Notes that what was at `from` is now at `to`.
+    pub(crate) fn follow_move(&self, from: &RelativePath, to: &RelativePath) {
+        for kept in lock(&self.0).iter().filter_map(Weak::upgrade) {
+            let mut path = lock(&kept.path);
+            if let Some(moved) = path.moved(from, to) {
+                *path = moved;
+            }
+        }
+    }
+
+    /// The path of one at or below `top` that is open for writing.
+    pub(crate) fn writable_under(&self, top: &RelativePath) -> Option<RelativePath> {
+        let all = lock(&self.0);
+        let writable = all.iter().filter_map(Weak::upgrade).filter(|kept| kept.is_writable);
+        writable
+            .map(|kept| kept.path())
+            .find(|path| path.moved(top, top).is_some())
+    }
+
+    /// Turns those at `path` that have the inode `old` to `new`. The file's other hard links keep the old content.
+    pub(crate) fn redirect(&self, path: &RelativePath, old: u64, new: &Arc<dyn File>) -> io::Result<Redirected> {
         let mut redirected = Vec::new();
         for kept in lock(&self.0).iter().filter_map(Weak::upgrade) {
-            let mut current = lock(&kept.0);
-            if current.0 == old {
+            let mut current = lock(&kept.file);
+            if current.0 == old && kept.path() == *path {
                 let before = std::mem::replace(&mut *current, (new.metadata()?.inode, new.clone()));
                 redirected.push((Arc::downgrade(&kept), before));
             }
@@ -51,14 +80,18 @@ impl Redirected {
     /// Turns them back, because the old file stays.
     pub(crate) fn revert(self) {
         for (kept, before) in self.0 {
-            kept.upgrade().inspect(|kept| *lock(&kept.0) = before);
+            kept.upgrade().inspect(|kept| *lock(&kept.file) = before);
         }
     }
 }
 
 impl KeptFile {
+    pub(crate) fn path(&self) -> RelativePath {
+        lock(&self.path).clone()
+    }
+
     fn current(&self) -> Arc<dyn File> {
-        lock(&self.0).1.clone()
+        lock(&self.file).1.clone()
     }
 }
 

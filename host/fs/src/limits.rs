@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
+use nocturn_support::units::Size;
 use nocturn_tool::{Cause, Code, ToolError};
 use rustix::process::{Resource, getrlimit};
 
@@ -39,6 +40,29 @@ impl Quota {
     pub(crate) fn give_back(&self, amount: u64) {
         self.left.fetch_add(amount, Ordering::Relaxed);
         self.whole.iter().for_each(|whole| whole.give_back(amount));
+    }
+}
+
+/// What a run may still add to the disk.
+#[derive(Clone, Debug)]
+pub(crate) struct Allowance {
+    pub bytes: Arc<Quota>,
+    /// New files and folders, each of which takes a block however small it is.
+    pub entries: Arc<Quota>,
+}
+
+impl Allowance {
+    const BLOCK: u64 = 4096;
+    const FEWEST_ENTRIES: u64 = 256;
+
+    /// `limit`, as a part of `whole`. `refusal` says why no more than some amount can be had.
+    pub(crate) fn new(limit: Size, refusal: fn(String) -> String, whole: Option<&Self>) -> Self {
+        let entries = (limit.0 / Self::BLOCK).max(Self::FEWEST_ENTRIES);
+        let of_entries = refusal(format!("{limit}, which has room for {entries} new files and folders"));
+        Self {
+            bytes: Quota::new(limit.0, refusal(limit.to_string()), whole.map(|it| it.bytes.clone())),
+            entries: Quota::new(entries, of_entries, whole.map(|it| it.entries.clone())),
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use rustix::io::Errno;
 use crate::disk::copy_range;
 use crate::error::failed;
 use crate::file_system::File;
+use crate::kept_file::KeptFile;
 use crate::limits::Quota;
 use crate::replacements::Writer;
 use crate::{Metadata, Opening, PAGE, Root, Times, Work};
@@ -22,6 +23,8 @@ const STRIDE: u64 = 8 << 20;
 pub struct OpenFile {
     path: RelativePath,
     file: Arc<dyn File>,
+    /// The same, if a guest keeps it open.
+    kept: Option<Arc<KeptFile>>,
     reads: bool,
     /// Present if it may be written.
     writing: Option<Writing>,
@@ -42,6 +45,7 @@ impl OpenFile {
         Self {
             path: path.clone(),
             file,
+            kept: None,
             reads: true,
             writing: None,
             position: 0,
@@ -70,9 +74,24 @@ impl OpenFile {
 
     /// Makes it one that a guest keeps open under `root`, where its run may replace the file meanwhile.
     pub fn keep(&mut self, root: &Root) -> Result<(), ToolError> {
-        let kept = root.replacements.kept.add(self.file.clone());
-        self.file = kept.map_err(failed("open", &self.path))?;
+        let kept = root
+            .replacements
+            .kept
+            .add(self.file.clone(), &self.path, self.is_writable());
+        let kept = kept.map_err(failed("open", &self.path))?;
+        self.file = kept.clone();
+        self.kept = Some(kept);
         Ok(())
+    }
+
+    /// The same file, for reading alone. It must be no replacement.
+    pub fn only_for_reading(self) -> Self {
+        Self { writing: None, ..self }
+    }
+
+    /// Where it is, as far as its own run has moved it.
+    pub fn path_now(&self) -> RelativePath {
+        self.kept.as_ref().map_or_else(|| self.path.clone(), |kept| kept.path())
     }
 
     /// Where it was when it was opened.
@@ -92,7 +111,10 @@ impl OpenFile {
 
     /// What it is now.
     pub fn metadata(&self) -> Result<Metadata, ToolError> {
-        self.file.metadata().map_err(failed("look at", &self.path))
+        let mut found = self.file.metadata().map_err(failed("look at", &self.path))?;
+        // A replacement has no name yet, and programs take that to mean that it has been removed.
+        found.links = found.links.max(self.replacement().is_some().into());
+        Ok(found)
     }
 
     /// Up to `length` bytes from `at`, or else from its position, which then moves.

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cap_std::fs::FileType;
-use nocturn_gate::{Checked, Permit, Read, ReadTarget, RelativePath};
+use nocturn_gate::{Checked, Permit, Read, ReadTarget, RelativePath, WriteTarget};
 use nocturn_tool::ToolError;
 
 use crate::error::failed;
 use crate::file_system::if_found;
-use crate::{Access, Last, Metadata, OpenFile, PAGE, Root, Work, blocking};
+use crate::{Access, Last, Metadata, OpenFile, Opening, PAGE, Root, Work, blocking};
 
 /// A root, with the gate's permit to look into it.
 #[derive(Clone, Debug)]
@@ -105,6 +105,23 @@ impl Reader {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Opens a file for writing, as [`Root::open`] does, if its run has room for what that makes.
+    pub fn open_to_write(&self, permit: &Permit<WriteTarget>, opening: &Opening) -> Result<OpenFile, ToolError> {
+        self.charge_for_making(&permit.path)?;
+        self.root().open(permit, opening)
+    }
+
+    /// Counts what making `path` and the folders on the way adds to the disk against what its run may write.
+    pub fn charge_for_making(&self, path: &RelativePath) -> Result<(), ToolError> {
+        let Some(allowance) = &self.root().allowance else {
+            return Ok(());
+        };
+        let upwards = std::iter::successors(Some(path.clone()), |path| Some(path.split()?.0));
+        let is_missing = |path: &RelativePath| self.metadata_at(path).is_err_and(|it| it.kind() == ErrorKind::NotFound);
+        let missing = upwards.take_while(is_missing).count();
+        allowance.entries.take(missing as u64).map_err(failed("make", path))
     }
 
     /// Opens a regular file for reading.

@@ -111,7 +111,7 @@ impl Replacements {
     pub(crate) fn begin(self: &Arc<Self>, path: &RelativePath, draft: Draft) -> io::Result<Writer> {
         let redirected = draft
             .replaces
-            .map(|old| self.kept.redirect(old, &draft.file))
+            .map(|old| self.kept.redirect(path, old, &draft.file))
             .transpose()?;
         let replacement = Arc::new(Replacement {
             file: draft.file,

@@ -5,14 +5,15 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use nocturn_gate::{
-    AddedFolder, Checked, FolderTarget, Folders, MoveTarget, Permit, RootId, TreeTarget, Write, WriteTarget,
+    AddedFolder, Checked, FolderTarget, Folders, MoveTarget, Permit, RelativePath, RootId, TreeTarget, Write,
+    WriteTarget,
 };
 use nocturn_tool::ToolError;
 
 use crate::disk::Disk;
 use crate::error::failed;
 use crate::file_system::if_found;
-use crate::limits::Quota;
+use crate::limits::Allowance;
 use crate::overlay::SharedOverlay;
 use crate::replacements::Replacements;
 use crate::targets::LinkScan;
@@ -29,7 +30,7 @@ pub struct Root {
     pub(crate) last_scan: Arc<Mutex<Option<LinkScan>>>,
     pub(crate) replacements: Arc<Replacements>,
     /// What may still be written to it.
-    pub(crate) allowance: Option<Arc<Quota>>,
+    pub(crate) allowance: Option<Allowance>,
 }
 
 impl Root {
@@ -101,7 +102,7 @@ impl Root {
                 return Err(ErrorKind::AlreadyExists.into());
             }
             // An exclusive file claims its name, which others must see. Nobody else sees scratch space.
-            let is_replaced = opening.truncates && !opening.is_exclusive && self.disk.is_some();
+            let is_replaced = opening.truncates && !opening.is_exclusive && (self.disk.is_some() || opening.displaces);
             let (file, replacement, is_empty) = match self.replacements.join(&path) {
                 Some(writer) => (writer.file(), Some(writer), false),
                 None if is_replaced => {
@@ -115,7 +116,7 @@ impl Root {
             if opening.truncates && !is_empty {
                 file.resize(0)?;
             }
-            let allowance = self.allowance.clone();
+            let allowance = self.allowance.as_ref().map(|allowance| allowance.bytes.clone());
             Ok(OpenFile::for_writing(
                 &permit.path,
                 file,
@@ -125,6 +126,14 @@ impl Root {
             ))
         };
         open().map_err(failed("write", &permit.path))
+    }
+
+    /// Fails if its run has a file open for writing at or below `top`. What it wrote after a copy would be lost.
+    pub fn ensure_closed_under(&self, top: &RelativePath) -> Result<(), ToolError> {
+        self.replacements.kept.writable_under(top).map_or(Ok(()), |path| {
+            let why = "it is open for writing, so it cannot be moved between the root, an added folder and /tmp";
+            Err(failed("move", &path)(io::Error::new(ErrorKind::Unsupported, why)))
+        })
     }
 
     /// Replaces a file in one step, and makes the folders on the way.
@@ -177,7 +186,7 @@ impl Root {
         let paths = permit.checked(self.id()).map_err(failed("remove", &permit.top))?;
         for path in paths.take_while(|_| is_wanted()) {
             let name = path.clone();
-            self.remove_checked(path).map_err(failed("remove", &name))?;
+            if_found(self.remove_checked(path)).map_err(failed("remove", &name))?;
         }
         Ok(())
     }
@@ -215,6 +224,7 @@ impl Root {
             self.replacements.publish_under(from)?;
             self.system.rename(target)?;
             self.replacements.forget(to);
+            self.replacements.kept.follow_move(from, to);
             Ok(())
         };
         rename().map_err(|error: io::Error| match error.kind() {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use nocturn_support::units::Size;
 
 use crate::Root;
-use crate::limits::Quota;
+use crate::limits::Allowance;
 use crate::replacements::Replacements;
 
 /// A run's scratch space, the replacements that only it sees yet, and what it may still write. Clones share them.
@@ -13,7 +13,7 @@ use crate::replacements::Replacements;
 pub struct RunFiles {
     replacements: Arc<Replacements>,
     scratch: Arc<OnceLock<Root>>,
-    allowance: Arc<Quota>,
+    allowance: Allowance,
 }
 
 impl RunFiles {
@@ -22,19 +22,19 @@ impl RunFiles {
 
     /// Those of a run that may write `limit`.
     pub fn new(limit: Size) -> Self {
-        let refusal = format!("a run may write at most {limit}; raise `write` under [limits] in nocturn.toml");
+        let refusal = |limit| format!("a run may write at most {limit}; raise `write` under [limits] in nocturn.toml");
         Self {
             replacements: Arc::default(),
             scratch: Arc::default(),
-            allowance: Quota::new(limit.0, refusal, None),
+            allowance: Allowance::new(limit, refusal, None),
         }
     }
 
     /// The same, for a guest whose manifest lets it write only `limit` of that.
     pub fn within(&self, limit: Size) -> Self {
-        let refusal = format!("its manifest lets it write at most {limit}");
+        let refusal = |limit| format!("its manifest lets it write at most {limit}");
         Self {
-            allowance: Quota::new(limit.0, refusal, Some(self.allowance.clone())),
+            allowance: Allowance::new(limit, refusal, Some(&self.allowance)),
             ..self.clone()
         }
     }

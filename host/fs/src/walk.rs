@@ -90,7 +90,20 @@ impl Reader {
 
     /// Everything that removing `top` would take.
     pub(crate) fn subtree_to_remove(&self, top: &RelativePath) -> Result<Subtree, ToolError> {
-        self.subtree(top, "remove", MOST_REMOVED)
+        let subtree = self.subtree(top, "remove", MOST_REMOVED).and_then(|subtree| {
+            // A name that is not UTF-8 is listed in a spelling that nothing has.
+            let odd = subtree
+                .leaves
+                .iter()
+                .filter(|leaf| leaf.as_str().contains(char::REPLACEMENT_CHARACTER));
+            odd.map(|leaf| self.look(leaf)).try_for_each(|found| found.map(drop))?;
+            Ok(subtree)
+        });
+        // To a program, `not_found` would mean that `top` is gone.
+        subtree.map_err(|error| match error.code {
+            Code::NotFound if self.look(top).is_ok() => ToolError::failed(error.message),
+            _ => error,
+        })
     }
 
     fn subtree(&self, top: &RelativePath, verb: &'static str, most: usize) -> Result<Subtree, ToolError> {

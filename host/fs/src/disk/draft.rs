@@ -10,12 +10,13 @@ use rustix::fs::{AtFlags, accessat};
 
 use super::file::DiskFile;
 use super::shortcuts::{name_file, unnamed_file};
-use crate::file_system::{Draft, ensure_regular, if_found};
+use crate::file_system::{Draft, ensure_regular, ensure_replaceable, if_found};
 use crate::{Access, Missing, Opening};
 
 /// Starts the file that is to be `name` in `folder`.
 pub(super) fn start(folder: &Arc<Dir>, name: &str, opening: &Opening) -> io::Result<Draft> {
-    let old = if_found(folder.symlink_metadata(name))?;
+    let displaces = opening.displaces;
+    let old = if_found(folder.symlink_metadata(name))?.filter(|_| !displaces);
     match &old {
         Some(old) => {
             ensure_regular(old.file_type())?;
@@ -48,7 +49,7 @@ pub(super) fn start(folder: &Arc<Dir>, name: &str, opening: &Opening) -> io::Res
         file: file.clone(),
         replaces,
         spare_name: spare.as_ref().map(|spare| spare.name.clone()),
-        publish: Box::new(move || publish(&file.file, spare, &folder, &name, replaces.is_some())),
+        publish: Box::new(move || publish(&file.file, spare, &folder, &name, replaces.is_some(), displaces)),
     })
 }
 
@@ -57,7 +58,14 @@ pub(crate) fn keep_owner(file: &File, old: &Metadata) {
     let _ = fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
 }
 
-fn publish(file: &File, spare: Option<SpareName>, folder: &Arc<Dir>, name: &str, had_old: bool) -> io::Result<()> {
+fn publish(
+    file: &File,
+    spare: Option<SpareName>,
+    folder: &Arc<Dir>,
+    name: &str,
+    had_old: bool,
+    displaces: bool,
+) -> io::Result<()> {
     if !had_old && spare.is_none() {
         match name_file(file, folder, name) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
@@ -65,7 +73,7 @@ fn publish(file: &File, spare: Option<SpareName>, folder: &Arc<Dir>, name: &str,
         }
     }
     if let Some(old) = if_found(folder.symlink_metadata(name))? {
-        ensure_regular(old.file_type())?;
+        ensure_replaceable(old.file_type(), displaces)?;
         // Otherwise a power cut could take the old content without leaving the new.
         file.sync_data()?;
     }

@@ -8,7 +8,7 @@ use nocturn_gate::{RelativePath, Subtree};
 
 use super::{Node, Overlay, OverlayFile, Source};
 use crate::disk::{Shape, Stamp};
-use crate::file_system::{ENTERABLE, File, ensure_regular, if_found};
+use crate::file_system::{ENTERABLE, File, ensure_regular, ensure_replaceable, if_found};
 use crate::limits::Share;
 use crate::{Access, Metadata, Missing, Opening, Times};
 
@@ -21,7 +21,7 @@ impl Overlay {
     ) -> io::Result<(Option<u32>, Arc<OverlayFile>)> {
         let folders = self.missing_folders(path, opening.folders)?;
         let mut metadata = self.new_metadata(FileType::file(), opening.mode());
-        let mode = match self.existing(path)? {
+        let mode = match self.existing(path)?.filter(|_| !opening.displaces) {
             Some(old) => {
                 ensure_regular(old.kind)?;
                 self.ensure_access(path, Access::WRITE_OK)?;
@@ -36,9 +36,17 @@ impl Overlay {
     }
 
     /// Puts `file` at `path`, in place of the one that is there.
-    pub(super) fn place(&mut self, path: &RelativePath, mode: Option<u32>, file: Arc<OverlayFile>) -> io::Result<()> {
+    pub(super) fn place(
+        &mut self,
+        path: &RelativePath,
+        mode: Option<u32>,
+        file: Arc<OverlayFile>,
+        displaces: bool,
+    ) -> io::Result<()> {
         self.metadata_at(&folder_of(path)?)?;
-        self.existing(path)?.map(|old| ensure_regular(old.kind)).transpose()?;
+        self.existing(path)?
+            .map(|old| ensure_replaceable(old.kind, displaces))
+            .transpose()?;
         let old_content = self.kept_for_undo(path)?;
         self.make_room(&[], [path], old_content)?;
         self.set(path, Some(Node::File { mode, file }));
@@ -48,7 +56,7 @@ impl Overlay {
     pub(super) fn edit(&mut self, path: &RelativePath, opening: &Opening) -> io::Result<Arc<OverlayFile>> {
         let Some(old) = self.existing(path)? else {
             let (mode, file) = self.draft(path, opening)?;
-            return self.place(path, mode, file.clone()).map(|()| file);
+            return self.place(path, mode, file.clone(), false).map(|()| file);
         };
         if opening.is_exclusive {
             return Err(ErrorKind::AlreadyExists.into());
@@ -63,7 +71,7 @@ impl Overlay {
         let file = self.open(path)?;
         if let Some((_, stamp)) = self.real(path)? {
             file.hold(Share::of(&self.room.content))?;
-            self.place(path, Some(stamp.mode), file.clone())?;
+            self.place(path, Some(stamp.mode), file.clone(), false)?;
         }
         Ok(file)
     }
@@ -86,11 +94,18 @@ impl Overlay {
             return self.hold(path)?.set_times(times);
         }
         match self.changed.get_mut(path) {
-            Some(Some(Node::Folder { metadata, .. })) if self.disk.is_none() => {
+            Some(Some(Node::Folder {
+                metadata,
+                has_chosen_time,
+                ..
+            })) => {
                 metadata.set_times(times);
+                *has_chosen_time |= times.modified.is_some();
                 Ok(())
             }
-            _ => Err(unsupported("a preview can set only the times of a regular file")),
+            _ => Err(unsupported(
+                "a preview can set only the times of a regular file, or of a folder that it has made",
+            )),
         }
     }
 
@@ -133,6 +148,7 @@ impl Overlay {
                 Some((_, stamp)) if stamp.shape == Shape::Folder => Some(Node::Folder {
                     mode: Some(stamp.mode),
                     metadata: self.metadata_at(path)?,
+                    has_chosen_time: false,
                 }),
                 found => found.map(|(real, _)| Node::Moved(real)),
             };
@@ -236,6 +252,9 @@ impl Overlay {
     /// Returns what the overlay itself had there.
     fn set(&mut self, path: &RelativePath, node: Option<Node>) -> Option<Node> {
         let folder = folder_of(path).unwrap_or_default();
+        if let Some(Some(Node::Folder { has_chosen_time, .. })) = self.changed.get_mut(&folder) {
+            *has_chosen_time = false;
+        }
         let siblings = self.children.entry(folder.clone()).or_default();
         if node.is_some() {
             siblings.insert(path.clone());

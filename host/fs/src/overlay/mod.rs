@@ -45,6 +45,8 @@ enum Node {
     Folder {
         mode: Option<u32>,
         metadata: Metadata,
+        /// Whether the time of its last change is one that the run chose, which a preview then has to apply.
+        has_chosen_time: bool,
     },
     File {
         mode: Option<u32>,
@@ -174,6 +176,7 @@ impl Overlay {
         Node::Folder {
             mode: (mode != 0o777).then_some(metadata.mode),
             metadata,
+            has_chosen_time: false,
         }
     }
 

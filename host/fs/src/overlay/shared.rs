@@ -49,15 +49,20 @@ impl FileSystem for SharedOverlay {
 
     fn draft(&self, path: Checked<'_, Write>, opening: &Opening) -> io::Result<Draft> {
         let mut overlay = lock(&self.0);
-        let replaces = overlay.metadata_at(&path).ok().map(|old| old.inode);
+        let replaces = overlay
+            .metadata_at(&path)
+            .ok()
+            .filter(|_| !opening.displaces)
+            .map(|old| old.inode);
         let (mode, file) = overlay.draft(&path, opening)?;
         let overlay = self.0.clone();
         let path = path.clone();
+        let displaces = opening.displaces;
         Ok(Draft {
             file: file.clone(),
             replaces,
             spare_name: None,
-            publish: Box::new(move || lock(&overlay).place(&path, mode, file)),
+            publish: Box::new(move || lock(&overlay).place(&path, mode, file, displaces)),
         })
     }
 

@@ -38,7 +38,10 @@ impl Overlay {
                         mode,
                         ..
                     }),
-                ) => State::Folder { mode: Some(mode) },
+                ) => State::Folder {
+                    mode: Some(mode),
+                    modified: None,
+                },
                 (None, Some(Stamp { shape: Shape::Link, .. })) => State::Link {
                     target: disk.link_text(&path).map_err(unreadable)?,
                 },
@@ -53,7 +56,14 @@ impl Overlay {
             };
             let mut after = match node {
                 None => State::Absent,
-                Some(Node::Folder { mode, .. }) => State::Folder { mode },
+                Some(Node::Folder {
+                    mode,
+                    metadata,
+                    has_chosen_time,
+                }) => State::Folder {
+                    mode,
+                    modified: has_chosen_time.then_some(metadata.modified),
+                },
                 Some(Node::File { mode, file }) => {
                     let mut modified = None;
                     let content = pack.add(|bytes| file.drain_into(bytes).map(|time| modified = time));
@@ -71,7 +81,7 @@ impl Overlay {
                     mode.get_or_insert(0o666 & *NEW_MODE);
                     *old = modified.and(stamp).map(|stamp| stamp.modified());
                 }
-                (State::Folder { mode: Some(old) }, State::Folder { mode }) => {
+                (State::Folder { mode: Some(old), .. }, State::Folder { mode, .. }) => {
                     mode.get_or_insert(*NEW_MODE | *old & 0o2000);
                 }
                 _ => {}

@@ -31,7 +31,14 @@ impl Transition {
         if let Some((folder, _)) = path.split()
             && !folder.is_root()
             && self.step(folder.as_str()).is_none()
-            && !disk.holds(&folder, &State::Folder { mode: None }, pack)?
+            && !disk.holds(
+                &folder,
+                &State::Folder {
+                    mode: None,
+                    modified: None,
+                },
+                pack,
+            )?
         {
             return Ok(Some(folder));
         }

@@ -54,6 +54,9 @@ pub enum State {
     Absent,
     Folder {
         mode: Option<u32>,
+        /// Present if the run chose a time for the folder.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        modified: Option<Time>,
     },
     File {
         mode: Option<u32>,

@@ -50,6 +50,10 @@ impl Transition {
                 }
             }
         }
+        // Last, since filling a folder changes its time.
+        for Step { path, after, .. } in self.steps.iter().filter(|step| step.after.is_folder()) {
+            set_chosen_times(path, after, disk).map_err(failed("set the times of", path))?;
+        }
         for draft in &drafts {
             // So that the journal cannot get ahead of the files. Some of these folders are gone by now.
             let _ = disk.in_folder_of(draft, Missing::Fail, |folder, _| folder.open(".")?.sync_all());
@@ -65,12 +69,7 @@ impl Transition {
             if let Some(spare) = temporary_path(after, disk) {
                 disk.in_folder_of(&spare, Missing::Fail, |folder, name| folder.remove_file(name))?;
             }
-            if let Some(times) = chosen_times(after) {
-                disk.in_folder_of(path, Missing::Fail, |folder, name| {
-                    Ok(utimensat(folder, name, &times, AtFlags::SYMLINK_NOFOLLOW)?)
-                })?;
-            }
-            return Ok(true);
+            return set_chosen_times(path, after, disk).map(|()| true);
         }
         let is_replaceable =
             || Ok::<_, io::Error>(is_leaf(before) && is_leaf(after) && disk.holds(path, before, pack)?);
@@ -80,7 +79,7 @@ impl Transition {
         let draft = &self.draft;
         disk.in_folder_of(path, Missing::Fail, |folder, name| match after {
             State::Absent => Ok(()),
-            State::Folder { mode } => {
+            State::Folder { mode, .. } => {
                 if !is_there {
                     folder.create_dir(name)?;
                 }
@@ -141,11 +140,24 @@ fn clear(Step { path, before, after }: &Step, disk: &Disk, pack: &Pack) -> io::R
     })
 }
 
+fn set_chosen_times(path: &RelativePath, state: &State, disk: &Disk) -> io::Result<()> {
+    let Some(times) = chosen_times(state) else {
+        return Ok(());
+    };
+    disk.in_folder_of(path, Missing::Fail, |folder, name| {
+        Ok(utimensat(folder, name, &times, AtFlags::SYMLINK_NOFOLLOW)?)
+    })
+}
+
 fn chosen_times(state: &State) -> Option<Timestamps> {
-    let State::File {
+    let (State::File {
         modified: modified @ Some(_),
         ..
-    } = *state
+    }
+    | State::Folder {
+        modified: modified @ Some(_),
+        ..
+    }) = *state
     else {
         return None;
     };

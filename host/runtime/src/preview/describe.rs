@@ -113,7 +113,7 @@ impl Writer<'_> {
                     );
                     continue;
                 }
-                (State::Folder { mode: old }, State::Folder { mode }) => {
+                (State::Folder { mode: old, .. }, State::Folder { mode, .. }) => {
                     self.heading("change", folder, &format!("{name}{}", mode_change(*old, *mode)));
                     continue;
                 }

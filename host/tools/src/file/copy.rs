@@ -92,7 +92,7 @@ pub(super) fn write_copy(
         mode: Some(original.mode),
         ..opening
     };
-    let mut file = reader.root().open(permit, &opening)?;
+    let mut file = reader.open_to_write(permit, &opening)?;
     file.copy_from(source, is_wanted)?;
     times.map_or(Ok(()), |times| file.set_times(times))?;
     file.close()

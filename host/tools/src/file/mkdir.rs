@@ -58,7 +58,11 @@ pub(super) async fn make_folder(
     }
     let target = FolderTarget(place.target(context, Last::Keep).await?);
     let permit = context.call.check(target).await?;
-    let make = move |reader: &nocturn_fs::Reader| reader.root().make_folder(&permit, parents, mode);
+    let make = move |reader: &nocturn_fs::Reader| {
+        let FolderTarget(target) = &*permit;
+        reader.charge_for_making(&target.path)?;
+        reader.root().make_folder(&permit, parents, mode)
+    };
     match place.reader.run_whole(Work::Brief, make).await {
         // Another process has been faster.
         Err(error) if error.cause == Some(Cause::Exists) => place.briefly(move |place| survey(place, parents)).await,

@@ -84,6 +84,15 @@ impl Place {
         self.written.ends_with('/') || self.written.ends_with("/.")
     }
 
+    /// Fails if it ends in `.` or `..`, which no system call removes or moves.
+    pub(super) fn ensure_named(&self) -> Result<(), ToolError> {
+        if matches!(self.written.trim_end_matches('/').rsplit('/').next(), Some("." | "..")) {
+            let path = escape_line(&clip(&self.written, 200)).into_owned();
+            return Err(Code::InvalidArgs.because(format!("the path `{path}` must end in a name, and not in . or ..")));
+        }
+        Ok(())
+    }
+
     /// How a program spells a real path under the same root.
     pub(super) fn absolute(&self, path: &RelativePath) -> String {
         if path.is_root() {

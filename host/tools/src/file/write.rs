@@ -81,7 +81,7 @@ pub(super) async fn write_whole(
             Some(guard) => guard.before_replace(reader, &permit.path, &content)?,
             None => {}
         }
-        let mut file = reader.root().open(&permit, &opening)?;
+        let mut file = reader.open_to_write(&permit, &opening)?;
         file.write(None, None, &content).map(|()| file)
     });
     let file = write.await?;

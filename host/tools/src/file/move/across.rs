@@ -60,6 +60,7 @@ fn plan(from: &Place, to: &Place, rules: &[PathRule]) -> Result<Plan, ToolError>
         return Err(refusal("replace", &new_top, ErrorKind::NotADirectory));
     }
     to.reader.ensure_replaceable(&new_top, found.kind.is_dir())?;
+    from.reader.root().ensure_closed_under(&top)?;
     let subtree = from.reader.subtree_to_move(&top)?;
     let mut plan = Plan::default();
     for old in subtree.folders.into_iter().chain(subtree.leaves) {
@@ -90,6 +91,7 @@ impl Permitted {
             if reader.metadata(&target.path)?.is_none() {
                 // Its owner has to be able to fill it.
                 let mode = source.look(old)?.mode | 0o700;
+                reader.charge_for_making(&target.path)?;
                 reader.root().make_folder(permit, Missing::Create, Some(mode))?;
             }
         }
@@ -100,7 +102,11 @@ impl Permitted {
                 accessed: Some(original.accessed),
                 modified: Some(original.modified),
             };
-            write_copy(&file, reader, permit, Opening::REPLACE, Some(times), is_wanted)?;
+            let opening = Opening {
+                displaces: true,
+                ..Opening::REPLACE
+            };
+            write_copy(&file, reader, permit, opening, Some(times), is_wanted)?;
         }
         Ok(())
     }

@@ -65,6 +65,10 @@ pub(super) async fn rename(context: &Context, from: &Place, to: &Place) -> Resul
         if let Some(guard) = guard {
             guard.before_move(reader, &permit)?;
         }
+        permit
+            .to
+            .split()
+            .map_or(Ok(()), |(folder, _)| reader.charge_for_making(&folder))?;
         reader.root().rename(&permit, reader)
     });
     rename.await.map(|()| moved)

@@ -59,10 +59,12 @@ impl FileRequest {
             Operation::Access => self.access(place).await,
             Operation::Remove => {
                 let only = self.only;
+                place.ensure_named()?;
                 place.briefly(move |place| ensure_removable(place, only)).await?;
                 remove(context, place).await.map(drop)
             }
             Operation::RemoveTree => {
+                place.ensure_named()?;
                 place.briefly(|place| place.look(Last::Keep)).await?;
                 remove_tree(context, place, permit_removing_tree(context, place).await?).await
             }
@@ -84,6 +86,7 @@ impl FileRequest {
             return copy::copy(context, from, to, self.whole_opening()).await.map(drop);
         }
         let parents = self.parents;
+        from.ensure_named().and_then(|()| to.ensure_named())?;
         let (_, moved) = from.briefly(|from| from.look(Last::Keep)).await?;
         let look = to.briefly(move |to| {
             let path = to.resolve(Last::Keep)?;
@@ -147,9 +150,14 @@ impl FileRequest {
         }
         let permit = permit_writing(context, place, &opening, last).await?;
         let guard = place.mark_guard(context)?;
+        let only_reads = self.read && !(self.write || opening.appends || opening.truncates);
         let open = place.reader.run(move |reader, _| {
             let watch = guard.map(|guard| guard.watch(reader, &permit.path, opening.appends && !opening.truncates));
-            Ok(Opened::File(reader.root().open(&permit, &opening)?, watch))
+            let file = reader.open_to_write(&permit, &opening)?;
+            Ok(Opened::File(
+                if only_reads { file.only_for_reading() } else { file },
+                watch,
+            ))
         });
         open.await
     }

@@ -122,11 +122,21 @@ impl OpenFiles {
         Ok(number)
     }
 
-    /// Where the file of `request` was opened, as a program spells that.
+    /// Where the file of `request` is, as a program spells that.
     pub(super) fn path_of(&self, request: &FileRequest) -> Result<String, ToolError> {
         let entry = self.entry(request)?;
         let opened = lock(&entry.opened);
-        Ok(entry.place.absolute(opened.as_ref().ok_or_else(not_open)?.path()))
+        let path = match opened.as_ref().ok_or_else(not_open)? {
+            Opened::Folder(path) => path.clone(),
+            Opened::File(file, _) => {
+                let path = file.path_now();
+                if entry.place.reader.look(&path)?.inode != file.metadata()?.inode {
+                    return Err(refusal("find the open file at", &path, ErrorKind::NotFound));
+                }
+                path
+            }
+        };
+        Ok(entry.place.absolute(&path))
     }
 
     fn entry(&self, request: &FileRequest) -> Result<Arc<Entry>, ToolError> {
