@@ -8,7 +8,7 @@ use nocturn_support::text::escape_line;
 
 /// May this caller do this? As text it is one line that is safe to show; its parts are not escaped.
 #[derive(Clone, Debug)]
-pub struct Question(nocturn_gate::Question);
+pub struct Question(nocturn_gate::Question, Vec<String>);
 
 impl Question {
     /// Who wants to: `direct`, `plugin:<name>` and so on.
@@ -31,9 +31,9 @@ impl Question {
         self.0.action.target()
     }
 
-    /// For an MCP server's tool, a line to show for each argument.
+    /// The lines to show with it: a tool's arguments, a body's size, or the private files behind a `send`.
     pub fn arguments(&self) -> &[String] {
-        self.0.action.arguments()
+        &self.1
     }
 }
 
@@ -41,10 +41,11 @@ impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "{} wants {} to {}",
+            "{} wants {} to {} {}",
             self.0.caller,
             escape_line(&self.0.tool),
-            self.0.action
+            self.0.action.verb(),
+            escape_line(&self.0.action.object())
         )
     }
 }
@@ -73,11 +74,13 @@ where
     R: Future<Output = Answer> + Send,
 {
     async fn ask(&self, question: &nocturn_gate::Question) -> Option<nocturn_gate::Answer> {
-        Some(match self.0(Question(question.clone())).await {
-            Answer::Deny => nocturn_gate::Answer::Deny,
-            Answer::Once => nocturn_gate::Answer::Once,
-            Answer::WhileOpen => nocturn_gate::Answer::Remember(Scope::Exact, Recall::Process),
-            Answer::Always => nocturn_gate::Answer::Remember(Scope::Exact, Recall::Always),
-        })
+        Some(
+            match self.0(Question(question.clone(), question.action.details())).await {
+                Answer::Deny => nocturn_gate::Answer::Deny,
+                Answer::Once => nocturn_gate::Answer::Once,
+                Answer::WhileOpen => nocturn_gate::Answer::Remember(Scope::Exact, Recall::Process),
+                Answer::Always => nocturn_gate::Answer::Remember(Scope::Exact, Recall::Always),
+            },
+        )
     }
 }

@@ -1,12 +1,11 @@
 //! What an application adds to a workspace before it opens it.
 
 use std::collections::HashSet;
-use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use nocturn_gate::{Approver, Nobody};
+use nocturn_gate::{Approver, Caller, Nobody};
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Name, ToolError};
 use nocturn_tools::Identity;
@@ -16,7 +15,7 @@ use serde::de::DeserializeOwned;
 
 use crate::approval::Asking;
 use crate::tool::Function;
-use crate::{Answer, Error, Logs, Question, Workspace};
+use crate::{Answer, Error, Logs, Question, Tool, Workspace};
 
 /// A workspace that is not open yet. Whatever is wrong with it is reported by [`Builder::open`].
 #[must_use = "nothing happens until it is opened"]
@@ -115,25 +114,27 @@ impl Builder {
     /// Adds a tool that scripts can call. A string is its result as it is, and any other value is sent as JSON.
     ///
     /// Its calls are logged but not gated, and its arguments are a guest's: it must be safe to call with any.
-    pub fn tool<A, R, T>(
+    pub fn tool<A, R, T>(self, name: &str, description: &str, function: impl Fn(A) -> R + Send + Sync + 'static) -> Self
+    where
+        A: DeserializeOwned + 'static,
+        R: Future<Output = Result<T, Error>> + Send,
+        T: Serialize,
+    {
+        self.tool_with(Tool::new(name, description), move |_, args| function(args))
+    }
+
+    /// The same for a tool that has a schema or is gated. `function` is also given the caller, such as `client:ada`.
+    pub fn tool_with<A, R, T>(
         mut self,
-        name: &str,
-        description: &str,
-        function: impl Fn(A) -> R + Send + Sync + 'static,
+        tool: Tool<A>,
+        function: impl Fn(String, A) -> R + Send + Sync + 'static,
     ) -> Self
     where
         A: DeserializeOwned + 'static,
         R: Future<Output = Result<T, Error>> + Send,
         T: Serialize,
     {
-        let name = name.to_owned();
-        let description = description.to_owned();
-        self.options.tools.push(Arc::new(Function {
-            name,
-            description,
-            function,
-            arguments: PhantomData,
-        }));
+        self.options.tools.push(Arc::new(Function(tool, function)));
         self
     }
 
@@ -146,10 +147,14 @@ impl Builder {
                 .map(|text| text.parse().map_err(refused))
                 .collect::<Result<_, _>>()
         };
-        self.options.allow = parse(&self.allow)?;
-        self.options.deny = parse(&self.deny)?;
+        self.options.rules.allow = parse(&self.allow)?;
+        self.options.rules.deny = parse(&self.deny)?;
         let mut names = HashSet::new();
-        for name in self.options.tools.iter().map(|tool| tool.name()) {
+        for tool in &self.options.tools {
+            let name = tool.name();
+            if !tool.parameters().is_object() {
+                return Err(refused(format!("the schema of `{name}` is not a JSON object")));
+            }
             name.parse::<Name>().map_err(refused)?;
             if !names.insert(name) || ["code_run", "skill_load"].contains(&name) {
                 return Err(refused(format!("there is already a tool named `{name}`")));
@@ -165,6 +170,9 @@ impl Builder {
             approver: self.approver,
             logs: Arc::new(self.logs),
             local_plugins: Arc::default(),
+            marks: Arc::default(),
+            caller: Caller::Direct,
+            cage: None,
         })
     }
 }

@@ -27,17 +27,22 @@ mod builder;
 mod error;
 mod tool;
 
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use approval::{Answer, Question};
 pub use builder::Builder;
 pub use error::Error;
+use nocturn_gate::{Caller, Mark};
 use nocturn_packages::plugin::LocalPlugins;
 use nocturn_runtime::{Observer, Session};
 use nocturn_sandbox::Level;
 pub use nocturn_sandbox::run_worker_if_asked;
+use nocturn_support::lock;
+use nocturn_tool::{Cage, Code, ToolError};
 use serde_json::json;
+pub use tool::{Tool, ToolInfo};
 
 /// An open workspace. Clones share it, and any number of calls may run at once.
 #[derive(Clone)]
@@ -46,12 +51,62 @@ pub struct Workspace {
     approver: Arc<dyn nocturn_gate::Approver>,
     logs: Arc<Logs>,
     local_plugins: Arc<LocalPlugins>,
+    /// An application can put whatever one call gave it into the same caller's next.
+    marks: Arc<Mutex<HashMap<Caller, Mark>>>,
+    caller: Caller,
+    cage: Option<Cage>,
 }
 
 impl Workspace {
     /// Starts to describe the workspace in `folder`, which is made when it is opened if it is missing.
     pub fn builder(folder: impl AsRef<Path>) -> Builder {
         Builder::new(folder.as_ref())
+    }
+
+    /// The same workspace for one of your users, whose caller is `client:NAME`. Each has their own grants, and what one
+    /// reads of a private file holds back only that one's later calls.
+    pub fn for_client(&self, name: &str) -> Result<Self, Error> {
+        let caller = format!("client:{name}").parse();
+        let refused = |_| Error(ToolError::usage("a client's name has only letters, digits, - and _"));
+        Ok(Self {
+            caller: caller.map_err(refused)?,
+            ..self.clone()
+        })
+    }
+
+    /// The same workspace with only those of its tools that are named, for scripts too. `code_run` is one of them.
+    #[must_use]
+    pub fn with_tools(&self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let names = names.into_iter().map(Into::into);
+        let is_had = |name: &String| self.cage.as_ref().is_none_or(|cage| nocturn_tool::admits(cage, name));
+        Self {
+            cage: Some(Arc::new(names.filter(is_had).collect::<BTreeSet<_>>())),
+            ..self.clone()
+        }
+    }
+
+    /// Its tools, by name. This starts the MCP servers in `nocturn.toml`, and leaves out those that fail.
+    pub async fn tools(&self) -> Vec<ToolInfo> {
+        let is_wanted = |start: &str| {
+            self.cage
+                .as_ref()
+                .is_none_or(|cage| cage.iter().any(|it| it.starts_with(start)))
+        };
+        self.inner.list_servers(is_wanted).await;
+        let tools = self.session().tools().list().into_iter();
+        tools
+            .map(|tool| ToolInfo {
+                name: tool.name().to_owned(),
+                description: tool.description().to_owned(),
+                schema: tool.parameters().to_string(),
+            })
+            .collect()
+    }
+
+    /// Stores a secret, as `nocturn secret set` does.
+    pub fn set_secret(&self, name: &str, value: &str) -> Result<(), Error> {
+        let name = name.parse().map_err(ToolError::usage).map_err(Error)?;
+        self.inner.set_secret(&name, value.to_owned()).map(drop).map_err(Error)
     }
 
     /// Runs JavaScript, and returns what it printed.
@@ -68,6 +123,11 @@ impl Workspace {
     ///
     /// With `instance = "kept"`, its instance lasts from call to call until its files change.
     pub async fn call_plugin(&self, folder: impl AsRef<Path>, tool: &str, args: &str) -> Result<String, Error> {
+        if self.cage.is_some() {
+            return Err(Error(
+                Code::UnknownTool.because("a plugin that is not installed is in no list of tools"),
+            ));
+        }
         let plugin = self.local_plugins.get(folder.as_ref()).map_err(Error)?;
         plugin.call(&self.session(), tool, args).await.map_err(Error)
     }
@@ -78,7 +138,11 @@ impl Workspace {
     }
 
     fn session(&self) -> Session {
-        Session::new(self.inner.runtime(), self.approver.clone(), self.logs.clone())
+        let mark = lock(&self.marks).entry(self.caller.clone()).or_default().clone();
+        let session = Session::continuing(mark, self.inner.runtime(), self.approver.clone(), self.logs.clone());
+        self.cage
+            .iter()
+            .fold(session.for_caller(self.caller.clone()), Session::caged)
     }
 }
 

@@ -6,18 +6,20 @@ use std::sync::{Arc, OnceLock};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
-use nocturn_gate::Pattern;
+use nocturn_gate::{DefaultRule, Flags, PathPattern, Pattern};
+use nocturn_net::CredentialHeader;
 use nocturn_support::units::{Size, Span};
 use nocturn_workspace::{AddDir, Options, Workspace};
 
 use crate::commands::{
-    agent, approvals, call, chat, completions, doctor, grants, log, mcp, plugin, run, secret, serve, skill, undo,
+    agent, approvals, call, chat, completions, doctor, explain, grants, init, log, mcp, plugin, private, run, secret,
+    serve, skill, undo,
 };
 use crate::exit::Stop;
 use crate::terminal;
 
 /// The global options that can be repeated.
-const LISTS: [&str; 3] = ["add_dir", "allow", "deny"];
+const LISTS: [&str; 6] = ["add_dir", "allow", "deny", "default", "private", "header"];
 
 /// The global options that take one value.
 const SETTINGS: [&str; 4] = ["workspace", "mnt", "timeout", "memory"];
@@ -60,6 +62,14 @@ pub enum Command {
     /// Install, check and run skills
     #[command(subcommand, after_help = skill::EXAMPLES)]
     Skill(skill::Command),
+    /// Write a commented nocturn.toml that hides .env files and keys
+    #[command(after_help = init::EXAMPLES)]
+    Init,
+    /// Say whether the gate would allow an action, ask about it or deny it, and why
+    Explain(explain::Args),
+    /// List the files that have become private, and forget them
+    #[command(subcommand, after_help = private::EXAMPLES)]
+    Private(private::Command),
     /// List, add and revoke remembered permissions
     #[command(subcommand, after_help = grants::EXAMPLES)]
     Grants(grants::Command),
@@ -105,6 +115,15 @@ pub struct Global {
     /// Refuse, whatever else permits it; repeatable
     #[arg(long, value_name = "KIND:PATTERN")]
     deny: Vec<Pattern>,
+    /// What becomes of the actions that no rule or grant covers, such as file=deny; repeatable
+    #[arg(long, value_name = "KIND=allow|ask|deny")]
+    default: Vec<DefaultRule>,
+    /// Files whose readers need leave to send anything, such as 'notes/**'; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    private: Vec<PathPattern>,
+    /// A request header that your own scripts may set, such as Authorization; repeatable
+    #[arg(long, value_name = "NAME")]
+    header: Vec<CredentialHeader>,
     /// The time limit for a call, not counting waits for your answer [default: 30s]
     #[arg(long, value_name = "TIME")]
     timeout: Option<Span>,
@@ -134,6 +153,9 @@ impl Cli {
         global.add_dir = list(&matches, "add_dir");
         global.allow = list(&matches, "allow");
         global.deny = list(&matches, "deny");
+        global.default = list(&matches, "default");
+        global.private = list(&matches, "private");
+        global.header = list(&matches, "header");
         global.workspace = setting(&matches, "workspace");
         global.mnt = setting(&matches, "mnt");
         global.timeout = setting(&matches, "timeout");
@@ -197,8 +219,13 @@ impl Global {
         Options {
             mnt: self.mnt.clone(),
             added: self.add_dir.clone(),
-            allow: self.allow.clone(),
-            deny: self.deny.clone(),
+            rules: Flags {
+                allow: self.allow.clone(),
+                deny: self.deny.clone(),
+                private: self.private.clone(),
+                default: self.default.clone(),
+            },
+            headers: self.header.clone(),
             timeout: self.timeout,
             memory: self.memory,
             verbose: self.verbose,

@@ -153,7 +153,10 @@ fn planted(seeds: &[(String, Seed)]) -> (Scratch, Session) {
     }
     let allow = ["file:*", "memory:*"].map(|pattern| pattern.parse().unwrap()).into();
     let options = Options {
-        allow,
+        rules: nocturn_gate::Flags {
+            allow,
+            ..Default::default()
+        },
         worker: Some(BINARY.into()),
         ..Options::default()
     };

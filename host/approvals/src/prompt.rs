@@ -13,9 +13,9 @@ pub struct Prompt {
     pub tool: String,
     /// What it wants to do to the target, such as "change".
     pub verb: String,
-    /// The path or the host.
+    /// The path, the host or the URL.
     pub target: String,
-    /// For an MCP server's tool, a line for each argument.
+    /// What else there is to know, a line each: a tool's arguments, a body's size, or the private files.
     #[serde(default)]
     pub arguments: Vec<String>,
     /// For a file, the root that it is under.
@@ -44,6 +44,10 @@ pub enum Choice {
     Deny,
     /// Yes, this time.
     Once,
+    /// Yes for requests like this one to the same folder of its host, until the asking process ends.
+    PathProcess,
+    /// Yes for those, until it is revoked.
+    PathAlways,
     /// Yes for this target, until the asking process ends.
     Process,
     /// Yes for this target, until it is revoked.
@@ -72,8 +76,8 @@ impl From<&Question> for Prompt {
             caller: question.caller.clone(),
             tool: shown(&question.tool),
             verb: question.action.verb().to_owned(),
-            target: shown(&question.action.target()),
-            arguments: question.action.arguments().iter().map(|line| shown(line)).collect(),
+            target: shown(&question.action.object()),
+            arguments: question.action.details().iter().map(|line| shown(line)).collect(),
             root: question.action.root().map(shown),
             details: None,
             offers: question.choices().into_iter().map(offer).collect(),
@@ -119,6 +123,8 @@ impl From<Answer> for Choice {
         match answer {
             Answer::Deny => Self::Deny,
             Answer::Once => Self::Once,
+            Answer::Remember(Scope::Path, Recall::Process) => Self::PathProcess,
+            Answer::Remember(Scope::Path, Recall::Always) => Self::PathAlways,
             Answer::Remember(Scope::Exact, Recall::Process) => Self::Process,
             Answer::Remember(Scope::Exact, Recall::Always) => Self::Always,
             Answer::Remember(Scope::Wider, Recall::Process) => Self::WiderProcess,

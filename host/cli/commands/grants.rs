@@ -44,7 +44,7 @@ pub struct Which {
     /// What it covers, such as 'file:out/**' or net:example.com
     #[arg(value_name = "KIND:PATTERN")]
     pattern: Pattern,
-    /// Who it is for: direct, plugin:NAME, local:DIGEST, skill:NAME or agent:NAME
+    /// Who it is for: direct, plugin:NAME, local:DIGEST, skill:NAME, agent:NAME or client:NAME
     #[arg(long = "for", value_name = "CALLER", default_value = "direct")]
     caller: Caller,
 }

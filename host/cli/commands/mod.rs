@@ -6,11 +6,14 @@ pub mod call;
 pub mod chat;
 pub mod completions;
 pub mod doctor;
+pub mod explain;
 pub mod grants;
+pub mod init;
 mod input;
 pub mod log;
 pub mod mcp;
 pub mod plugin;
+pub mod private;
 pub mod run;
 pub mod secret;
 pub mod serve;
@@ -34,6 +37,9 @@ async fn dispatch(command: Command, global: &Global) -> Result<(), Stop> {
         Command::Tools => tools::run(global).await,
         Command::Plugin(command) => plugin::run(command, global).await,
         Command::Skill(command) => skill::run(command, global).await,
+        Command::Init => init::run(global),
+        Command::Explain(args) => explain::run(args, global),
+        Command::Private(command) => private::run(command, global),
         Command::Grants(command) => grants::run(command, global),
         Command::Secret(command) => secret::run(command, global).await,
         Command::Approvals => approvals::run(global).await,

@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal};
 
 use nocturn_gate::HostPattern;
-use nocturn_secrets::{Credential, Recipient, SHORTEST_SCANNED, SecretName};
+use nocturn_secrets::{Recipient, SHORTEST_SCANNED, SecretName};
 use nocturn_support::text::nearest;
+use nocturn_workspace::Workspace;
 use serde::Serialize;
 
 use super::input::{self, STDIN};
@@ -19,6 +20,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   nocturn secret set plugin:github/token                    # asks, and hides what you type
   gh auth token | nocturn secret set plugin:github/token
+  nocturn secret set github                                 # for [[credentials]] in nocturn.toml
   nocturn secret set mcp:tracker/token                      # for [mcp.tracker] in nocturn.toml
   nocturn secret set model:key                              # the API key for chats and agents
   nocturn secret list";
@@ -28,7 +30,7 @@ pub enum Command {
     /// Store a secret, whose value comes from stdin
     #[command(after_help = EXAMPLES)]
     Set {
-        /// plugin:PLUGIN/NAME, mcp:SERVER/NAME, model:key or embeddings:key; any other name is only scanned for
+        /// plugin:PLUGIN/NAME, mcp:SERVER/NAME, model:key, embeddings:key or one in [[credentials]]; any other is only scanned for
         name: SecretName,
         /// Taken only to be refused without being repeated.
         #[arg(hide = true)]
@@ -105,10 +107,7 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
                         "Stored {name}. It is sent nowhere until you add its table to nocturn.toml and set it again."
                     )
                 }
-                None => format!(
-                    "Stored {name}. {}",
-                    unclaimed(&name, &workspace.plugins().credentials())
-                ),
+                None => format!("Stored {name}. {}", unclaimed(&name, &workspace)),
             });
             if length < SHORTEST_SCANNED {
                 terminal::warn("it is too short to be scanned for or redacted");
@@ -134,8 +133,12 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
 }
 
 /// A plugin whose credential is optional carries on without it, so this may be the only sign of a mistyped name.
-fn unclaimed(name: &str, credentials: &[Credential]) -> String {
+fn unclaimed(name: &str, workspace: &Workspace) -> String {
     const PREFIX: &str = "plugin:";
+    if let Some(meant) = nearest(name, workspace.script_credentials().map(|it| it.secret.as_str())) {
+        return format!("No entry of [[credentials]] has that secret, so it is sent nowhere. Did you mean {meant}?");
+    }
+    let credentials = workspace.plugins().credentials();
     // With the prefix that they all have, any two names would look alike.
     let meant = nearest(
         name.trim_start_matches(PREFIX),
@@ -144,7 +147,12 @@ fn unclaimed(name: &str, credentials: &[Credential]) -> String {
     let question = meant
         .map(|meant| format!(" Did you mean {PREFIX}{meant}?"))
         .unwrap_or_default();
-    format!("No installed plugin has that credential, so it is sent nowhere.{question}")
+    let nor = if name.starts_with(PREFIX) {
+        ""
+    } else {
+        ", nor has nocturn.toml"
+    };
+    format!("No installed plugin has that credential{nor}, so it is sent nowhere.{question}")
 }
 
 async fn read_value(name: &SecretName) -> Result<String, Stop> {

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use clap::ValueHint::FilePath;
 use nocturn_approvals::Relay;
+use nocturn_gate::Caller;
 use nocturn_mcp_server::{Options, Server};
-use nocturn_serve::{Origin, Role, Settings, Site, StartError, Tokens, Transport};
+use nocturn_serve::{Holder, Origin, Role, Settings, Site, StartError, Tokens, Transport};
 use nocturn_workspace::Workspace;
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -26,6 +27,7 @@ Examples:
 const TOKEN_EXAMPLES: &str = "\
 Examples:
   nocturn serve token mcp                 # for a client's Authorization header
+  nocturn serve token mcp --client ci     # one whose caller is client:ci, with its own grants
   nocturn serve token approver --renew    # signs every page out";
 
 #[derive(Debug, clap::Args)]
@@ -65,7 +67,10 @@ enum Command {
     #[command(after_help = TOKEN_EXAMPLES)]
     Token {
         /// Which token
-        holder: Holder,
+        purpose: Purpose,
+        /// The token of the MCP client of this name, which has its own grants, marks and sessions
+        #[arg(long, value_name = "NAME", value_parser = client_name)]
+        client: Option<String>,
         /// Replace it first; the old one stops working at once, in a running server too
         #[arg(long)]
         renew: bool,
@@ -73,7 +78,7 @@ enum Command {
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Holder {
+enum Purpose {
     /// For MCP clients. It calls tools, and cannot approve unless you pass --elicitation.
     Mcp,
     /// For the page. It approves, revokes and reads the log.
@@ -82,8 +87,16 @@ enum Holder {
 
 pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
-    if let Some(Command::Token { holder, renew }) = args.command {
-        return print_token(&workspace, holder, renew, global.json);
+    if let Some(Command::Token { purpose, client, renew }) = args.command {
+        let holder = match (purpose, client) {
+            (Purpose::Mcp, Some(name)) => Holder::Client(name),
+            (Purpose::Mcp, None) => Holder::Any(Role::Mcp),
+            (Purpose::Approver, None) => Holder::Any(Role::Approver),
+            (Purpose::Approver, Some(_)) => {
+                return Err(Stop::usage("--client is for the mcp token; approvers share one"));
+            }
+        };
+        return print_token(&workspace, &holder, renew, global.json);
     }
     let options = Options {
         tools: args.tools,
@@ -116,13 +129,20 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     }
 }
 
-fn print_token(workspace: &Workspace, holder: Holder, renew: bool, json: bool) -> Result<(), Stop> {
-    let role = match holder {
-        Holder::Mcp => Role::Mcp,
-        Holder::Approver => Role::Approver,
-    };
+fn client_name(text: &str) -> Result<String, &'static str> {
+    let caller = format!("client:{text}").parse::<Caller>();
+    caller
+        .map(|_| text.to_owned())
+        .map_err(|_| "a client's name has only letters, digits, - and _")
+}
+
+fn print_token(workspace: &Workspace, holder: &Holder, renew: bool, json: bool) -> Result<(), Stop> {
     let tokens = Tokens::of(workspace);
-    let token = if renew { tokens.renew(role) } else { tokens.get(role) }?;
+    let token = if renew {
+        tokens.renew(holder)
+    } else {
+        tokens.get(holder)
+    }?;
     Ok(writeln!(
         io::stdout(),
         "{}",
@@ -134,7 +154,7 @@ fn announce(site: &Site, workspace: &Workspace) -> Result<(), Stop> {
     let url = site.url();
     // Anything but a terminal may be a log. The token is in the link's fragment, which a browser sends to nobody.
     let sign_in = if io::stderr().is_terminal() {
-        format!("#token={}", Tokens::of(workspace).get(Role::Approver)?)
+        format!("#token={}", Tokens::of(workspace).get(&Holder::Any(Role::Approver))?)
     } else {
         "     with the token from `nocturn serve token approver`".to_owned()
     };

@@ -110,6 +110,8 @@ fn key(choice: Choice) -> &'static str {
     match choice {
         Choice::Deny => "n",
         Choice::Once => "y",
+        Choice::PathProcess => "p-",
+        Choice::PathAlways => "a-",
         Choice::Process => "p",
         Choice::Always => "a",
         Choice::WiderProcess => "p+",
@@ -150,8 +152,10 @@ fn menu(
         let meaning = match offer.choice {
             Choice::Deny => "deny".to_owned(),
             Choice::Once => "allow once".to_owned(),
-            Choice::Process | Choice::WiderProcess => format!("allow {pattern} until {process} ends"),
-            Choice::Always | Choice::WiderAlways => format!("allow {pattern} always"),
+            Choice::PathProcess | Choice::Process | Choice::WiderProcess => {
+                format!("allow {pattern} until {process} ends")
+            }
+            Choice::PathAlways | Choice::Always | Choice::WiderAlways => format!("allow {pattern} always"),
         };
         text += &format!("  {BOLD}{:2}{BOLD:#}  {meaning}\n", key(offer.choice));
     }

@@ -4,7 +4,7 @@ use nocturn_tool::{Code, ToolError};
 use tokio::runtime::{Handle, RuntimeFlavor};
 
 /// How long some work can take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Work {
     /// A few system calls that move little data and flush nothing.
     Brief,

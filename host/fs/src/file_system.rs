@@ -42,7 +42,7 @@ impl Missing {
 /// How a file is opened for writing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Opening {
-    /// Whether it is to be read too.
+    /// Whether it is to be read too, which follows from there being a permit for that.
     pub reads: bool,
     /// Whether writes go to its end.
     pub appends: bool,

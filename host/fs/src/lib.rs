@@ -2,7 +2,7 @@
 //! through it.
 //!
 //! A [`Root`] is a folder with a [`FileSystem`] behind it, which is the disk or an overlay. Looking into it takes a
-//! [`Reader`], and each change takes a permit of its own. All content passes through an [`OpenFile`]. An overlay ends
+//! [`Reader`], and each read and each change takes a permit of its own. All content passes through an [`OpenFile`]. An overlay ends
 //! as a [`Transition`], which can be performed on the disk, and reversed.
 
 #![expect(clippy::disallowed_methods, reason = "it owns the user's files")]
@@ -17,7 +17,9 @@ mod limits;
 mod metadata;
 mod open_file;
 mod overlay;
+mod private;
 mod reader;
+mod reads;
 mod replacements;
 mod resolve;
 mod root;
@@ -36,6 +38,7 @@ pub use file_system::{Access, FileSystem, Missing, Opening, PAGE};
 pub use limits::OpenFileSlot;
 pub use metadata::{Metadata, Time, Times};
 pub use open_file::OpenFile;
+pub use private::PrivateFiles;
 pub use reader::Reader;
 pub use resolve::Last;
 pub use root::Root;

@@ -95,7 +95,7 @@ fn inode(device: u64, number: u64) -> u64 {
 }
 
 /// Seconds since 1970, and nanoseconds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Time(pub i64, pub u32);
 
 impl Time {

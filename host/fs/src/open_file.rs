@@ -12,6 +12,7 @@ use crate::error::failed;
 use crate::file_system::File;
 use crate::kept_file::KeptFile;
 use crate::limits::Quota;
+use crate::private::Tracking;
 use crate::replacements::Writer;
 use crate::{Metadata, Opening, PAGE, Root, Times, Work};
 
@@ -29,6 +30,8 @@ pub struct OpenFile {
     /// Present if it may be written.
     writing: Option<Writing>,
     position: u64,
+    /// Absent only if the host has it open for itself.
+    tracking: Option<Tracking>,
 }
 
 #[derive(Debug)]
@@ -41,7 +44,7 @@ struct Writing {
 }
 
 impl OpenFile {
-    pub(crate) fn for_reading(path: &RelativePath, file: Arc<dyn File>) -> Self {
+    pub(crate) fn for_reading(path: &RelativePath, file: Arc<dyn File>, tracking: Option<Tracking>) -> Self {
         Self {
             path: path.clone(),
             file,
@@ -49,6 +52,7 @@ impl OpenFile {
             reads: true,
             writing: None,
             position: 0,
+            tracking,
         }
     }
 
@@ -58,6 +62,7 @@ impl OpenFile {
         opening: &Opening,
         replacement: Option<Writer>,
         allowance: Option<Arc<Quota>>,
+        tracking: Tracking,
     ) -> Self {
         let writing = Writing {
             appends: opening.appends,
@@ -68,7 +73,7 @@ impl OpenFile {
         Self {
             reads: opening.reads,
             writing: Some(writing),
-            ..Self::for_reading(path, file)
+            ..Self::for_reading(path, file, Some(tracking))
         }
     }
 
@@ -126,9 +131,26 @@ impl OpenFile {
         } else {
             Err(Errno::BADF.into())
         };
-        read.map_err(failed("read", &self.path))?;
+        let mut tracking = self.tracking.iter();
+        read.and_then(|()| tracking.try_for_each(|it| it.after_read(&*self.file, || self.path_now())))
+            .map_err(failed("read", &self.path))?;
         if at.is_none() {
             self.position += bytes.len() as u64;
+        }
+        Ok(bytes)
+    }
+
+    /// Up to `length` bytes from `offset`. More than a [`PAGE`] is an error.
+    pub fn read_page(&mut self, offset: u64, length: Option<u64>) -> Result<Vec<u8>, ToolError> {
+        let size = self.metadata()?.length;
+        let wanted = length.unwrap_or(u64::MAX).min(PAGE.0 + 1);
+        let bytes = self.read(Some(offset.min(size)), wanted as usize)?;
+        if bytes.len() as u64 > PAGE.0 {
+            let advice = format!("it has {size} bytes and one call reads at most {PAGE}; pass `offset` and `length`");
+            return Err(failed("read", &self.path)(io::Error::new(
+                ErrorKind::FileTooLarge,
+                advice,
+            )));
         }
         Ok(bytes)
     }
@@ -137,6 +159,7 @@ impl OpenFile {
     pub fn write(&mut self, at: Option<u64>, append: Option<bool>, bytes: &[u8]) -> Result<(), ToolError> {
         let offset = at.unwrap_or(self.position);
         let length = bytes.len() as u64;
+        self.before_write(None)?;
         let end = self.change(|file, writing| {
             if bytes.is_empty() {
                 return Ok(offset);
@@ -170,6 +193,7 @@ impl OpenFile {
 
     /// Cuts it short, or extends it with zeros.
     pub fn resize(&mut self, length: u64) -> Result<(), ToolError> {
+        self.before_write(None)?;
         self.change(|file, writing| {
             writing.reached = 0;
             writing.charge(writing.growth_to(end_of(length, 0)?, file)?)?;
@@ -198,6 +222,7 @@ impl OpenFile {
         let length = source.metadata()?.length;
         let from = source.reads.then_some(&*source.file);
         let from = from.ok_or_else(|| failed("read", &source.path)(Errno::BADF.into()))?;
+        self.before_write(source.name_if_private()?)?;
         self.change(|to, writing| {
             writing.charge(length)?;
             let mut done = 0;
@@ -219,7 +244,9 @@ impl OpenFile {
                 done += page.len() as u64;
             }
             Ok(())
-        })
+        })?;
+        // It may have become so meanwhile.
+        self.before_write(source.name_if_private()?)
     }
 
     /// Leaves the old file in place, if this was to replace it.
@@ -238,10 +265,31 @@ impl OpenFile {
 
     /// Closes it. A replacement takes its place now, unless the run has the same one open for writing again.
     pub fn close(self) -> Result<(), ToolError> {
+        let path = self.path_now();
         let replacement = self.writing.and_then(|writing| writing.replacement);
-        replacement
-            .map_or(Ok(()), Writer::finish)
+        let closed = replacement
+            .zip(self.tracking)
+            .map(|(it, tracking)| tracking.replace(&*self.file, &path, || it.finish()));
+        closed.unwrap_or(Ok(())).map_err(failed("write", &self.path))
+    }
+
+    /// Makes it private, if its run is marked or it is to get something of the private file `from`.
+    pub(crate) fn before_write(&self, from: Option<String>) -> Result<(), ToolError> {
+        let Some(tracking) = self.tracking.as_ref().filter(|_| self.is_writable()) else {
+            return Ok(());
+        };
+        let stored = tracking.before_write(&*self.file, || self.path_now(), from);
+        stored
+            .inspect_err(|_| self.abandon())
             .map_err(failed("write", &self.path))
+    }
+
+    fn name_if_private(&self) -> Result<Option<String>, ToolError> {
+        let name = self
+            .tracking
+            .as_ref()
+            .map(|it| it.name_if_private(&*self.file, || self.path_now()));
+        name.unwrap_or(Ok(None)).map_err(failed("read", &self.path))
     }
 
     fn replacement(&self) -> Option<&Writer> {

@@ -6,26 +6,72 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cap_std::fs::FileType;
-use nocturn_gate::{Checked, Permit, Read, ReadTarget, RelativePath, WriteTarget};
+use nocturn_gate::{Checked, Mark, Permit, Read, ReadTarget, RelativePath, View, WriteTarget};
 use nocturn_tool::ToolError;
 
 use crate::error::failed;
-use crate::file_system::if_found;
-use crate::{Access, Last, Metadata, OpenFile, Opening, PAGE, Root, Work, blocking};
+use crate::file_system::{File, if_found};
+use crate::{Access, Last, Metadata, OpenFile, Opening, Root, Work, blocking};
 
-/// A root, with the gate's permit to look into it.
+/// A root, as one caller may see it.
+///
+/// Its own methods are the host's, for resolving paths and finding out what to put to the gate. A guest is told only what
+/// those in `reads.rs` give, which take a permit.
 #[derive(Clone, Debug)]
-pub struct Reader(Arc<(Root, Arc<Permit<ReadTarget>>)>);
+pub struct Reader(Arc<Parts>);
+
+#[derive(Clone, Debug)]
+struct Parts {
+    root: Root,
+    view: View,
+    mark: Mark,
+    /// Another root, whose rules hold for the files that are under both.
+    ruled_under: Option<Reader>,
+}
 
 impl Reader {
-    /// A reader of `root`. With a permit for another root, everything that it does fails.
-    pub fn new(root: Root, permit: Permit<ReadTarget>) -> Self {
-        Self(Arc::new((root, Arc::new(permit))))
+    /// A reader of `root`. With a view of another root, everything that it does fails.
+    pub fn new(root: Root, view: View) -> Self {
+        Self(Arc::new(Parts {
+            root,
+            mark: view.mark().clone(),
+            view,
+            ruled_under: None,
+        }))
+    }
+
+    /// The same reader, under the rules of `other` wherever the two overlap.
+    pub fn also_under(self, other: Self) -> Self {
+        self.with(|parts| parts.ruled_under = other.is_ruled().then_some(other))
+    }
+
+    /// The same reader, whose reads of private files go to `mark` and not to its run.
+    pub fn marking(self, mark: &Mark) -> Self {
+        self.with(|parts| parts.mark = mark.clone())
+    }
+
+    fn with(self, change: impl FnOnce(&mut Parts)) -> Self {
+        let mut parts = Arc::unwrap_or_clone(self.0);
+        change(&mut parts);
+        Self(Arc::new(parts))
     }
 
     /// The root, which has to be given another permit for each change.
     pub fn root(&self) -> &Root {
-        &self.0.0
+        &self.0.root
+    }
+
+    /// What its caller may see.
+    pub fn view(&self) -> &View {
+        &self.0.view
+    }
+
+    pub(crate) fn mark(&self) -> &Mark {
+        &self.0.mark
+    }
+
+    pub(crate) fn ruled_under(&self) -> Option<&Self> {
+        self.0.ruled_under.as_ref()
     }
 
     /// Does long work on it, as [`blocking`] does.
@@ -107,10 +153,30 @@ impl Reader {
         }
     }
 
-    /// Opens a file for writing, as [`Root::open`] does, if its run has room for what that makes.
-    pub fn open_to_write(&self, permit: &Permit<WriteTarget>, opening: &Opening) -> Result<OpenFile, ToolError> {
+    /// Opens a file for writing, if its run has room for what that makes, and for reading too if there is a permit to.
+    /// One that is truncated is replaced in one step when it is closed.
+    pub fn open_to_write(
+        &self,
+        permit: &Permit<WriteTarget>,
+        reading: Option<&Permit<ReadTarget>>,
+        opening: &Opening,
+    ) -> Result<OpenFile, ToolError> {
+        if reading.is_some_and(|reading| reading.path != permit.path || reading.is_folder()) {
+            return Err(failed("open", &permit.path)(ErrorKind::IsADirectory.into()));
+        }
         self.charge_for_making(&permit.path)?;
-        self.root().open(permit, opening)
+        let opening = Opening {
+            reads: reading.is_some(),
+            ..*opening
+        };
+        self.root().open(permit, &opening, self.tracking(reading))
+    }
+
+    /// Replaces a file in one step, and makes the folders on the way.
+    pub fn replace(&self, permit: &Permit<WriteTarget>, content: &[u8]) -> Result<(), ToolError> {
+        let mut file = self.open_to_write(permit, None, &Opening::REPLACE)?;
+        file.write(None, None, content)?;
+        file.close()
     }
 
     /// Counts what making `path` and the folders on the way adds to the disk against what its run may write.
@@ -124,31 +190,19 @@ impl Reader {
         allowance.entries.take(missing as u64).map_err(failed("make", path))
     }
 
-    /// Opens a regular file for reading.
-    pub fn open(&self, path: &RelativePath) -> Result<OpenFile, ToolError> {
-        let open = || {
-            let checked = self.checked(path)?;
-            let own = self.root().replacements.file_at(path)?;
-            own.map_or_else(|| self.root().system.open(checked), Ok)
-        };
-        Ok(OpenFile::for_reading(path, open().map_err(failed("read", path))?))
+    /// Opens a regular file for a check of the host's own. Nothing that is read of it may reach a guest.
+    pub fn inspect(&self, path: &RelativePath) -> Result<OpenFile, ToolError> {
+        let file = self.checked(path).and_then(|path| self.open_checked(path));
+        Ok(OpenFile::for_reading(path, file.map_err(failed("read", path))?, None))
     }
 
-    /// Up to `length` bytes of a regular file, from `offset`. More than a [`PAGE`] is an error.
-    pub fn read(&self, path: &RelativePath, offset: u64, length: Option<u64>) -> Result<Vec<u8>, ToolError> {
-        let mut file = self.open(path)?;
-        let size = file.metadata()?.length;
-        let wanted = length.unwrap_or(u64::MAX).min(PAGE.0 + 1);
-        let bytes = file.read(Some(offset.min(size)), wanted as usize)?;
-        if bytes.len() as u64 > PAGE.0 {
-            let advice = format!("it has {size} bytes and one call reads at most {PAGE}; pass `offset` and `length`");
-            return Err(failed("read", path)(io::Error::new(ErrorKind::FileTooLarge, advice)));
-        }
-        Ok(bytes)
+    pub(crate) fn open_checked(&self, path: Checked<'_, Read>) -> io::Result<Arc<dyn File>> {
+        let own = self.root().replacements.file_at(&path)?;
+        own.map_or_else(|| self.root().system.open(path), Ok)
     }
 
     /// The entries of a folder, in no order. Symlinks among them are not followed.
-    pub fn entries<'a>(
+    pub(crate) fn entries<'a>(
         &self,
         folder: &'a RelativePath,
     ) -> Result<impl Iterator<Item = Result<(RelativePath, FileType), ToolError>> + use<'a>, ToolError> {
@@ -171,8 +225,7 @@ impl Reader {
 
     /// The same root, without its overlay.
     pub(crate) fn on_disk(&self) -> Option<Self> {
-        let (root, permit) = &*self.0;
-        Some(Self(Arc::new((Root::on(root.disk.clone()?), permit.clone()))))
+        Some(Self::new(Root::on(self.root().disk.clone()?), self.view().clone()))
     }
 
     pub(crate) fn is_free_of_links(&self, path: &RelativePath) -> bool {
@@ -190,7 +243,6 @@ impl Reader {
     }
 
     fn checked<'a>(&self, path: &'a RelativePath) -> io::Result<Checked<'a, Read>> {
-        let (root, permit) = &*self.0;
-        permit.checked(root.id(), path)
+        self.view().checked(self.root().id(), path)
     }
 }

@@ -59,11 +59,12 @@ impl Replacement {
         }
     }
 
-    fn publish(&self) -> io::Result<()> {
-        let published = self.settle().map_or(Ok(()), |publish| publish());
-        published.inspect_err(|_| self.abandon())?;
+    /// Says whether it was still open.
+    fn publish(&self) -> io::Result<bool> {
+        let published = self.settle().map(|publish| publish()).transpose();
+        let published = published.inspect_err(|_| self.abandon())?;
         lock(&self.progress).redirected = Redirected::default();
-        Ok(())
+        Ok(published.is_some())
     }
 
     fn abandon(&self) {
@@ -208,14 +209,14 @@ impl Writer {
         }
     }
 
-    /// The last writer to finish puts the file in its place.
-    pub(crate) fn finish(mut self) -> io::Result<()> {
+    /// The last writer to finish puts the file in its place, and says so.
+    pub(crate) fn finish(mut self) -> io::Result<bool> {
         self.is_finished = true;
         self.ensure_wanted()?;
         let mut progress = lock(&self.replacement.progress);
         progress.writers -= 1;
         if progress.writers > 0 {
-            return Ok(());
+            return Ok(false);
         }
         drop(progress);
         let published = self.replacement.publish();

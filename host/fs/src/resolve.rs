@@ -157,7 +157,7 @@ mod tests {
             symlink(target, inside.join(link)).unwrap();
         }
         let root = Root::open_ambient(&inside, RootId::named("mnt")).unwrap();
-        let permit = crate::tests::call(scratch.path()).permit_reading(root.id());
+        let permit = crate::tests::call(scratch.path()).view(root.id());
         (scratch, Reader::new(root, permit))
     }
 

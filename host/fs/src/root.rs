@@ -1,7 +1,7 @@
 //! A folder that nothing can lead out of, and the changes that can be made in it.
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use nocturn_gate::{
@@ -15,9 +15,10 @@ use crate::error::failed;
 use crate::file_system::if_found;
 use crate::limits::Allowance;
 use crate::overlay::SharedOverlay;
+use crate::private::{Record, Tracking};
 use crate::replacements::Replacements;
 use crate::targets::LinkScan;
-use crate::{FileSystem, Missing, OpenFile, Opening, Pack, Reader, Times, Transition};
+use crate::{FileSystem, Missing, OpenFile, Opening, Pack, PrivateFiles, Reader, Time, Times, Transition};
 
 /// A folder, held open.
 #[derive(Clone, Debug)]
@@ -31,6 +32,7 @@ pub struct Root {
     pub(crate) replacements: Arc<Replacements>,
     /// What may still be written to it.
     pub(crate) allowance: Option<Allowance>,
+    pub(crate) private: Arc<PrivateFiles>,
 }
 
 impl Root {
@@ -67,6 +69,36 @@ impl Root {
             last_scan: Arc::default(),
             replacements: Arc::default(),
             allowance: None,
+            private: Arc::default(),
+        }
+    }
+
+    /// The same folder, in a workspace that has these private files.
+    pub fn knowing(self, private: &Arc<PrivateFiles>) -> Self {
+        Self {
+            private: private.clone(),
+            ..self
+        }
+    }
+
+    /// The files that have become private, as far as it is concerned.
+    pub fn private_files(&self) -> &Arc<PrivateFiles> {
+        &self.private
+    }
+
+    /// Where `path` really is.
+    pub fn location_of(&self, path: &RelativePath) -> PathBuf {
+        self.folders()
+            .map_or_else(|| self.name_of(path).into(), |folders| folders.location_of(path))
+    }
+
+    /// What the user is told that `path` is.
+    pub fn name_of(&self, path: &RelativePath) -> String {
+        match &self.id {
+            RootId::Files(_) => path.to_string(),
+            RootId::Memory => format!("memory:{path}"),
+            top if path.is_root() => top.to_string(),
+            top => format!("{top}/{path}"),
         }
     }
 
@@ -75,13 +107,19 @@ impl Root {
         Self {
             system: Arc::new(SharedOverlay::over(self.disk.clone())),
             replacements: Arc::default(),
+            private: self.private.layered(),
             ..self.clone()
         }
     }
 
     /// Takes the changes in its overlay, with their content in `pack`.
     pub fn take_transition(&self, pack: &mut Pack) -> Result<Transition, ToolError> {
-        self.system.take_transition(pack)
+        let mut transition = self.system.take_transition(pack)?;
+        for step in &mut transition.steps {
+            let noted = step.note_privacy(&self.location_of(&step.path), &self.private);
+            noted.map_err(failed("preview the change to", &step.path))?;
+        }
+        Ok(transition)
     }
 
     /// What the gate knows it as.
@@ -94,8 +132,12 @@ impl Root {
         self.disk.as_ref().map(|disk| &disk.folders)
     }
 
-    /// Opens a file for writing. One that is truncated is replaced in one step when it is closed.
-    pub fn open(&self, permit: &Permit<WriteTarget>, opening: &Opening) -> Result<OpenFile, ToolError> {
+    pub(crate) fn open(
+        &self,
+        permit: &Permit<WriteTarget>,
+        opening: &Opening,
+        tracking: Tracking,
+    ) -> Result<OpenFile, ToolError> {
         let open = || {
             let path = permit.checked(self.id())?;
             if self.replacements.file_at(&path)?.is_some() && opening.is_exclusive {
@@ -115,6 +157,9 @@ impl Root {
             };
             if opening.truncates && !is_empty {
                 file.resize(0)?;
+                if self.disk.is_none() {
+                    self.private.forget(&self.location_of(&permit.path))?;
+                }
             }
             let allowance = self.allowance.as_ref().map(|allowance| allowance.bytes.clone());
             Ok(OpenFile::for_writing(
@@ -123,9 +168,14 @@ impl Root {
                 opening,
                 replacement,
                 allowance,
+                tracking,
             ))
         };
-        open().map_err(failed("write", &permit.path))
+        let file = open().map_err(failed("write", &permit.path))?;
+        if opening.truncates {
+            file.before_write(None)?;
+        }
+        Ok(file)
     }
 
     /// Fails if its run has a file open for writing at or below `top`. What it wrote after a copy would be lost.
@@ -134,13 +184,6 @@ impl Root {
             let why = "it is open for writing, so it cannot be moved between the root, an added folder and /tmp";
             Err(failed("move", &path)(io::Error::new(ErrorKind::Unsupported, why)))
         })
-    }
-
-    /// Replaces a file in one step, and makes the folders on the way.
-    pub fn replace(&self, permit: &Permit<WriteTarget>, content: &[u8]) -> Result<(), ToolError> {
-        let mut file = self.open(permit, &Opening::REPLACE)?;
-        file.write(None, None, content)?;
-        file.close()
     }
 
     /// Makes a folder. `mode` is before the umask.
@@ -195,13 +238,15 @@ impl Root {
         if self.replacements.has_inside(&path) {
             return Err(ErrorKind::DirectoryNotEmpty.into());
         }
-        if self.replacements.file_at(&path)?.is_none() {
-            return self.system.remove(path);
-        }
         let name = path.clone();
-        if_found(self.system.remove(path))?;
-        self.replacements.forget(&name);
-        Ok(())
+        self.private.replace(&self.location_of(&name), None, || {
+            if self.replacements.file_at(&name)?.is_none() {
+                return self.system.remove(path);
+            }
+            if_found(self.system.remove(path))?;
+            self.replacements.forget(&name);
+            Ok(())
+        })
     }
 
     /// Renames a file or a folder, provided that it still holds exactly what was permitted.
@@ -225,11 +270,38 @@ impl Root {
             self.system.rename(target)?;
             self.replacements.forget(to);
             self.replacements.kept.follow_move(from, to);
-            Ok(())
+            Ok(true)
         };
-        rename().map_err(|error: io::Error| match error.kind() {
-            ErrorKind::IsADirectory | ErrorKind::DirectoryNotEmpty => failed("replace", to)(error),
-            _ => failed("move", from)(error),
-        })
+        let (starts, ends) = self.privacy_of_move(permit, reader).map_err(failed("move", from))?;
+        self.private
+            .around(starts, ends, rename)
+            .map_err(|error: io::Error| match error.kind() {
+                ErrorKind::IsADirectory | ErrorKind::DirectoryNotEmpty => failed("replace", to)(error),
+                _ => failed("move", from)(error),
+            })
+    }
+
+    /// The paths that a move makes private, and those that it leaves without what was private in them.
+    fn privacy_of_move(&self, target: &MoveTarget, reader: &Reader) -> io::Result<(Vec<Record>, Vec<PathBuf>)> {
+        let (mut starts, mut ends) = (Vec::new(), Vec::new());
+        if !reader.is_ruled() && self.private.is_empty()? {
+            return Ok((starts, ends));
+        }
+        for old in &target.subtree.leaves {
+            let Some(found) = reader.look(old).ok().filter(|found| found.kind.is_file()) else {
+                continue;
+            };
+            let new = self.location_of(&old.moved(&target.from, &target.to).unwrap_or_default());
+            let by_rule = reader
+                .view()
+                .private_by(&reader.target_at(old.clone(), target.links.clone(), false));
+            let stored = self.private.origin(&self.location_of(old), Some(&found), Time::now())?;
+            match stored.or(by_rule.map(|_| self.name_of(old))) {
+                Some(from) => starts.push(Record::start(new, from).of(&found, false)),
+                None => ends.push(new),
+            }
+            ends.push(self.location_of(old));
+        }
+        Ok((starts, ends))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use nocturn_gate::{Aliases, Links, MoveTarget, PathRule, RelativePath, TreeTarget, WriteTarget};
+use nocturn_gate::{Aliases, Change, Links, MoveTarget, PathRule, RelativePath, TreeTarget, WriteTarget};
 use nocturn_support::lock;
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, ToolError};
@@ -15,30 +15,43 @@ use crate::{Last, Reader};
 const SMALL_SCAN: u32 = 64;
 /// A larger one is reused for this long for each entry, which keeps scanning to a few percent of a busy host's time.
 const REUSE_PER_ENTRY: Duration = Duration::from_micros(50);
+/// A read costs less than even a small scan, so one run's reads reuse a scan for this many times as long as it took.
+const REUSE_FOR_READS: u32 = 30;
 
 /// The links that the rules named when they were last looked for.
 #[derive(Debug)]
 pub(crate) struct LinkScan {
     links: Arc<Links>,
     good_until: Instant,
+    /// The run that it was made for, whose reads go by it for longer, and until when.
+    for_reads: (String, Instant),
+}
+
+/// What the links are wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Changing,
+    Reading,
+}
+
+impl LinkScan {
+    fn is_good(&self, purpose: Purpose, run: &str) -> bool {
+        let (now, (own_run, until)) = (Instant::now(), &self.for_reads);
+        now < self.good_until || purpose == Purpose::Reading && own_run == run && now < *until
+    }
 }
 
 impl Reader {
-    /// The target of writing or removing the path that a guest wrote, under these denies and asks.
-    pub fn write_target(&self, written: &str, last: Last, rules: &[PathRule]) -> Result<WriteTarget, ToolError> {
-        let (path, links) = self.resolve_to_change(written, last, rules)?;
+    /// The target of writing or removing the path that a guest wrote.
+    pub fn write_target(&self, written: &str, last: Last) -> Result<WriteTarget, ToolError> {
+        let (path, links) = self.resolve_to_change(written, last)?;
         Ok(self.target(path, &links))
     }
 
     /// The real path, and what gives other names to it and to all that is below it.
-    pub fn resolve_to_change(
-        &self,
-        written: &str,
-        last: Last,
-        rules: &[PathRule],
-    ) -> Result<(RelativePath, Vec<Arc<Links>>), ToolError> {
+    pub fn resolve_to_change(&self, written: &str, last: Last) -> Result<(RelativePath, Vec<Arc<Links>>), ToolError> {
         let (path, followed) = self.resolve_entry(written, last)?;
-        Ok((path, vec![followed, self.named_links(rules)]))
+        Ok((path, vec![followed, self.named_links(Purpose::Changing)]))
     }
 
     /// The target of changing a real path.
@@ -47,12 +60,13 @@ impl Reader {
             root: self.root().id().clone(),
             aliases: Aliases::of(&path, links),
             path,
+            change: Change::Write,
         }
     }
 
     /// The target of removing a path and all that is below it.
-    pub fn tree_target(&self, written: &str, rules: &[PathRule]) -> Result<TreeTarget, ToolError> {
-        let (top, links) = self.resolve_to_change(written, Last::Keep, rules)?;
+    pub fn tree_target(&self, written: &str) -> Result<TreeTarget, ToolError> {
+        let (top, links) = self.resolve_to_change(written, Last::Keep)?;
         Ok(TreeTarget {
             root: self.root().id().clone(),
             subtree: self.subtree_to_remove(&top)?,
@@ -62,7 +76,7 @@ impl Reader {
     }
 
     /// The target of a move, in the same way.
-    pub fn move_target(&self, from: &str, written_to: &str, rules: &[PathRule]) -> Result<MoveTarget, ToolError> {
+    pub fn move_target(&self, from: &str, written_to: &str) -> Result<MoveTarget, ToolError> {
         let (from, to_source) = self.resolve_entry(from, Last::Keep)?;
         let (to, to_destination) = self.resolve_entry(written_to, Last::Keep)?;
         if to != from && to.moved(&from, &from).is_some() {
@@ -74,15 +88,33 @@ impl Reader {
         Ok(MoveTarget {
             root: self.root().id().clone(),
             subtree: self.subtree_to_move(&from)?,
-            links: vec![to_source, to_destination, self.named_links(rules)],
+            links: vec![to_source, to_destination, self.named_links(Purpose::Changing)],
             from,
             to,
         })
     }
 
-    /// Resolves the path of something that is to be changed, which the root itself cannot be. It comes with each
-    /// spelling that it had on the way.
+    /// Resolves the path of something that is to be changed, which the root itself cannot be.
     fn resolve_entry(&self, written: &str, last: Last) -> Result<(RelativePath, Arc<Links>), ToolError> {
+        let (path, links) = self.resolve_with_links(written, last)?;
+        if path.is_root() {
+            return Err(Code::InvalidArgs.because("the path names the root, which cannot be changed"));
+        }
+        if self.root().folders().is_some_and(|folders| folders.is_top(&path)) {
+            let name = escape_line(path.as_str());
+            return Err(Code::InvalidArgs.because(format!(
+                "{name} is an added folder, and only what is in it can be changed"
+            )));
+        }
+        Ok((path, links))
+    }
+
+    /// The real path, with each spelling that it had on the way.
+    pub(crate) fn resolve_with_links(
+        &self,
+        written: &str,
+        last: Last,
+    ) -> Result<(RelativePath, Arc<Links>), ToolError> {
         let mut spellings = Vec::new();
         let path = self.resolve_noting(written, last, &mut |link, rest| {
             let step = |path: RelativePath, part: &String| {
@@ -94,42 +126,44 @@ impl Reader {
             };
             spellings.extend(rest.iter().rev().try_fold(link.clone(), step));
         })?;
-        if path.is_root() {
-            return Err(Code::InvalidArgs.because("the path names the root, which cannot be changed"));
-        }
-        let folders = self.root().folders();
-        if folders.is_some_and(|folders| folders.is_top(&path)) {
-            let name = escape_line(path.as_str());
-            return Err(Code::InvalidArgs.because(format!(
-                "{name} is an added folder, and only what is in it can be changed"
-            )));
-        }
-        let mut links = folders.cloned().map(Links::among).unwrap_or_default();
+        let mut links = self.root().folders().cloned().map(Links::among).unwrap_or_default();
         spellings
             .into_iter()
             .for_each(|spelling| links.add_name(spelling, path.clone()));
         Ok((path, Arc::new(links)))
     }
 
-    /// The symlinks that `rules` name, which are the same rules every time.
-    pub(crate) fn named_links(&self, rules: &[PathRule]) -> Arc<Links> {
+    /// Whether a read would have to look for the symlinks that the rules name, or wait for one that is looking.
+    pub(crate) fn needs_scan(&self) -> bool {
+        let is_good = |scan: &LinkScan| scan.is_good(Purpose::Reading, self.view().run());
+        let has_scan = || {
+            self.root()
+                .last_scan
+                .try_lock()
+                .is_ok_and(|last| last.as_ref().is_some_and(is_good))
+        };
+        !self.view().path_rules().is_empty() && !has_scan()
+    }
+
+    /// The symlinks that the rules name.
+    pub(crate) fn named_links(&self, purpose: Purpose) -> Arc<Links> {
+        let (rules, run) = (self.view().path_rules(), self.view().run());
         if rules.is_empty() {
             return Arc::default();
         }
         let mut last = lock(&self.root().last_scan);
-        if let Some(scan) = last.as_ref().filter(|scan| Instant::now() < scan.good_until) {
+        if let Some(scan) = last.as_ref().filter(|scan| scan.is_good(purpose, run)) {
             return scan.links.clone();
         }
         // No guest can change a link that a rule names, so a preview has the same ones as the disk.
-        let mut links = Links::default();
-        let entries = self.on_disk().map_or(0, |on_disk| on_disk.scan(rules, &mut links));
-        let good_until = Instant::now() + REUSE_PER_ENTRY * entries.saturating_sub(SMALL_SCAN);
-        last.insert(LinkScan {
+        let (mut links, start) = (Links::default(), Instant::now());
+        let entries = self.on_disk().map_or(0, |on_disk| on_disk.scan(&rules, &mut links));
+        let scan = LinkScan {
             links: Arc::new(links),
-            good_until,
-        })
-        .links
-        .clone()
+            good_until: Instant::now() + REUSE_PER_ENTRY * entries.saturating_sub(SMALL_SCAN),
+            for_reads: (run.to_owned(), Instant::now() + start.elapsed() * REUSE_FOR_READS),
+        };
+        last.insert(scan).links.clone()
     }
 
     /// Adds the symlinks that `rules` name to `links` in one walk, and returns how many entries it looked at.

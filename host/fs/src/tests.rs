@@ -1,19 +1,24 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nocturn_gate::{AuditLog, Call, Caller, Gate, Grants, Nobody, Policy, RelativePath, RootId, WriteTarget};
+use nocturn_gate::{
+    AuditLog, Call, Caller, Flags, Gate, Grants, Mark, Nobody, Policy, RelativePath, RootId, WriteTarget,
+};
 
 use super::*;
 
 /// A call at a gate that allows every change, and keeps its files in `folder`.
 pub(crate) fn call(folder: &Path) -> Call {
-    let policy = Policy::default().with_flags(vec!["file:*".parse().unwrap()], Vec::new());
+    let policy = Policy::default().with_flags(Flags {
+        allow: vec!["file:*".parse().unwrap()],
+        ..Flags::default()
+    });
     let gate = Gate::new(
         policy,
         Grants::new(folder.join("grants.json")),
         AuditLog::new(folder.join("audit.jsonl")),
     );
-    gate.begin(Arc::new(Nobody))
+    gate.begin(Arc::new(Nobody), Mark::default())
         .call(&Arc::new(Caller::Direct.into()), "a_tool", None)
 }
 
@@ -22,6 +27,7 @@ fn target(root: &Root, name: &str) -> WriteTarget {
         root: root.id().clone(),
         path: path(name),
         aliases: Default::default(),
+        change: Default::default(),
     }
 }
 
@@ -37,21 +43,20 @@ async fn a_permit_works_only_under_the_root_that_it_names() {
         ["own", "other"].map(|name| Root::create_ambient(&folder.path().join(name), RootId::named(name)).unwrap());
     std::fs::write(folder.path().join("other/a"), "kept").unwrap();
     let permit = call.check(target(&own, "a")).await.unwrap();
-    own.replace(&permit, b"new").unwrap();
-    assert_eq!(
-        Reader::new(own.clone(), call.permit_reading(own.id()))
-            .read(&path("a"), 0, None)
-            .unwrap(),
-        b"new"
-    );
+    let reader = |root: &Root| Reader::new(root.clone(), call.view(root.id()));
+    reader(&own).replace(&permit, b"new").unwrap();
+    let reading = reader(&own).permit_reading("a").unwrap().unwrap();
+    assert_eq!(reader(&own).open(&reading).unwrap().read_page(0, None).unwrap(), b"new");
     for root in [other.overlaid(), other] {
-        let read = Reader::new(root.clone(), call.permit_reading(own.id()))
-            .read(&path("a"), 0, None)
-            .map(drop);
         for refused in [
-            read,
-            root.replace(&permit, b"x"),
-            root.open(&permit, &Opening::default()).map(drop),
+            reader(&root).open(&reading).map(drop),
+            Reader::new(root.clone(), call.view(own.id()))
+                .look(&path("a"))
+                .map(drop),
+            reader(&root).replace(&permit, b"x"),
+            reader(&root)
+                .open_to_write(&permit, None, &Opening::default())
+                .map(drop),
             root.remove(&permit),
         ] {
             assert!(refused.unwrap_err().message.ends_with("its permit is for another root"));
@@ -68,7 +73,8 @@ async fn a_transition_is_performed_only_if_the_permit_covers_all_of_it() {
         .unwrap()
         .overlaid();
     for name in ["out/a", "b"] {
-        root.replace(&call.check(target(&root, name)).await.unwrap(), b"x")
+        Reader::new(root.clone(), call.view(root.id()))
+            .replace(&call.check(target(&root, name)).await.unwrap(), b"x")
             .unwrap();
     }
     let mut pack = Pack::default();
@@ -80,7 +86,7 @@ async fn a_transition_is_performed_only_if_the_permit_covers_all_of_it() {
                 .map(|name| RootId::named(root).change(path(name), Default::default()))
                 .collect(),
         );
-        transition.perform(folder.path(), &pack, &permit.unwrap())
+        transition.perform(folder.path(), &pack, &PrivateFiles::default(), &permit.unwrap())
     };
     perform("mnt", &["out/a"]).unwrap_err();
     perform("memory", &["out/a", "b"]).unwrap_err();

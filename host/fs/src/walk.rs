@@ -1,10 +1,10 @@
 //! Walks of a folder and all that is below it.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use cap_std::fs::FileType;
-use nocturn_gate::{PathPattern, RelativePath, Subtree};
+use nocturn_gate::{Decision, PathPattern, Permit, ReadTarget, RelativePath, Subtree};
 use nocturn_tool::{Code, ToolError};
 
 use crate::Reader;
@@ -17,19 +17,20 @@ const MOST_MOVED: usize = 10_000;
 const MOST_REMOVED: usize = 100_000;
 
 impl Reader {
-    /// The files under `folder` that have one of these extensions, in any letter case, sorted. Hidden files and folders
+    /// The files under `start` that have one of these extensions, in any letter case, sorted. Names that begin with a dot
     /// are passed over, and so are symlinks to folders. `skip` is told of each inner folder that cannot be listed.
     pub fn documents(
         &self,
-        folder: &RelativePath,
+        start: &Permit<ReadTarget>,
         extensions: &[&str],
         skip: &mut dyn FnMut(ToolError),
     ) -> Result<Vec<RelativePath>, ToolError> {
+        let folder = &start.path;
         let mut folders = vec![folder.clone()];
         let mut found = Vec::new();
         let mut seen = 0;
         while let Some(next) = folders.pop() {
-            for entry in self.entries_in_walk(&next, folder, skip) {
+            for entry in self.entries_in_walk(&next, start, skip) {
                 let (path, kind) = entry?;
                 seen += 1;
                 if seen > MOST_ENTRIES {
@@ -53,17 +54,17 @@ impl Reader {
     /// `skip` is told of each inner folder that cannot be listed.
     pub fn search(
         &self,
-        start: &RelativePath,
+        start: &Permit<ReadTarget>,
         pattern: &PathPattern,
         is_wanted: &dyn Fn() -> bool,
         skip: &mut dyn FnMut(ToolError),
     ) -> Result<Vec<String>, ToolError> {
-        let mut folders = vec![start.clone()];
+        let mut folders = vec![start.path.clone()];
         let mut found = Vec::new();
         while let Some(folder) = folders.pop().filter(|_| is_wanted()) {
             for entry in self.entries_in_walk(&folder, start, skip) {
                 let (path, kind) = entry?;
-                let below = path.moved(start, &RelativePath::default()).unwrap_or_default();
+                let below = path.moved(&start.path, &RelativePath::default()).unwrap_or_default();
                 // A symlink to a folder is not entered: it could only repeat files, perhaps without end.
                 let is_file =
                     || kind.is_file() || self.metadata_following(&path, kind).is_some_and(|it| it.kind.is_file());
@@ -138,28 +139,41 @@ impl Reader {
         Ok(subtree)
     }
 
-    /// The entries of `folder`, as far as they can be listed. Only the walk's `start` gives an error.
+    /// The entries of `folder` that are not hidden, as far as they can be listed. Only the walk's `start` gives an error.
     fn entries_in_walk<'a>(
-        &self,
+        &'a self,
         folder: &'a RelativePath,
-        start: &'a RelativePath,
+        start: &'a Permit<ReadTarget>,
         skip: &'a mut dyn FnMut(ToolError),
     ) -> impl Iterator<Item = Result<(RelativePath, FileType), ToolError>> + use<'a> {
-        let (entries, error) = match self.entries(folder) {
+        // A yes to the start is a yes to the folders in it. No other is worth a question.
+        let takes_asking = |folder| self.decision_on(folder, FileType::dir(), start) == Decision::Ask;
+        let listed = if takes_asking(folder) && !takes_asking(&start.path) {
+            let why = io::Error::new(
+                ErrorKind::PermissionDenied,
+                "that takes a ruling, so name it as the place to start",
+            );
+            Err(failed("list", folder)(why))
+        } else {
+            self.entries(folder)
+        };
+        let (entries, error) = match listed {
             Ok(entries) => (Some(entries), None),
             Err(error) => (None, Some(Err(error))),
         };
-        entries
+        let is_hidden =
+            |(path, kind): &(RelativePath, FileType)| self.decision_on(path, *kind, start) == Decision::Deny;
+        let shown = entries
             .into_iter()
             .flatten()
-            .chain(error)
-            .map_while(move |entry| match entry {
-                Err(error) if folder != start => {
-                    skip(error);
-                    None
-                }
-                entry => Some(entry),
-            })
+            .filter(move |entry| !entry.as_ref().is_ok_and(is_hidden));
+        shown.chain(error).map_while(move |entry| match entry {
+            Err(error) if *folder != start.path => {
+                skip(error);
+                None
+            }
+            entry => Some(entry),
+        })
     }
 }
 

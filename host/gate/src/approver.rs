@@ -52,6 +52,7 @@ impl Question {
     /// What a remembered yes would cover. Not every target has a wider step.
     pub fn pattern(&self, scope: Scope) -> Option<Pattern> {
         match scope {
+            Scope::Path => Pattern::around_path(&self.action),
             Scope::Exact => Some(Pattern::exact(&self.action)),
             Scope::Wider => Pattern::wider(&self.action),
         }
@@ -59,7 +60,7 @@ impl Question {
 
     /// The answers that this question offers. Any other counts as a deny.
     pub fn choices(&self) -> Vec<Answer> {
-        let scopes = [Scope::Exact, Scope::Wider]
+        let scopes = [Scope::Path, Scope::Exact, Scope::Wider]
             .into_iter()
             .filter(|scope| self.pattern(*scope).is_some());
         let remembered = scopes.flat_map(|scope| [Recall::Process, Recall::Always].map(|r| Answer::Remember(scope, r)));
@@ -105,6 +106,8 @@ pub enum Answer {
 /// How much a remembered yes covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
+    /// For an HTTP request, its method and the folder that its path is in.
+    Path,
     /// This target.
     Exact,
     /// Its folder, or its parent domain.

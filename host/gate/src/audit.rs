@@ -1,4 +1,5 @@
-//! The audit log: a JSON line for each ruling and for the end of each call. It holds names and targets, never bodies.
+//! The audit log: a JSON line for each ruling and for the end of each call. It holds names and targets, never
+//! bodies or queries.
 //!
 //! Each line is one `write` to a file opened for appending, so lines from several processes never interleave.
 
@@ -51,19 +52,63 @@ pub struct Entry {
     /// On a ruling: what was decided.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ruling: Option<Verdict>,
-    /// On a ruling: the rule, grant or approver that decided.
+    /// On a ruling: the rule, grant or approver that decided. On a last line: what refused it, if the gate did not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
     /// On a call's last line: `ok`, an error code, `limit` or `cancelled`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
+    /// On the last line of a call that was refused: what its caller was told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+    /// What the call was about.
+    #[serde(flatten)]
+    pub subject: Subject,
     /// Whether the call was a part of a preview, and so changed nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub preview: bool,
 }
 
+/// What a call was about, on its last line. A ruling on a request has that request's method and URL.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Subject {
+    /// The path that it acted on. One that is not under the root starts with `/tmp` or `/code`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// Where it moved or copied that to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to: Option<String>,
+    /// The files whose content it took, unless its tool is one that just reads its path.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub read: Vec<String>,
+    /// The method of its request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<String>,
+    /// The URL, without its query.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// The bytes of the query and the body.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent: Option<u64>,
+}
+
 impl Entry {
     pub(crate) const VERSION: u32 = 1;
+
+    /// Whether it is the line that says no: a ruling that denied, or the end of a call that the leak scanner stopped.
+    pub fn is_refusal(&self) -> bool {
+        self.ruling == Some(Verdict::Deny) || self.outcome.is_some() && self.by.is_some()
+    }
+
+    /// Each part of it that a guest can choose.
+    pub fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        let Subject {
+            path, to, read, url, ..
+        } = &mut self.subject;
+        let optional = [&mut self.target, &mut self.by, &mut self.why, path, to, url];
+        optional.into_iter().flatten().chain(read).chain([&mut self.tool])
+    }
 }
 
 /// What the gate decided.
@@ -147,11 +192,7 @@ impl AuditLog {
 
     /// Adds a line, and says how long it was.
     pub(crate) fn append(&self, mut entry: Entry) -> Result<Size, StoreError> {
-        [&mut entry.tool]
-            .into_iter()
-            .chain(&mut entry.target)
-            .chain(&mut entry.by)
-            .for_each(&self.censor);
+        entry.texts().for_each(&self.censor);
         let failed = StoreError::io("write", &self.path);
         let mut line = Vec::with_capacity(512);
         serde_json::to_writer(&mut line, &entry)

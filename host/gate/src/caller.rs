@@ -16,6 +16,8 @@ pub enum Caller {
     Skill(String),
     /// An agent, by name.
     Agent(String),
+    /// A named client of `nocturn serve`, or a user of an application.
+    Client(String),
 }
 
 impl fmt::Display for Caller {
@@ -26,6 +28,7 @@ impl fmt::Display for Caller {
             Self::Local(digest) => write!(f, "local:{digest}"),
             Self::Skill(name) => write!(f, "skill:{name}"),
             Self::Agent(name) => write!(f, "agent:{name}"),
+            Self::Client(name) => write!(f, "client:{name}"),
         }
     }
 }
@@ -41,8 +44,9 @@ impl FromStr for Caller {
             Some(("local", digest)) => Ok(Self::Local(digest.to_owned())),
             Some(("skill", name)) => Ok(Self::Skill(name.to_owned())),
             Some(("agent", name)) => Ok(Self::Agent(name.to_owned())),
+            Some(("client", name)) => Ok(Self::Client(name.to_owned())),
             _ => Err(format!(
-                "`{text}` is not a caller; use direct, plugin:NAME, local:DIGEST, skill:NAME or agent:NAME"
+                "`{text}` is not a caller; use direct, plugin:NAME, local:DIGEST, skill:NAME, agent:NAME or client:NAME"
             )),
         }
     }

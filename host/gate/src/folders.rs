@@ -59,7 +59,9 @@ impl Folders {
 
     /// The root of a grant of `pattern`, if that starts in an added folder.
     pub fn root_for(&self, pattern: &Pattern) -> Result<Option<String>, String> {
-        let Pattern::File(paths) = pattern else { return Ok(None) };
+        let (Pattern::File(paths) | Pattern::Read(paths)) = pattern else {
+            return Ok(None);
+        };
         let start = RelativePath::exact(paths.anchor()).unwrap_or_default();
         let known_as = self.first_name(start.clone());
         if known_as != start {

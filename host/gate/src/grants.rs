@@ -10,7 +10,7 @@ use nocturn_support::store::{Derived, Format, Staged, Store, StoreError};
 use serde::{Deserialize, Serialize};
 
 use crate::pattern::{Reading, anchors};
-use crate::{Action, Caller, InstallId, Kind, Pattern, Principal};
+use crate::{Action, Caller, InstallId, Pattern, Principal};
 
 /// One caller's standing permission.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct Grant {
 impl Grant {
     /// A grant without an expiry, given while the file tools are under `root`.
     pub fn new(caller: Caller, pattern: Pattern, root: &str) -> Self {
-        let root = (pattern.kind() == Kind::File).then(|| root.to_owned());
+        let root = pattern.kind().is_under_root().then(|| root.to_owned());
         Self {
             caller,
             pattern,
@@ -57,7 +57,8 @@ struct GrantsFile {
 }
 
 impl Format for GrantsFile {
-    const VERSION: u32 = 1;
+    /// Version 2 has more kinds of patterns and of callers.
+    const VERSION: u32 = 2;
 }
 
 /// Grants by caller and anchor, so that a ruling costs the same however many there are.
@@ -91,12 +92,11 @@ impl Index {
         };
         let anchors = anchors(action);
         let above = anchors.iter().filter_map(|anchor| by_anchor.get(anchor));
-        // A folder may be made for a grant on something below it.
+        // A folder may be made or listed for a grant on something below it.
         let below = action.folder().into_iter().flat_map(|folder| {
             let is_below = |anchor: &str| {
-                anchor
-                    .strip_prefix(folder.as_str())
-                    .is_some_and(|rest| rest.starts_with('/'))
+                let rest = anchor.strip_prefix(folder.as_str());
+                folder.is_root() || rest.is_some_and(|rest| rest.starts_with('/'))
             };
             by_anchor
                 .iter()

@@ -8,35 +8,42 @@ use std::sync::Arc;
 use crate::pattern::Reading;
 use crate::{AddedFolder, Folders, PathPattern, RelativePath};
 
-/// A deny or an ask of some paths.
+/// A deny or an ask of some paths, or some private ones.
 #[derive(Debug)]
 pub struct PathRule {
     /// How it is shown, as in `--deny file:out/**`.
     name: Arc<str>,
     paths: PathPattern,
     folders: Vec<PathPattern>,
+    /// Whether it covers what is in a folder that it names, as a rule on reads does.
+    covers_contents: bool,
 }
 
 impl PathRule {
-    pub(crate) fn new(name: String, paths: &PathPattern) -> Self {
+    pub(crate) fn new(name: String, paths: &PathPattern, covers_contents: bool) -> Self {
         Self {
             name: name.into(),
             paths: paths.clone(),
             folders: paths.folders(),
+            covers_contents,
         }
     }
 
     /// Whether it names `path`, or spells it out as a folder on the way to what it names.
     pub fn names(&self, path: &RelativePath) -> bool {
-        [&self.paths]
-            .into_iter()
-            .chain(&self.folders)
-            .any(|pattern| pattern.covers(path, Reading::Broad))
+        let mut patterns = [&self.paths].into_iter().chain(&self.folders);
+        patterns.any(|pattern| pattern.covers(path, Reading::Broad)) || self.holds(path)
     }
 
     /// Whether it could name something inside `folder`.
     pub fn could_name_inside(&self, folder: &RelativePath) -> bool {
-        self.paths.could_match_inside(folder)
+        self.paths.could_match_inside(folder) || self.holds(folder)
+    }
+
+    fn holds(&self, path: &RelativePath) -> bool {
+        let could_match =
+            || !path.as_str().is_ascii() || self.paths.could_match_in(&path.as_str().to_ascii_lowercase());
+        self.covers_contents && could_match() && self.paths.covers_or_holds(path, Reading::Broad)
     }
 }
 

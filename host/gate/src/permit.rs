@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use crate::{Action, Aliases, FileTarget, Links, RelativePath, Target};
+use crate::{Action, Aliases, Change, FileTarget, Links, RelativePath, Target};
 
 /// Proof that the gate allowed `T`. Code with an effect takes one and reads its target from it, so it can neither
 /// skip the check nor act on something other than what was checked.
@@ -31,6 +31,8 @@ pub enum RootId {
     Memory,
     /// One run's `/tmp`.
     Scratch,
+    /// A program's own folder, which nothing changes.
+    Program,
 }
 
 impl RootId {
@@ -51,21 +53,31 @@ impl RootId {
             Self::Files(name) => name,
             Self::Memory => Self::MEMORY,
             Self::Scratch => "/tmp",
+            Self::Program => "/code",
         }
     }
 
     /// The action of changing `path` under it.
     pub fn change(&self, path: RelativePath, aliases: Aliases) -> Action {
-        self.action(path, aliases, false)
+        self.action(path, aliases, false, Change::Write)
     }
 
-    fn action(&self, path: RelativePath, aliases: Aliases, is_folder: bool) -> Action {
-        let file = FileTarget {
-            root: self.name().into(),
+    pub(crate) fn file(&self, path: RelativePath, aliases: Aliases, is_folder: bool, change: Change) -> FileTarget {
+        FileTarget {
+            root: if let Self::Files(name) = self {
+                name.clone()
+            } else {
+                self.name().into()
+            },
             path,
             aliases,
             is_folder,
-        };
+            change,
+        }
+    }
+
+    fn action(&self, path: RelativePath, aliases: Aliases, is_folder: bool, change: Change) -> Action {
+        let file = self.file(path, aliases, is_folder, change);
         if *self == Self::Memory {
             Action::Memory(file)
         } else {
@@ -73,7 +85,7 @@ impl RootId {
         }
     }
 
-    fn ensure_is(&self, root: &Self) -> io::Result<()> {
+    pub(crate) fn ensure_is(&self, root: &Self) -> io::Result<()> {
         if self == root {
             Ok(())
         } else {
@@ -88,11 +100,33 @@ impl fmt::Display for RootId {
     }
 }
 
-/// A root that a caller wants to look into.
-#[derive(Debug)]
+/// A path that a caller wants to read, to list or to look at.
+#[derive(Clone, Debug)]
 pub struct ReadTarget {
-    /// The root.
+    /// The root that it is under.
     pub root: RootId,
+    /// The real path, after symlinks.
+    pub path: RelativePath,
+    /// What gives other names to it, and to all that is below it.
+    pub links: Vec<Arc<Links>>,
+    /// The read that the gate rules on, which for a file of `/code` is under its name in the root. `None` if no rule
+    /// has a say.
+    pub(crate) action: Option<Action>,
+}
+
+impl ReadTarget {
+    /// Whether it was ruled on as a folder, which may be no more than one on the way to something readable.
+    pub fn is_folder(&self) -> bool {
+        self.action.as_ref().is_some_and(|action| action.folder().is_some())
+    }
+
+    /// The same path, ruled on as `other` is, because the two are one file.
+    pub fn ruled_as(self, other: Self) -> Self {
+        Self {
+            action: other.action,
+            ..self
+        }
+    }
 }
 
 /// A path that a caller wants to write or remove.
@@ -104,14 +138,17 @@ pub struct WriteTarget {
     pub path: RelativePath,
     /// Its other names.
     pub aliases: Aliases,
+    /// What would happen to it.
+    pub change: Change,
 }
 
 impl Target for WriteTarget {
     fn action(&self) -> Action {
-        self.root.change(self.path.clone(), self.aliases.clone())
+        self.root
+            .action(self.path.clone(), self.aliases.clone(), false, self.change.clone())
     }
 
-    fn is_scratch(&self) -> bool {
+    fn is_exempt(&self) -> bool {
         self.root == RootId::Scratch
     }
 }
@@ -122,12 +159,14 @@ pub struct FolderTarget(pub WriteTarget);
 
 impl Target for FolderTarget {
     fn action(&self) -> Action {
-        let Self(WriteTarget { root, path, aliases }) = self;
-        root.action(path.clone(), aliases.clone(), true)
+        let Self(target) = self;
+        target
+            .root
+            .action(target.path.clone(), target.aliases.clone(), true, target.change.clone())
     }
 
-    fn is_scratch(&self) -> bool {
-        self.0.is_scratch()
+    fn is_exempt(&self) -> bool {
+        self.0.is_exempt()
     }
 }
 
@@ -184,7 +223,7 @@ pub enum MakeFolder {}
 
 /// A path, or a move, that a permit covers with the access `A` under the root that is about to act on it.
 #[derive(Debug)]
-pub struct Checked<'a, A, T = RelativePath>(&'a T, PhantomData<A>);
+pub struct Checked<'a, A, T = RelativePath>(pub(crate) &'a T, pub(crate) PhantomData<A>);
 
 impl<A, T> Deref for Checked<'_, A, T> {
     type Target = T;
@@ -195,9 +234,9 @@ impl<A, T> Deref for Checked<'_, A, T> {
 }
 
 impl Permit<ReadTarget> {
-    /// `path`, if this permit is for `root`.
-    pub fn checked<'a>(&self, root: &RootId, path: &'a RelativePath) -> io::Result<Checked<'a, Read>> {
-        self.root.ensure_is(root).map(|()| Checked(path, PhantomData))
+    /// Its path, if this permit is for `root`.
+    pub fn checked(&self, root: &RootId) -> io::Result<Checked<'_, Read>> {
+        self.root.ensure_is(root).map(|()| Checked(&self.path, PhantomData))
     }
 }
 

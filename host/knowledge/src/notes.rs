@@ -3,10 +3,10 @@
 //! A note's summary is kept in front matter, so that one atomic write stores both. Reading takes it off again.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use nocturn_fs::{Pack, Reader, Root, Transition};
-use nocturn_gate::{Permit, ReadTarget, RelativePath, RootId};
+use nocturn_fs::{Pack, PrivateFiles, Reader, Root, Transition};
+use nocturn_gate::{Mark, RelativePath, RootId, View};
 use nocturn_support::document::decode_lossy;
 use nocturn_tool::{Code, ToolError};
 
@@ -19,15 +19,17 @@ const CLOSING: &str = "\n---\n";
 #[derive(Debug)]
 pub struct Memory {
     folder: PathBuf,
+    private: Arc<PrivateFiles>,
     /// In a preview, the folder with its overlay.
     previewed: Option<OnceLock<Root>>,
 }
 
 impl Memory {
     /// The notes in `folder`, which is not touched yet.
-    pub fn new(folder: PathBuf) -> Self {
+    pub fn new(folder: PathBuf, private: Arc<PrivateFiles>) -> Self {
         Self {
             folder,
+            private,
             previewed: None,
         }
     }
@@ -36,6 +38,7 @@ impl Memory {
     pub fn overlaid(&self) -> Self {
         Self {
             folder: self.folder.clone(),
+            private: self.private.clone(),
             previewed: Some(OnceLock::new()),
         }
     }
@@ -49,44 +52,51 @@ impl Memory {
         )
     }
 
-    /// Each note's path and summary, in the order of the paths. A note is read only when it is reached, and one without
-    /// a summary has its first line for one. `skip` is told of each folder that cannot be listed.
+    /// Each note's path and summary, in the order of the paths. A note is read only when it is reached. One without a
+    /// summary has its first line for one, and a private one has none. `skip` is told of each folder that cannot be listed.
     pub fn catalogue(
         &self,
-        permit: Permit<ReadTarget>,
+        view: View,
         skip: &mut dyn FnMut(ToolError),
     ) -> Result<impl ExactSizeIterator<Item = (String, String)> + use<>, ToolError> {
-        let root = self
-            .folder
-            .exists()
-            .then(|| self.open())
-            .transpose()?
-            .map(|root| Reader::new(root, permit));
-        let paths = root
-            .as_ref()
-            .map(|root| root.documents(&RelativePath::default(), &["md"], skip))
-            .transpose()?;
-        Ok(paths.unwrap_or_default().into_iter().map(move |path| {
-            let start = root
-                .as_ref()
-                .and_then(|root| root.read(&path, 0, Some(START)).ok())
-                .unwrap_or_default();
-            let start = decode_lossy(&start);
-            let (summary, note) = split(&start).unwrap_or((String::new(), &start));
-            let first = summary.lines().chain(note.lines()).find(|line| !line.trim().is_empty());
-            (path.to_string(), first.unwrap_or_default().to_owned())
+        let root = self.folder.exists().then(|| self.open()).transpose()?;
+        let notes = root.map(|root| Reader::new(root, view));
+        let mut paths = Vec::new();
+        if let Some(notes) = &notes
+            && let Ok(top) = notes.permit_reading("")?
+        {
+            paths = notes.documents(&top, &["md"], skip)?;
+        }
+        Ok(paths.into_iter().map(move |path| {
+            let summary = notes.as_ref().and_then(|notes| summary_of(notes, &path));
+            (path.to_string(), summary.unwrap_or_default())
         }))
     }
 
     /// Their folder.
     pub fn open(&self) -> Result<Root, ToolError> {
         let root = Root::create_ambient(&self.folder, RootId::Memory)
-            .map_err(|error| Code::Failed.because(format!("cannot open the memory folder: {error}")))?;
+            .map_err(|error| Code::Failed.because(format!("cannot open the memory folder: {error}")))?
+            .knowing(&self.private);
         Ok(match &self.previewed {
             Some(previewed) => previewed.get_or_init(|| root.overlaid()).clone(),
             None => root,
         })
     }
+}
+
+fn summary_of(notes: &Reader, path: &RelativePath) -> Option<String> {
+    let mark = Mark::default();
+    let notes = notes.clone().marking(&mark);
+    let permit = notes.permit_reading(path.as_str()).ok()?.ok()?;
+    let start = notes.open(&permit).ok()?.read_page(0, Some(START)).ok()?;
+    if mark.is_set() {
+        return Some("(private)".to_owned());
+    }
+    let start = decode_lossy(&start);
+    let (summary, note) = split(&start).unwrap_or((String::new(), &start));
+    let first = summary.lines().chain(note.lines()).find(|line| !line.trim().is_empty());
+    first.map(str::to_owned)
 }
 
 /// A note as it is stored. One that merely looks as if it had a summary gets an empty one, so it reads back whole.

@@ -13,7 +13,6 @@ mod reply;
 mod server;
 mod servers;
 mod settings;
-mod shown;
 mod stdio;
 
 pub use catalogue::{Catalogue, McpTool};

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use nocturn_gate::{Call, McpTarget, Permit, RelativePath};
+use nocturn_gate::{Call, CallTarget, McpTarget, Permit, RelativePath};
 use nocturn_net::Network;
 use nocturn_secrets::{Credential, Vault};
 use nocturn_support::lock;
@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::connection::Connection;
 use crate::credentials::Values;
 use crate::settings::Location;
-use crate::{Catalogue, McpSettings, reply, shown};
+use crate::{Catalogue, McpSettings, reply};
 
 /// How long a listing goes by what a server last said, or by its failure.
 const FRESH_FOR: Duration = Duration::from_secs(60);
@@ -139,7 +139,7 @@ impl McpServer {
                 .map_err(|error| self.describe_error(error))?;
         }
         let target = self
-            .target(tool, shown::lines(&arguments))
+            .target(tool, nocturn_gate::argument_lines(&arguments))
             .ok_or_else(|| Code::UnknownTool.because("that is not a tool's name"))?;
         let permit = call.check(target).await?;
         let complete = |schema: &Value| match completion {
@@ -155,7 +155,8 @@ impl McpServer {
         arguments: impl FnOnce(&Value) -> Result<JsonObject, ToolError>,
         call: &Call,
     ) -> Result<String, ToolError> {
-        let name = permit.path.parts().last().unwrap_or_default();
+        let McpTarget(target) = &**permit;
+        let name = target.path.parts().last().unwrap_or_default();
         let describe_error = |error| self.describe_error(error);
         let (connection, catalogue) = self.reach(Some(name)).await.map_err(describe_error)?;
         let tool = catalogue.get(&self.name, name).map_err(describe_error)?;
@@ -169,7 +170,7 @@ impl McpServer {
     }
 
     fn target(&self, tool: &str, arguments: Vec<String>) -> Option<McpTarget> {
-        RelativePath::exact(&format!("{}/{tool}", self.name)).map(|path| McpTarget { path, arguments })
+        RelativePath::exact(&format!("{}/{tool}", self.name)).map(|path| McpTarget(CallTarget { path, arguments }))
     }
 
     fn has(&self, tool: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use nocturn_gate::Approver;
+use nocturn_gate::{Approver, Caller};
 use nocturn_packages::skill::Library;
 use nocturn_tool::{Code, ToolError};
 use nocturn_workspace::Workspace;
@@ -31,12 +31,14 @@ type Page = Option<PaginatedRequestParams>;
 
 /// A workspace's MCP server. Its clones are the same server, so a call that one has suspended can be resumed by another.
 #[derive(Clone)]
-pub struct Server(Arc<Shared>);
+pub struct Server {
+    shared: Arc<Shared>,
+    calls: Arc<Calls>,
+}
 
 struct Shared {
     workspace: Arc<Workspace>,
     options: Options,
-    calls: Calls,
     changes: Arc<Changes>,
     upstream: Arc<Upstream>,
     /// That of the one client, if it is served on stdio.
@@ -51,21 +53,32 @@ impl Server {
         let log = Arc::new(log);
         let upstream = Upstream::new(workspace.clone(), options.clone(), log.clone());
         let calls = Calls::new(workspace.clone(), options.clone(), fallback, log);
-        Ok(Self(Arc::new(Shared {
+        let shared = Shared {
             changes: Changes::new(workspace.clone()),
             workspace,
             options,
-            calls,
             upstream,
             stdio: OnceLock::new(),
-        })))
+        };
+        Ok(Self {
+            shared: Arc::new(shared),
+            calls: Arc::new(calls),
+        })
+    }
+
+    /// The same server for another client, whose calls are made for `caller` and have a mark of their own.
+    pub fn for_client(&self, caller: Caller) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            calls: Arc::new(self.calls.of_another(caller)),
+        }
     }
 
     /// Serves one client on this process's stdin and stdout, until it closes stdin.
     pub async fn serve_stdio(self) -> Result<(), ToolError> {
         let failed = |error: &dyn std::fmt::Display| Code::Failed.because(format!("cannot serve the client: {error}"));
         let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
-        let mut connected = Some(self.0.stdio.get_or_init(Presence::default).connect());
+        let mut connected = Some(self.shared.stdio.get_or_init(Presence::default).connect());
         let stdin = InspectReader::new(stdin, move |read| drop(connected.take_if(|_| read.is_empty())));
         match self.serve((stdin, stdout)).await {
             Ok(service) => service.waiting().await.map(drop).map_err(|error| failed(&error)),
@@ -78,7 +91,7 @@ impl Server {
     fn offers_skills(&self) -> bool {
         [tools::SKILL_LOAD, "skill_read"]
             .iter()
-            .all(|tool| self.0.options.admits(tool))
+            .all(|tool| self.shared.options.admits(tool))
     }
 
     /// Does work that reads the disk, without holding up other calls.
@@ -86,7 +99,7 @@ impl Server {
         &self,
         work: impl FnOnce(&Shared) -> T + Send + 'static,
     ) -> Result<T, ErrorData> {
-        let shared = self.0.clone();
+        let shared = self.shared.clone();
         let done = tokio::task::spawn_blocking(move || work(&shared)).await;
         done.map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
@@ -135,7 +148,7 @@ impl ServerHandler for Server {
     ) -> Result<InitializeResult, ErrorData> {
         let info = self.negotiate_initialize(&params)?;
         let client = request.peer;
-        let changes = self.0.changes.clone();
+        let changes = self.shared.changes.clone();
         let has_resources = self.offers_skills();
         client.set_peer_info(params);
         let mut seen = Some(self.reading(|shared| shared.changes.look()).await?);
@@ -151,7 +164,7 @@ impl ServerHandler for Server {
 
     fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
         // This comes before the acknowledgement, so no change after that can be missed.
-        self.0.changes.look();
+        self.shared.changes.look();
         Some(
             SubscriptionFilter::builder()
                 .tools_list_changed()
@@ -161,11 +174,11 @@ impl ServerHandler for Server {
     }
 
     async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut seen = self.0.changes.last_seen();
+        let mut seen = self.shared.changes.last_seen();
         loop {
             let has_changed = tokio::select! {
                 () = subscription.cancelled() => return Ok(()),
-                has_changed = self.0.changes.poll(&mut seen) => has_changed,
+                has_changed = self.shared.changes.poll(&mut seen) => has_changed,
             };
             if has_changed {
                 // The sink refuses whichever of these the client did not ask for.
@@ -183,13 +196,13 @@ impl ServerHandler for Server {
                 None,
             ));
         }
-        self.0.upstream.ask().await;
+        self.shared.upstream.ask().await;
         self.reading(|shared| ListToolsResult::with_all_items(tools::list(&shared.workspace, &shared.options)))
             .await
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        tools::outline(name, &self.0.workspace, &self.0.options)
+        tools::outline(name, &self.shared.workspace, &self.shared.options)
     }
 
     async fn call_tool(
@@ -197,12 +210,12 @@ impl ServerHandler for Server {
         params: CallToolRequestParams,
         mut request: Request,
     ) -> Result<CallToolResponse, ErrorData> {
-        if let Some(presence) = self.0.stdio.get() {
+        if let Some(presence) = self.shared.stdio.get() {
             request.extensions.insert(presence.clone());
         }
-        self.0.upstream.prepare_cage().await;
-        let Some(lookup) = tools::lookup(&params.name, &self.0.options) else {
-            return self.0.calls.handle(params, &request).await;
+        self.shared.upstream.prepare_cage().await;
+        let Some(lookup) = tools::lookup(&params.name, &self.shared.options) else {
+            return self.calls.handle(params, &request).await;
         };
         let args = Value::Object(params.arguments.unwrap_or_default()).to_string();
         self.reading(move |shared| finished(lookup(&args, &shared.workspace, &shared.options)))

@@ -45,7 +45,7 @@ impl ProviderSettings {
 /// It is checked as it is parsed, so that an error points at its line.
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct ProviderUrl(Url, HostPattern);
+pub struct ProviderUrl(Url, HostPattern, nocturn_gate::Endpoint);
 
 impl TryFrom<String> for ProviderUrl {
     type Error = String;
@@ -59,8 +59,8 @@ impl TryFrom<String> for ProviderUrl {
         if !url.username().is_empty() || url.password().is_some() {
             return Err("a URL with a user or password is refused; store a key with `nocturn secret set`".to_owned());
         }
-        let host = nocturn_gate::Endpoint::of(&url)?.to_string().parse()?;
-        Ok(Self(url, host))
+        let endpoint = nocturn_gate::Endpoint::of(&url)?;
+        Ok(Self(url, endpoint.to_string().parse()?, endpoint))
     }
 }
 
@@ -92,7 +92,7 @@ impl Provider {
     /// Fails as the first request would for want of a key.
     pub fn endpoint(&self) -> Result<Endpoint, ToolError> {
         let ProviderSettings {
-            url: ProviderUrl(url, host),
+            url: ProviderUrl(url, host, _),
             name,
             ..
         } = &self.settings;
@@ -164,6 +164,10 @@ impl Model for Provider {
 impl Embedder for Provider {
     fn name(&self) -> &str {
         &self.settings.name
+    }
+
+    fn destination(&self) -> nocturn_gate::Endpoint {
+        self.settings.url.2.clone()
     }
 
     async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, ToolError> {

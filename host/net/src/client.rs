@@ -44,6 +44,9 @@ pub struct NetSettings {
     pub ca: Option<PathBuf>,
     /// The name server for every lookup, instead of the system's.
     pub nameserver: Option<NameServer>,
+    /// The further request headers that the user's own scripts may set.
+    #[serde(default)]
+    pub headers: Vec<crate::CredentialHeader>,
 }
 
 /// One workspace's way to the network. It costs nothing until the first request.

@@ -3,14 +3,14 @@
 use std::net::IpAddr;
 
 use nocturn_gate::Endpoint;
-use nocturn_secrets::{Credential, Recipient, Secrets};
+use nocturn_secrets::{Credential, Recipient, Secrets, Withheld};
 use nocturn_tool::{Code, ToolError};
 use reqwest::header::{HeaderMap, HeaderValue};
 
 use crate::CredentialHeader;
 
 /// A credential, and the header that carries it in a caller's requests.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Attachment {
     /// Which secret, and for which host.
     pub credential: Credential,
@@ -43,6 +43,7 @@ pub(crate) fn headers(
         let value = match secrets.provide(credential) {
             Ok(Some(value)) => value,
             _ if credential.is_optional => continue,
+            Err(Withheld::StoredFor(_)) => return Err(unusable("was not stored for that host")),
             _ => return Err(unusable("is not set")),
         };
         let mut value = HeaderValue::try_from(value).map_err(|_| unusable("has a control character"))?;

@@ -4,17 +4,17 @@ use std::borrow::Cow;
 use std::error::Error;
 use std::io;
 
-use nocturn_gate::{Access, Endpoint, NetTarget};
+use nocturn_gate::{Endpoint, HttpRequest, Method, NetTarget};
 use nocturn_secrets::Secrets;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Code, ToolError};
+use reqwest::StatusCode;
 use reqwest::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, LOCATION};
-use reqwest::{Method, StatusCode};
 use url::Url;
 
 use crate::body::{self, LARGEST_BODY};
 use crate::credentials::{self, is_private_channel};
-use crate::headers::{Headers, incoming, location, not_utf8};
+use crate::headers::{Headers, drop_credentials, incoming, location, not_utf8};
 use crate::route::Route;
 use crate::{RequestSlot, Requester, root_cause};
 
@@ -23,11 +23,9 @@ const LONGEST_URL: usize = 32 << 10;
 
 /// An HTTP request, without its URL.
 pub struct Request {
-    /// What it is ruled on as.
-    pub access: Access,
     /// Its method.
     pub method: Method,
-    /// Those of its caller's headers that are [sent](crate::outgoing).
+    /// Those of its caller's headers that are [sent](crate::Outgoing).
     pub headers: HeaderMap,
     /// Its body.
     pub body: Option<Vec<u8>>,
@@ -53,22 +51,24 @@ impl Requester<'_> {
         let (mut url, mut endpoint) = destination(url, None).map_err(|reason| Code::InvalidArgs.because(reason))?;
         let secrets = self.vault.open()?;
         secrets.ensure_absent("the request's body", request.body.as_deref().unwrap_or_default())?;
-        for _ in 0..=MOST_REDIRECTS {
+        for hop in 0..=MOST_REDIRECTS {
             secrets.ensure_absent("the URL", url.as_str().as_bytes())?;
-            let route = Route::to(
-                NetTarget {
-                    endpoint: endpoint.clone(),
-                    access: request.access,
-                },
-                self,
-            )
-            .await?;
+            let described = HttpRequest {
+                method: request.method,
+                url: url.clone(),
+                body: request.body.as_ref().map(|body| body.len() as u64),
+            };
+            if hop == 0 {
+                self.call.note_request(&described);
+            }
+            let route = Route::to(NetTarget::of(described).map_err(ToolError::failed)?, self).await?;
+            let method = request.method.as_str().parse().map_err(ToolError::failed)?;
             let failed = |error: &(dyn Error + 'static)| {
                 Code::Failed.because(format!("the request to {endpoint} failed: {}", root_cause(error)))
             };
             let client = self.network.client(&route, &url).map_err(|error| failed(&*error))?;
             let mut builder = client
-                .request(request.method.clone(), url.clone())
+                .request(method, url.clone())
                 .headers(request.headers.clone())
                 .header(ACCEPT_ENCODING, body::ACCEPTED);
             if is_private_channel(url.scheme(), route.addresses(), self.network.has_proxy()) {
@@ -91,8 +91,12 @@ impl Requester<'_> {
             };
             // A server that was sent a credential could put it here. This comes before any error can quote a part of it.
             secrets.ensure_absent("a redirect", location.as_bytes())?;
+            let origin = url.origin();
             (url, endpoint) = destination(&location, Some(&url))
                 .map_err(|reason| Code::Failed.because(format!("{endpoint} redirected, but {reason}")))?;
+            if url.origin() != origin {
+                drop_credentials(&mut request.headers);
+            }
         }
         Err(Code::Failed.because(format!(
             "the request to {endpoint} was redirected more than {MOST_REDIRECTS} times"
@@ -101,9 +105,15 @@ impl Requester<'_> {
 }
 
 /// Where a request for `url` starts.
-pub fn first_hop(url: &str) -> Result<Endpoint, ToolError> {
+pub fn first_hop(method: Method, url: &str) -> Result<NetTarget, ToolError> {
     destination(url, None)
-        .map(|(_, endpoint)| endpoint)
+        .and_then(|(url, _)| {
+            NetTarget::of(HttpRequest {
+                method,
+                url,
+                body: None,
+            })
+        })
         .map_err(|reason| Code::InvalidArgs.because(reason))
 }
 
@@ -134,14 +144,13 @@ impl Request {
     fn redirect(&mut self, response: &reqwest::Response) -> Option<String> {
         let location = location(response.headers().get(LOCATION)?);
         let becomes_get = match response.status() {
-            StatusCode::MOVED_PERMANENTLY | StatusCode::FOUND => self.method == Method::POST,
-            StatusCode::SEE_OTHER => self.method != Method::HEAD,
+            StatusCode::MOVED_PERMANENTLY | StatusCode::FOUND => self.method == Method::Post,
+            StatusCode::SEE_OTHER => self.method != Method::Head,
             StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT => false,
             _ => return None,
         };
         if becomes_get {
-            self.access = Access::Read;
-            self.method = Method::GET;
+            self.method = Method::Get;
             self.body = None;
             self.headers.remove(CONTENT_TYPE);
         }

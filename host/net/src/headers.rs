@@ -5,15 +5,19 @@ use std::fmt;
 use std::str::FromStr;
 
 use nocturn_secrets::Secrets;
+use nocturn_support::text::clip;
 use nocturn_tool::{Code, ToolError};
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, USER_AGENT};
 
 /// Headers as a guest has them.
 pub type Headers = BTreeMap<String, String>;
 
 const LONGEST_VALUE: usize = 8 << 10;
 
-/// Headers that carry or ask for credentials. They pass in neither direction.
+/// What a script may set besides `Content-Type` and `If-*`.
+const FOR_SCRIPTS: [&str; 3] = ["accept", "accept-language", "cache-control"];
+
+/// Headers that carry or ask for credentials. They pass in neither direction, unless the user names one for their scripts.
 const CREDENTIALS: [&str; 12] = [
     "api-key",
     "authentication-info",
@@ -98,31 +102,58 @@ impl fmt::Display for SettableHeader {
 
 nocturn_support::serde_as_text!(SettableHeader, "a header name");
 
-/// Those of a guest's headers that are sent. Of two with one name, the later wins.
-pub fn outgoing(
-    asked: impl Iterator<Item = (String, String)>,
-    settable: &[SettableHeader],
-) -> Result<HeaderMap, ToolError> {
-    let mut headers = HeaderMap::new();
-    for (name, value) in asked {
-        let Some(name) = name
-            .parse()
-            .ok()
-            .filter(|name| name == CONTENT_TYPE || settable.iter().any(|it| it.0 == name))
-        else {
-            continue;
-        };
-        let value = HeaderValue::from_str(&value)
-            .ok()
-            .filter(|value| value.len() <= LONGEST_VALUE)
-            .ok_or_else(|| {
-                Code::InvalidArgs.because(format!(
-                    "the header {name} has a control character or over {LONGEST_VALUE} bytes"
-                ))
-            })?;
-        headers.insert::<HeaderName>(name, value);
+impl From<CredentialHeader> for SettableHeader {
+    /// The user may let their own scripts set any header that could carry a credential.
+    fn from(CredentialHeader(name): CredentialHeader) -> Self {
+        Self(name)
     }
-    Ok(headers)
+}
+
+/// Those of a guest's headers that are sent, and the names of those that it would miss.
+#[derive(Debug, Default)]
+pub struct Outgoing {
+    /// Of two with one name, the later wins.
+    pub sent: HeaderMap,
+    /// Each with whether it is one that carries credentials.
+    pub dropped: Vec<(String, bool)>,
+}
+
+impl Outgoing {
+    /// What becomes of the headers that a caller `asked` for. If it `is_script`, it may set the usual ones too.
+    pub fn of(
+        asked: impl Iterator<Item = (String, String)>,
+        settable: &[SettableHeader],
+        is_script: bool,
+    ) -> Result<Self, ToolError> {
+        let mut outgoing = Self::default();
+        for (name, value) in asked.filter_map(|(name, value)| Some((name.parse::<HeaderName>().ok()?, value))) {
+            let text = name.as_str();
+            let is_usual = FOR_SCRIPTS.contains(&text) || text.starts_with("if-");
+            if name == CONTENT_TYPE || is_script && is_usual || settable.iter().any(|it| it.0 == name) {
+                let invalid = || format!("the header {name} has a control character or over {LONGEST_VALUE} bytes");
+                let value = HeaderValue::from_str(&value)
+                    .ok()
+                    .filter(|value| value.len() <= LONGEST_VALUE);
+                let value = value.ok_or_else(|| Code::InvalidArgs.because(invalid()))?;
+                outgoing
+                    .sent
+                    .try_insert(name, value)
+                    .map_err(|_| Code::TooLarge.because("there are too many headers"))?;
+            } else if CREDENTIALS.contains(&text) || is_script && !FRAMING.contains(&text) && name != USER_AGENT {
+                outgoing
+                    .dropped
+                    .push((clip(text, 64).into_owned(), CREDENTIALS.contains(&text)));
+            }
+        }
+        Ok(outgoing)
+    }
+}
+
+/// Takes out what a script meant for one origin alone.
+pub(crate) fn drop_credentials(headers: &mut HeaderMap) {
+    for name in CREDENTIALS {
+        headers.remove(name);
+    }
 }
 
 /// Those of a response's headers that a guest sees, with repeated ones joined and without secrets.

@@ -17,12 +17,11 @@ pub use client::{NetSettings, Network, root_cause};
 pub use credentials::Attachment;
 pub use dns::{NameServer, record_text};
 pub use exchange::{Request, Response, first_hop};
-pub use headers::{CredentialHeader, Headers, SettableHeader, outgoing};
+pub use headers::{CredentialHeader, Headers, Outgoing, SettableHeader};
 pub use hickory_resolver::proto::rr::RecordType;
 pub use limits::{RequestLimits, RequestSlot};
 use nocturn_gate::Call;
 use nocturn_secrets::Vault;
-pub use reqwest::Method;
 pub use route::bare_host;
 
 /// The network, as one call reaches it.

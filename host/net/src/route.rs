@@ -71,14 +71,12 @@ pub fn bare_host(text: &str) -> Result<NetTarget, ToolError> {
         .trim()
         .parse()
         .map_err(|reason: String| Code::InvalidArgs.because(reason))?;
-    Ok(NetTarget {
-        endpoint: Endpoint {
-            host,
-            port: None,
-            default_port: None,
-        },
-        access: Access::Read,
-    })
+    let endpoint = Endpoint {
+        host,
+        port: None,
+        default_port: None,
+    };
+    Ok(NetTarget::host(endpoint, Access::Read))
 }
 
 impl Requester<'_> {

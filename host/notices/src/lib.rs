@@ -7,5 +7,5 @@ mod reminders;
 mod webhook;
 
 pub use notice::Notice;
-pub use notifier::{Notifier, NotifySettings};
+pub use notifier::{Notifier, NotifySettings, WebhookPermit};
 pub use reminders::{Reminder, ReminderChange, Reminders};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use nocturn_gate::{Batch, Kind, Notifying, Permit};
+use nocturn_gate::{Access, Batch, Call, Endpoint, Kind, NetTarget, Notifying, Permit, Sending};
 use nocturn_net::Network;
 use nocturn_support::lock;
 use nocturn_tool::{Code, ToolError};
@@ -27,6 +27,17 @@ pub struct NotifySettings {
     webhook: Option<Url>,
     /// Whether the webhook takes JSON, instead of plain text.
     json: bool,
+}
+
+/// Leave to send a notice to the webhook, or the proof that there is none.
+#[derive(Debug)]
+pub struct WebhookPermit(Option<Permit<Sending>>);
+
+impl WebhookPermit {
+    /// The webhook's host.
+    pub(crate) fn host(&self) -> Option<String> {
+        self.0.as_ref().map(|permit| permit.to.endpoint.to_string())
+    }
 }
 
 /// One workspace's way to the user.
@@ -67,8 +78,22 @@ impl Notifier {
             .unwrap_or_default()
     }
 
+    /// Has the gate rule on the webhook, if there is one, as a place where the run of `call` sends.
+    pub async fn permit_webhook(&self, call: &Call) -> Result<WebhookPermit, ToolError> {
+        let Some(endpoint) = self.webhook() else {
+            return Ok(WebhookPermit(None));
+        };
+        // Its path is often a secret, so the gate is told only of its host.
+        let permit = call.check_send(NetTarget::host(endpoint, Access::Write), call.mark().files());
+        Ok(WebhookPermit(Some(permit.await?)))
+    }
+
+    pub(crate) fn webhook(&self) -> Option<Endpoint> {
+        Endpoint::of(self.settings.webhook.as_ref()?).ok()
+    }
+
     /// Sends a notification.
-    pub async fn notify(&self, _: &Permit<Notifying>, notice: &Notice) -> Result<(), ToolError> {
+    pub async fn notify(&self, _: &Permit<Notifying>, _: &WebhookPermit, notice: &Notice) -> Result<(), ToolError> {
         self.send_counted(notice).await
     }
 
@@ -85,7 +110,7 @@ impl Notifier {
 
     async fn send_counted(&self, notice: &Notice) -> Result<(), ToolError> {
         self.count()?;
-        self.send(notice, "notification").await.map_err(ToolError::failed)
+        self.send(notice, "notification", true).await.map_err(ToolError::failed)
     }
 
     /// Counts one notification against the bound that keeps a loop from flooding the user.
@@ -103,12 +128,13 @@ impl Notifier {
     }
 
     /// Sends `notice` every way that is configured. `label` says what it is, on a terminal.
-    pub(crate) async fn send(&self, notice: &Notice, label: &str) -> Result<(), String> {
+    pub(crate) async fn send(&self, notice: &Notice, label: &str, may_use_webhook: bool) -> Result<(), String> {
         if let Some(queue) = &self.queue {
             lock(queue).push(notice.clone());
             return Ok(());
         }
         let NotifySettings { command, webhook, json } = &self.settings;
+        let webhook = webhook.as_ref().filter(|_| may_use_webhook);
         if command.is_none() && webhook.is_none() {
             return notice
                 .print(label)

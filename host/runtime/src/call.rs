@@ -1,5 +1,7 @@
 //! One call, and what its tool is given.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use nocturn_fs::RunFiles;
 use nocturn_tool::ToolError;
 use nocturn_tools::Reply;
@@ -52,6 +54,7 @@ pub struct Context {
     pub(crate) session: Session,
     /// Whether a guest is waiting for the call.
     pub(crate) is_from_guest: bool,
+    has_launched: AtomicBool,
 }
 
 impl Context {
@@ -76,6 +79,7 @@ impl Context {
             authority,
             session: session.clone(),
             is_from_guest: call.parent.is_some(),
+            has_launched: AtomicBool::new(false),
         }
     }
 
@@ -86,7 +90,13 @@ impl Context {
 
     /// Runs a guest inside this call, and returns its output.
     pub async fn launch(&self, launch: &Launch<'_>) -> Result<Vec<u8>, ToolError> {
+        self.has_launched.store(true, Ordering::Relaxed);
         launch.run(self).await
+    }
+
+    /// Whether a guest has run inside it.
+    pub(crate) fn has_launched(&self) -> bool {
+        self.has_launched.load(Ordering::Relaxed)
     }
 
     /// Holds a call of `tool`, which launches no guest, to the wall-clock limit.

@@ -6,6 +6,7 @@
 
 mod audit;
 mod call;
+mod explain;
 mod for_model;
 mod interceptor;
 mod launch;
@@ -18,6 +19,7 @@ mod session;
 mod tools;
 
 pub use call::{Call, Context, Outcome, Response};
+pub use explain::Explained;
 pub use for_model::ForModel;
 pub use interceptor::{AmbientSource, Interceptor};
 pub use launch::{Command, GuestCode, Launch, LimitSettings, Program, Request, Script, Streams};

@@ -8,6 +8,7 @@ use nocturn_tool::{Code, Tool, ToolError, ToolSet};
 use nocturn_tools::Terms;
 
 use crate::Context;
+
 /// Tools that would let a guest start another interpreter, or pull instructions into a model's context.
 pub const HOST_ONLY: [(&str, &str); 2] = [
     (
@@ -32,7 +33,7 @@ pub struct Role {
 }
 
 impl Role {
-    /// A caller that has no manifest.
+    /// A caller that has no ceiling, header or credential.
     pub fn new(caller: Caller, tools: ToolSet<Context>) -> Self {
         Self {
             principal: Arc::new(caller.into()),

@@ -3,15 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use nocturn_gate::{Caller, Gate, Nobody};
+use nocturn_gate::{Caller, Gate, Mark, Nobody};
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_support::units::Size;
 use nocturn_tool::{Tool, ToolError, ToolSet, ToolSource};
-use nocturn_tools::World;
+use nocturn_tools::{ScriptTerms, World};
 
 use crate::preview::Journal;
 use crate::tools::{BaseTools, CodeRun};
-use crate::{Context, audit};
+use crate::{Context, Role, audit};
+
 /// What a [`Runtime`] is made of.
 pub struct RuntimeParts<'a> {
     /// The workspace's folder.
@@ -28,6 +29,8 @@ pub struct RuntimeParts<'a> {
     pub write_limit: Size,
     /// Whether plugins' debug and trace logs are wanted.
     pub verbose: bool,
+    /// The headers and the credentials of the callers that have no manifest.
+    pub script_terms: ScriptTerms,
     /// What a script has besides the base tools. Of two tools with one name, the earlier source's wins.
     pub script_tools: Vec<Arc<dyn ToolSource<Context>>>,
     /// What a caller that is no guest has besides those and `code_run`.
@@ -50,6 +53,8 @@ pub struct Runtime {
     pub script_tools: ToolSet<Context>,
     /// What a caller that is no guest has.
     pub all_tools: ToolSet<Context>,
+    /// The headers and the credentials of the callers that have no manifest.
+    pub script_terms: ScriptTerms,
     pub(crate) write_limit: Size,
     pub(crate) verbose: bool,
     pub(crate) journal: Journal,
@@ -66,6 +71,7 @@ impl Runtime {
             limits,
             write_limit,
             verbose,
+            script_terms,
             mut script_tools,
             mut host_tools,
         } = parts;
@@ -75,13 +81,14 @@ impl Runtime {
         script_tools.push(base.clone());
         host_tools.push(Arc::new(CodeRun));
         Self {
-            journal: Journal::new(folder, gate.clone()),
+            journal: Journal::new(folder, gate.clone(), world.files.private_files().clone()),
             gate,
             world,
             sandbox,
             limits,
             write_limit,
             verbose,
+            script_terms,
             base_tools: ToolSet::new(vec![base]),
             all_tools: ToolSet::new(
                 script_tools
@@ -94,15 +101,23 @@ impl Runtime {
         }
     }
 
+    /// `caller`, who has no manifest, with `tools`.
+    pub(crate) fn role_of(&self, caller: Caller, tools: ToolSet<Context>) -> Role {
+        Role {
+            terms: Arc::new(self.script_terms.of(&caller)),
+            ..Role::new(caller, tools)
+        }
+    }
+
     /// Takes back a change that a crash cut short, and returns what the user should be told of that.
     pub fn recover(&self) -> Option<Result<String, ToolError>> {
         let recovered = self.journal.recover(&self.world.reminders).transpose()?;
-        let call = self
-            .gate
-            .begin(Arc::new(Nobody))
-            .call(&Arc::new(Caller::Direct.into()), "recover", None);
+        let call =
+            self.gate
+                .begin(Arc::new(Nobody), Mark::default())
+                .call(&Arc::new(Caller::Direct.into()), "recover", None);
         // A log that cannot be written is reported by the first real call.
-        let _ = call.finish(audit::outcome(&recovered));
+        let _ = call.finish(audit::ending(&recovered));
         Some(recovered)
     }
 }

@@ -1,11 +1,13 @@
 //! One thing that somebody asked for, and the one path that each of its calls takes.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use nocturn_fs::{Root, RunFiles};
-use nocturn_gate::{Answer, Approver, Caller, Question, Review, Run};
+use nocturn_gate::{Answer, Approver, Caller, Mark, Question, Review, RootId, Run, View};
 use nocturn_sandbox::{Clock, MAX_MESSAGE};
+use nocturn_support::lock;
 use nocturn_support::units::Size;
 use nocturn_tool::{Cage, Code, Tool, ToolError, ToolSet};
 use nocturn_tools::{Reply, Terms};
@@ -13,6 +15,9 @@ use nocturn_tools::{Reply, Terms};
 use crate::interceptor::Chain;
 use crate::tools::CODE_RUN;
 use crate::{Call, Context, Interceptor, Launch, Observer, Outcome, Program, Request, Role, Runtime, Script};
+
+/// How many different warnings of its tools a session shows.
+const MOST_WARNINGS: usize = 50;
 
 /// One thing that somebody asked for. Its calls share a run in the audit log, a clock and an approver.
 #[derive(Clone)]
@@ -25,39 +30,60 @@ pub struct Session {
     pub(crate) files: RunFiles,
     /// Who makes its outermost calls.
     role: Role,
+    warned: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Session {
     /// Starts a session for the caller `direct`. Guests' deadlines stand still while `approver` has a question.
     pub fn new(runtime: &Arc<Runtime>, approver: Arc<dyn Approver>, observer: Arc<dyn Observer>) -> Self {
+        Self::continuing(Mark::default(), runtime, approver, observer)
+    }
+
+    /// The same for a chat or a client, whose sessions share one `mark` because each can be told what another read.
+    pub fn continuing(
+        mark: Mark,
+        runtime: &Arc<Runtime>,
+        approver: Arc<dyn Approver>,
+        observer: Arc<dyn Observer>,
+    ) -> Self {
         let clock = Clock::default();
         Self {
             runtime: runtime.clone(),
-            run: runtime.gate.begin(Arc::new(Pausing {
-                approver,
-                clock: clock.clone(),
-            })),
+            run: runtime.gate.begin(
+                Arc::new(Pausing {
+                    approver,
+                    clock: clock.clone(),
+                }),
+                mark,
+            ),
             clock,
             observer,
             interceptors: Chain::new(),
             files: RunFiles::new(runtime.write_limit),
-            role: Role::new(Caller::Direct, runtime.all_tools.clone()),
+            role: runtime.role_of(Caller::Direct, runtime.all_tools.clone()),
+            warned: Arc::default(),
         }
     }
 
-    /// The same session for `caller`, who has only the tools in `cage`, and so have their scripts.
-    pub fn caged(self, caller: Caller, cage: &Cage) -> Self {
+    /// The same session, for `caller`.
+    pub fn for_caller(self, caller: Caller) -> Self {
         Self {
-            role: Role::new(caller, self.role.tools.caged(cage)),
+            role: self.runtime.role_of(caller, self.role.tools),
             ..self
         }
+    }
+
+    /// The same session, in which its caller has only the tools in `cage`, and so have their scripts.
+    pub fn caged(mut self, cage: &Cage) -> Self {
+        self.role.tools = self.role.tools.caged(cage);
+        self
     }
 
     /// The same session, in which its caller's scripts see `folder` as `/code`.
     pub fn with_code(mut self, folder: Root) -> Self {
         self.role.terms = Arc::new(Terms {
             code: Some(folder),
-            ..Terms::default()
+            ..Terms::clone(&self.role.terms)
         });
         self
     }
@@ -76,13 +102,26 @@ impl Session {
     }
 
     /// Its run at the gate.
-    pub fn run(&self) -> &Run {
+    pub fn run(&self) -> &Arc<Run> {
         &self.run
     }
 
     /// Who it is shown to.
     pub fn observer(&self) -> &dyn Observer {
         &*self.observer
+    }
+
+    /// What its caller may see of `root`.
+    pub fn view(&self, root: &RootId) -> View {
+        self.run.view(&self.role.principal, root)
+    }
+
+    /// Shows a tool's warning, unless an earlier call had the same.
+    pub(crate) fn warn_once(&self, warning: &str) {
+        let mut warned = lock(&self.warned);
+        if warned.len() < MOST_WARNINGS && warned.insert(warning.to_owned()) {
+            self.observer.warn(warning);
+        }
     }
 
     /// The tools that its caller has.

@@ -15,6 +15,11 @@ import { guardMoves } from "./presses.js";
  * @property {"allow" | "deny"} [ruling]
  * @property {string} [by]
  * @property {string} [outcome]
+ * @property {string} [why]
+ * @property {string} [path]
+ * @property {string} [to]
+ * @property {string} [method]
+ * @property {string} [url]
  * @property {boolean} [preview]
  */
 
@@ -43,15 +48,17 @@ function show(entries, ...note) {
 }
 
 /** @param {Entry} entry */
-function rowFor({ time, caller, tool, kind, target, root, ruling, by, outcome, preview }) {
+function rowFor({ time, caller, tool, kind, target, root, ruling, by, outcome, why, path, to, method, url, preview }) {
   const under = root ? [" ", make("small", "", "under ", literal(root))] : [];
+  const request = url && `${method} ${url}`;
+  const what = ruling ? `${kind}:${request ?? target}` : [tool, request ?? path, to && `to ${to}`].filter(Boolean).join(" ");
   return make(
     "li",
     "entry",
     make("span", `badge ${ruling ?? ""}`, ruling ?? outcome ?? ""),
-    make("span", "what", literal(ruling ? `${kind}:${target}` : tool), ...under),
+    make("span", "what", literal(what), ...under),
     make("span", "who", literal(caller), ...(ruling ? [" with ", literal(tool)] : [])),
-    make("span", "by", by ?? (preview ? "preview" : "")),
+    make("span", "by", by ?? why ?? (preview ? "preview" : "")),
     moment(time),
   );
 }

@@ -7,7 +7,7 @@ import { showFailure, showProgress, showSuccess } from "./notices.js";
 import { guardMoves, onPress, settleAll } from "./presses.js";
 
 /**
- * @typedef {"deny" | "once" | "process" | "always" | "wider-process" | "wider-always"} Choice
+ * @typedef {"deny" | "once" | `${"path-" | "" | "wider-"}${"process" | "always"}`} Choice
  * @typedef {{ choice: Choice, pattern: string | null }} Offer
  * @typedef {object} Question
  * @property {string} id

@@ -61,17 +61,18 @@ pub(crate) async fn names(State(names): State<Arc<Names>>, request: Request, nex
 pub(crate) async fn token(
     State((tokens, needed)): State<(Arc<Tokens>, Role)>,
     Extension(shown): Extension<TokenShown>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
     // The reason has the workspace's path in it, which is not for a peer that has shown nothing.
     let unusable = |_| Problem::failed("the tokens are unusable; `nocturn serve token mcp` says why");
     let (status, what) = match tokens.holder(bearer(request.headers())).map_err(unusable)? {
-        Some(role) if role == needed => {
+        Some(holder) if holder.role() == needed => {
             shown.set();
+            request.extensions_mut().insert(holder);
             return Ok(next.run(request).await);
         }
-        Some(role) => (StatusCode::FORBIDDEN, format!("that is the {role} token")),
+        Some(holder) => (StatusCode::FORBIDDEN, format!("that is the {} token", holder.role())),
         None => (
             StatusCode::UNAUTHORIZED,
             "the token is missing or wrong, or has been renewed".to_owned(),

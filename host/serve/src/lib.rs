@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | `/` and its files | nothing | The page, which holds no data |
 //! | `/api/…` | the approver's token | Questions, grants and the audit log |
-//! | `/mcp` | the MCP token | Streamable HTTP |
+//! | `/mcp` | an MCP token | Streamable HTTP |
 //!
 //! Questions reach the page as they reach `nocturn approvals`, through a queue, so nothing here can make a grant. It
 //! can only put back one that it has just revoked.
@@ -25,4 +25,4 @@ mod tokens;
 pub use listener::Transport;
 pub use origin::Origin;
 pub use site::{Settings, Site, StartError};
-pub use tokens::{Role, Tokens};
+pub use tokens::{Holder, Role, Tokens};

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
+use axum::{Extension, Router};
 use nocturn_mcp_server::Server;
 use nocturn_support::lock;
 use rmcp::transport::common::http_header::HEADER_SESSION_ID;
@@ -15,7 +15,7 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 
 use crate::sessions::Sessions;
 use crate::tokens::POLL_INTERVAL;
-use crate::{Role, Tokens, guard};
+use crate::{Holder, Role, Tokens, guard};
 
 /// The largest request to a tool, with room for the message round it.
 const LARGEST_BODY: usize = 17 << 20;
@@ -27,6 +27,8 @@ struct Endpoints {
     server: Server,
     tokens: Arc<Tokens>,
     by_token: Mutex<HashMap<String, Arc<Endpoint>>>,
+    /// Each token's server. It has the token's mark, so it outlasts an endpoint that ended while the tokens were unusable.
+    servers: Mutex<HashMap<String, Server>>,
 }
 
 /// All that was opened with one token, so that renewing the token can end it.
@@ -42,12 +44,17 @@ pub(crate) fn routes(server: Server, tokens: &Arc<Tokens>) -> Router {
         server,
         tokens: tokens.clone(),
         by_token: Mutex::default(),
+        servers: Mutex::default(),
     };
     Router::new().route("/mcp", any(handle)).with_state(Arc::new(endpoints))
 }
 
-async fn handle(State(endpoints): State<Arc<Endpoints>>, request: Request) -> Response {
-    let endpoint = endpoints.of(guard::bearer(request.headers()));
+async fn handle(
+    State(endpoints): State<Arc<Endpoints>>,
+    Extension(holder): Extension<Holder>,
+    request: Request,
+) -> Response {
+    let endpoint = endpoints.of(guard::bearer(request.headers()), holder);
     let named = request.headers().get(HEADER_SESSION_ID).cloned();
     let response = endpoint.service.handle(request).await;
     let session = response.headers().get(HEADER_SESSION_ID).cloned().or(named);
@@ -62,9 +69,11 @@ async fn handle(State(endpoints): State<Arc<Endpoints>>, request: Request) -> Re
 
 impl Endpoints {
     /// The endpoint of a token that `guard::token` has let in.
-    fn of(self: &Arc<Self>, token: &str) -> Arc<Endpoint> {
+    fn of(self: &Arc<Self>, token: &str, holder: Holder) -> Arc<Endpoint> {
         let open = || {
-            let endpoint = Arc::new(Endpoint::new(self.server.clone()));
+            let new = || self.server.for_client(holder.caller());
+            let server = lock(&self.servers).entry(token.to_owned()).or_insert_with(new).clone();
+            let endpoint = Arc::new(Endpoint::new(server));
             tokio::spawn(self.clone().end_on_renewal(token.to_owned()));
             endpoint
         };

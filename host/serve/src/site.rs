@@ -14,7 +14,7 @@ use nocturn_workspace::Workspace;
 use crate::connection_limit::{self, ConnectionLimit};
 use crate::listener::Listener;
 use crate::origin::Names;
-use crate::{Origin, Role, Tokens, Transport, api, guard, mcp, page};
+use crate::{Holder, Origin, Role, Tokens, Transport, api, guard, mcp, page};
 
 /// How to be reached.
 #[derive(Debug)]
@@ -65,7 +65,7 @@ impl Site {
         let listener = Listener::bind(settings.address, &settings.transport).await?;
         let tokens = Arc::new(Tokens::of(workspace));
         for role in Role::ALL {
-            tokens.get(role)?;
+            tokens.get(&Holder::Any(role))?;
         }
         let names = Names::new(listener.scheme(), listener.address(), settings.origins);
         Ok(Self {

@@ -1,12 +1,14 @@
-//! `tokens.json`: one token for MCP clients and one for approvers. They last until they are renewed.
+//! `tokens.json`: one token for MCP clients, one for each named client and one for approvers. They last until they are renewed.
 //!
 //! Nothing that holds one is `Debug`, and no message quotes the file.
 
+use std::collections::BTreeMap;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{fmt, io};
 
+use nocturn_gate::Caller;
 use nocturn_support::store::{Derived, Format, Store, StoreError};
 use nocturn_workspace::Workspace;
 use serde::{Deserialize, Serialize};
@@ -57,46 +59,94 @@ impl fmt::Display for Role {
     }
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked")]
-struct TokensFile {
-    mcp: Option<String>,
-    approver: Option<String>,
+/// Whose a token is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Holder {
+    /// Whoever has the one token of this role.
+    Any(Role),
+    /// The MCP client of this name.
+    Client(String),
 }
 
-#[derive(Deserialize)]
+impl Holder {
+    pub(crate) fn role(&self) -> Role {
+        match self {
+            Self::Any(role) => *role,
+            Self::Client(_) => Role::Mcp,
+        }
+    }
+
+    /// Whom its calls are made for.
+    pub(crate) fn caller(self) -> Caller {
+        match self {
+            Self::Any(_) => Caller::Direct,
+            Self::Client(name) => Caller::Client(name),
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+struct TokensFile(Unchecked);
+
+#[derive(Default, Serialize, Deserialize)]
 struct Unchecked {
     mcp: Option<String>,
     approver: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    clients: BTreeMap<String, String>,
 }
 
 impl TryFrom<Unchecked> for TokensFile {
     type Error = String;
 
-    fn try_from(Unchecked { mcp, approver }: Unchecked) -> Result<Self, String> {
-        let mut file = Self { mcp, approver };
-        let is_odd = |role: &Role| {
-            file.slot(*role)
-                .as_ref()
-                .is_some_and(|token| !role.could_have_minted(token))
-        };
-        match Role::ALL.into_iter().find(is_odd) {
-            Some(role) => Err(format!("`{role}` is not a token that nocturn made")),
-            None => Ok(file),
+    fn try_from(unchecked: Unchecked) -> Result<Self, String> {
+        let file = Self(unchecked);
+        for (holder, token) in file.all() {
+            let role = holder.role();
+            if !role.could_have_minted(&token) {
+                return Err(format!("`{role}` is not a token that nocturn made"));
+            }
+            holder
+                .caller()
+                .to_string()
+                .parse::<Caller>()
+                .map_err(|_| "a client's name is not one")?;
         }
+        Ok(file)
     }
 }
 
 impl Format for TokensFile {
-    const VERSION: u32 = 1;
+    /// Version 2 has `clients`.
+    const VERSION: u32 = 2;
 }
 
 impl TokensFile {
-    fn slot(&mut self, role: Role) -> &mut Option<String> {
-        match role {
-            Role::Mcp => &mut self.mcp,
-            Role::Approver => &mut self.approver,
-        }
+    fn all(&self) -> Vec<(Holder, String)> {
+        let Unchecked { mcp, approver, clients } = &self.0;
+        let shared = Role::ALL.into_iter().zip([mcp, approver]);
+        let shared = shared.filter_map(|(role, token)| Some((Holder::Any(role), token.clone()?)));
+        let named = clients
+            .iter()
+            .map(|(name, token)| (Holder::Client(name.clone()), token.clone()));
+        shared.chain(named).collect()
+    }
+
+    fn get(&self, holder: &Holder) -> Option<String> {
+        self.all()
+            .into_iter()
+            .find(|(other, _)| other == holder)
+            .map(|(_, token)| token)
+    }
+
+    fn set(&mut self, holder: &Holder, token: String) -> String {
+        match holder {
+            Holder::Any(Role::Mcp) => self.0.mcp.replace(token.clone()),
+            Holder::Any(Role::Approver) => self.0.approver.replace(token.clone()),
+            Holder::Client(name) => self.0.clients.insert(name.clone(), token.clone()),
+        };
+        token
     }
 }
 
@@ -104,7 +154,7 @@ impl TokensFile {
 pub struct Tokens {
     path: PathBuf,
     store: Store<TokensFile>,
-    current: Derived<Vec<(Role, String)>>,
+    current: Derived<Vec<(Holder, String)>>,
 }
 
 impl Tokens {
@@ -118,43 +168,38 @@ impl Tokens {
         }
     }
 
-    /// The token of `role`, which is made if there is none.
-    pub fn get(&self, role: Role) -> Result<String, StoreError> {
+    /// The token of `holder`, which is made if there is none.
+    pub fn get(&self, holder: &Holder) -> Result<String, StoreError> {
         self.ensure_private()?;
-        if let Some(token) = self.store.read()?.slot(role).take() {
+        if let Some(token) = self.store.read()?.get(holder) {
             return Ok(token);
         }
-        let new = self.mint(role)?;
-        self.store.update(|file| file.slot(role).get_or_insert(new).clone())
+        let new = self.mint(holder.role())?;
+        self.store
+            .update(|file| file.get(holder).unwrap_or_else(|| file.set(holder, new)))
     }
 
-    /// A new token for `role`, in place of the old.
-    pub fn renew(&self, role: Role) -> Result<String, StoreError> {
-        // Writing would make the file private again, and hide that the other token was exposed too.
+    /// A new token for `holder`, in place of the old.
+    pub fn renew(&self, holder: &Holder) -> Result<String, StoreError> {
+        // Writing would make the file private again, and hide that the other tokens were exposed too.
         self.ensure_private()?;
-        let new = self.mint(role)?;
-        self.store.update(|file| file.slot(role).insert(new).clone())
+        let new = self.mint(holder.role())?;
+        self.store.update(|file| file.set(holder, new))
     }
 
     /// Whose token this is. The time taken does not depend on how much of it is right.
-    pub(crate) fn holder(&self, shown: &str) -> Result<Option<Role>, StoreError> {
+    pub(crate) fn holder(&self, shown: &str) -> Result<Option<Holder>, StoreError> {
         self.ensure_private()?;
-        let all = |mut file: TokensFile| {
-            Role::ALL
-                .into_iter()
-                .filter_map(|role| Some((role, file.slot(role).take()?)))
-                .collect()
-        };
-        let current = self.current.get(&self.store, all)?;
+        let current = self.current.get(&self.store, |file| file.all())?;
         Ok(current
             .iter()
             .find(|(_, token)| token.as_bytes().ct_eq(shown.as_bytes()).into())
-            .map(|(role, _)| *role))
+            .map(|(holder, _)| holder.clone()))
     }
 
-    /// Whether `shown` is still the token of `role`. With an unusable file, none is.
+    /// Whether `shown` is still a token of `role`. With an unusable file, none is.
     pub(crate) fn holds(&self, shown: &str, role: Role) -> bool {
-        self.holder(shown).is_ok_and(|holder| holder == Some(role))
+        matches!(self.holder(shown), Ok(Some(holder)) if holder.role() == role)
     }
 
     fn mint(&self, role: Role) -> Result<String, StoreError> {

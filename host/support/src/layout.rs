@@ -10,11 +10,15 @@ use directories::BaseDirs;
 /// The folder in a workspace that the file tools see by default.
 pub const MNT: &str = "mnt";
 
+/// The file in a workspace that has its settings.
+pub const CONFIG: &str = "nocturn.toml";
+
 /// What a workspace may hold besides `mnt/`. Any of them may be a symlink to somewhere else.
-const OWN_FILES: [&str; 15] = [
-    "nocturn.toml",
+const OWN_FILES: [&str; 16] = [
+    CONFIG,
     "grants.json",
     "audit.jsonl",
+    "private.jsonl",
     "reminders.json",
     "vault.enc",
     "tokens.json",

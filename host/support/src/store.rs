@@ -253,6 +253,12 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     to.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())
 }
 
+/// Writes a file whole, unless anything is at `path` already.
+pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = private().write(true).create_new(true).open(path)?;
+    file.write_all(content).inspect_err(|_| drop(fs::remove_file(path)))
+}
+
 /// Removes a file.
 pub fn remove(path: &Path) -> Result<(), StoreError> {
     fs::remove_file(path).map_err(StoreError::io("remove", path))

@@ -109,6 +109,9 @@ pub enum Cause {
     /// A script ended itself with this status, which is not 0.
     #[serde(skip)]
     Exit(u8),
+    /// The leak scanner found a stored secret.
+    #[serde(skip)]
+    Secret,
 }
 
 impl Cause {
@@ -127,7 +130,7 @@ impl Cause {
             Self::LinkLoop => "link_loop",
             Self::NameTooLong => "name_too_long",
             Self::Outside => "outside",
-            Self::Exit(_) => return None,
+            Self::Exit(_) | Self::Secret => return None,
         })
     }
 }
@@ -148,6 +151,7 @@ impl fmt::Display for Cause {
             Self::LinkLoop => "it is a symlink",
             Self::NameTooLong => "the name is too long",
             Self::Outside => "it is outside the root",
+            Self::Secret => "it holds a stored secret",
             Self::Exit(status) => return write!(f, "the script exited with status {status}"),
         })
     }

@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex};
 use nocturn_fs::{Reader, Root, RunFiles};
 use nocturn_gate::Call;
 use nocturn_knowledge::{Knowledge, Memory};
-use nocturn_net::{Attachment, Network, RequestSlot, Requester, SettableHeader};
+use nocturn_net::{Network, RequestSlot, Requester};
 use nocturn_notices::{Notifier, Reminders};
 use nocturn_secrets::Vault;
 use nocturn_tool::ToolError;
 
 use crate::redacted::MarkGuard;
-use crate::{LostSecrets, Recogniser, SkillFolders, WakeScheduler};
+use crate::{LostSecrets, Recogniser, SkillFolders, Terms, WakeScheduler};
 
 /// What one workspace's tools act on.
 pub struct World {
@@ -72,20 +72,12 @@ pub enum Audience {
     ModelsScript,
 }
 
-/// What differs from one caller to the next, besides the cage and the gate's answers.
-#[derive(Debug, Default)]
-pub struct Terms {
-    /// The request headers that it may set, besides `Content-Type`.
-    pub headers: Vec<SettableHeader>,
-    /// The secrets that go with its requests.
-    pub credentials: Vec<Attachment>,
-    /// The one skill whose files it may read, or `None` for any.
-    pub only_skill: Option<String>,
-    /// The folder that it sees as `/code`.
-    pub code: Option<Root>,
-}
-
 impl Context {
+    /// Says something besides its result.
+    pub(crate) fn warn(&self, warning: String) {
+        nocturn_support::lock(&self.warnings).push(warning);
+    }
+
     /// The way to the network.
     pub(crate) fn network(&self) -> Requester<'_> {
         Requester {
@@ -99,7 +91,7 @@ impl Context {
 
     /// The way to look into `root`, which is not that of the file tools.
     pub(crate) fn reader(&self, root: &Root) -> Reader {
-        Reader::new(self.run_files.limited(root), self.call.permit_reading(root.id()))
+        Reader::new(self.run_files.limited(root), self.call.view(root.id()))
     }
 
     /// What checks its changes, if its caller is a model that is shown marks for secrets, or that model's script.
@@ -116,6 +108,6 @@ impl Context {
     /// The way to look into the root of the file tools.
     pub(crate) fn files(&self) -> Reader {
         let root = &self.world.files;
-        Reader::new(self.run_files.view(root), self.call.permit_reading(root.id()))
+        Reader::new(self.run_files.view(root), self.call.view(root.id()))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::pin::Pin;
 
-use nocturn_gate::{Endpoint, Kind};
+use nocturn_gate::{Call, Kind, NetTarget};
 use nocturn_tool::{Effects, ToolError, parse_args};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -30,9 +30,12 @@ pub(crate) trait BaseTool: DeserializeOwned + JsonSchema + Send + 'static {
     }
 
     /// Where on the network it would go first.
-    fn endpoint(&self) -> Result<Option<Endpoint>, ToolError> {
+    fn first_hop(&self) -> Result<Option<NetTarget>, ToolError> {
         Ok(None)
     }
+
+    /// Tells the log what it is about, in case the leak scanner stops it.
+    fn note(&self, _: &Call) {}
 
     fn run(self, context: &Context) -> impl Future<Output = Result<Self::Output, ToolError>> + Send;
 }
@@ -103,7 +106,7 @@ pub struct Definition {
     /// What it needs that a workspace lacks, which then does not have it at all.
     pub lacks: fn(&World) -> Option<&'static str>,
     /// Parses arguments as a call would, with no effect, and tells where on the network they lead.
-    pub first_endpoint: fn(&str) -> Result<Option<Endpoint>, ToolError>,
+    pub first_hop: fn(&str) -> Result<Option<NetTarget>, ToolError>,
     run: for<'a> fn(&'a str, &'a Context) -> Running<'a>,
 }
 
@@ -117,7 +120,7 @@ impl Definition {
             parameters: schema_of::<T>,
             result: T::Output::schema,
             lacks: T::lacks,
-            first_endpoint: |args| parse_args::<T>(T::NAME, args)?.endpoint(),
+            first_hop: |args| parse_args::<T>(T::NAME, args)?.first_hop(),
             run: |args, context| Box::pin(run::<T>(args, context)),
         }
     }
@@ -129,13 +132,14 @@ impl Definition {
 }
 
 async fn run<T: BaseTool>(args: &str, context: &Context) -> Result<String, ToolError> {
+    let tool = parse_args::<T>(T::NAME, args).inspect(|tool| tool.note(&context.call));
     // Every gated kind but files sends its arguments somewhere. They are scanned first, so that no secret reaches a prompt.
-    if T::GATE.is_some_and(|kind| kind != Kind::File) {
+    if T::GATE.is_some_and(|kind| !kind.is_under_root()) {
         context
             .world
             .secrets
             .open()?
             .ensure_absent(&format!("the arguments of {}", T::NAME), args.as_bytes())?;
     }
-    parse_args::<T>(T::NAME, args)?.run(context).await?.into_text()
+    tool?.run(context).await?.into_text()
 }

@@ -54,16 +54,26 @@ impl BaseTool for KnowledgeSearch {
         if self.query.trim().is_empty() || Size::of(self.query.len()) > LONGEST_QUERY {
             return Err(Code::InvalidArgs.because(format!("a query must have some text, and at most {LONGEST_QUERY}")));
         }
-        let ranked = knowledge
-            .search(&self.query, &context.files(), context.world.secrets.open()?)
+        let (secrets, call) = (context.world.secrets.open()?, &context.call);
+        let mut best = knowledge
+            .search(&self.query, &context.files(), secrets, call, &|text| context.warn(text))
             .await?;
-        let best = ranked.into_iter().take(self.limit.unwrap_or(5).min(20) as usize);
-        let passage = |(score, Section { file, heading, text }): (f32, _)| Passage {
+        best.truncate(self.limit.unwrap_or(5).min(20) as usize);
+        for (_, section) in &best {
+            call.note_read(&section.file);
+            call.mark().add(section.is_private.then(|| section.file.clone()));
+        }
+        let passage = |(
+            score,
+            Section {
+                file, heading, text, ..
+            },
+        ): (f32, _)| Passage {
             file,
             heading,
             text,
             score: (f64::from(score) * 1e4).round() / 1e4,
         };
-        Ok(Json(best.map(passage).collect()))
+        Ok(Json(best.into_iter().map(passage).collect()))
     }
 }

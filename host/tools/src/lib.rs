@@ -18,16 +18,18 @@ mod redacted;
 mod reminder;
 
 mod skill_read;
+mod terms;
 mod time_now;
 mod wake;
 mod whoami;
 
-pub use context::{Audience, Context, Terms, World};
+pub use context::{Audience, Context, World};
 pub use definition::{Definition, schema_of};
 pub use file::{FileRequest, OpenFiles, Reply};
 pub use net::LARGEST_HTTP_RESULT;
 pub use redacted::LostSecrets;
 pub use skill_read::SkillFolders;
+pub use terms::{ScriptTerms, Terms};
 pub use wake::WakeScheduler;
 pub use whoami::{Identity, Recogniser};
 

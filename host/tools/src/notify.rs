@@ -32,10 +32,10 @@ impl BaseTool for Notify {
 
     async fn run(self, context: &Context) -> Result<Json<Sent>, ToolError> {
         let notice = Notice::new(self.message, self.title)?;
-        context
-            .world
-            .notifier
-            .notify(&context.call.check(Notifying).await?, &notice)
+        let notifier = &context.world.notifier;
+        let webhook = notifier.permit_webhook(&context.call).await?;
+        notifier
+            .notify(&context.call.check(Notifying).await?, &webhook, &notice)
             .await?;
         Ok(Json(Sent { sent: true }))
     }

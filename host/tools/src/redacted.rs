@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
-use nocturn_fs::{PAGE, Reader};
+use nocturn_fs::Reader;
 use nocturn_gate::{MoveTarget, RelativePath};
 use nocturn_secrets::{MARK, Secrets};
 use nocturn_support::document::decode_lossy;
@@ -139,8 +139,8 @@ fn content(reader: &Reader, path: &RelativePath) -> Result<Vec<u8>, ToolError> {
         .metadata(path)?
         .filter(|found| found.kind.is_file())
         .map_or(0, |file| file.length);
-    let pages = (0..length.min(LARGEST.0))
-        .step_by(PAGE.0 as usize)
-        .map(|offset| reader.read(path, offset, Some(PAGE.0)));
-    Ok(pages.collect::<Result<Vec<_>, _>>()?.concat())
+    if length == 0 {
+        return Ok(Vec::new());
+    }
+    reader.inspect(path)?.read(None, length.min(LARGEST.0) as usize)
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use nocturn_fs::{Last, Reader, Root};
+use nocturn_fs::{Last, OpenFile, Root, Work};
 use nocturn_gate::RootId;
 use nocturn_support::document::decode;
 use nocturn_support::text::escape_line;
@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::content::Encoding;
 use crate::definition::BaseTool;
-use crate::file::FileRead;
+use crate::file::{FileRead, Place};
 use crate::{Audience, Context};
 
 /// Whatever knows where skills are.
@@ -59,11 +59,15 @@ impl BaseTool for SkillRead {
             return Err(Code::NotFound.because(format!("this script can read only its own skill, {own}")));
         }
         let (name, folder) = found?;
-        let root = Root::open_ambient(&folder, RootId::named(&format!("skill:{name}")))
+        let root = Root::open_ambient(&folder, RootId::Program)
             .map_err(|error| Code::Failed.because(format!("cannot open the skill {name}: {error}")))?;
         let reader = context.reader(&root);
         if (offset, length, encoding) == (None, None, None) {
-            return reader.run(move |reader, _| whole_text(reader, &path)).await;
+            let place = Place::under(reader, path);
+            let read = place.read(context, Last::Follow, Work::Long, |place, permit, _| {
+                whole_text(place.reader.open(&permit)?)
+            });
+            return read.await;
         }
         FileRead {
             path,
@@ -71,18 +75,17 @@ impl BaseTool for SkillRead {
             length,
             encoding,
         }
-        .under(&reader)
+        .under(context, reader)
         .await
     }
 }
 
 /// A file's text, however its author's editor saved it.
-fn whole_text(reader: &Reader, path: &str) -> Result<String, ToolError> {
-    let path = reader.resolve(path, Last::Follow)?;
-    decode(reader.read(&path, 0, None)?).map_err(|_| {
+fn whole_text(mut file: OpenFile) -> Result<String, ToolError> {
+    decode(file.read_page(0, None)?).map_err(|_| {
         Code::InvalidArgs.because(format!(
             "{} is not UTF-8 text; read it with the encoding `base64`",
-            escape_line(path.as_str())
+            escape_line(file.path().as_str())
         ))
     })
 }

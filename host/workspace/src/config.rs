@@ -11,14 +11,17 @@ use nocturn_net::NetSettings;
 use nocturn_notices::NotifySettings;
 use nocturn_runtime::LimitSettings;
 use nocturn_support::document::Document;
+use nocturn_support::layout;
 use nocturn_tool::ToolError;
 use serde::Deserialize;
 
+use crate::credentials::CredentialSettings;
 use crate::mount::DirSettings;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
+    pub credentials: Vec<CredentialSettings>,
     pub dirs: BTreeMap<String, DirSettings>,
     pub gate: Policy,
     pub limits: LimitSettings,
@@ -32,7 +35,7 @@ pub(crate) struct Config {
 impl Config {
     /// The configuration of the workspace in `folder`, which need not have any.
     pub(crate) fn read(folder: &Path) -> Result<Self, ToolError> {
-        let path = folder.join("nocturn.toml");
+        let path = folder.join(layout::CONFIG);
         // A dangling symlink is a file that should have been there, and its deny rules with it.
         if path
             .symlink_metadata()
@@ -40,9 +43,15 @@ impl Config {
         {
             return Ok(Self::default());
         }
-        let mut config: Self = Document::read(&path)
-            .and_then(|file| file.parse())
-            .map_err(ToolError::usage)?;
+        let file = Document::read(&path).map_err(ToolError::usage)?;
+        let mut config: Self = file.parse().map_err(ToolError::usage)?;
+        for (index, credential) in config.credentials.iter().enumerate() {
+            if let Some((key, why)) = credential.complaint(&config.credentials) {
+                return Err(ToolError::usage(
+                    file.error_at(&format!("/credentials/{index}/{key}"), &why),
+                ));
+            }
+        }
         config.net.ca = config.net.ca.map(|ca| folder.join(ca));
         config
             .dirs

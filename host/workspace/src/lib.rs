@@ -4,6 +4,7 @@
 //! everything else that a person should see.
 
 mod config;
+mod credentials;
 mod listing;
 mod mount;
 mod options;

@@ -78,7 +78,7 @@ pub(crate) fn open_root(
 
 /// Opens the folder that a program is to see as `/code`.
 pub(crate) fn open_code(workspace: &Path, folder: &Path) -> Result<Root, ToolError> {
-    let open = |real: PathBuf| Root::open_ambient(&real, RootId::named("/code")).map_err(|error| error.to_string());
+    let open = |real: PathBuf| Root::open_ambient(&real, RootId::Program).map_err(|error| error.to_string());
     let opened = locate(workspace, folder).and_then(open);
     opened.map_err(|why| ToolError::usage(format!("cannot use {} as /code: {why}", folder.display())))
 }

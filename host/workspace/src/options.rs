@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use nocturn_gate::Pattern;
+use nocturn_gate::Flags;
 use nocturn_knowledge::Indexing;
+use nocturn_net::CredentialHeader;
 use nocturn_runtime::Context;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::Tool;
@@ -19,10 +20,10 @@ pub struct Options {
     pub mnt: Option<PathBuf>,
     /// Folders to add to it.
     pub added: Vec<AddDir>,
-    /// Actions that need no asking.
-    pub allow: Vec<Pattern>,
-    /// Actions that are refused.
-    pub deny: Vec<Pattern>,
+    /// Rules on top of those in `[gate]`.
+    pub rules: Flags,
+    /// The further request headers that the user's own scripts may set.
+    pub headers: Vec<CredentialHeader>,
     /// The wall-clock limit for a call.
     pub timeout: Option<Span>,
     /// The memory limit for a guest.

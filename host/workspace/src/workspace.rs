@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use nocturn_assistant::{Assistant, ModelSettings};
-use nocturn_fs::{Root, RunFiles, kind_at};
-use nocturn_gate::{AuditLog, Gate, Grants, Pattern};
+use nocturn_fs::{PrivateFiles, Root, RunFiles, kind_at};
+use nocturn_gate::{AuditLog, Caller, Flags, Gate, Grants, Pattern};
 use nocturn_knowledge::{Knowledge, Memory};
 use nocturn_mcp_client::Servers;
 use nocturn_model::{Provider, ProviderSettings};
@@ -14,15 +14,16 @@ use nocturn_notices::{Notifier, Reminders};
 use nocturn_packages::Installer;
 use nocturn_packages::plugin::Registry;
 use nocturn_packages::skill::{Library, SkillLoad};
-use nocturn_runtime::{Context, RemoteTools, Runtime, RuntimeParts};
+use nocturn_runtime::{Context, RemoteTools, Role, Runtime, RuntimeParts};
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_secrets::{Credential, Recipient, SecretName, Vault};
 use nocturn_support::{layout, process};
 use nocturn_tool::{ToolError, ToolSet};
-use nocturn_tools::World;
+use nocturn_tools::{ScriptTerms, World};
 
 use crate::Options;
 use crate::config::Config;
+use crate::credentials::CredentialSettings;
 use crate::mount::{open_code, open_root, read_only_warning};
 
 /// An open workspace.
@@ -47,7 +48,8 @@ impl Workspace {
         let folder = layout::create(folder)
             .map_err(|error| ToolError::usage(format!("cannot open the workspace {}: {error}", folder.display())))?;
         let config = Config::read(&folder)?;
-        let files = open_root(&folder, options.mnt.as_deref(), config.dirs, options.added)?;
+        let private = PrivateFiles::of_workspace(&folder);
+        let files = open_root(&folder, options.mnt.as_deref(), config.dirs, options.added)?.knowing(&private);
         let model = config.model.map(ModelSettings::split);
 
         let providers = model.iter().map(|(model, _)| model).chain(&config.embeddings);
@@ -57,7 +59,7 @@ impl Workspace {
             .for_each(|variable| process::withhold(variable));
         let borrowed_keys = providers.filter_map(ProviderSettings::key_from_environment).collect();
         let vault = Arc::new(Vault::new(folder.join("vault.enc"), borrowed_keys));
-        let policy = config.gate.with_flags(options.allow, options.deny);
+        let policy = config.gate.with_flags(options.rules);
         let mut warnings = policy.warnings(&|path| kind_at(&files, path));
         warnings.extend(read_only_warning(&files));
         let censor = vault.clone();
@@ -66,6 +68,21 @@ impl Workspace {
             Grants::new(folder.join("grants.json")),
             AuditLog::new(folder.join("audit.jsonl")).censored(move |text| censor.censor(text)),
         );
+        let script_terms = ScriptTerms {
+            headers: config
+                .net
+                .headers
+                .iter()
+                .cloned()
+                .chain(options.headers)
+                .map(Into::into)
+                .collect(),
+            credentials: config
+                .credentials
+                .into_iter()
+                .map(CredentialSettings::into_attachment)
+                .collect(),
+        };
         let network = Arc::new(Network::new(config.net));
         let plugins = Arc::new(Registry::new(folder.join("plugins")));
         let skills = Arc::new(Library::new(folder.join("skills"), plugins.clone()));
@@ -95,7 +112,7 @@ impl Workspace {
             world: World {
                 files,
                 network: network.clone(),
-                memory: Memory::new(folder.join("memory")),
+                memory: Memory::new(folder.join("memory"), private),
                 secrets: vault.clone(),
                 skills: skills.clone(),
                 notifier: Notifier::new(config.notify, network),
@@ -117,6 +134,7 @@ impl Workspace {
             },
             write_limit: config.limits.write.unwrap_or(RunFiles::DEFAULT_WRITE_LIMIT),
             verbose: options.verbose,
+            script_terms,
             script_tools: vec![
                 Arc::new(options.tools),
                 plugins.clone(),
@@ -161,8 +179,11 @@ impl Workspace {
         let options = Options {
             mnt: None,
             added: Vec::new(),
-            allow: rules(["file:*", "memory:*"])?,
-            deny: rules(["net:*", "mcp:*"])?,
+            rules: Flags {
+                allow: rules(["file:*", "memory:*"])?,
+                deny: rules(["net:*", "mcp:*"])?,
+                ..Flags::default()
+            },
             ..options
         };
         Ok(Self::open(folder, options)?.runtime.clone())
@@ -248,7 +269,25 @@ impl Workspace {
 
     /// Opens a folder for a program to see as `/code`. It is refused where a root would be.
     pub fn open_code(&self, folder: &Path) -> Result<Root, ToolError> {
-        open_code(self.folder(), folder)
+        Ok(open_code(self.folder(), folder)?.knowing(self.runtime.world.files.private_files()))
+    }
+
+    /// Who `caller` is to the gate, with the cage and the ceilings that it was installed with.
+    pub fn role_of(&self, caller: Caller) -> Result<Role, ToolError> {
+        match &caller {
+            Caller::Plugin(name) => Ok(self.plugins().get(name)?.role(&self.runtime)),
+            Caller::Skill(name) => self.skills().role_of(name, &self.runtime),
+            _ => Ok(Role::new(caller, self.tools().clone())),
+        }
+    }
+
+    /// The credentials in `nocturn.toml` that are for scripts, skills, agents and clients.
+    pub fn script_credentials(&self) -> impl Iterator<Item = &Credential> {
+        self.runtime
+            .script_terms
+            .credentials
+            .iter()
+            .map(|(it, _)| &it.credential)
     }
 
     /// Asks MCP servers for their tools. `is_wanted` chooses them by how their tools' names start.
@@ -256,7 +295,7 @@ impl Workspace {
         self.servers().list(is_wanted, self.runtime.limits.timeout).await;
     }
 
-    /// Stores a secret, and returns who it will be sent to, if a plugin, an MCP server or a model has such a credential.
+    /// Stores a secret, and returns who it will be sent to, if anything has such a credential.
     pub fn set_secret(&self, name: &SecretName, value: String) -> Result<Option<Recipient>, ToolError> {
         // No install can change the credential between looking it up and binding to it.
         let _lock = self.installer.lock_plugins()?;
@@ -265,6 +304,7 @@ impl Workspace {
             .credentials()
             .into_iter()
             .chain(self.servers().credentials())
+            .chain(self.script_credentials().cloned())
             .chain(self.model_keys.clone());
         let recipient = credentials.find(|it| it.secret == **name).map(|it| it.recipient);
         self.vault().set(name, value, recipient.clone()).map(|()| recipient)

@@ -3,7 +3,6 @@
 import { start } from "../internal/started.js";
 import { unavailable } from "../internal/unavailable.js";
 import { take } from "./body.js";
-import { warnOfDropped } from "./dropped-headers.js";
 import { Request } from "./request.js";
 import { responseTo } from "./response.js";
 
@@ -18,7 +17,6 @@ export async function fetch(input, init) {
   const request = new Request(input, init);
   checkSupported(request);
   request.signal.throwIfAborted();
-  warnOfDropped(Object.keys(Object.fromEntries(request.headers)));
 
   // Made now, while the script's own frames are on the stack.
   const failure = new TypeError("fetch failed");

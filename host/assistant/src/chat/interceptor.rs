@@ -1,9 +1,11 @@
-//! What a chat adds to each call: a way to wake it, and a view of the call that has no secret in it.
+//! What a chat adds to each call: a way to wake it, its mark, and a view of the call that has no secret in it.
 
 use std::sync::Arc;
 
 use nocturn_runtime::{Call, Context, Interceptor, Observer, Outcome};
 use nocturn_tools::{LostSecrets, WakeScheduler};
+
+use super::mark::ChatMark;
 
 /// Whoever shows a chat to a person, with its calls.
 pub trait ChatObserver: Observer {
@@ -18,6 +20,7 @@ pub(super) struct InChat {
     pub wakes: Arc<dyn WakeScheduler>,
     pub observer: Arc<dyn ChatObserver>,
     pub lost_secrets: Arc<LostSecrets>,
+    pub mark: Arc<ChatMark>,
 }
 
 impl Interceptor for InChat {
@@ -32,7 +35,15 @@ impl Interceptor for InChat {
         self.observer.call_began(authority.call.number(), call, &args);
     }
 
+    /// A script may be about to leave a note in the chat with `wake`.
+    fn answer_call(&self, _: &Call<'_>) -> Option<Outcome> {
+        self.mark.store().err().map(Err)
+    }
+
     fn after_call(&self, call: &Call<'_>, Context { authority, .. }: &Context, outcome: &mut Outcome) {
+        if let Err(error) = self.mark.store() {
+            *outcome = Err(error);
+        }
         // The model is given no secret. A guest's results stay exact.
         if let (None, Ok(result)) = (call.parent, &mut *outcome) {
             authority.world.secrets.censor(result);

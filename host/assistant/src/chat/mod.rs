@@ -3,6 +3,7 @@
 mod file;
 mod history;
 mod interceptor;
+mod mark;
 mod prompt;
 mod store;
 mod wakes;
@@ -14,6 +15,7 @@ use file::{ChatFile, Line};
 use history::History;
 pub use interceptor::ChatObserver;
 use interceptor::InChat;
+use mark::ChatMark;
 use nocturn_gate::{Approver, Caller};
 use nocturn_model::{Message, Offer, Show};
 use nocturn_runtime::{ForModel, Session};
@@ -33,6 +35,7 @@ pub struct Chat {
     agent: Option<Agent>,
     root: String,
     history: History,
+    mark: Arc<ChatMark>,
 }
 
 /// What a turn responds to.
@@ -64,7 +67,7 @@ impl Chat {
             agent.as_ref().map(|agent| agent.name.clone()),
             assistant.runtime.world.files.id().name(),
         );
-        Ok(Self::new(assistant, id, agent, file, Vec::new()))
+        Self::new(assistant, id, agent, file, Vec::new())
     }
 
     /// The stored chat whose id starts with `id`. An agent's goes on as that agent, in the cage that it has now.
@@ -78,18 +81,26 @@ impl Chat {
             .as_ref()
             .map(|name| assistant.agents().get(name))
             .transpose()?;
-        Ok(Self::new(assistant, id, agent, file, lines))
+        Self::new(assistant, id, agent, file, lines)
     }
 
-    fn new(assistant: &Arc<Assistant>, id: String, agent: Option<Agent>, file: ChatFile, lines: Vec<Line>) -> Self {
+    fn new(
+        assistant: &Arc<Assistant>,
+        id: String,
+        agent: Option<Agent>,
+        file: ChatFile,
+        lines: Vec<Line>,
+    ) -> Result<Self, ToolError> {
         let root = file.header().root.clone();
-        Self {
+        let private = assistant.runtime.world.files.private_files().clone();
+        Ok(Self {
+            mark: Arc::new(ChatMark::of(assistant.chats().path(&id), private)?),
             assistant: assistant.clone(),
             id,
             agent,
             root,
             history: History::new(file, lines, &assistant.runtime.world.secrets),
-        }
+        })
     }
 
     /// The agent whose run it is.
@@ -134,10 +145,11 @@ impl Chat {
         let runtime = &assistant.runtime;
         let in_chat = InChat {
             lost_secrets: Arc::default(),
+            mark: self.mark.clone(),
             wakes: self.history.wake_scheduler(),
             observer: observer.clone(),
         };
-        let mut session = Session::new(runtime, approver, observer)
+        let mut session = Session::continuing(self.mark.mark.clone(), runtime, approver, observer)
             .with(Arc::new(ForModel::default()))
             .with(Arc::new(in_chat));
         assistant
@@ -145,7 +157,9 @@ impl Chat {
             .list(|start| self.may_use_from(start), runtime.limits.timeout)
             .await;
         if let Some(agent) = &self.agent {
-            session = session.caged(Caller::Agent(agent.name.to_string()), &agent.cage(&runtime.all_tools)?);
+            session = session
+                .for_caller(Caller::Agent(agent.name.to_string()))
+                .caged(&agent.cage(&runtime.all_tools)?);
         }
         let system = prompt::system_prompt(assistant, &session)?;
         let secrets = assistant.runtime.world.secrets.open()?;

@@ -50,7 +50,7 @@ pub(super) fn system_prompt(assistant: &Assistant, session: &Session) -> Result<
                 .runtime()
                 .world
                 .memory
-                .catalogue(session.run().permit_reading(&RootId::Memory), &mut skip)?,
+                .catalogue(session.view(&RootId::Memory), &mut skip)?,
         );
     }
     Ok(prompt)

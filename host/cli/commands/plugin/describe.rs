@@ -157,7 +157,13 @@ impl<'a> Description<'a> {
                 .map(|it| format!("{}: sent to {} as {}", it.name, it.host, it.header))
                 .collect(),
         );
-        section("Hosts", vec![self.hosts()]);
+        let Permissions {
+            hosts, reads, writes, ..
+        } = &self.permissions;
+        let [reads_files, changes_files] = [Kind::Read, Kind::File].map(|kind| self.permissions.has_tool_for(kind));
+        section("Reads", Vec::from_iter(reads_files.then(|| ceiling(reads, true))));
+        section("Changes", Vec::from_iter(changes_files.then(|| ceiling(writes, true))));
+        section("Hosts", vec![ceiling(hosts, self.permissions.has_tool_for(Kind::Net))]);
         section("Can use", self.uses());
         section(
             "Grants",
@@ -172,10 +178,10 @@ impl<'a> Description<'a> {
 
     fn uses(&self) -> Vec<String> {
         let explain = |tool: &nocturn_tools::Definition| {
-            let condition = if tool.gate.is_some() {
-                "if the gate allows"
-            } else {
-                "without asking"
+            let condition = match tool.gate {
+                Some(Kind::Read) => "without asking, unless a rule says otherwise",
+                Some(_) => "if the gate allows",
+                None => "without asking",
             };
             format!("{}  {} ({condition})", tool.name, tool.description)
         };
@@ -192,19 +198,14 @@ impl<'a> Description<'a> {
             lines
         }
     }
+}
 
-    fn hosts(&self) -> String {
-        let is_online = self
-            .permissions
-            .uses
-            .iter()
-            .filter_map(|name| base_tool(name))
-            .any(|tool| tool.gate == Some(Kind::Net));
-        match self.permissions.hosts.as_deref() {
-            Some(hosts @ [_, ..]) => format!("at most {}", joined(hosts)),
-            None if is_online => "any that the gate allows".to_owned(),
-            _ => "none".to_owned(),
-        }
+/// A ceiling in words. Without one, it matters whether the plugin `has_tool` for what it is on.
+fn ceiling(patterns: &Option<Vec<impl ToString>>, has_tool: bool) -> String {
+    match patterns.as_deref() {
+        Some(patterns @ [_, ..]) => format!("at most {}", joined(patterns.iter().map(ToString::to_string))),
+        None if has_tool => "any that the gate allows".to_owned(),
+        _ => "none".to_owned(),
     }
 }
 

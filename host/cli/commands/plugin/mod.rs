@@ -60,7 +60,7 @@ pub enum Command {
         #[arg(long, value_name = "TEXT")]
         only: Option<String>,
     },
-    /// Print the narrowest `uses` and `hosts` that a plugin's recorded tests need
+    /// Print the narrowest `uses`, `hosts`, `reads` and `writes` that a plugin's recorded tests need
     #[command(after_help = tighten::EXAMPLES)]
     Tighten {
         /// The plugin's folder

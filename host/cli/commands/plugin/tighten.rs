@@ -24,6 +24,11 @@ pub fn run(folder: &Path, json: bool) -> Result<(), Stop> {
         toml_list(&found.uses),
         toml_list(&found.hosts)
     )?;
+    for (key, paths) in [("reads", &found.reads), ("writes", &found.writes)] {
+        paths
+            .iter()
+            .try_for_each(|paths| writeln!(io::stdout(), "{key} = {}", toml_list(paths)))?;
+    }
     let recordings = count(found.recordings, "recording");
     if found.unneeded.is_empty() {
         terminal::say(&format!("The manifest allows no more than was needed in {recordings}."));
@@ -48,13 +53,13 @@ pub fn run(folder: &Path, json: bool) -> Result<(), Stop> {
     Ok(())
 }
 
-/// No tool's name or host has a character that would need an escape.
+/// A pattern is written with printable characters alone, which TOML quotes as JSON does.
 fn toml_list(items: impl IntoIterator<Item: std::fmt::Display>) -> String {
     format!(
         "[{}]",
         items
             .into_iter()
-            .map(|item| format!("\"{item}\""))
+            .map(|item| terminal::json_line(&item.to_string()))
             .collect::<Vec<_>>()
             .join(", ")
     )

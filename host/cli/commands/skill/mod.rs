@@ -93,7 +93,7 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         } => {
             let workspace = recording.open(global)?;
             let console = Console::new();
-            let script = SkillScript::read(workspace.skills(), &name, &script)?;
+            let script = SkillScript::read(workspace.skills(), workspace.runtime(), &name, &script)?;
             let session = recording.apply(console.session(&workspace))?;
             preview
                 .run(session, global, async |session| {

@@ -90,7 +90,12 @@ impl Overlay {
                 if let Some(folder) = disk.folders.holder(&path) {
                     transition.added.insert(folder.name.clone(), folder.location.clone());
                 }
-                transition.steps.push(Step { path, before, after });
+                transition.steps.push(Step {
+                    path,
+                    before,
+                    after,
+                    private: Default::default(),
+                });
             }
         }
         if stale.is_empty() {

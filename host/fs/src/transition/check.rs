@@ -24,7 +24,9 @@ impl Transition {
     }
 
     fn conflict(&self, step: &Step, disk: &Disk, pack: &Pack) -> io::Result<Option<RelativePath>> {
-        let Step { path, before, after } = step;
+        let Step {
+            path, before, after, ..
+        } = step;
         if !disk.holds(path, before, pack)? {
             return Ok(Some(path.clone()));
         }

@@ -9,14 +9,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-use nocturn_gate::{Action, AddedFolder, Aliases, Call, Links, RelativePath, RootId};
+use nocturn_gate::{Action, AddedFolder, Aliases, Call, Decision, Links, RelativePath, RootId, View};
 use nocturn_support::digest::random_name;
 use nocturn_support::text::escape_line;
 use nocturn_tool::{Code, ToolError};
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{Disk, Stamp};
-use crate::{Reader, Root, Time};
+use crate::{PrivateFiles, Reader, Root, Time};
 
 /// How many paths a message names.
 const MOST_NAMED: usize = 10;
@@ -44,6 +44,34 @@ pub struct Step {
     pub before: State,
     /// What is there in the end.
     pub after: State,
+    /// The private file that each of the two was made of.
+    #[serde(default, skip_serializing_if = "is_not_private")]
+    pub(crate) private: [Option<String>; 2],
+}
+
+fn is_not_private(origins: &[Option<String>; 2]) -> bool {
+    origins.iter().all(Option::is_none)
+}
+
+impl Step {
+    /// Notes whether the file at `location` is private as it is stored, and in the preview that has the `layer`.
+    pub(crate) fn note_privacy(&mut self, location: &Path, layer: &PrivateFiles) -> io::Result<()> {
+        if layer.is_empty()? {
+            return Ok(());
+        }
+        let before = layer.stored().origin_at(location)?;
+        // A file that is private only by its content keeps that, unless the layer says otherwise.
+        let is_by_path = layer.stored().origin(location, None, Time::now())?.is_some();
+        let after = layer
+            .origin(location, None, Time::now())?
+            .or(before.clone().filter(|_| !is_by_path));
+        let has_content = |state: &State| matches!(state, State::File { .. } | State::Renamed { .. });
+        self.private = [
+            before.filter(|_| has_content(&self.before)),
+            after.filter(|_| has_content(&self.after)),
+        ];
+        Ok(())
+    }
 }
 
 /// What is at a path. A mode of `None` is whatever a new file or folder gets.
@@ -133,9 +161,10 @@ impl Transition {
 
     /// Turns it into the transition that takes it back.
     pub fn reverse(&mut self) {
-        self.steps
-            .iter_mut()
-            .for_each(|step| std::mem::swap(&mut step.before, &mut step.after));
+        for step in &mut self.steps {
+            std::mem::swap(&mut step.before, &mut step.after);
+            step.private.reverse();
+        }
     }
 
     /// The step that changes `path`.
@@ -155,12 +184,27 @@ impl Transition {
     }
 
     /// What gives its paths other names: its added folders, and the links that the rules at the gate of `call` name.
-    pub fn links(&self, workspace: &Path, call: &Call) -> Result<[Arc<Links>; 2], ToolError> {
-        let disk = self.open_disk(workspace)?;
-        let folders = Arc::new(Links::among(disk.folders.clone()));
-        let rules = call.path_rules(&disk.id);
-        let permit = call.permit_reading(&disk.id);
-        Ok([folders, Reader::new(Root::on(disk), permit).named_links(&rules)])
+    pub fn links(&self, workspace: &Path, call: &Call) -> Result<Vec<Arc<Links>>, ToolError> {
+        Ok(self.reader(workspace, call.view(&RootId::named(&self.root)))?.links())
+    }
+
+    /// Its paths that `view` does not let its caller read without asking.
+    pub fn unreadable(&self, workspace: &Path, view: View) -> Result<HashSet<RelativePath>, ToolError> {
+        if !view.is_ruled() || self.steps.is_empty() {
+            return Ok(HashSet::new());
+        }
+        let reader = self.reader(workspace, view)?;
+        let links = reader.links();
+        let target = |path: &RelativePath| reader.target_at(path.clone(), links.clone(), false);
+        Ok(self
+            .paths()
+            .filter(|path| reader.view().decision(&target(path)) != Decision::Allow)
+            .cloned()
+            .collect())
+    }
+
+    fn reader(&self, workspace: &Path, view: View) -> Result<Reader, ToolError> {
+        Ok(Reader::new(Root::on(self.open_disk(workspace)?), view))
     }
 
     fn paths(&self) -> impl Iterator<Item = &RelativePath> {

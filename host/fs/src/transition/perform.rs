@@ -13,7 +13,8 @@ use rustix::fs::{AtFlags, Timestamps, futimens, utimensat};
 use super::{Pack, State, Step, Transition};
 use crate::disk::{Disk, keep_owner, leads_nowhere};
 use crate::error::failed;
-use crate::{Missing, Times};
+use crate::private::Record;
+use crate::{Missing, PrivateFiles, Times};
 
 impl Transition {
     /// Brings every path to its `after`, and returns those that it left alone because someone else had changed them.
@@ -21,12 +22,35 @@ impl Transition {
         &self,
         workspace: &Path,
         pack: &Pack,
+        private: &PrivateFiles,
         permit: &Permit<Batch>,
     ) -> Result<Vec<RelativePath>, ToolError> {
         let disk = &self.open_disk(workspace)?;
         if !permit.covers(&disk.id, self.paths()) {
             return Err(Code::Denied.because("the change goes beyond what was permitted"));
         }
+        let (mut starts, mut ends) = (Vec::new(), Vec::new());
+        for Step {
+            path,
+            private: [before, after],
+            ..
+        } in &self.steps
+        {
+            let location = disk.folders.location_of(path);
+            match after {
+                Some(from) => starts.push(Record::start(location, from.clone())),
+                None => ends.extend(before.as_ref().map(|_| location)),
+            }
+        }
+        let mut left = Ok(Vec::new());
+        let stored = private.around(starts, ends, || {
+            left = self.take_steps(disk, pack);
+            Ok(left.as_ref().is_ok_and(Vec::is_empty))
+        });
+        stored.map_err(ToolError::failed).and(left)
+    }
+
+    fn take_steps(&self, disk: &Disk, pack: &Pack) -> Result<Vec<RelativePath>, ToolError> {
         let folders: BTreeSet<_> = self
             .steps
             .iter()
@@ -62,7 +86,14 @@ impl Transition {
     }
 
     /// Says whether the path is now as it should be.
-    fn place(&self, Step { path, before, after }: &Step, disk: &Disk, pack: &Pack) -> io::Result<bool> {
+    fn place(
+        &self,
+        Step {
+            path, before, after, ..
+        }: &Step,
+        disk: &Disk,
+        pack: &Pack,
+    ) -> io::Result<bool> {
         let is_there = disk.holds(path, after, pack)?;
         if is_there && !after.is_folder() {
             // A file that is both there and on its way has two hard links, one of which was to replace the other.
@@ -118,7 +149,13 @@ impl Transition {
 }
 
 /// Takes away what is at the path, unless its successor can replace it in one go.
-fn clear(Step { path, before, after }: &Step, disk: &Disk, pack: &Pack) -> io::Result<()> {
+fn clear(
+    Step {
+        path, before, after, ..
+    }: &Step,
+    disk: &Disk,
+    pack: &Pack,
+) -> io::Result<()> {
     let is_in_the_way = match before {
         State::Absent => false,
         State::Renamed { .. } => true,

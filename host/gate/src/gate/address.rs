@@ -2,15 +2,17 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use super::{Call, Denial, Principal};
-use crate::{NetTarget, Permit};
+use crate::{Action, NetTarget, Permit};
 
 impl Call {
-    /// Rules on reaching the host of `name` at `address`, as [`Self::check`] would but for the ceiling.
+    /// Rules on reaching the host of `name` at `address`, as [`Self::check`] would but for the ceiling and the
+    /// send, which are on the name.
     pub async fn check_address(&self, name: &Permit<NetTarget>, address: IpAddr) -> Result<(), Denial> {
-        self.without_ceiling().check(name.at(address)).await.map(drop)
+        self.without_ceiling()
+            .check_all([Action::Net(name.at(address))].into_iter())
+            .await
     }
 
     /// Whether [`Self::check_address`] would allow it without asking.
@@ -19,21 +21,11 @@ impl Call {
     }
 
     fn without_ceiling(&self) -> Self {
-        Self {
-            run: self.run.clone(),
-            number: self.number,
-            parent: self.parent,
-            principal: Arc::new(Principal {
-                hosts: None,
-                ..Principal::clone(&self.principal)
-            }),
-            tool: self.tool.clone(),
-            question_lock: self.question_lock.clone(),
-            deferred: self.deferred.clone(),
-            // The last line is the original's to write.
-            finished: AtomicBool::new(true),
-            // A recording lists the hosts that a ceiling must have, and an address is not one.
-            is_watched: false,
-        }
+        let mut principal = Principal::clone(&self.principal);
+        principal.ceilings.hosts = None;
+        let mut call = self.on_behalf_of(Arc::new(principal), &self.tool);
+        // A recording lists the hosts that a ceiling must have, and an address is not one.
+        call.is_watched = false;
+        call
     }
 }

@@ -1,7 +1,7 @@
 //! The rulings of a preview. Its changes are only simulated, so they are put off, and made together before any is real.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use nocturn_support::lock;
@@ -9,7 +9,7 @@ use nocturn_support::lock;
 use super::denial::Reason;
 use super::{Call, Denial, Principal, Ruling};
 use crate::policy::PolicyDecision;
-use crate::{Access, Action, Aliases, Answer, Caller, Gate, Kind, NetTarget, Permit, RelativePath, Review, RootId};
+use crate::{Action, Aliases, Answer, Caller, Gate, Kind, Permit, RelativePath, Review, RootId};
 
 /// About how long a ruling's line in the log is, without its target.
 const LINE: usize = 200;
@@ -99,16 +99,15 @@ impl Call {
     }
 
     /// What a preview makes of `action`. `None` if it is ruled on as in any run.
-    pub(super) fn defer(&self, action: &Action) -> Option<Result<(), Denial>> {
+    pub(super) fn defer(&self, action: &Action) -> Option<Result<(), Reason>> {
         let deferred = self.deferred.as_ref()?;
-        match action {
-            Action::Net(NetTarget {
-                access: Access::Read, ..
-            }) => return None,
-            Action::Net(_) | Action::Mcp(_) => return Some(self.log_ruling(action, Err(Reason::CannotSimulate))),
-            Action::File(_) | Action::Memory(_) | Action::Notify | Action::Remind => {}
+        if action.only_reads() || action.kind() == Kind::Send {
+            return None;
         }
-        if let Some(Err(reason)) = self.standing_ruling(action) {
+        if action.sends() {
+            return Some(self.log_ruling(action, Err(Reason::CannotSimulate)));
+        }
+        if let Some(Err(reason)) = self.standing(action).settled() {
             return Some(self.log_ruling(action, Err(reason)));
         }
         let mut waiting = lock(&deferred.0);
@@ -140,7 +139,7 @@ impl Call {
             Some(Answer::Once) => {
                 let approved = || Ok("approver".to_owned());
                 return self.rule_on_all(batch, |call, action| {
-                    call.standing_ruling(action).unwrap_or_else(approved)
+                    call.standing(action).settled().unwrap_or_else(approved)
                 });
             }
             Some(_) => |_| Reason::Refused,
@@ -154,7 +153,7 @@ impl Call {
     /// Rules on a batch by policy and grants alone.
     pub fn check_covered(&self, batch: Batch) -> Result<Permit<Batch>, Denial> {
         self.rule_on_all(batch, |call, action| {
-            call.standing_ruling(action).unwrap_or(Err(Reason::Uncovered))
+            call.standing(action).settled().unwrap_or(Err(Reason::Uncovered))
         })
     }
 
@@ -168,41 +167,34 @@ impl Call {
         self.rule_on_all(Batch(actions.into_iter().map(own).collect()), |_, action| {
             match self.run.gate.policy.decide(action) {
                 PolicyDecision::Deny(rule) => Err(Reason::Rule(rule)),
-                PolicyDecision::Allow(_) | PolicyDecision::Ask => Ok("the user's command".to_owned()),
+                _ => Ok("the user's command".to_owned()),
             }
         })
     }
 
     /// Logs every ruling if all allow, and otherwise those that deny.
     fn rule_on_all(&self, batch: Batch, rule: impl Fn(&Self, &Action) -> Ruling) -> Result<Permit<Batch>, Denial> {
+        let call_for = |pending: &DeferredRuling| self.on_behalf_of(pending.principal.clone(), &pending.tool);
         let rulings = batch
             .0
             .iter()
-            .map(|pending| (pending, rule(&self.on_behalf_of(pending), &pending.action)));
+            .map(|pending| (pending, rule(&call_for(pending), &pending.action)));
         let (allowed, denied): (Vec<_>, Vec<_>) = rulings.partition(|(_, ruling)| ruling.is_ok());
-        let log_ruling = |(pending, ruling): (&DeferredRuling, Ruling)| {
-            self.on_behalf_of(pending).log_ruling(&pending.action, ruling)
-        };
-        let mut denials = denied.into_iter().map(log_ruling).filter_map(Result::err);
-        if let Some(first) = denials.next() {
-            return Err(first.and_others(denials.count()));
+        let mut refusals = Vec::new();
+        for (pending, ruling) in if denied.is_empty() { allowed } else { denied } {
+            let Err(reason) = call_for(pending).log_ruling(&pending.action, ruling) else {
+                continue;
+            };
+            if reason.yields_to_flag() {
+                lock(&self.run.hints).add(&pending.action);
+            }
+            refusals.push((pending, reason));
         }
-        allowed.into_iter().try_for_each(log_ruling)?;
-        Ok(Permit(batch))
-    }
-
-    /// This call, under the caller and the tool that a deferred ruling is for. It has no last line of its own.
-    fn on_behalf_of(&self, pending: &DeferredRuling) -> Self {
-        Self {
-            run: self.run.clone(),
-            number: self.number,
-            parent: self.parent,
-            principal: pending.principal.clone(),
-            tool: pending.tool.clone(),
-            question_lock: None,
-            deferred: None,
-            finished: AtomicBool::new(true),
-            is_watched: true,
+        match refusals.split_first() {
+            Some(((pending, reason), others)) => Err(call_for(pending)
+                .denial(&pending.action, reason)
+                .and_others(others.len())),
+            None => Ok(Permit(batch)),
         }
     }
 }

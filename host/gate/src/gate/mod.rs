@@ -3,37 +3,46 @@
 mod address;
 mod batch;
 mod denial;
+mod hints;
+mod question;
 mod queue;
+mod sending;
+mod standing;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod trees;
+mod view;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub use batch::{Batch, Deferred};
 use denial::Reason;
 pub use denial::{Denial, LogFull};
+use hints::Hints;
 use jiff::Timestamp;
 use nocturn_support::digest::random_name;
+use nocturn_support::lock;
 use nocturn_support::store::StoreError;
 use nocturn_support::text::clip;
 use nocturn_support::units::Size;
 use queue::Queue;
+pub use sending::Sending;
+pub use standing::Explanation;
+use standing::Standing;
+pub use subject::Ending;
 use tokio::sync::RwLock;
+pub use view::View;
 
 use crate::policy::PolicyDecision;
 use crate::{
-    Action, Answer, Approver, AuditLog, Caller, Conclusion, Entry, Feedback, Grant, Grants, HostPattern, InstallId,
-    PathRule, Permit, Policy, Question, ReadTarget, Recall, RootId, Target, Verdict,
+    Action, Approver, AuditLog, Caller, Ceilings, Entry, Grants, InstallId, Mark, PathRule, Permit, Policy, RootId,
+    Subject, Target, Verdict,
 };
 
 /// How much one run may add to the audit log. It is a quarter of what is kept, so no run can push out all that came before.
 const LOG_SHARE: Size = Size::mib(32);
-
-/// How often a question that waits looks for a grant that covers it, which any process may have stored.
-const GRANT_POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// One workspace's gate.
 pub struct Gate {
@@ -58,8 +67,8 @@ impl Gate {
         &self.audit
     }
 
-    /// Starts a run, whose questions go to `approver`.
-    pub fn begin(self: &Arc<Self>, approver: Arc<dyn Approver>) -> Arc<Run> {
+    /// Starts a run, whose questions go to `approver`. It shares `mark` with whatever it goes on from.
+    pub fn begin(self: &Arc<Self>, approver: Arc<dyn Approver>, mark: Mark) -> Arc<Run> {
         let id = random_name(12);
         Arc::new(Run {
             gate: self.clone(),
@@ -67,19 +76,21 @@ impl Gate {
             calls: Default::default(),
             logged: Default::default(),
             approver,
+            mark,
+            hints: Default::default(),
             questions: Default::default(),
             watcher: Default::default(),
         })
     }
 }
 
-/// A caller, with the ceiling that its manifest puts on it.
+/// A caller, with the ceilings that its manifest puts on it.
 #[derive(Clone, Debug)]
 pub struct Principal {
     /// Who it is.
     pub caller: Caller,
-    /// The only hosts that it may reach, whatever is allowed or granted. `None` sets no ceiling.
-    pub hosts: Option<Vec<HostPattern>>,
+    /// The most that it may reach.
+    pub ceilings: Ceilings,
     /// For a plugin or a skill, which install of it this is.
     pub install: Option<InstallId>,
 }
@@ -88,7 +99,7 @@ impl From<Caller> for Principal {
     fn from(caller: Caller) -> Self {
         Self {
             caller,
-            hosts: None,
+            ceilings: Ceilings::default(),
             install: None,
         }
     }
@@ -102,6 +113,8 @@ pub struct Run {
     /// The bytes that it has added to the audit log.
     logged: AtomicU64,
     approver: Arc<dyn Approver>,
+    mark: Mark,
+    hints: Mutex<Hints>,
     questions: Queue,
     watcher: OnceLock<Watcher>,
 }
@@ -122,12 +135,13 @@ impl Run {
             deferred: None,
             finished: AtomicBool::new(false),
             is_watched: true,
+            subject: Mutex::default(),
         }
     }
 
-    /// Permits looking into `root`. No rule covers reading, so this is neither refused nor logged.
-    pub fn permit_reading(&self, root: &RootId) -> Permit<ReadTarget> {
-        Permit(ReadTarget { root: root.clone() })
+    /// The private files that it has read, or has been given something of.
+    pub fn mark(&self) -> &Mark {
+        &self.mark
     }
 
     /// Shows `watcher` each action that is allowed from now on. A run keeps only its first watcher.
@@ -164,6 +178,8 @@ pub struct Call {
     finished: AtomicBool,
     /// Whether its run's watcher is shown what it is allowed.
     is_watched: bool,
+    /// What its last line will say that it was about.
+    subject: Mutex<Subject>,
 }
 
 /// The rule, grant or approver that allowed an action, or why it was denied.
@@ -175,34 +191,26 @@ impl Call {
         self.question_lock = Some(lock);
     }
 
+    /// Whom it is made for.
+    pub fn caller(&self) -> &Caller {
+        &self.principal.caller
+    }
+
     /// Its number within its run.
     pub fn number(&self) -> u64 {
         self.number
     }
 
     /// Rules on reaching `target`, asking a human if it comes to that. The ruling is in the log before this returns,
-    /// unless a preview has put it off.
+    /// unless a preview has put it off. In a marked run, whatever sends needs a second ruling.
     pub async fn check<T: Target>(&self, target: T) -> Result<Permit<T>, Denial> {
-        if target.is_scratch() {
-            return Ok(Permit(target));
-        }
-        let action = target.action();
-        if let Some(deferred) = self.defer(&action) {
-            return deferred.map(|()| Permit(target));
-        }
-        match self.standing_ruling(&action) {
-            Some(ruling) => self.log_ruling(&action, ruling)?,
-            None => self.ask(&action).await?,
+        if !target.is_exempt() {
+            self.check_with_send(target.action()).await?;
         }
         Ok(Permit(target))
     }
 
-    /// Permits looking into `root`, as [`Run::permit_reading`] does.
-    pub fn permit_reading(&self, root: &RootId) -> Permit<ReadTarget> {
-        self.run.permit_reading(root)
-    }
-
-    /// The denies and asks under `root`, whose symlinks a target has to come with.
+    /// The denies, the asks and the private files under `root`, whose symlinks a target has to come with.
     pub fn path_rules(&self, root: &RootId) -> Arc<[PathRule]> {
         self.run.gate.policy.path_rules(root)
     }
@@ -210,141 +218,97 @@ impl Call {
     /// Applies only the deny rules to `target`: something that an action touches on its way, but needs no leave for.
     pub fn check_not_denied(&self, target: &impl Target) -> Result<(), Denial> {
         let action = target.action();
-        match self.run.gate.policy.decide(&action) {
-            PolicyDecision::Deny(rule) if !target.is_scratch() => self.log_ruling(&action, Err(Reason::Rule(rule))),
-            _ => Ok(()),
+        let send = self.send_for(&action);
+        for action in [action].iter().chain(&send).filter(|_| !target.is_exempt()) {
+            if let PolicyDecision::Deny(rule) = self.run.gate.policy.decide(action) {
+                let logged = self.log_ruling(action, Err(Reason::Rule(rule)));
+                return logged.map_err(|reason| self.denial(action, &reason));
+            }
         }
+        Ok(())
     }
 
-    /// Whether [`Self::check`] would allow `target` without asking. It decides nothing and logs nothing.
+    /// Whether its own ruling would allow `target` without asking. It decides nothing and logs nothing.
     pub fn is_covered(&self, target: &impl Target) -> bool {
-        matches!(self.standing_ruling(&target.action()), Some(Ok(_)))
+        matches!(self.standing(&target.action()), Standing::Allowed(_))
     }
 
-    /// Writes the call's last line.
-    pub fn finish(&self, outcome: &str) -> Result<(), StoreError> {
-        if self.finished.swap(true, Ordering::Relaxed) {
-            return Ok(());
+    /// Rules on each of `actions` in turn, until one is refused. The advice then covers the rest too.
+    async fn check_all(&self, mut actions: impl Iterator<Item = Action> + Send) -> Result<(), Denial> {
+        while let Some(action) = actions.next() {
+            if let Err(reason) = self.rule(&action).await {
+                for later in actions.filter(|_| reason.yields_to_flag()) {
+                    self.hint_unless_covered(&later);
+                }
+                return Err(self.denial(&action, &reason));
+            }
+            tokio::task::consume_budget().await;
         }
-        self.run.log(Entry {
-            outcome: Some(outcome.to_owned()),
-            ..self.entry()
-        })
+        Ok(())
     }
 
-    /// The ruling that needs no human, if there is one.
-    fn standing_ruling(&self, action: &Action) -> Option<Ruling> {
+    fn hint_unless_covered(&self, action: &Action) {
+        if let Standing::Ask(_) | Standing::Denied(Reason::Default(_)) = self.standing(action) {
+            lock(&self.run.hints).add(action);
+        }
+    }
+
+    async fn rule(&self, action: &Action) -> Result<(), Reason> {
+        if let Some(deferred) = self.defer(action) {
+            return deferred;
+        }
+        match self.standing(action).settled() {
+            Some(ruling) => self.log_ruling(action, ruling),
+            None => self.ask(action).await,
+        }
+    }
+
+    fn standing(&self, action: &Action) -> Standing {
         // One call can need thousands of rulings, as moving a folder does.
         if self.run.ensure_room_in_log().is_err() {
-            return Some(Err(Reason::LogFull));
+            return Standing::Denied(Reason::LogFull);
         }
-        if let (Action::Net(net), Some(hosts)) = (action, &self.principal.hosts)
-            && !hosts.iter().any(|pattern| pattern.contains(&net.endpoint))
-        {
-            return Some(Err(Reason::Ceiling));
-        }
-        let gate = &self.run.gate;
-        match gate.policy.decide(action) {
-            PolicyDecision::Deny(rule) => Some(Err(Reason::Rule(rule))),
-            PolicyDecision::Allow(rule) => Some(Ok(rule)),
-            PolicyDecision::Ask => gate
-                .grants
-                .find(&self.principal, action)
-                .map_err(Reason::Store)
-                .transpose(),
-        }
-    }
-
-    /// Waits for a human's answer or for a grant, whichever comes first, and logs the ruling.
-    async fn ask(&self, action: &Action) -> Result<(), Denial> {
-        let question = Question {
-            caller: self.principal.caller.clone(),
-            tool: self.tool.clone(),
-            action: action.clone(),
-            feedback: Feedback::default(),
-        };
-        let ruling = tokio::select! {
-            biased;
-            ruling = self.answered_ruling(&question) => ruling,
-            grant = self.until_covered(action) => {
-                question.feedback.conclude(Conclusion::Covered);
-                Ok(grant)
-            }
-        };
-        let logged = self.log_ruling(action, ruling);
-        question.feedback.conclude(Conclusion::of(&logged));
-        logged
-    }
-
-    /// Waits until a grant covers `action`, and names it. Grants that cannot be read leave the question to the human.
-    async fn until_covered(&self, action: &Action) -> String {
-        loop {
-            tokio::time::sleep(GRANT_POLL_INTERVAL).await;
-            if let Some(Ok(grant)) = self.standing_ruling(action) {
-                return grant;
-            }
-        }
-    }
-
-    async fn answered_ruling(&self, question: &Question) -> Ruling {
-        let action = &question.action;
-        // First, so that even an instant answer settles every call that was waiting for the lock.
-        let place = self.run.questions.join(question);
-        let _guard = match &self.question_lock {
-            Some(question_lock) => Some(question_lock.read().await),
-            None => None,
-        };
-        let mut turn = place.turn().await;
-        if let Some(ruling) = self.standing_ruling(action) {
-            return ruling;
-        }
-        let (scope, recall) = match turn.answer(self.run.approver.as_ref(), question).await? {
-            Answer::Deny => return Err(Reason::Refused),
-            Answer::Once => return Ok("approver".to_owned()),
-            // It was replaced or removed while the question was open, and a grant would go to whatever has its name next.
-            Answer::Remember(..) if self.principal.install.as_ref().is_some_and(|it| !it.is_current()) => {
-                question.feedback.conclude(Conclusion::Failed(format!(
-                    "it was allowed only this once, because {} was replaced or removed while it waited",
-                    question.caller
-                )));
-                return Ok("approver".to_owned());
-            }
-            Answer::Remember(scope, recall) => (scope, recall),
-        };
-        let pattern = question.pattern(scope).ok_or(Reason::Refused)?;
-        let by = format!("approver, granting {pattern}");
-        let grant = Grant::new(question.caller.clone(), pattern, action.root().unwrap_or_default());
-        match recall {
-            Recall::Process => self
-                .run
-                .gate
-                .grants
-                .add_for_this_process(grant, self.principal.install.clone()),
-            Recall::Always => self.run.gate.grants.add(grant).map_err(Reason::Store)?,
-        }
-        Ok(by)
+        self.run.gate.standing(&self.principal, action)
     }
 
     /// Logs a ruling. An allow that cannot be logged becomes a denial.
-    fn log_ruling(&self, action: &Action, ruling: Ruling) -> Result<(), Denial> {
+    fn log_ruling(&self, action: &Action, ruling: Ruling) -> Result<(), Reason> {
         let (verdict, by) = match &ruling {
-            Ok(by) => (Verdict::Allow, by.as_str()),
-            Err(reason) => (Verdict::Deny, reason.by()),
+            Ok(by) => (Verdict::Allow, by.clone()),
+            Err(reason) => (Verdict::Deny, reason.by().into_owned()),
         };
         if let (Ok(_), Some(watcher)) = (&ruling, self.run.watcher.get().filter(|_| self.is_watched)) {
             watcher(action);
         }
-        let logged = self.run.log(Entry {
+        let mut entry = Entry {
             kind: Some(action.kind()),
             target: Some(action.target()),
             root: action.root().map(str::to_owned),
             ruling: Some(verdict),
-            by: Some(by.to_owned()),
+            by: Some(by),
             ..self.entry()
-        });
-        ruling
-            .and(logged.map_err(Reason::Store))
-            .map_err(|reason| Denial::new(&self.tool, action, &reason))
+        };
+        if let Some(request) = action.net().and_then(|net| net.request.as_ref()) {
+            entry.subject.set_request(request);
+        }
+        let logged = self.run.log(entry);
+        ruling.and(logged.map_err(Reason::Store))
+    }
+
+    /// The same call for `principal` with `tool`. The last line is the original's to write.
+    fn on_behalf_of(&self, principal: Arc<Principal>, tool: &str) -> Self {
+        Self {
+            run: self.run.clone(),
+            number: self.number,
+            parent: self.parent,
+            principal,
+            tool: tool.to_owned(),
+            question_lock: self.question_lock.clone(),
+            deferred: self.deferred.clone(),
+            finished: AtomicBool::new(true),
+            is_watched: self.is_watched,
+            subject: Mutex::default(),
+        }
     }
 
     fn entry(&self) -> Entry {
@@ -362,14 +326,9 @@ impl Call {
             ruling: None,
             by: None,
             outcome: None,
+            why: None,
+            subject: Subject::default(),
             preview: self.deferred.is_some(),
         }
-    }
-}
-
-impl Drop for Call {
-    fn drop(&mut self) {
-        // Whoever cancelled the call is no longer listening for an error.
-        let _ = self.finish("cancelled");
     }
 }

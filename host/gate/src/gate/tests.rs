@@ -1,9 +1,11 @@
 use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::Mutex;
 
 use super::*;
-use crate::{Access, Endpoint, NetTarget, RelativePath, RootId, Scope, WriteTarget};
+use crate::{
+    Access, Answer, Change, Endpoint, Flags, Grant, NetTarget, Question, Recall, RelativePath, RootId, Scope,
+    WriteTarget,
+};
 
 /// Gives these answers in order, and then has nobody to ask.
 struct Answers(Mutex<VecDeque<Answer>>);
@@ -18,7 +20,11 @@ impl Approver for Answers {
 
 fn gate(folder: &Path, allow: &[&str], deny: &[&str]) -> Arc<Gate> {
     let patterns = |texts: &[&str]| texts.iter().map(|text| text.parse().unwrap()).collect();
-    let policy = Policy::default().with_flags(patterns(allow), patterns(deny));
+    let policy = Policy::default().with_flags(Flags {
+        allow: patterns(allow),
+        deny: patterns(deny),
+        ..Flags::default()
+    });
     Gate::new(
         policy,
         Grants::new(folder.join("grants.json")),
@@ -27,23 +33,24 @@ fn gate(folder: &Path, allow: &[&str], deny: &[&str]) -> Arc<Gate> {
 }
 
 fn call(gate: &Arc<Gate>, principal: impl Into<Principal>, answers: &[Answer]) -> Call {
-    let run = gate.begin(Arc::new(Answers(Mutex::new(answers.iter().copied().collect()))));
+    let run = gate.begin(
+        Arc::new(Answers(Mutex::new(answers.iter().copied().collect()))),
+        Mark::default(),
+    );
     run.call(&Arc::new(principal.into()), "a_tool", None)
 }
 
 fn file(path: &str) -> WriteTarget {
     WriteTarget {
         aliases: Default::default(),
+        change: Change::Write,
         root: RootId::named("mnt"),
         path: RelativePath::exact(path).unwrap(),
     }
 }
 
 fn host(url: &str) -> NetTarget {
-    NetTarget {
-        endpoint: Endpoint::of(&url.parse().unwrap()).unwrap(),
-        access: Access::Read,
-    }
+    NetTarget::host(Endpoint::of(&url.parse().unwrap()).unwrap(), Access::Read)
 }
 
 #[tokio::test]
@@ -142,7 +149,9 @@ async fn a_grant_lets_a_question_go_ahead_of_one_that_it_does_not_cover() {
     let folder = tempfile::tempdir().unwrap();
     let gate = gate(folder.path(), &[], &[]);
     let principal = Arc::new(Caller::Direct.into());
-    let waiting = gate.begin(Arc::new(Silent)).call(&principal, "a_tool", None);
+    let waiting = gate
+        .begin(Arc::new(Silent), Mark::default())
+        .call(&principal, "a_tool", None);
     let granting = call(
         &gate,
         Caller::Direct,
@@ -176,7 +185,10 @@ async fn a_once_or_a_no_settles_only_the_identical_questions_that_were_waiting()
 async fn hosts_is_a_ceiling_over_rules_and_answers() {
     let folder = tempfile::tempdir().unwrap();
     let principal = Principal {
-        hosts: Some(vec!["*.a.com".parse().unwrap()]),
+        ceilings: Ceilings {
+            hosts: Some(vec!["*.a.com".parse().unwrap()]),
+            ..Ceilings::default()
+        },
         ..Caller::Plugin("p".into()).into()
     };
     let call = call(&gate(folder.path(), &["net:*"], &[]), principal, &[Answer::Once]);

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{Call, Denial};
-use crate::{Aliases, FolderTarget, Links, MoveTarget, Permit, RelativePath, RootId, TreeTarget, WriteTarget};
+use crate::{
+    Aliases, Change, FolderTarget, Links, MoveTarget, Permit, RelativePath, RootId, Target, TreeTarget, WriteTarget,
+};
 
 impl Call {
     /// Rules on both ends of everything that a move carries.
@@ -15,48 +17,60 @@ impl Call {
             subtree,
             links,
         } = &target;
+        let change = &Change::Move(Arc::new([from, to].map(RelativePath::to_string)));
         let ends = |path: &RelativePath| {
-            [path.clone(), path.moved(from, to).unwrap_or_default()].map(|path| entry(root, path, links))
+            [path.moved(from, to).unwrap_or_default(), path.clone()].map(|path| entry(root, path, links, change))
         };
         // Nobody is asked about the first file if a deny rule would stop the last.
-        for end in subtree.folders.iter().chain(&subtree.leaves).flat_map(ends) {
+        for end in subtree
+            .folders
+            .iter()
+            .chain(&subtree.leaves)
+            .flat_map(|path| ends(path).into_iter().rev())
+        {
             self.check_not_denied(&end)?;
             tokio::task::consume_budget().await;
         }
-        for [source, destination] in subtree.leaves.iter().map(ends) {
-            self.check(destination).await?;
-            self.check(source).await?;
-            tokio::task::consume_budget().await;
+        if *root != RootId::Scratch {
+            let actions: Vec<_> = subtree.leaves.iter().flat_map(ends).map(|end| end.action()).collect();
+            self.check_all(actions.into_iter()).await?;
         }
         Ok(Permit(target))
     }
 
-    /// Rules on removing everything in a tree.
-    pub async fn check_tree(&self, target: TreeTarget) -> Result<Permit<TreeTarget>, Denial> {
+    /// Rules on removing everything in a tree, which is what `change` does.
+    pub async fn check_tree(&self, target: TreeTarget, change: &Change) -> Result<Permit<TreeTarget>, Denial> {
         let TreeTarget {
             root, subtree, links, ..
         } = &target;
         for path in subtree.folders.iter().chain(&subtree.leaves) {
-            self.check_not_denied(&entry(root, path.clone(), links))?;
+            self.check_not_denied(&entry(root, path.clone(), links, change))?;
             tokio::task::consume_budget().await;
         }
-        for path in &subtree.leaves {
-            let leaf = entry(root, path.clone(), links);
-            if subtree.empty_folders.contains(path) {
-                self.check(FolderTarget(leaf)).await?;
-            } else {
-                self.check(leaf).await?;
-            }
-            tokio::task::consume_budget().await;
+        let action = |path: &RelativePath| match entry(root, path.clone(), links, change) {
+            leaf if subtree.empty_folders.contains(path) => FolderTarget(leaf).action(),
+            leaf => leaf.action(),
+        };
+        if *root != RootId::Scratch {
+            let actions: Vec<_> = subtree.leaves.iter().map(action).collect();
+            self.check_all(actions.into_iter()).await?;
         }
         Ok(Permit(target))
     }
+
+    /// Makes the advice in any later denial cover `target` too, because the same change needs it.
+    pub fn will_need(&self, target: &impl Target) {
+        if !target.is_exempt() {
+            self.hint_unless_covered(&target.action());
+        }
+    }
 }
 
-fn entry(root: &RootId, path: RelativePath, links: &[Arc<Links>]) -> WriteTarget {
+fn entry(root: &RootId, path: RelativePath, links: &[Arc<Links>], change: &Change) -> WriteTarget {
     WriteTarget {
         aliases: Aliases::of(&path, links),
         root: root.clone(),
         path,
+        change: change.clone(),
     }
 }

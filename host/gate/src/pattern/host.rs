@@ -29,7 +29,7 @@ enum Ports {
 }
 
 impl HostPattern {
-    pub(super) fn exact(endpoint: &Endpoint) -> Self {
+    pub(crate) fn exact(endpoint: &Endpoint) -> Self {
         Self {
             hosts: Hosts::One(endpoint.host.clone()),
             ports: endpoint.port.map_or(Ports::Default, Ports::One),
@@ -45,6 +45,10 @@ impl HostPattern {
             hosts: Hosts::Domain(parent.to_owned()),
             ..Self::exact(endpoint)
         })
+    }
+
+    pub(super) fn is_any(&self) -> bool {
+        (&self.hosts, self.ports) == (&Hosts::Any, Ports::Any)
     }
 
     /// Whether it covers more than one host.
@@ -95,8 +99,10 @@ impl FromStr for HostPattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let invalid =
-            || format!("`{text}` is not a host pattern; write it like a.com, a.com:8080, a.com:*, *.a.com or *");
+        let invalid = || {
+            let text = nocturn_support::text::clip(text, 200);
+            format!("`{text}` is not a host pattern; write it like a.com, a.com:8080, a.com:*, *.a.com or *")
+        };
         let text = text.trim();
         // The colons of an IPv6 address, with brackets or without, do not start a port.
         let split = text

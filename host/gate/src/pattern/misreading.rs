@@ -2,7 +2,7 @@
 
 use nocturn_support::text::shell_word;
 
-use super::Pattern;
+use super::{PathPattern, Pattern, split_kind};
 
 /// Names that are taken for folders at any depth, since searching the root for them would slow every start.
 const USUAL_FOLDERS: [&str; 6] = [".aws", ".git", ".github", ".gnupg", ".ssh", "node_modules"];
@@ -19,12 +19,34 @@ pub enum EntryKind {
 impl Pattern {
     /// A warning with the spelling that would mean what this seems to. It `restricts` if it is a deny or an ask.
     pub fn misreading(&self, restricts: bool, look: &dyn Fn(&str) -> Option<EntryKind>) -> Option<String> {
-        let (Self::File(paths) | Self::Memory(paths) | Self::Mcp(paths)) = self else {
-            return None;
-        };
+        match self {
+            Self::Send(by) => by.misread(&format!("send:{}:", by.kind().as_str()), restricts, look),
+            _ => self.misread(&format!("{}:", self.kind().as_str()), restricts, look),
+        }
+    }
+
+    /// The same for a pattern of private files, which has no kind.
+    pub(crate) fn misreading_as_private(
+        paths: &PathPattern,
+        look: &dyn Fn(&str) -> Option<EntryKind>,
+    ) -> Option<String> {
         let text = paths.to_string();
-        let spelt = |path: &str| shell_word(&format!("{}:{path}", self.kind().as_str())).into_owned();
-        let look = |path: &str| look(path).filter(|_| matches!(self, Self::File(_)));
+        match split_kind(&text) {
+            Ok((_, meant)) if look(paths.anchor()).is_none() || paths.anchor().is_empty() => Some(format!(
+                "{} does not mean what it seems to: a pattern of private files has no kind; write {}",
+                shell_word(&text),
+                shell_word(meant)
+            )),
+            _ => Self::Read(paths.clone()).misread("", true, look),
+        }
+    }
+
+    /// `prefix` is what is written before its paths.
+    fn misread(&self, prefix: &str, restricts: bool, look: &dyn Fn(&str) -> Option<EntryKind>) -> Option<String> {
+        let paths = self.paths()?;
+        let text = paths.to_string();
+        let spelt = |path: &str| shell_word(&format!("{prefix}{path}")).into_owned();
+        let look = |path: &str| look(path).filter(|_| self.kind().is_under_root());
         let (first, rest) = text.split_once('/').unwrap_or((&text, "*"));
         // An odd name is meant as it is written, if something has it.
         let is_odd = |odd: bool| odd && look(first).is_none();
@@ -63,7 +85,7 @@ impl Pattern {
                 "it names a server and none of its tools; write {}",
                 spelt(&format!("{text}/*"))
             )
-        } else if restricts && names_folder() {
+        } else if restricts && !matches!(self, Self::Read(_)) && names_folder() {
             format!(
                 "it names a folder and nothing in it; write {}",
                 spelt(&format!("{text}/**"))

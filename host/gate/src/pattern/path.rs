@@ -37,6 +37,8 @@ pub struct PathPattern {
     matchers: Box<[OnceLock<Option<Regex>>; 2]>,
     /// What matches the folders that a match can be in, made on first use.
     holders: OnceLock<Vec<Self>>,
+    /// A run of ASCII that every match has in it, in lower case.
+    needle: String,
 }
 
 impl PathPattern {
@@ -47,6 +49,7 @@ impl PathPattern {
             .collect::<Vec<_>>()
             .join("/");
         Self {
+            needle: needle(&parts),
             parts,
             anchor,
             matchers: Box::default(),
@@ -54,12 +57,12 @@ impl PathPattern {
         }
     }
 
-    pub(super) fn exact(path: &RelativePath) -> Self {
-        Self::new(
-            path.parts()
-                .map(|part| part.chars().map(Token::Literal).collect())
-                .collect(),
-        )
+    /// The pattern for one path. That of the root is for every path.
+    pub fn exact(path: &RelativePath) -> Self {
+        if path.is_root() {
+            return Self::new(vec![vec![STAR, STAR]]);
+        }
+        Self::new(literal_parts(path))
     }
 
     /// Everything in the folder that holds `path`. For the root, that is only the files directly in it.
@@ -68,8 +71,8 @@ impl PathPattern {
     }
 
     /// Everything in `folder`, in the same way.
-    pub(super) fn inside(folder: &RelativePath) -> Self {
-        let mut parts = Self::exact(folder).parts;
+    pub fn inside(folder: &RelativePath) -> Self {
+        let mut parts = literal_parts(folder);
         parts.push(if folder.is_root() { vec![STAR] } else { vec![STAR, STAR] });
         Self::new(parts)
     }
@@ -102,6 +105,37 @@ impl PathPattern {
         self.parts == [[STAR, STAR]]
     }
 
+    /// Whether it is `./*`.
+    pub(super) fn is_top_level(&self) -> bool {
+        self.parts == [[STAR]]
+    }
+
+    /// Whether it is sure to cover everything that `other` does.
+    pub fn includes(&self, other: &Self) -> bool {
+        let is_whole_folder = |(last, folder): (&Vec<Token>, &[Vec<Token>])| {
+            *last == [STAR, STAR] && other.parts.len() > folder.len() && other.parts.starts_with(folder)
+        };
+        self == other
+            || other.is_literal() && self.matches(&other.anchor, Reading::Plain)
+            || self.parts.split_last().is_some_and(is_whole_folder)
+    }
+
+    /// The same for two patterns of reads, which cover what is in a folder that they name.
+    pub fn includes_reads(&self, other: &Self) -> bool {
+        let start = RelativePath::exact(&other.anchor).unwrap_or_default();
+        self.includes(other) || !start.is_root() && self.covers_or_holds(&start, Reading::Plain)
+    }
+
+    /// Whether it covers `path`, or a folder that `path` is in.
+    pub(crate) fn covers_or_holds(&self, path: &RelativePath, reading: Reading) -> bool {
+        self.covers(path, reading) || path.folders().any(|folder| self.matches(folder, reading))
+    }
+
+    /// Whether it could match in `names`, which are ASCII in lower case. This costs far less than matching.
+    pub(crate) fn could_match_in(&self, names: &str) -> bool {
+        names.contains(&self.needle)
+    }
+
     /// The patterns for the folders that it spells out on the way to what it matches. `**` spells out none.
     pub(crate) fn folders(&self) -> Vec<Self> {
         let starts = (1..self.parts.len()).filter_map(|length| self.parts.get(..length));
@@ -125,6 +159,9 @@ impl PathPattern {
             // Only a wildcard matches this name.
             return folder.join("\u{1}").is_some_and(|any| self.covers(&any, reading));
         }
+        if folder.is_root() {
+            return true;
+        }
         let holders = self.holders.get_or_init(|| {
             let mut holders = self.folders();
             // Below the start of a `**`, every folder can hold a match.
@@ -140,23 +177,27 @@ impl PathPattern {
     }
 
     pub(crate) fn covers(&self, path: &RelativePath, reading: Reading) -> bool {
+        self.matches(path.as_str(), reading)
+    }
+
+    pub(super) fn matches(&self, path: &str, reading: Reading) -> bool {
         let broad = reading == Reading::Broad;
         if self.is_literal() {
             return if broad {
-                fold(&self.anchor) == fold(path.as_str())
+                fold(&self.anchor) == fold(path)
             } else {
-                self.anchor == path.as_str()
+                self.anchor == path
             };
         }
         let [written, folded] = &*self.matchers;
         let written = written.get_or_init(|| compile(&[self.glob("")]));
         if !broad {
-            return written.as_ref().is_some_and(|matcher| matcher.is_match(path.as_str()));
+            return written.as_ref().is_some_and(|matcher| matcher.is_match(path));
         }
         // Someone who denies `pages/[id]/*` may mean a folder of that name, so a deny is read both ways.
         let folded = folded.get_or_init(|| compile(&[fold(&self.glob("")), fold(&self.glob("[]{}"))]));
         // Folding alone would let `A` past a deny of `[!a-z]`.
-        [(written, path.as_str()), (folded, &fold(path.as_str()))]
+        [(written, path), (folded, &fold(path))]
             .into_iter()
             .any(|(matcher, path)| matcher.as_ref().is_none_or(|matcher| matcher.is_match(path)))
     }
@@ -183,6 +224,22 @@ fn crosses_folders(part: &[Token]) -> bool {
     part.windows(2).any(|pair| pair == [STAR, STAR])
 }
 
+fn literal_parts(path: &RelativePath) -> Vec<Vec<Token>> {
+    let parts = path.parts().map(|part| part.chars().map(Token::Literal).collect());
+    parts.collect()
+}
+
+/// The longest run of plain ASCII that comes before any class or group.
+fn needle(parts: &[Vec<Token>]) -> String {
+    let tokens = parts.join(&Token::Special('/'));
+    let certain = tokens.split(|token| matches!(token, Token::Special('[' | '{'))).next();
+    let runs = certain
+        .unwrap_or_default()
+        .split(|token| !matches!(token, Token::Literal(c) if c.is_ascii()));
+    let longest = runs.max_by_key(|run| run.len()).and_then(literal);
+    longest.unwrap_or_default().to_ascii_lowercase()
+}
+
 fn literal(part: &[Token]) -> Option<String> {
     part.iter()
         .map(|token| if let Token::Literal(c) = token { Some(c) } else { None })
@@ -191,6 +248,9 @@ fn literal(part: &[Token]) -> Option<String> {
 
 /// The form in which names that a case-insensitive file system takes for the same are equal.
 fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     text.nfd()
         .flat_map(char::to_uppercase)
         .flat_map(char::to_lowercase)
@@ -264,27 +324,33 @@ impl FromStr for PathPattern {
     }
 }
 
-impl fmt::Display for PathPattern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.parts.as_slice() {
-            [only] if *only == [STAR, STAR] => return f.write_str("*"),
-            // Written alone, this would be read back as any path.
-            [only] if *only == [STAR] => return f.write_str("./*"),
-            _ => {}
-        }
-        for (index, part) in self.parts.iter().enumerate() {
-            f.write_str(if index == 0 { "" } else { "/" })?;
-            for token in part {
-                match *token {
-                    Token::Literal(c) if is_unprintable(c) => c.escape_unicode().fmt(f),
-                    Token::Literal(c) if SPECIAL.contains(&c) => write!(f, "\\{c}"),
-                    Token::Literal(c) | Token::Special(c) => c.fmt(f),
-                }?;
-            }
-        }
-        Ok(())
+impl PathPattern {
+    /// Its parts with slashes between them, where `*` is never short for any path.
+    pub(super) fn spelt_out(&self) -> String {
+        let spell = |token: &Token| match *token {
+            Token::Literal(c) if is_unprintable(c) => c.escape_unicode().to_string(),
+            Token::Literal(c) if SPECIAL.contains(&c) => format!("\\{c}"),
+            Token::Literal(c) | Token::Special(c) => c.to_string(),
+        };
+        let parts = self.parts.iter().map(|part| part.iter().map(spell).collect::<String>());
+        parts.collect::<Vec<_>>().join("/")
     }
 }
+
+impl fmt::Display for PathPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_any() {
+            f.write_str("*")
+        } else if self.is_top_level() {
+            // Written alone, this would be read back as any path.
+            f.write_str("./*")
+        } else {
+            f.write_str(&self.spelt_out())
+        }
+    }
+}
+
+nocturn_support::serde_as_text!(PathPattern, "a path pattern");
 
 impl PartialEq for PathPattern {
     fn eq(&self, other: &Self) -> bool {

@@ -3,11 +3,12 @@ use proptest::test_runner::RngSeed;
 
 use super::Reading::{Broad, Narrow, Plain};
 use super::*;
-use crate::{Endpoint, FileTarget, NetTarget, RelativePath};
+use crate::{Endpoint, HttpRequest, NetTarget, SendTarget};
 
 fn file(path: &str) -> Action {
     Action::File(FileTarget {
         is_folder: false,
+        change: Default::default(),
         aliases: Default::default(),
         root: "mnt".into(),
         path: RelativePath::exact(path).unwrap(),
@@ -15,10 +16,7 @@ fn file(path: &str) -> Action {
 }
 
 fn net(url: &str, access: Access) -> Action {
-    Action::Net(NetTarget {
-        endpoint: Endpoint::of(&url.parse().unwrap()).unwrap(),
-        access,
-    })
+    Action::Net(NetTarget::host(Endpoint::of(&url.parse().unwrap()).unwrap(), access))
 }
 
 fn read(url: &str) -> Action {
@@ -240,6 +238,193 @@ proptest! {
     fn any_text_is_refused_or_prints_as_an_equal_pattern(text in r"(file|net):[a1.:/*?\[\]{},\\u]{0,10}") {
         if let Ok(pattern) = text.parse::<Pattern>() {
             prop_assert_eq!(pattern.to_string().parse(), Ok(pattern));
+        }
+    }
+}
+
+fn request(text: &str) -> Action {
+    let (method, url) = text.split_once(' ').unwrap();
+    let request = HttpRequest {
+        method: method.parse().unwrap(),
+        url: format!("https://{url}").parse().unwrap(),
+        body: None,
+    };
+    Action::Net(NetTarget::of(request).unwrap())
+}
+
+#[test]
+fn an_allow_covers_only_its_methods_and_a_path_that_has_one_meaning() {
+    for (pattern, action, expected) in [
+        ("net:GET,put a.com/r/**", "PUT a.com/r/x?y=/z", true),
+        ("net:GET, PUT a.com/r/**", "POST a.com/r/x", false),
+        ("net:a.com/r/**", "GET a.com/r/", true),
+        ("net:a.com/r/**", "GET a.com/r", false),
+        ("net:a.com/r/**", "GET a.com/R/x", false),
+        ("net:a.com/r", "GET a.com/r/", true),
+        ("net:a.com/*", "GET a.com/r/x", false),
+        ("net:a.com/", "GET a.com/r/x", true),
+        ("net:a.com/", "GET a.com", true),
+        ("net:a.com/a%20é/*", "GET a.com/a é/100%25", true),
+        ("net:a.com/%2A", "GET a.com/x", false),
+        ("net:a.com/*.json", "GET a.com/admin;.json", false),
+        ("net-read:a.com/r/**", "DELETE a.com/r/x", false),
+    ] {
+        assert_eq!(
+            covers(pattern, &request(action), Narrow),
+            expected,
+            "{pattern} {action}"
+        );
+    }
+    for rest in [
+        "../x",
+        "%2e%2e/x",
+        "..%2Fx",
+        "a%2fb",
+        "..;/x",
+        ".;/x",
+        "/x",
+        "%5c..",
+        "%252e%252e/x",
+        "..%20/x",
+        "%00",
+        "%c0%ae",
+        "x%3F",
+    ] {
+        assert!(
+            !covers("net:a.com/r/**", &request(&format!("GET a.com/r/{rest}")), Narrow),
+            "{rest}"
+        );
+    }
+}
+
+#[test]
+fn a_deny_holds_for_every_reading_of_a_path() {
+    let paths = [
+        "admin",
+        "admin/",
+        "ADMIN/x",
+        "//admin//x",
+        "%61dmin/x",
+        "%2561dmin/x",
+        "admin%2Fx",
+        "admin;a=b/x",
+        "x/..;/admin/x",
+        "x/..%2Fadmin/x",
+        "x%2F%2F..%2Fadmin",
+        "admin./x",
+        "admin%20/x",
+        "admin%5Cx",
+        "admin%3Fx",
+        "admin%00x",
+    ];
+    for path in paths {
+        assert!(
+            covers("net:a.com/admin/**", &request(&format!("GET a.com:8443/{path}")), Broad),
+            "{path}"
+        );
+    }
+    for path in ["administrator", "x/admin", "x?/admin/"] {
+        assert!(
+            !covers("net:a.com/admin/**", &request(&format!("GET a.com/{path}")), Broad),
+            "{path}"
+        );
+    }
+    assert!(covers("net:a.com/*", &request("GET a.com/a/b"), Broad));
+}
+
+#[test]
+fn a_pattern_with_a_method_or_a_path_covers_no_lookup() {
+    for reading in [Narrow, Broad] {
+        assert!(
+            ["net:GET a.com", "net:a.com/"]
+                .iter()
+                .all(|it| !covers(it, &read("https://a.com"), reading))
+        );
+    }
+}
+
+#[test]
+fn a_send_is_covered_by_where_it_goes() {
+    let send = |by| {
+        Action::Send(SendTarget {
+            by: Box::new(by),
+            files: Vec::new(),
+        })
+    };
+    let call = || {
+        Action::Mcp(crate::CallTarget {
+            path: "s/t".parse().unwrap(),
+            arguments: Vec::new(),
+        })
+    };
+    assert!(covers("send:a.com", &send(request("GET a.com/x")), Narrow));
+    assert!(!covers("send:POST a.com", &send(request("GET a.com/x")), Narrow));
+    assert!(!covers("net:a.com", &send(request("GET a.com/x")), Narrow));
+    assert!(covers("send:mcp:s/*", &send(call()), Narrow));
+    assert!(covers("send:*", &send(call()), Broad) && !covers("send:*", &send(call()), Narrow));
+}
+
+#[test]
+fn a_bad_pattern_is_answered_with_what_was_meant() {
+    for (pattern, meant) in [
+        ("file-read:a", "`read:`"),
+        ("file_read:a", "`read:`"),
+        ("reed:a", "`read:`"),
+        ("write:a", "`file:`"),
+        ("files:a", "`file:`"),
+        ("net_read:a.com", "`net-read:`"),
+        ("http:a.com", "`net:`"),
+        ("private:a", "--private"),
+        ("net:GET https://a.com/x/", "`GET a.com/x`"),
+        ("net:DELETE", "`DELETE *`"),
+        ("net:DELET *", "`delete`"),
+        ("net-read:POST a.com", "`net:POST a.com`"),
+        ("net:a.com/search?q=*", "`/search`"),
+    ] {
+        let error = pattern.parse::<Pattern>().unwrap_err();
+        assert!(error.contains(meant), "{pattern}: {error}");
+    }
+}
+
+#[test]
+fn one_pattern_includes_another_only_if_it_covers_all_of_it() {
+    for (wide, narrow, expected) in [
+        ("*.a.com", "GET api.a.com/x", true),
+        ("GET,PUT a.com", "GET a.com/x/**", true),
+        ("GET a.com", "a.com", false),
+        ("a.com/x/**", "a.com/x/y/*", true),
+        ("a.com/x/**", "a.com", false),
+        ("a.com/x/*", "a.com/x/**", false),
+        ("a.com/x/*", "a.com/x/y", true),
+    ] {
+        let [wide_one, narrow_one] = [wide, narrow].map(|text| text.parse::<NetPattern>().unwrap());
+        assert_eq!(wide_one.includes(&narrow_one), expected, "{wide} {narrow}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(17), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn the_pattern_for_many_paths_covers_each(paths in prop::collection::vec("([ab,*{]{1,2}/){0,3}[ab,*{]{1,2}", 1..20)) {
+        let mut cover = Cover::default();
+        paths.iter().for_each(|path| cover.add(&path.parse().unwrap(), false));
+        let pattern = Pattern::File(cover.pattern()).to_string();
+        prop_assert!(paths.iter().all(|path| covers(&pattern, &file(path), Narrow)), "{}", pattern);
+    }
+
+    #[test]
+    fn the_pattern_around_a_request_covers_it(path in "(/([a*é;=. ]|%2[0-9A-F]|%3F){0,3}){1,3}") {
+        let action = request(&format!("PUT a.com{path}"));
+        if let Some(pattern) = Pattern::around_path(&action) {
+            prop_assert!(covers(&pattern.to_string(), &action, Narrow), "{}", pattern);
+        }
+    }
+
+    #[test]
+    fn the_quick_test_never_rules_out_a_match(glob in r"([aB.]|\*|\*\*|\?|/|\[a\]|\{a,b\}){1,6}", path in "[aAb.]{1,3}(/[aAb]{1,2}){0,2}") {
+        if let (Ok(paths), Ok(path)) = (glob.parse::<PathPattern>(), path.parse::<RelativePath>()) {
+            prop_assert!(!paths.covers_or_holds(&path, Broad) || paths.could_match_in(&path.as_str().to_lowercase()));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Reading the folder into passages.
 
-use nocturn_fs::{Last, PAGE, Reader};
-use nocturn_gate::RelativePath;
+use nocturn_fs::Reader;
+use nocturn_gate::{Decision, Mark, Permit, ReadTarget, RelativePath};
 use nocturn_secrets::Secrets;
 use nocturn_support::document::decode;
 use nocturn_support::text::escape_line;
@@ -10,7 +10,7 @@ use nocturn_tool::{Code, ToolError};
 
 use super::{Indexing, sections};
 
-const FOLDER: &str = "knowledge";
+pub(super) const FOLDER: &str = "knowledge";
 const LARGEST: Size = Size::mib(32);
 const MOST_PASSAGES: usize = 100_000;
 
@@ -22,6 +22,8 @@ pub struct Section {
     pub heading: String,
     /// Its text.
     pub text: String,
+    /// Whether its file is private.
+    pub is_private: bool,
 }
 
 impl Section {
@@ -36,9 +38,13 @@ impl Section {
 }
 
 /// Every passage, without the secrets that it had: it is about to be sent to the embedding endpoint.
-pub(super) fn read(root: &Reader, secrets: &Secrets, report: fn(Indexing<'_>)) -> Result<Vec<Section>, ToolError> {
-    let folder = root.resolve(FOLDER, Last::Follow)?;
-    if root.metadata(&folder)?.is_none() {
+pub(super) fn read(
+    root: &Reader,
+    folder: &Permit<ReadTarget>,
+    secrets: &Secrets,
+    report: fn(Indexing<'_>),
+) -> Result<Vec<Section>, ToolError> {
+    if root.metadata(&folder.path)?.is_none() {
         report(Indexing::Warning(&format!(
             "there is nothing to search: the root of the file tools has no {FOLDER}/"
         )));
@@ -47,15 +53,30 @@ pub(super) fn read(root: &Reader, secrets: &Secrets, report: fn(Indexing<'_>)) -
     let too_large = |limit: String| Code::TooLarge.because(format!("{FOLDER}/ has more than the limit of {limit}"));
     let skip = |why: &str| report(Indexing::Warning(&format!("{why}, so it is not searched")));
     let measure = |file: RelativePath| {
-        let real = root
-            .resolve(file.as_str(), Last::Follow)
+        let real = match root
+            .permit_reading(file.as_str())
+            .inspect_err(|error| skip(&error.message))
+            .ok()?
+        {
+            Ok(permit) => permit,
+            Err(decision) => {
+                if decision == Decision::Ask {
+                    skip(&format!(
+                        "reading {} takes a grant or an allow",
+                        escape_line(file.as_str())
+                    ));
+                }
+                return None;
+            }
+        };
+        let facts = root
+            .metadata(&real.path)
             .inspect_err(|error| skip(&error.message))
             .ok()?;
-        let facts = root.metadata(&real).inspect_err(|error| skip(&error.message)).ok()?;
         Some((file, facts.map_or(0, |facts| facts.length), real))
     };
     let files: Vec<_> = root
-        .documents(&folder, &["md", "markdown", "txt", "text"], &mut |error| {
+        .documents(folder, &["md", "markdown", "txt", "text"], &mut |error| {
             skip(&error.message)
         })?
         .into_iter()
@@ -70,7 +91,10 @@ pub(super) fn read(root: &Reader, secrets: &Secrets, report: fn(Indexing<'_>)) -
     }
     let mut all = Vec::new();
     for (file, length, real) in files {
-        let Ok(text) = text_of(root, &real, length).inspect_err(|error| skip(&error.message)) else {
+        // Only a passage that is given to the run marks it.
+        let mark = Mark::default();
+        let Ok(text) = text_of(&root.clone().marking(&mark), &real, length).inspect_err(|error| skip(&error.message))
+        else {
             continue;
         };
         let text = secrets.redact_text(&text);
@@ -91,6 +115,7 @@ pub(super) fn read(root: &Reader, secrets: &Secrets, report: fn(Indexing<'_>)) -
                 file: file.to_string(),
                 heading,
                 text: text.to_owned(),
+                is_private: mark.is_set(),
             });
         }
         if all.len() > MOST_PASSAGES {
@@ -100,11 +125,9 @@ pub(super) fn read(root: &Reader, secrets: &Secrets, report: fn(Indexing<'_>)) -
     Ok(all)
 }
 
-fn text_of(root: &Reader, path: &RelativePath, length: u64) -> Result<String, ToolError> {
-    let pages = (0..length.max(1))
-        .step_by(PAGE.0 as usize)
-        .map(|offset| root.read(path, offset, Some(PAGE.0)));
-    let text = decode(pages.collect::<Result<Vec<_>, _>>()?.concat());
+fn text_of(root: &Reader, permit: &Permit<ReadTarget>, length: u64) -> Result<String, ToolError> {
+    let text = decode(root.open(permit)?.read(None, length as usize)?);
+    let path = &permit.path;
     let not_text = |_| Code::Failed.because(format!("{} is not UTF-8 text", escape_line(path.as_str())));
     Ok(text.map_err(not_text)?.replace("\r\n", "\n").replace('\r', "\n"))
 }

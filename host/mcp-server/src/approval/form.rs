@@ -21,13 +21,15 @@ pub(crate) fn request(topic: &Topic) -> ElicitRequest {
                 .map(|root| format!(" under {}", escape_line(root)))
                 .unwrap_or_default();
             let arguments: String = action
-                .arguments()
+                .details()
                 .iter()
                 .map(|line| format!("\n{}", escape_line(line)))
                 .collect();
             format!(
-                "nocturn: {caller} wants {} to {action}{root}{arguments}",
-                escape_line(tool)
+                "nocturn: {caller} wants {} to {} {}{root}{arguments}",
+                escape_line(tool),
+                action.verb(),
+                escape_line(&action.object())
             )
         }
         Topic::Preview(review) => {

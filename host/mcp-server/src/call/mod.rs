@@ -6,7 +6,7 @@ mod running;
 use std::sync::Arc;
 use std::time::Duration;
 
-use nocturn_gate::{Answer, Approver, Caller};
+use nocturn_gate::{Answer, Approver, Caller, Mark};
 use nocturn_runtime::{ForModel, Session};
 use nocturn_tool::ToolError;
 use nocturn_workspace::Workspace;
@@ -34,13 +34,16 @@ const HEARTBEAT: Duration = Duration::from_secs(10);
 
 type Request = RequestContext<RoleServer>;
 
-/// A server's calls.
+/// One client's calls.
 pub(crate) struct Calls {
     workspace: Arc<Workspace>,
     options: Options,
     fallback: Arc<dyn Approver>,
     log: Arc<Log>,
     suspended: SuspendedCalls<(Call, Asked)>,
+    caller: Caller,
+    /// A client can put whatever one call gave it into the next.
+    mark: Mark,
 }
 
 struct Call {
@@ -68,6 +71,21 @@ impl Calls {
             fallback,
             log,
             suspended: SuspendedCalls::new(TIMEOUT),
+            caller: Caller::Direct,
+            mark: Mark::default(),
+        }
+    }
+
+    /// The calls of another client, which are made for `caller`.
+    pub(crate) fn of_another(&self, caller: Caller) -> Self {
+        Self {
+            caller,
+            ..Self::new(
+                self.workspace.clone(),
+                self.options.clone(),
+                self.fallback.clone(),
+                self.log.clone(),
+            )
         }
     }
 
@@ -102,9 +120,11 @@ impl Calls {
     fn start(&self, tool: String, args: Arc<Value>) -> Call {
         let running = Running::start(self.fallback.absence(), |approver| {
             let mut session =
-                Session::new(self.workspace.runtime(), approver, self.log.clone()).with(Arc::new(ForModel::default()));
+                Session::continuing(self.mark.clone(), self.workspace.runtime(), approver, self.log.clone())
+                    .for_caller(self.caller.clone())
+                    .with(Arc::new(ForModel::default()));
             if let Some(cage) = self.options.cage(&self.workspace) {
-                session = session.caged(Caller::Direct, &cage);
+                session = session.caged(&cage);
             }
             let tool = tool.clone();
             let args = args.clone();

@@ -27,7 +27,9 @@ impl Reminders {
             return Ok(());
         };
         while let Some(due) = self.store.read()?.reminders.into_iter().find(|it| it.next_try() <= now) {
-            let Err(reason) = notifier.send(&due.notice, "reminder").await else {
+            let webhook = notifier.webhook().map(|endpoint| endpoint.to_string());
+            let may_use_webhook = due.private.as_ref().is_none_or(|private| private.webhook == webhook);
+            let Err(reason) = notifier.send(&due.notice, "reminder", may_use_webhook).await else {
                 self.remove(&due.id)?;
                 continue;
             };

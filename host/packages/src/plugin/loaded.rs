@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use async_trait::async_trait;
 use nocturn_gate::{Caller, InstallId, Principal};
 use nocturn_net::Attachment;
-use nocturn_runtime::{Context, GuestCode, Launch, Program, Role, Session};
+use nocturn_runtime::{Context, GuestCode, Launch, Program, Role, Runtime, Session};
 use nocturn_sandbox::KeptInstance;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Code, Effects, Tool, ToolError};
@@ -137,27 +137,27 @@ impl Plugin {
         })
     }
 
-    /// `program`, which is of its own code, in its cage and under its limits.
-    pub(super) fn launch<'a>(&self, session: &Session, program: Program<'a>) -> Launch<'a> {
-        let Permissions {
-            uses, hosts, headers, ..
-        } = &self.permissions;
-        let role = Role {
+    /// Who it is to the gate, with its cage.
+    pub fn role(&self, runtime: &Runtime) -> Role {
+        Role {
             principal: Arc::new(Principal {
                 caller: self.caller.clone(),
-                hosts: hosts.clone(),
+                ceilings: self.permissions.ceilings(),
                 install: self.install.clone(),
             }),
-            tools: session.runtime().base_tools.caged(&Arc::new(uses.clone())),
+            tools: runtime.base_tools.caged(&Arc::new(self.permissions.uses.clone())),
             terms: Arc::new(Terms {
-                headers: headers.clone(),
+                headers: self.permissions.headers.clone(),
                 credentials: self.attachments(),
-                only_skill: None,
-                code: None,
+                ..Terms::default()
             }),
-        };
+        }
+    }
+
+    /// `program`, which is of its own code, in its cage and under its limits.
+    pub(super) fn launch<'a>(&self, session: &Session, program: Program<'a>) -> Launch<'a> {
         Launch {
-            role,
+            role: self.role(session.runtime()),
             program,
             limits: self.manifest().limits,
         }

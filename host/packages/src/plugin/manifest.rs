@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use nocturn_gate::HostPattern;
+use nocturn_gate::{HostPattern, NetPattern, PathPattern};
 use nocturn_net::{CredentialHeader, SettableHeader};
 use nocturn_runtime::LimitSettings;
 use nocturn_secrets::{Credential, Recipient};
@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 
 use super::names::Use;
 
-/// The most hosts, headers or credentials. Each is compared with each, in the host and with no deadline.
+/// The most hosts, paths, headers or credentials. Each is compared with each, in the host and with no deadline.
 const MOST_ENTRIES: usize = 1000;
 
 /// A plugin's manifest.
@@ -32,7 +32,11 @@ pub struct Manifest {
     #[serde(default)]
     pub uses: Vec<Use>,
     /// The only hosts that it may reach, or `None` for whichever the gate allows.
-    pub hosts: Option<Vec<HostPattern>>,
+    pub hosts: Option<Vec<NetPattern>>,
+    /// The same for the paths that it reads.
+    pub reads: Option<Vec<PathPattern>>,
+    /// The same for those that it changes.
+    pub writes: Option<Vec<PathPattern>>,
     /// The request headers that it may set.
     #[serde(default)]
     pub headers: Vec<SettableHeader>,
@@ -138,6 +142,8 @@ impl Manifest {
         let hosts = self.hosts.as_ref().map_or(0, Vec::len);
         let lists = [
             ("hosts", hosts),
+            ("reads", self.reads.as_ref().map_or(0, Vec::len)),
+            ("writes", self.writes.as_ref().map_or(0, Vec::len)),
             ("headers", self.headers.len()),
             ("credentials", self.credentials.len()),
         ];
@@ -181,7 +187,7 @@ impl Manifest {
             } else if self
                 .hosts
                 .as_ref()
-                .is_some_and(|hosts| !hosts.iter().any(|ceiling| ceiling.includes(host)))
+                .is_some_and(|hosts| !hosts.iter().any(|ceiling| ceiling.hosts().includes(host)))
             {
                 "is for a host that is not in `hosts`"
             } else if self

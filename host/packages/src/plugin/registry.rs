@@ -47,7 +47,8 @@ pub(super) struct Pin {
 }
 
 impl Format for Pin {
-    const VERSION: u32 = 1;
+    /// Version 2 has `reads` and `writes`, and methods and paths in `hosts`.
+    const VERSION: u32 = 2;
 }
 
 /// A workspace's installed plugins.

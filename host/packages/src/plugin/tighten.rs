@@ -3,22 +3,27 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use nocturn_gate::HostPattern;
-use nocturn_runtime::{Needs, is_on_network};
+use nocturn_gate::{Kind, NetPattern, PathPattern};
+use nocturn_runtime::Needs;
 use nocturn_tool::{ToolError, admits};
-use nocturn_tools::base_tool;
 use serde::Serialize;
 
 use super::cases::recorded;
 use super::{Case, Manifest, Permissions};
 
-/// The narrowest `uses` and `hosts` under which every recording could have been made.
+/// The narrowest cage and ceilings under which every recording could have been made.
 #[derive(Debug, Serialize)]
 pub struct Tightening {
     /// The cage.
     pub uses: BTreeSet<String>,
-    /// The ceiling.
-    pub hosts: Vec<HostPattern>,
+    /// The ceiling on hosts.
+    pub hosts: Vec<NetPattern>,
+    /// The ceiling on reads, if that cage has a way to read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reads: Option<Vec<PathPattern>>,
+    /// The ceiling on changes, if it has a way to make one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writes: Option<Vec<PathPattern>>,
     /// How many recordings that rests on.
     pub recordings: usize,
     /// What the manifest has and no recording needs, in words.
@@ -53,7 +58,7 @@ impl Tightening {
         }
         let permissions = Permissions::of(manifest);
         let uses = needs.uses();
-        let hosts = needs.hosts();
+        let hosts = needs.hosts(permissions.hosts.as_deref().unwrap_or_default());
         let mut narrowest = Permissions {
             uses: uses.clone(),
             hosts: Some(hosts.clone()),
@@ -62,23 +67,23 @@ impl Tightening {
         // A manifest is refused if a credential's host is not in `hosts`, so these have to go with theirs.
         narrowest
             .credentials
-            .retain(|credential| hosts.iter().any(|host| host.includes(&credential.host)));
-        if permissions.hosts.is_none()
-            && !permissions
-                .uses
-                .iter()
-                .any(|tool| base_tool(tool).is_some_and(is_on_network))
-        {
-            // With no way to the network, it needs no ceiling to keep it off.
+            .retain(|credential| hosts.iter().any(|host| host.hosts().includes(&credential.host)));
+        // With no way to the network or to files, it needs no ceiling to keep it off them.
+        if permissions.hosts.is_none() && !permissions.has_tool_for(Kind::Net) {
             narrowest.hosts = None;
         }
+        let [reads, writes] = [Kind::Read, Kind::File].map(|kind| narrowest.has_tool_for(kind));
+        narrowest.reads = reads.then(|| needs.reads());
+        narrowest.writes = writes.then(|| needs.writes());
         Ok(Self {
             recordings: paths.len(),
             unneeded: permissions.beyond(&narrowest),
-            missing: needs.unmet(|tool| admits(&permissions.uses, tool), permissions.hosts.as_deref()),
+            missing: needs.unmet(|tool| admits(&permissions.uses, tool), &permissions.ceilings()),
             unrecorded,
             uses,
             hosts,
+            reads: narrowest.reads,
+            writes: narrowest.writes,
         })
     }
 }

@@ -5,17 +5,16 @@ use std::sync::Arc;
 
 use nocturn_fs::Root;
 use nocturn_gate::{Caller, InstallId, Principal, RootId};
-use nocturn_runtime::{Channel, GuestCode, Launch, Program, Role, Script, Session};
+use nocturn_runtime::{Channel, GuestCode, Launch, Program, Role, Runtime, Script, Session};
 use nocturn_sandbox::Module;
 use nocturn_support::document::{decode, read_bounded};
 use nocturn_support::text::{clip, suggestion};
-use nocturn_tool::{Cage, Code, ToolError};
+use nocturn_tool::{Code, ToolError};
 use nocturn_tools::Terms;
 
 use super::{FILE_NAME, SkillName};
 use crate::installer::ensure_finished;
-use crate::plugin::Permissions;
-use crate::skill::Library;
+use crate::skill::{Library, Skill};
 
 const SKILL_READ: &str = "skill_read";
 
@@ -25,9 +24,7 @@ pub struct SkillScript {
     /// Its path in the skill.
     path: String,
     code: Runnable,
-    cage: Cage,
-    principal: Arc<Principal>,
-    terms: Arc<Terms>,
+    role: Role,
 }
 
 enum Runnable {
@@ -37,7 +34,7 @@ enum Runnable {
 
 impl SkillScript {
     /// Reads the script at `path` in the skill `name`.
-    pub fn read(skills: &Library, name: &str, path: &str) -> Result<Self, ToolError> {
+    pub fn read(skills: &Library, runtime: &Runtime, name: &str, path: &str) -> Result<Self, ToolError> {
         let skill = skills.get(name).map_err(ToolError::usage)?;
         let install = Some(InstallId::of(skill.folder.join(FILE_NAME)));
         let path = path.trim_start_matches("./");
@@ -56,31 +53,10 @@ impl SkillScript {
         let code = read(&skill.folder.join(path))
             .map_err(|reason| ToolError::usage(format!("cannot run {path}: {reason}")))?;
         ensure_finished(&skill.folder)?;
-        let Permissions {
-            uses: mut cage,
-            hosts,
-            headers,
-            ..
-        } = skills.permissions_of(&skill)?;
-        let folder = Root::open_ambient(&skill.folder, RootId::named(&format!("skill:{}", skill.document.name)))
-            .map_err(|error| ToolError::failed(format!("cannot open the skill's folder: {error}")))?;
-        let skill = skill.document.name;
-        let only_skill = cage.insert(SKILL_READ.to_owned()).then(|| skill.to_string());
         Ok(Self {
-            principal: Arc::new(Principal {
-                caller: Caller::Skill(skill.to_string()),
-                hosts,
-                install,
-            }),
-            terms: Arc::new(Terms {
-                headers,
-                only_skill,
-                code: Some(folder),
-                ..Terms::default()
-            }),
-            cage: Arc::new(cage),
+            role: role(skills, &skill, install, runtime)?,
+            skill: skill.document.name,
             path: path.to_owned(),
-            skill,
             code,
         })
     }
@@ -91,16 +67,9 @@ impl SkillScript {
             skill,
             path,
             code,
-            cage,
-            principal,
-            terms,
+            role,
         } = self;
         let name = format!("{skill}:{path}");
-        let role = Role {
-            principal,
-            tools: session.runtime().base_tools.caged(&cage),
-            terms,
-        };
         let output = |channel, text: &str| session.observer().print(channel, text);
         match code {
             Runnable::JavaScript(source) => {
@@ -143,6 +112,39 @@ impl SkillScript {
             }
         }
     }
+}
+
+impl Library {
+    /// Who the scripts of the skill `name` are to the gate, with their cage.
+    pub fn role_of(&self, name: &str, runtime: &Runtime) -> Result<Role, ToolError> {
+        role(self, &self.get(name).map_err(ToolError::usage)?, None, runtime)
+    }
+}
+
+fn role(skills: &Library, skill: &Skill, install: Option<InstallId>, runtime: &Runtime) -> Result<Role, ToolError> {
+    let permissions = skills.permissions_of(skill)?;
+    let folder = Root::open_ambient(&skill.folder, RootId::Program)
+        .map_err(|error| ToolError::failed(format!("cannot open the skill's folder: {error}")))?;
+    let name = skill.document.name.to_string();
+    let caller = Caller::Skill(name.clone());
+    let ceilings = permissions.ceilings();
+    let mut cage = permissions.uses;
+    let terms = Terms {
+        headers: permissions.headers,
+        is_script: skill.plugin.is_none(),
+        only_skill: cage.insert(SKILL_READ.to_owned()).then_some(name),
+        code: Some(folder.knowing(runtime.world.files.private_files())),
+        ..runtime.script_terms.of(&caller)
+    };
+    Ok(Role {
+        principal: Arc::new(Principal {
+            caller,
+            ceilings,
+            install,
+        }),
+        tools: runtime.base_tools.caged(&Arc::new(cage)),
+        terms: Arc::new(terms),
+    })
 }
 
 fn read(path: &Path) -> Result<Runnable, String> {

@@ -72,6 +72,7 @@ impl<'a> Bridge<'a> {
         } else {
             Nesting::Outer
         };
+        self.share_mark();
         let result = tokio::select! {
             // First, so that a guest that never lets up cannot starve its own calls.
             biased;
@@ -79,6 +80,7 @@ impl<'a> Bridge<'a> {
             reason = self.stop.wait() => return Ended { result: Err(reason.clone()), was_stopped: true },
             result = runtime.sandbox.run(self.guest, invocation, self, clock, nesting) => result,
         };
+        self.share_mark();
         let was_stopped = matches!(
             result,
             Err(Failure::Timeout(_) | Failure::Host(_) | Failure::TooManyWaiting)
@@ -104,14 +106,18 @@ impl<'a> Bridge<'a> {
 
     async fn answer(&self, request: &Request<'_>) -> Response {
         let nested = self.context.is_from_guest.then_some(&self.launch.role.principal.caller);
-        self.or_stop(
-            self.context
-                .session
-                .interceptors
-                .request(nested, request, || self.serve(request))
-                .await,
-        )
-        .await
+        let interceptors = &self.context.session.interceptors;
+        self.share_mark();
+        let response = interceptors.request(nested, request, || self.serve(request)).await;
+        self.share_mark();
+        self.or_stop(response).await
+    }
+
+    /// A kept instance can carry what one run gives it to the next, so the two have one mark whenever data passes.
+    fn share_mark(&self) {
+        if let Some(code) = self.launch.program.code().filter(|code| code.kept.is_some()) {
+            code.mark.share_with(self.context.session.run.mark());
+        }
     }
 
     async fn serve(&self, request: &Request<'_>) -> Response {

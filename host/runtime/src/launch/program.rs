@@ -5,6 +5,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
+use nocturn_gate::Mark;
 use nocturn_sandbox::{Declared, Invocation, KeptInstance, MAX_MESSAGE, Module};
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
@@ -46,6 +47,8 @@ pub struct GuestCode {
     source: Option<String>,
     /// How many files its kept instance has opened.
     pub(super) files_opened: Arc<AtomicU64>,
+    /// The private files that its kept instance may hold something of.
+    pub(super) mark: Mark,
 }
 
 impl GuestCode {
@@ -68,6 +71,7 @@ impl GuestCode {
             module,
             source,
             files_opened: Arc::default(),
+            mark: Mark::default(),
         }
     }
 

@@ -67,7 +67,7 @@ impl Change {
             Action::File(file) => touches(&self.plan.files, &file.path),
             Action::Memory(note) => touches(&self.plan.memory, &note.path),
             Action::Remind => !self.plan.reminders.set.is_empty(),
-            Action::Notify | Action::Net(_) | Action::Mcp(_) => true,
+            _ => true,
         }
     }
 }

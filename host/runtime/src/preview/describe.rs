@@ -1,6 +1,6 @@
 //! A change in words. Each line of a file starts with a diff's mark and no heading does, so content cannot pose as one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
@@ -44,8 +44,8 @@ struct Writer<'a> {
 }
 
 impl Description {
-    /// Says what `change` does.
-    pub(super) fn of(change: &Change) -> Self {
+    /// Says what `change` does. It tells nothing of what is in the `hidden` files now.
+    pub(super) fn of(change: &Change, hidden: &HashSet<RelativePath>) -> Self {
         let deadline = Instant::now() + TIMEOUT;
         let mut writer = Writer {
             pack: &change.pack,
@@ -61,8 +61,8 @@ impl Description {
             memory,
             reminders,
         } = &change.plan;
-        writer.transition(files, "file");
-        writer.transition(memory, "memory note");
+        writer.transition(files, "file", hidden);
+        writer.transition(memory, "memory note", &HashSet::new());
         for (verb, reminders) in [("set", &reminders.set), ("cancel", &reminders.cancelled)] {
             for reminder in reminders {
                 writer.heading(
@@ -81,15 +81,23 @@ impl Description {
 }
 
 impl Writer<'_> {
-    fn transition(&mut self, transition: &Transition, noun: &'static str) {
+    fn transition(&mut self, transition: &Transition, noun: &'static str, hidden: &HashSet<RelativePath>) {
         let origins = transition
             .steps
             .iter()
             .filter_map(|step| Some((via(&step.before)?, &step.path)));
         let origins: HashMap<_, _> = origins.collect();
         let folder = if noun == "file" { "folder" } else { "memory folder" };
-        for Step { path, before, after } in &transition.steps {
+        for Step {
+            path, before, after, ..
+        } in &transition.steps
+        {
             let name = escape_line(path.as_str());
+            if hidden.contains(path) && matches!(before, State::File { .. } | State::Link { .. }) {
+                let verb = if *after == State::Absent { "remove" } else { "change" };
+                self.heading(verb, noun, &format!("{name} (not shown, since it may not be read)"));
+                continue;
+            }
             match (before, after) {
                 (
                     State::File {

@@ -10,7 +10,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nocturn_fs::{Pack, changed_meanwhile};
+use nocturn_fs::{Pack, PrivateFiles, changed_meanwhile};
 use nocturn_gate::{Batch, Gate, Permit};
 use nocturn_notices::Reminders;
 use nocturn_support::store::{StoreError, lock_beside, try_lock_beside};
@@ -31,7 +31,8 @@ struct Header<P> {
 /// One workspace's record of the change that was applied last.
 pub(crate) struct Journal {
     gate: Arc<Gate>,
-    workspace: PathBuf,
+    private: Arc<PrivateFiles>,
+    pub workspace: PathBuf,
     folder: PathBuf,
     pending: PathBuf,
     last: PathBuf,
@@ -39,10 +40,11 @@ pub(crate) struct Journal {
 
 impl Journal {
     /// The journal of the workspace in this folder, which is not touched yet.
-    pub(crate) fn new(workspace: &Path, gate: Arc<Gate>) -> Self {
+    pub(crate) fn new(workspace: &Path, gate: Arc<Gate>, private: Arc<PrivateFiles>) -> Self {
         let folder = workspace.join("undo");
         Self {
             gate,
+            private,
             workspace: workspace.to_owned(),
             pending: folder.join("pending"),
             last: folder.join("last"),
@@ -182,7 +184,7 @@ impl Journal {
     ) -> Result<Option<ToolError>, ToolError> {
         let mut left = None;
         for transition in change.plan.transitions() {
-            let paths = transition.perform(&self.workspace, &change.pack, permit)?;
+            let paths = transition.perform(&self.workspace, &change.pack, &self.private, permit)?;
             left = left.or((!paths.is_empty()).then(|| changed_meanwhile(&transition.root, &paths, "meanwhile")));
         }
         reminders.apply(permit, &change.plan.reminders)?;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use change::Change;
 pub use describe::Description;
 pub(crate) use journal::Journal;
-use nocturn_gate::Deferred;
+use nocturn_gate::{Deferred, RootId};
 use nocturn_tool::ToolError;
 use nocturn_tools::World;
 pub use proposal::Proposal;
@@ -74,7 +74,9 @@ impl Preview {
         blocking(move || {
             let change = Change::take(&self.simulation.world).map_err(not_applied)?;
             let batch = self.simulation.deferred.take(|action| change.involves(action));
-            Ok((!change.is_empty()).then(|| Proposal::new(self.real, change, batch)))
+            (!change.is_empty())
+                .then(|| Proposal::new(self.real, change, batch))
+                .transpose()
         })
         .await
     }
@@ -86,17 +88,20 @@ pub async fn undo(session: &Session) -> Result<Description, ToolError> {
     let undone = session.perform("undo", |context| async move {
         journal.undo(&world.reminders, &context.authority.call)
     });
-    Ok(describe(&undone.await?, world))
+    describe(&undone.await?, session).map_err(|error| error.context("the change was undone, but cannot be shown"))
 }
 
-/// A description may be on its way to an MCP client, so it has no secret.
-fn describe(change: &Change, world: &World) -> Description {
-    let mut description = Description::of(change);
+/// A description may be on its way to an MCP client, so it has no secret, and nothing of a file that the caller may not read.
+fn describe(change: &Change, session: &Session) -> Result<Description, ToolError> {
+    let Runtime { journal, world, .. } = session.runtime();
+    let files = &change.plan.files;
+    let hidden = files.unreadable(&journal.workspace, session.view(&RootId::named(&files.root)))?;
+    let mut description = Description::of(change, &hidden);
     let Description { summary, list, diff } = &mut description;
     [summary, list, diff]
         .into_iter()
         .for_each(|text| world.secrets.censor(text));
-    description
+    Ok(description)
 }
 
 fn not_applied(error: ToolError) -> ToolError {

@@ -16,13 +16,13 @@ pub struct Proposal {
 }
 
 impl Proposal {
-    pub(super) fn new(session: Session, change: Change, batch: Batch) -> Self {
-        Self {
-            description: describe(&change, &session.runtime.world),
+    pub(super) fn new(session: Session, change: Change, batch: Batch) -> Result<Self, ToolError> {
+        Ok(Self {
+            description: describe(&change, &session).map_err(not_applied)?,
             session,
             change,
             batch,
-        }
+        })
     }
 
     /// What applying it would do.

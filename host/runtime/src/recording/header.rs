@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use nocturn_gate::Endpoint;
+use nocturn_gate::{Endpoint, RelativePath};
 use nocturn_support::serde_as_text;
 use nocturn_support::text::clip;
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,9 @@ pub(super) struct Header {
     /// Everywhere that the gate let the run go, which a redirect makes more than its calls name.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub hosts: BTreeSet<Origin>,
+    /// Each path that the gate let it change, which a move or a symlink makes others than its calls name.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub changed: BTreeSet<RelativePath>,
     /// Whether a secret was cut out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub redacted: bool,

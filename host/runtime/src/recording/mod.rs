@@ -11,6 +11,7 @@ mod entropy;
 mod event;
 mod file;
 mod header;
+mod needed_paths;
 mod needs;
 mod payload;
 mod recorder;

@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use jiff::Timestamp;
-use nocturn_gate::{Action, Caller};
+use nocturn_fs::PrivateFiles;
+use nocturn_gate::{Action, Caller, Mark, RelativePath};
 use nocturn_sandbox::{Ambient, Level};
 use nocturn_secrets::Secrets;
 use nocturn_support::lock;
@@ -41,8 +42,17 @@ pub struct Recorder {
     path: PathBuf,
     began: Instant,
     observer: Arc<dyn Observer>,
-    hosts: Arc<Mutex<BTreeSet<Origin>>>,
+    allowed: Arc<Mutex<Allowed>>,
+    mark: Mark,
+    private: Arc<PrivateFiles>,
     draft: Mutex<Draft>,
+}
+
+/// What the gate has let the run do.
+#[derive(Default)]
+struct Allowed {
+    hosts: BTreeSet<Origin>,
+    changed: BTreeSet<RelativePath>,
 }
 
 struct Draft {
@@ -70,18 +80,27 @@ impl Recorder {
     ///
     /// Whatever would keep the recording from being written is found now, before the run has any effect.
     pub fn new(name: &Path, session: &Session) -> Result<Self, ToolError> {
-        let path = name.canonicalize().unwrap_or_else(|_| name.to_owned());
+        let in_folder = |_| {
+            Ok(name
+                .with_file_name(".")
+                .canonicalize()?
+                .join(name.file_name().unwrap_or_default()))
+        };
+        let path = name
+            .canonicalize()
+            .or_else(in_folder)
+            .unwrap_or_else(|_: io::Error| name.to_owned());
         ensure_replaceable(&path)
             .and_then(|()| temporary_beside(&path))
             .map_err(|error| ToolError::usage(format!("cannot record to {}: {error}", name.display())))?;
         let secrets = session.runtime.world.secrets.open()?;
         let seed = Entropy::new_seed()?;
-        let hosts = Arc::new(Mutex::new(BTreeSet::new()));
-        let reached = hosts.clone();
-        session.run.watch_allowed(move |action| {
-            if let Action::Net(target) = action {
-                lock(&reached).insert(Origin(target.endpoint.clone()));
-            }
+        let allowed = Arc::new(Mutex::new(Allowed::default()));
+        let seen = allowed.clone();
+        session.run.watch_allowed(move |action| match action {
+            Action::Net(target) => drop(lock(&seen).hosts.insert(Origin(target.endpoint.clone()))),
+            Action::File(file) => drop(lock(&seen).changed.insert(file.path.clone())),
+            _ => {}
         });
         let entropy = Entropy::from_seed(&seed);
         let format = FORMAT.to_owned();
@@ -93,6 +112,7 @@ impl Recorder {
             seed,
             plugin: None,
             hosts: BTreeSet::new(),
+            changed: BTreeSet::new(),
             redacted: false,
         };
         let draft = Mutex::new(Draft {
@@ -110,7 +130,9 @@ impl Recorder {
             path,
             began: Instant::now(),
             observer,
-            hosts,
+            allowed,
+            mark: session.run.mark().clone(),
+            private: session.runtime.world.files.private_files().clone(),
             draft,
         })
     }
@@ -121,7 +143,9 @@ impl Recorder {
         let outcome = draft.redacted(outcome);
         draft.push(Event::End { was_stopped, outcome });
         draft.release_held();
-        draft.header.hosts = lock(&self.hosts).clone();
+        let Allowed { hosts, changed } = std::mem::take(&mut *lock(&self.allowed));
+        draft.header.hosts = hosts;
+        draft.header.changed = changed;
         let write = || {
             let mut file = temporary_beside(&self.path)?;
             let mut first = Vec::new();
@@ -130,10 +154,12 @@ impl Recorder {
                 .into_iter()
                 .try_for_each(|part| file.as_file_mut().write_all(part))?;
             file.as_file().sync_all()?;
-            io::Result::Ok(file.persist(&self.path)?)
+            Ok(file.persist(&self.path).map(drop)?)
         };
         let name = self.name.display();
-        write().map_err(|error| Code::Failed.because(format!("the run is over, but cannot write {name}: {error}")))?;
+        // It holds whatever the run read.
+        let written = self.private.replace(&self.path, self.mark.first(), write);
+        written.map_err(|error| Code::Failed.because(format!("the run is over, but cannot write {name}: {error}")))?;
         if draft.header.redacted {
             self.observer.warn(&format!(
                 "a stored secret was cut out of {name}, so a replay sees [redacted] instead"

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use nocturn_gate::Caller;
+use nocturn_fs::Reader;
+use nocturn_gate::{Caller, Decision};
 use nocturn_sandbox::Ambient;
 use nocturn_secrets::Vault;
 use nocturn_support::lock;
@@ -30,6 +31,8 @@ pub struct Replayer {
     recording: Arc<Recording>,
     observer: Arc<dyn Observer>,
     secrets: Arc<Vault>,
+    /// Only for what the rules say of the paths that the recorded run read.
+    files: Reader,
     state: Mutex<State>,
 }
 
@@ -98,14 +101,27 @@ impl Replayer {
                 "a stored secret was cut out of {name}, so this run sees [redacted] instead"
             ));
         }
+        let root = &session.runtime.world.files;
         let observer = session.observer.clone();
         let secrets = session.runtime.world.secrets.clone();
         Self {
             recording,
             observer,
             secrets,
+            files: Reader::new(root.clone(), session.view(root.id())),
             state: Mutex::new(state),
         }
+    }
+
+    /// Fails if the recorded run read what a rule now hides, which the guest would be given from the recording.
+    fn ensure_nothing_hidden(&self) -> Result<(), ToolError> {
+        let is_hidden = |path: &str| matches!(self.files.permit_reading(path), Ok(Err(Decision::Deny)));
+        let mut paths = self.recording.needs.paths_read().take_while(|_| self.files.is_ruled());
+        paths.find(|path| is_hidden(path.as_str())).map_or(Ok(()), |path| {
+            let name = self.recording.text.path.display();
+            let path = escape_line(path.as_str());
+            Err(Code::Denied.because(format!("the run in {name} read {path}, which may not be read now")))
+        })
     }
 
     /// Fails if the recorded run went on to another call.
@@ -216,10 +232,11 @@ impl Replayer {
 }
 
 impl Interceptor for Replayer {
-    /// Refuses a caller whose cage or ceiling would not have let the recorded run happen.
+    /// Refuses a caller whose cage or ceilings would not have let the recorded run happen.
     fn before_run(&self, Launch { role, .. }: &Launch<'_>) -> Result<(), ToolError> {
         let has_tool = |tool: &str| role.principal.caller == Caller::Direct || role.tools.admits(tool);
-        let unmet = self.recording.needs.unmet(has_tool, role.principal.hosts.as_deref());
+        self.ensure_nothing_hidden()?;
+        let unmet = self.recording.needs.unmet(has_tool, &role.principal.ceilings);
         if unmet.is_empty() {
             return Ok(());
         }

@@ -60,7 +60,7 @@ impl Tool<Context> for Base {
         let call = self.0.call(args, &context.authority);
         let outcome = context.within_limit(self.0.name, call).await;
         for warning in lock(&context.authority.warnings).iter() {
-            context.session.observer.warn(warning);
+            context.session.warn_once(warning);
         }
         outcome
     }

@@ -33,8 +33,9 @@ impl Tool<Context> for CodeRun {
          await: there are fetch, Buffer, URL, timers and the modules fs, fs/promises, path, util and buffer. \
          nocturn.call(tool, args) calls another tool and returns its result as a string. The working folder \
          is the root of the file tools, and /tmp is scratch space. readFileSync gives text for a UTF-8 file. There \
-         are no other modules, npm packages, hashes, streams, environment or Intl, and dates are UTC. fetch sends no \
-         header but Content-Type. Writes and network requests may be denied. No variable lasts to the next run."
+         are no other modules, npm packages, hashes, streams, environment or Intl, and dates are UTC. fetch sends only \
+         the headers Content-Type, Accept, Accept-Language, Cache-Control and If-*. \
+         Writes and network requests may be denied. No variable lasts to the next run."
     }
 
     fn parameters(&self) -> Value {

@@ -6,7 +6,7 @@ mod unescape;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::{Cause, Code, ToolError};
 pub use scanner::SHORTEST_SCANNED;
 use scanner::Scanner;
 
@@ -46,9 +46,8 @@ impl Secrets {
             .as_ref()
             .and_then(|scanner| self.all.get(scanner.first(bytes)?));
         found.map_or(Ok(()), |Secret { name, .. }| {
-            Err(Code::Denied.because(format!(
-                "the secret {name} is in {what}, and nothing permits a stored secret to leave"
-            )))
+            let message = format!("the secret {name} is in {what}, and nothing permits a stored secret to leave");
+            Err(Code::Denied.because(message).caused_by(Cause::Secret))
         })
     }
 

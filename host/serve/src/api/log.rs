@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{Query, State};
-use nocturn_gate::{Entry, Verdict};
+use nocturn_gate::Entry;
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
 use serde::{Deserialize, Serialize};
@@ -45,7 +45,7 @@ pub(super) async fn latest(
     let is_wanted = move |entry: &Entry| match show {
         Show::All => true,
         Show::Rulings => entry.ruling.is_some(),
-        Show::Denied => entry.ruling == Some(Verdict::Deny),
+        Show::Denied => entry.is_refusal(),
     };
     api.with_gate(move |gate| {
         let mut damaged = 0;
@@ -60,11 +60,9 @@ pub(super) async fn latest(
 }
 
 fn escaped(mut entry: Entry) -> Entry {
-    let optional = [&mut entry.target, &mut entry.root, &mut entry.by, &mut entry.outcome]
-        .into_iter()
-        .flatten();
-    for text in optional.chain([&mut entry.tool, &mut entry.run]) {
-        *text = escape_line(text).into_owned();
-    }
+    let escape = |text: &mut String| *text = escape_line(text).into_owned();
+    entry.texts().for_each(escape);
+    let optional = [&mut entry.root, &mut entry.outcome, &mut entry.subject.method];
+    optional.into_iter().flatten().chain([&mut entry.run]).for_each(escape);
     entry
 }

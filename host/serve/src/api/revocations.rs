@@ -85,6 +85,6 @@ fn install_of(workspace: &Workspace, revoked: &Revoked) -> Option<InstallId> {
     match &revoked.grants().next()?.caller {
         Caller::Plugin(name) => workspace.plugins().install_id(name),
         Caller::Skill(name) => workspace.skills().install_id(name),
-        Caller::Direct | Caller::Local(_) | Caller::Agent(_) => None,
+        Caller::Direct | Caller::Local(_) | Caller::Agent(_) | Caller::Client(_) => None,
     }
 }

@@ -1,6 +1,6 @@
 use std::io::ErrorKind;
 
-use nocturn_fs::{Last, OpenFile, Opening, Reader, Times, refusal};
+use nocturn_fs::{Last, OpenFile, Opening, Reader, Times, Work, refusal};
 use nocturn_gate::{Kind, Permit, WriteTarget};
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
@@ -47,16 +47,16 @@ impl BaseTool for FileCopy {
 
 /// Copies a file. A new copy has the mode of its original.
 pub(super) async fn copy(context: &Context, from: &Place, to: &Place, opening: Opening) -> Result<Copied, ToolError> {
-    let source = from.briefly(|from| {
-        let path = from.resolve(Last::Follow)?;
-        let file = from.reader.open(&path)?;
+    let source = from.read(context, Last::Follow, Work::Brief, |from, permit, _| {
+        let file = from.reader.open(&permit)?;
         if from.names_folder() {
-            return Err(refusal("read", &path, ErrorKind::NotADirectory));
+            return Err(refusal("read", &permit.path, ErrorKind::NotADirectory));
         }
         Ok(file)
     });
     let source = source.await?;
-    let permit = permit_writing(context, to, &opening, Last::Follow).await?;
+    let permit = permit_writing(context, &to.as_destination(), &opening, Last::Follow).await?;
+    context.call.note_read(&from.logged_name(source.path()));
     let copied = Copied {
         from: source.path().to_string(),
         to: permit.path.to_string(),
@@ -92,7 +92,7 @@ pub(super) fn write_copy(
         mode: Some(original.mode),
         ..opening
     };
-    let mut file = reader.open_to_write(permit, &opening)?;
+    let mut file = reader.open_to_write(permit, None, &opening)?;
     file.copy_from(source, is_wanted)?;
     times.map_or(Ok(()), |times| file.set_times(times))?;
     file.close()

@@ -1,9 +1,10 @@
-use nocturn_fs::{FileType, Last, Reader};
-use nocturn_gate::RelativePath;
+use nocturn_fs::{FileType, Last, Reader, Work};
+use nocturn_gate::{Kind, Permit, ReadTarget, RelativePath};
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Place;
 use super::stat::{Details, Stat};
 use crate::Context;
 use crate::definition::{BaseTool, Json};
@@ -36,40 +37,45 @@ pub(crate) struct Entry {
 impl BaseTool for FileList {
     const NAME: &str = "file_list";
     const DESCRIPTION: &str = "List a folder, sorted by name";
+    const GATE: Option<Kind> = Some(Kind::Read);
     const EFFECTS: Effects = Effects::READS;
     type Output = Json<Vec<Entry>>;
 
     async fn run(self, context: &Context) -> Result<Self::Output, ToolError> {
-        let files = context.files();
-        let list = files.run(move |reader, _| {
-            let folder = reader.resolve(self.path.as_deref().unwrap_or_default(), Last::Follow)?;
-            let describe = |(path, kind): (RelativePath, FileType)| {
-                // A symlink that dangles or leads out of the root is listed, with nothing about what it points at.
-                let followed = reader.metadata_following(&path, kind);
-                let Stat { is_dir, size, .. } = followed.into();
-                let details = |_| Details::of(reader.look(&path).ok(), followed);
-                Entry {
-                    name: path.parts().last().unwrap_or_default().to_owned(),
-                    // A folder whose name is not UTF-8 cannot be looked at again.
-                    is_dir: is_dir || kind.is_dir(),
-                    size,
-                    details: self.details.filter(|wanted| *wanted).map(details).unwrap_or_default(),
-                }
-            };
-            Ok(Json(
-                sorted_entries(reader, &folder)?.into_iter().map(describe).collect(),
-            ))
-        });
+        let place = Place::in_root(context, self.path.unwrap_or_default());
+        let list = place.read(
+            context,
+            Last::Follow,
+            Work::Long,
+            move |Place { reader, .. }, folder, _| {
+                let describe = |(path, kind): (RelativePath, FileType)| {
+                    // A symlink that dangles or leads out of the root is listed, with nothing about what it points at.
+                    let followed = reader.metadata_following(&path, kind);
+                    let Stat { is_dir, size, .. } = followed.into();
+                    let details = |_| Details::of(reader.look(&path).ok(), followed);
+                    Entry {
+                        name: path.parts().last().unwrap_or_default().to_owned(),
+                        // A folder whose name is not UTF-8 cannot be looked at again.
+                        is_dir: is_dir || kind.is_dir(),
+                        size,
+                        details: self.details.filter(|wanted| *wanted).map(details).unwrap_or_default(),
+                    }
+                };
+                Ok(Json(
+                    sorted_entries(reader, &folder)?.into_iter().map(describe).collect(),
+                ))
+            },
+        );
         list.await
     }
 }
 
-/// The entries of a folder, by name.
+/// The entries of a folder that are not hidden, by name.
 pub(super) fn sorted_entries(
     reader: &Reader,
-    folder: &RelativePath,
+    folder: &Permit<ReadTarget>,
 ) -> Result<Vec<(RelativePath, FileType)>, ToolError> {
-    let entries = reader.entries(folder)?.take(MOST_ENTRIES + 1);
+    let entries = reader.list(folder)?.take(MOST_ENTRIES + 1);
     let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
     if entries.len() > MOST_ENTRIES {
         let advice = format!("the folder has more than {MOST_ENTRIES} entries; use file_search with a pattern");

@@ -52,19 +52,26 @@ pub(super) async fn make_folder(
     parents: Missing,
     mode: Option<u32>,
 ) -> Result<(RelativePath, Option<RelativePath>), ToolError> {
-    let (path, first) = place.briefly(move |place| survey(place, parents)).await?;
-    if first.is_none() {
+    let surveyed = place
+        .before_asking(context, Last::Keep, move |place| survey(place, parents))
+        .await?;
+    if let Some((path, None)) = surveyed {
+        place.note(context, &place.logged_name(&path));
         return Ok((path, None));
     }
     let target = FolderTarget(place.target(context, Last::Keep).await?);
     let permit = context.call.check(target).await?;
+    let (path, first) = match surveyed {
+        Some(surveyed) => surveyed,
+        None => place.briefly(move |place| survey(place, parents)).await?,
+    };
     let make = move |reader: &nocturn_fs::Reader| {
         let FolderTarget(target) = &*permit;
         reader.charge_for_making(&target.path)?;
         reader.root().make_folder(&permit, parents, mode)
     };
     match place.reader.run_whole(Work::Brief, make).await {
-        // Another process has been faster.
+        // It is hidden, or another process has been faster.
         Err(error) if error.cause == Some(Cause::Exists) => place.briefly(move |place| survey(place, parents)).await,
         made => made.map(|()| (path, first)),
     }

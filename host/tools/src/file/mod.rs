@@ -1,4 +1,4 @@
-//! The file tools, and the file requests that do the same work on open files and bytes. Reading is free, and each change
+//! The file tools, and the file requests that do the same work on open files and bytes. Each read and each change
 //! goes to the gate.
 
 mod copy;

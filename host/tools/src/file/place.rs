@@ -2,8 +2,8 @@
 
 use std::io::ErrorKind;
 
-use nocturn_fs::{Last, Metadata, Reader, Work, refusal};
-use nocturn_gate::{RelativePath, WriteTarget};
+use nocturn_fs::{Last, Metadata, Reader, Work, blocking, refusal};
+use nocturn_gate::{Permit, ReadTarget, RelativePath, RootId, WriteTarget};
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Cause, Code, ToolError};
 
@@ -21,6 +21,8 @@ pub(crate) struct Place {
     pub written: String,
     /// What a program calls that root.
     top: &'static str,
+    /// Whether it is where something is moved or copied to.
+    is_destination: bool,
 }
 
 impl Place {
@@ -29,6 +31,15 @@ impl Place {
             reader,
             written,
             top: ROOT,
+            is_destination: false,
+        }
+    }
+
+    /// The same path, as the far end of a move or a copy.
+    pub(super) fn as_destination(&self) -> Self {
+        Self {
+            is_destination: true,
+            ..self.clone()
         }
     }
 
@@ -50,9 +61,9 @@ impl Place {
         let reader = match (top, &context.terms.code) {
             (SCRATCH, _) => {
                 let scratch = context.run_files.scratch();
-                Reader::new(scratch.clone(), context.call.permit_reading(scratch.id()))
+                Reader::new(scratch.clone(), context.call.view(scratch.id()))
             }
-            (CODE, Some(code)) => context.reader(code),
+            (CODE, Some(code)) => context.reader(code).also_under(context.files()),
             (CODE, None) => {
                 return Err(outside(
                     "is under /code, which this program lacks; `run --code DIR` gives one",
@@ -64,6 +75,7 @@ impl Place {
             reader,
             written: written.to_owned(),
             top,
+            is_destination: false,
         })
     }
 
@@ -110,11 +122,82 @@ impl Place {
     /// The real path, and what is there.
     pub(super) fn look(&self, last: Last) -> Result<(RelativePath, Metadata), ToolError> {
         let path = self.resolve(last)?;
-        let found = self.reader.look(&path)?;
+        self.look_at(&path).map(|found| (path, found))
+    }
+
+    /// What is at `path`, which is its real path.
+    pub(super) fn look_at(&self, path: &RelativePath) -> Result<Metadata, ToolError> {
+        let found = self.reader.look(path)?;
         if self.names_folder() && !found.kind.is_dir() {
-            return Err(refusal("look at", &path, ErrorKind::NotADirectory));
+            return Err(refusal("look at", path, ErrorKind::NotADirectory));
         }
-        Ok((path, found))
+        Ok(found)
+    }
+
+    /// Has the gate rule on reading it, and then does `work`. Both are one piece of work unless a human is asked.
+    pub(crate) async fn read<T: Send + 'static>(
+        &self,
+        context: &Context,
+        last: Last,
+        length: Work,
+        work: impl FnOnce(&Self, Permit<ReadTarget>, &dyn Fn() -> bool) -> Result<T, ToolError> + Send + 'static,
+    ) -> Result<T, ToolError> {
+        let place = self.clone();
+        let attempt = blocking(length.max(self.reader.finding_targets()), move |is_wanted| {
+            let target = place.reader.read_target(&place.written, last)?;
+            let name = place.logged_name(&target.path);
+            Ok(match place.reader.view().permit(target) {
+                Ok(permit) => (name, Ok(work(&place, permit, is_wanted))),
+                Err(target) => (name, Err((target, place, work))),
+            })
+        });
+        let (name, attempt) = attempt.await.inspect_err(|_| self.note(context, &self.written))?;
+        self.note(context, &name);
+        let (target, place, work) = match attempt {
+            Ok(result) => return result,
+            Err(waiting) => waiting,
+        };
+        let permit = context.call.check_read(*target, &self.written).await?;
+        blocking(length, move |is_wanted| work(&place, permit, is_wanted)).await
+    }
+
+    /// A permit to read it.
+    pub(super) async fn permit_reading(&self, context: &Context, last: Last) -> Result<Permit<ReadTarget>, ToolError> {
+        self.read(context, last, Work::Brief, |_, permit, _| Ok(permit)).await
+    }
+
+    /// Does brief work that spares the user a question about a change which would fail. Its caller would learn from that
+    /// what is at the path, so it is left out for one that is hidden.
+    pub(super) async fn before_asking<T: Send + 'static>(
+        &self,
+        context: &Context,
+        last: Last,
+        work: impl FnOnce(&Self) -> Result<T, ToolError> + Send + 'static,
+    ) -> Result<Option<T>, ToolError> {
+        let place = self.clone();
+        let look = blocking(self.reader.finding_targets(), move |_| {
+            (!place.reader.is_hidden(&place.written, last))
+                .then(|| work(&place))
+                .transpose()
+        });
+        look.await.inspect_err(|_| self.note(context, &self.written))
+    }
+
+    /// What the log calls `path`, under the same root.
+    pub(super) fn logged_name(&self, path: &RelativePath) -> String {
+        match self.reader.root() {
+            root if *root.id() == RootId::Memory => path.to_string(),
+            root => root.name_of(path),
+        }
+    }
+
+    /// Tells the log that the call is about the path of this `name`.
+    pub(super) fn note(&self, context: &Context, name: &str) {
+        if self.is_destination {
+            context.call.note_destination(name);
+        } else {
+            context.call.note_path(name);
+        }
     }
 
     /// Does brief work on it.
@@ -123,7 +206,7 @@ impl Place {
         work: impl FnOnce(&Self) -> Result<T, ToolError> + Send + 'static,
     ) -> Result<T, ToolError> {
         let place = self.clone();
-        nocturn_fs::blocking(Work::Brief, move |_| work(&place)).await
+        blocking(Work::Brief, move |_| work(&place)).await
     }
 
     /// Fails if nothing under its root can be changed.
@@ -141,8 +224,15 @@ impl Place {
         let written = self.written.clone();
         // The links that rules name have to be looked for.
         let length = if rules.is_empty() { Work::Brief } else { Work::Long };
-        let find = move |reader: &Reader| reader.write_target(&written, last, &rules);
-        self.reader.run_whole(length, find).await
+        let find = move |reader: &Reader| reader.write_target(&written, last);
+        let target = self.reader.run_whole(length, find).await;
+        self.note(
+            context,
+            &target
+                .as_ref()
+                .map_or_else(|_| self.written.clone(), |it| self.logged_name(&it.path)),
+        );
+        target
     }
 }
 

@@ -1,5 +1,7 @@
-use nocturn_fs::Last;
-use nocturn_gate::{Kind, Permit, RelativePath, TreeTarget};
+use std::io::ErrorKind;
+
+use nocturn_fs::{Last, Work, refusal};
+use nocturn_gate::{Change, Kind, Permit, ReadTarget, RelativePath, Subtree, TreeTarget, WriteTarget};
 use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -32,7 +34,7 @@ impl BaseTool for FileRemove {
     type Output = Json<Removed>;
 
     async fn run(self, context: &Context) -> Result<Json<Removed>, ToolError> {
-        let path = remove(context, &Place::in_root(context, self.path)).await?;
+        let path = remove(context, &Place::in_root(context, self.path), None).await?;
         Ok(Json(Removed {
             path: path.to_string(),
             removed: true,
@@ -40,9 +42,34 @@ impl BaseTool for FileRemove {
     }
 }
 
+/// What a program means to remove. A symlink counts as a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Only {
+    File,
+    Folder,
+}
+
+/// Fails if what is at `place` is not there, or is not of the kind that was meant.
+pub(super) fn ensure_removable(place: &Place, only: Option<Only>) -> Result<(), ToolError> {
+    let (path, found) = place.look(Last::Keep)?;
+    match (only, found.kind.is_dir()) {
+        (Some(Only::File), true) => Err(refusal("remove", &path, ErrorKind::IsADirectory)),
+        (Some(Only::Folder), false) => Err(refusal("remove", &path, ErrorKind::NotADirectory)),
+        _ => Ok(()),
+    }
+}
+
 /// Removes a file, a symlink or an empty folder, and returns its real path.
-pub(super) async fn remove(context: &Context, place: &Place) -> Result<RelativePath, ToolError> {
-    let permit = context.call.check(place.target(context, Last::Keep).await?).await?;
+pub(super) async fn remove(context: &Context, place: &Place, only: Option<Only>) -> Result<RelativePath, ToolError> {
+    let target = WriteTarget {
+        change: Change::Remove,
+        ..place.target(context, Last::Keep).await?
+    };
+    let permit = context.call.check(target).await?;
+    if only.is_some() {
+        place.briefly(move |place| ensure_removable(place, only)).await?;
+    }
     let guard = place.mark_guard(context)?;
     let remove = place.reader.run(move |reader, _| {
         if let Some(guard) = guard {
@@ -53,13 +80,35 @@ pub(super) async fn remove(context: &Context, place: &Place) -> Result<RelativeP
     remove.await
 }
 
+/// Has the gate rule on reading all of `subtree`, which is at `top`. What is hidden can be neither moved nor swept away.
+pub(super) async fn permit_contents(
+    context: &Context,
+    place: &Place,
+    top: &Permit<ReadTarget>,
+    subtree: &Subtree,
+) -> Result<Vec<Permit<ReadTarget>>, ToolError> {
+    let targets = place.reader.content_targets(top, subtree);
+    Ok(context.call.check_contents(top, targets, &place.written).await?)
+}
+
+/// What removing `place` and all that is below it would take.
+pub(super) async fn tree_target(place: &Place) -> Result<TreeTarget, ToolError> {
+    place.ensure_changeable()?;
+    let written = place.written.clone();
+    place.reader.run(move |reader, _| reader.tree_target(&written)).await
+}
+
 /// Has the gate rule on removing a path and all that is below it.
 pub(super) async fn permit_removing_tree(context: &Context, place: &Place) -> Result<Permit<TreeTarget>, ToolError> {
-    place.ensure_changeable()?;
-    let rules = context.call.path_rules(place.reader.root().id());
-    let written = place.written.clone();
-    let target = place.reader.run(move |reader, _| reader.tree_target(&written, &rules));
-    Ok(context.call.check_tree(target.await?).await?)
+    let look = place.read(context, Last::Keep, Work::Brief, |place, top, _| {
+        place.look_at(&top.path).map(|_| top)
+    });
+    let top = look.await?;
+    let target = tree_target(place).await?;
+    if place.reader.is_ruled() {
+        permit_contents(context, place, &top, &target.subtree).await?;
+    }
+    Ok(context.call.check_tree(target, &Change::Remove).await?)
 }
 
 /// Removes what `permit` names.

@@ -1,11 +1,11 @@
-use nocturn_fs::Last;
-use nocturn_gate::PathPattern;
-use nocturn_support::lock;
+use nocturn_fs::{Last, Work};
+use nocturn_gate::{Kind, PathPattern};
 use nocturn_support::text::clip;
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Place;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -21,6 +21,7 @@ pub(crate) struct FileSearch {
 impl BaseTool for FileSearch {
     const NAME: &str = "file_search";
     const DESCRIPTION: &str = "Find files by a glob, and give their paths from the root, sorted";
+    const GATE: Option<Kind> = Some(Kind::Read);
     const EFFECTS: Effects = Effects::READS;
     type Output = Json<Vec<String>>;
 
@@ -32,15 +33,19 @@ impl BaseTool for FileSearch {
             self.pattern
         };
         let pattern: PathPattern = pattern.parse().map_err(|reason| Code::InvalidArgs.because(reason))?;
-        let files = context.files();
-        let search = files.run(move |reader, is_wanted| {
-            let start = reader.resolve(self.path.as_deref().unwrap_or_default(), Last::Follow)?;
-            let mut skipped = Skipped::default();
-            let found = reader.search(&start, &pattern, is_wanted, &mut |error| skipped.add(&error))?;
-            Ok((found, skipped))
-        });
+        let place = Place::in_root(context, self.path.unwrap_or_default());
+        let search = place.read(
+            context,
+            Last::Follow,
+            Work::Long,
+            move |Place { reader, .. }, start, is_wanted| {
+                let mut skipped = Skipped::default();
+                let found = reader.search(&start, &pattern, is_wanted, &mut |error| skipped.add(&error))?;
+                Ok((found, skipped))
+            },
+        );
         let (found, skipped) = search.await?;
-        lock(&context.warnings).extend(skipped.warning());
+        skipped.warning().into_iter().for_each(|warning| context.warn(warning));
         Ok(Json(found))
     }
 }

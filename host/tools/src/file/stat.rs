@@ -1,8 +1,10 @@
 use nocturn_fs::{Last, Metadata, Work};
+use nocturn_gate::Kind;
 use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Place;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -70,18 +72,20 @@ impl From<Option<Metadata>> for Stat {
 impl BaseTool for FileStat {
     const NAME: &str = "file_stat";
     const DESCRIPTION: &str = "Tell whether a path exists, whether it is a folder, and its size";
+    const GATE: Option<Kind> = Some(Kind::Read);
     const EFFECTS: Effects = Effects::READS;
     type Output = Json<Stat>;
 
     async fn run(self, context: &Context) -> Result<Json<Stat>, ToolError> {
-        let files = context.files();
-        let stat = files.run_whole(Work::Brief, move |reader| {
-            if self.details != Some(true) {
-                return Ok(reader.metadata(&reader.resolve(&self.path, Last::Follow)?)?.into());
+        let has_details = self.details == Some(true);
+        let last = if has_details { Last::Keep } else { Last::Follow };
+        let place = Place::in_root(context, self.path);
+        let stat = place.read(context, last, Work::Brief, move |Place { reader, .. }, permit, _| {
+            let own = reader.metadata(&permit.path)?;
+            if !has_details {
+                return Ok(own.into());
             }
-            let path = reader.resolve(&self.path, Last::Keep)?;
-            let own = reader.metadata(&path)?;
-            let followed = own.and_then(|own| reader.metadata_following(&path, own.kind));
+            let followed = own.and_then(|own| reader.metadata_following(&permit.path, own.kind));
             Ok(Stat {
                 details: Details::of(own, followed),
                 ..followed.into()

@@ -70,7 +70,8 @@ pub(super) async fn write_whole(
 ) -> Result<RelativePath, ToolError> {
     let permit = permit_writing(context, place, &opening, Last::Follow).await?;
     let guard = place.mark_guard(context)?;
-    let length = if guard.is_some() {
+    // What a marked run writes is first recorded on the disk.
+    let length = if guard.is_some() || context.call.mark().is_set() {
         Work::Long
     } else {
         Work::on(content.len() as u64)
@@ -81,7 +82,7 @@ pub(super) async fn write_whole(
             Some(guard) => guard.before_replace(reader, &permit.path, &content)?,
             None => {}
         }
-        let mut file = reader.open_to_write(&permit, &opening)?;
+        let mut file = reader.open_to_write(&permit, None, &opening)?;
         file.write(None, None, &content).map(|()| file)
     });
     let file = write.await?;

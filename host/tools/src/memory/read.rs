@@ -1,4 +1,4 @@
-use nocturn_fs::Last;
+use nocturn_fs::{Last, Work};
 use nocturn_knowledge::without_summary;
 use nocturn_support::document::decode;
 use nocturn_support::text::escape_line;
@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::Context;
 use crate::definition::BaseTool;
+use crate::file::Place;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -23,13 +24,13 @@ impl BaseTool for MemoryRead {
     type Output = String;
 
     async fn run(self, context: &Context) -> Result<String, ToolError> {
-        let memory = context.reader(&context.world.memory.open()?);
+        let note = Place::under(context.reader(&context.world.memory.open()?), self.path);
         let secrets = context.world.secrets.open()?;
-        let read = memory.run(move |notes, _| {
-            let path = notes.resolve(&self.path, Last::Follow)?;
+        let read = note.read(context, Last::Follow, Work::Long, move |note, permit, _| {
+            let path = &permit.path;
             let not_text =
                 |_| Code::Failed.because(format!("the note {} is not UTF-8 text", escape_line(path.as_str())));
-            let stored = decode(notes.read(&path, 0, None)?).map_err(not_text)?;
+            let stored = decode(note.reader.open(&permit)?.read_page(0, None)?).map_err(not_text)?;
             Ok(secrets
                 .redact_text(without_summary(&stored).unwrap_or(&stored))
                 .into_owned())

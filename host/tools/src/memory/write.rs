@@ -54,7 +54,7 @@ impl BaseTool for MemoryWrite {
         memory
             .run(move |notes, _| {
                 guard.before_replace(notes, &permit.path, stored.as_bytes())?;
-                notes.root().replace(&permit, stored.as_bytes())
+                notes.replace(&permit, stored.as_bytes())
             })
             .await?;
         Ok(Json(written))

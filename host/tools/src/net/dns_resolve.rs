@@ -1,4 +1,4 @@
-use nocturn_gate::{Endpoint, Host, Kind};
+use nocturn_gate::{Host, Kind, NetTarget};
 use nocturn_net::{RecordType, bare_host, record_text};
 use nocturn_tool::{Code, Effects, ToolError};
 use schemars::JsonSchema;
@@ -59,8 +59,8 @@ impl BaseTool for DnsResolve {
     const EFFECTS: Effects = Effects::FETCHES;
     type Output = Json<Resolved>;
 
-    fn endpoint(&self) -> Result<Option<Endpoint>, ToolError> {
-        Ok(Some(bare_host(&self.host)?.endpoint))
+    fn first_hop(&self) -> Result<Option<NetTarget>, ToolError> {
+        bare_host(&self.host).map(Some)
     }
 
     async fn run(self, context: &Context) -> Result<Json<Resolved>, ToolError> {

@@ -1,5 +1,5 @@
-use nocturn_gate::{Access, Endpoint, Kind};
-use nocturn_net::{Headers, Method, Request, first_hop, outgoing};
+use nocturn_gate::{Call, Kind, Method, NetTarget};
+use nocturn_net::{Headers, first_hop};
 use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -15,7 +15,7 @@ pub(crate) struct HttpRead {
     url: String,
     /// GET by default.
     method: Option<ReadMethod>,
-    /// Request headers. Only those that the caller's manifest lists are sent.
+    /// Request headers. A script may send Accept, Accept-Language, Cache-Control and If-*, and a plugin those in its manifest.
     headers: Option<Headers>,
 }
 
@@ -35,26 +35,25 @@ impl BaseTool for HttpRead {
     const EFFECTS: Effects = Effects::FETCHES;
     type Output = Json<Response>;
 
-    fn endpoint(&self) -> Result<Option<Endpoint>, ToolError> {
-        first_hop(&self.url).map(Some)
+    fn first_hop(&self) -> Result<Option<NetTarget>, ToolError> {
+        first_hop(self.method(), &self.url).map(Some)
+    }
+
+    fn note(&self, call: &Call) {
+        call.note_written_url(self.method().as_str(), &self.url);
     }
 
     async fn run(self, context: &Context) -> Result<Json<Response>, ToolError> {
-        let method = match self.method {
-            None | Some(ReadMethod::Get) => Method::GET,
-            Some(ReadMethod::Head) => Method::HEAD,
-        };
-        let headers = outgoing(self.headers.into_iter().flatten(), &context.terms.headers)?;
-        exchange(
-            context,
-            &self.url,
-            Request {
-                access: Access::Read,
-                method,
-                headers,
-                body: None,
-            },
-        )
-        .await
+        let method = self.method();
+        exchange(context, method, &self.url, self.headers.into_iter().flatten(), None).await
+    }
+}
+
+impl HttpRead {
+    fn method(&self) -> Method {
+        match self.method {
+            None | Some(ReadMethod::Get) => Method::Get,
+            Some(ReadMethod::Head) => Method::Head,
+        }
     }
 }

@@ -1,5 +1,5 @@
-use nocturn_gate::{Access, Endpoint, Kind};
-use nocturn_net::{Headers, Method, Request, first_hop, outgoing};
+use nocturn_gate::{Call, Kind, Method, NetTarget};
+use nocturn_net::{Headers, first_hop};
 use nocturn_tool::ToolError;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -22,7 +22,7 @@ pub(crate) struct HttpWrite {
     encoding: Option<Encoding>,
     /// The body's media type.
     content_type: Option<String>,
-    /// Request headers. Only Content-Type and those that the caller's manifest lists are sent.
+    /// Request headers. Those of http_read are sent, and Content-Type.
     headers: Option<Headers>,
 }
 
@@ -45,33 +45,30 @@ impl BaseTool for HttpWrite {
     const GATE: Option<Kind> = Some(Kind::Net);
     type Output = Json<Response>;
 
-    fn endpoint(&self) -> Result<Option<Endpoint>, ToolError> {
-        first_hop(&self.url).map(Some)
+    fn first_hop(&self) -> Result<Option<NetTarget>, ToolError> {
+        first_hop(self.method(), &self.url).map(Some)
+    }
+
+    fn note(&self, call: &Call) {
+        call.note_written_url(self.method().as_str(), &self.url);
     }
 
     async fn run(self, context: &Context) -> Result<Json<Response>, ToolError> {
-        let method = match self.method {
-            None | Some(WriteMethod::Post) => Method::POST,
-            Some(WriteMethod::Put) => Method::PUT,
-            Some(WriteMethod::Patch) => Method::PATCH,
-            Some(WriteMethod::Delete) => Method::DELETE,
-        };
+        let method = self.method();
         let content_type = self.content_type.map(|value| ("content-type".to_owned(), value));
-        let headers = outgoing(
-            self.headers.into_iter().flatten().chain(content_type),
-            &context.terms.headers,
-        )?;
-        let body = Some(decode(self.body.unwrap_or_default(), self.encoding)?);
-        exchange(
-            context,
-            &self.url,
-            Request {
-                access: Access::Write,
-                method,
-                headers,
-                body,
-            },
-        )
-        .await
+        let headers = self.headers.into_iter().flatten().chain(content_type);
+        let body = decode(self.body.unwrap_or_default(), self.encoding)?;
+        exchange(context, method, &self.url, headers, Some(body)).await
+    }
+}
+
+impl HttpWrite {
+    fn method(&self) -> Method {
+        match self.method {
+            None | Some(WriteMethod::Post) => Method::Post,
+            Some(WriteMethod::Put) => Method::Put,
+            Some(WriteMethod::Patch) => Method::Patch,
+            Some(WriteMethod::Delete) => Method::Delete,
+        }
     }
 }

@@ -1,4 +1,4 @@
-use nocturn_gate::{Endpoint, Kind};
+use nocturn_gate::{Kind, NetTarget};
 use nocturn_net::bare_host;
 use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
@@ -34,8 +34,8 @@ impl BaseTool for Ping {
     const EFFECTS: Effects = Effects::FETCHES;
     type Output = Json<Pong>;
 
-    fn endpoint(&self) -> Result<Option<Endpoint>, ToolError> {
-        Ok(Some(bare_host(&self.host)?.endpoint))
+    fn first_hop(&self) -> Result<Option<NetTarget>, ToolError> {
+        bare_host(&self.host).map(Some)
     }
 
     async fn run(self, context: &Context) -> Result<Json<Pong>, ToolError> {

@@ -1,6 +1,7 @@
 //! A response as a guest gets it.
 
-use nocturn_net::{Headers, LARGEST_BODY, Request};
+use nocturn_gate::Method;
+use nocturn_net::{Headers, LARGEST_BODY, Outgoing, Request};
 use nocturn_support::document::serde;
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
@@ -19,6 +20,8 @@ const LARGEST_WIDE: usize = 4 << 20;
 
 /// The most that the result of an HTTP tool may have: that, and room for its headers.
 pub const LARGEST_HTTP_RESULT: Size = Size(LARGEST_ESCAPED.0 + (4 << 20));
+
+const MOST_WARNINGS: usize = 10;
 
 /// An HTTP response, of any status.
 #[derive(Serialize, JsonSchema)]
@@ -43,8 +46,29 @@ pub(crate) struct Response {
     encoding: Option<Encoding>,
 }
 
-/// Sends `request`, and returns its response.
-pub(super) async fn exchange(context: &Context, url: &str, request: Request) -> Result<Json<Response>, ToolError> {
+/// Sends a request with those of `headers` that its caller may set, and returns its response.
+pub(super) async fn exchange(
+    context: &Context,
+    method: Method,
+    url: &str,
+    headers: impl Iterator<Item = (String, String)> + Send,
+    body: Option<Vec<u8>>,
+) -> Result<Json<Response>, ToolError> {
+    let Outgoing { sent, dropped } = Outgoing::of(headers, &context.terms.headers, context.terms.is_script)?;
+    // Otherwise all that the caller sees is a 401.
+    for (name, is_credential) in dropped.into_iter().take(MOST_WARNINGS) {
+        let advice = match (context.terms.is_script, is_credential) {
+            (true, true) => format!("attach it with [[credentials]] in nocturn.toml, or pass --header {name}"),
+            (true, false) => format!("pass --header {name} to let your own scripts set it"),
+            (false, _) => "only the host attaches credentials, from [[credentials]] in a plugin's manifest".to_owned(),
+        };
+        context.warn(format!("the header {name} is not sent: {advice}"));
+    }
+    let request = Request {
+        method,
+        headers: sent,
+        body,
+    };
     let response = context.network().exchange(url, request).await?;
     let declared = (context.audience == Audience::Model).then(|| response.declared_text());
     let nocturn_net::Response {

@@ -37,8 +37,9 @@ impl BaseTool for RemindList {
             message: secrets.redact_text(&it.notice.message).into_owned(),
             title: secrets.redact_text(&it.notice.title).into_owned(),
         };
-        Ok(Json(
-            context.world.reminders.waiting()?.into_iter().map(describe).collect(),
-        ))
+        let waiting = context.world.reminders.waiting()?;
+        let private = waiting.iter().filter(|it| it.origin().is_some());
+        context.call.mark().add(private.map(|it| format!("reminder:{}", it.id)));
+        Ok(Json(waiting.into_iter().map(describe).collect()))
     }
 }

@@ -1,5 +1,5 @@
 use jiff::Timestamp;
-use nocturn_gate::{Kind, Reminding};
+use nocturn_gate::{Kind, Mark, Reminding};
 use nocturn_notices::Notice;
 use nocturn_support::text::{clip, escape_line};
 use nocturn_support::units::Span;
@@ -41,9 +41,16 @@ impl BaseTool for Remind {
     async fn run(self, context: &Context) -> Result<Json<Scheduled>, ToolError> {
         let notice = Notice::new(self.message, self.title)?;
         moment(&self.when)?;
+        // What is read from now on cannot be in it.
+        let mark = Mark::default();
+        mark.add(context.call.mark().first());
+        let webhook = context.world.notifier.permit_webhook(&context.call).await?;
         let permit = context.call.check(Reminding).await?;
         // Worked out again, because a delay counts from the user's answer.
-        let reminder = context.world.reminders.add(&permit, moment(&self.when)?, notice)?;
+        let reminder = context
+            .world
+            .reminders
+            .add(&permit, &webhook, &mark, moment(&self.when)?, notice)?;
         Ok(Json(Scheduled {
             fire_at: reminder.fire_at(),
             id: reminder.id,

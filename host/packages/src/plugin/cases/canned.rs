@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use nocturn_gate::Action;
 use nocturn_runtime::{Call, Interceptor};
 use nocturn_support::lock;
 use nocturn_support::text::clip;
@@ -128,9 +129,11 @@ impl Interceptor for CannedCalls {
             return None;
         }
         // Bad arguments, and a host beyond the ceiling, are left for the real tool to refuse as it would outside a test.
-        let endpoint = (base_tool(tool)?.first_endpoint)(text).ok()?;
-        let ceiling = role.principal.hosts.as_ref().zip(endpoint.as_ref());
-        if ceiling.is_some_and(|(hosts, to)| !hosts.iter().any(|host| host.contains(to))) {
+        let request = (base_tool(tool)?.first_hop)(text).ok()?.map(Action::Net);
+        if request
+            .as_ref()
+            .is_some_and(|it| role.principal.ceilings.exceeded_by(it).is_some())
+        {
             return None;
         }
         let args: Value = serde_json::from_str(text).ok()?;
@@ -143,7 +146,7 @@ impl Interceptor for CannedCalls {
             return Some(waiting.remove(index).answer(url.as_ref()));
         }
         // A tool that needs no network is real in a test.
-        endpoint?;
+        request?;
         let mut unexpected = lock(&self.unexpected);
         unexpected.push(format!(
             "it called {tool} with {}, and no [[calls]] entry answers that",

@@ -1,12 +1,13 @@
 mod across;
 
 use nocturn_fs::Last;
-use nocturn_gate::Kind;
+use nocturn_gate::{Kind, Permit, ReadTarget};
 use nocturn_tool::{Effects, ToolError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Place;
+use super::remove::permit_contents;
 use crate::Context;
 use crate::definition::{BaseTool, Json};
 
@@ -37,29 +38,36 @@ impl BaseTool for FileMove {
 
     async fn run(self, context: &Context) -> Result<Json<Moved>, ToolError> {
         let [from, to] = [self.from, self.to].map(|written| Place::in_root(context, written));
-        rename(context, &from, &to).await.map(Json)
+        let source = from.permit_reading(context, Last::Keep).await?;
+        rename(context, &from, &source, &to).await.map(Json)
     }
 }
 
-/// Moves a file or a folder, and makes the folders on the way.
-pub(super) async fn rename(context: &Context, from: &Place, to: &Place) -> Result<Moved, ToolError> {
+/// Moves a file or a folder, and makes the folders on the way. `source` is the permit to read `from`.
+pub(super) async fn rename(
+    context: &Context,
+    from: &Place,
+    source: &Permit<ReadTarget>,
+    to: &Place,
+) -> Result<Moved, ToolError> {
     from.ensure_changeable().and_then(|()| to.ensure_changeable())?;
-    let destination = to.clone();
-    let ends = from.briefly(move |from| Ok([from.resolve(Last::Keep)?, destination.resolve(Last::Keep)?]));
-    let [old, new] = ends.await?;
+    let (old, new) = (&source.path, to.briefly(|to| to.resolve(Last::Keep)).await?);
+    context.call.note_destination(&to.logged_name(&new));
     let moved = Moved {
         from: old.to_string(),
         to: new.to_string(),
     };
     let root = from.reader.root();
-    let is_in_one_folder = root.folders().is_none_or(|all| all.holder(&old) == all.holder(&new));
+    let is_in_one_folder = root.folders().is_none_or(|all| all.holder(old) == all.holder(&new));
     if root.id() != to.reader.root().id() || !is_in_one_folder {
-        return across::move_across(context, from, to).await.map(|()| moved);
+        return across::move_across(context, from, source, to).await.map(|()| moved);
     }
-    let rules = context.call.path_rules(root.id());
     let [old, new] = [from, to].map(|place| place.written.clone());
-    let target = from.reader.run(move |reader, _| reader.move_target(&old, &new, &rules));
-    let permit = context.call.check_move(target.await?).await?;
+    let target = from.reader.run(move |reader, _| reader.move_target(&old, &new)).await?;
+    if from.reader.is_ruled() {
+        permit_contents(context, from, source, &target.subtree).await?;
+    }
+    let permit = context.call.check_move(target).await?;
     let guard = from.mark_guard(context)?;
     let rename = from.reader.run(move |reader, _| {
         if let Some(guard) = guard {

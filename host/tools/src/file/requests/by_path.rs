@@ -2,18 +2,19 @@
 
 use std::io::{self, ErrorKind};
 
-use nocturn_fs::{Access, Last, Missing, OpenFile, Opening, PAGE, Work, blocking, refusal};
+use nocturn_fs::{Access, Last, Metadata, Missing, OpenFile, Opening, PAGE, Work, blocking, refusal};
+use nocturn_gate::{Permit, ReadTarget, RelativePath};
 use nocturn_tool::{Cause, ToolError};
 use serde_json::{Value, json};
 
 use super::open_files::Opened;
 use super::reply::kind_name;
-use super::{FileRequest, Only, OpenFiles, Operation, Reply, required};
+use super::{FileRequest, OpenFiles, Operation, Reply, required};
 use crate::Context;
 use crate::file::list::sorted_entries;
 use crate::file::mkdir::make_folder;
 use crate::file::r#move::rename;
-use crate::file::remove::{permit_removing_tree, remove, remove_tree};
+use crate::file::remove::{ensure_removable, permit_removing_tree, remove, remove_tree};
 use crate::file::write::{permit_writing, write_whole};
 use crate::file::{Place, copy};
 
@@ -34,14 +35,14 @@ impl FileRequest {
         let last = if follows { Last::Follow } else { Last::Keep };
         match self.op {
             Operation::Open => self.open(context, &place, last, open).await,
-            Operation::ReadFile => read_file(&place, open).await,
-            Operation::Stat => Reply::describing(&place.briefly(move |place| place.look(last)).await?.1),
+            Operation::ReadFile => read_file(context, &place, open).await,
+            Operation::Stat => Reply::describing(&look(context, &place, last).await?.1),
             Operation::RealPath => {
-                let (path, _) = place.briefly(|place| place.look(Last::Follow)).await?;
-                Reply::of(&json!({ "path": place.absolute(&path) }))
+                let (permit, _) = look(context, &place, Last::Follow).await?;
+                Reply::of(&json!({ "path": place.absolute(&permit.path) }))
             }
-            Operation::ReadLink => Reply::of(&json!({ "target": place.briefly(read_link).await? })),
-            Operation::List => list(place, self.inodes).await,
+            Operation::ReadLink => Reply::of(&json!({ "target": read_link(context, &place).await? })),
+            Operation::List => list(context, &place, self.inodes).await,
             Operation::MakeFolder => {
                 let (_, first) = make_folder(context, &place, Missing::create_if(self.parents), self.mode).await?;
                 Reply::of(&json!({ "first": first.map(|first| place.absolute(&first)) }))
@@ -56,21 +57,26 @@ impl FileRequest {
             Operation::WriteFile => write_whole(context, place, self.whole_opening(), bytes.to_owned())
                 .await
                 .map(drop),
-            Operation::Access => self.access(place).await,
+            Operation::Access => self.access(context, place).await,
             Operation::Remove => {
                 let only = self.only;
                 place.ensure_named()?;
-                place.briefly(move |place| ensure_removable(place, only)).await?;
-                remove(context, place).await.map(drop)
+                let checked = place
+                    .before_asking(context, Last::Keep, move |place| ensure_removable(place, only))
+                    .await?;
+                remove(context, place, only.filter(|_| checked.is_none()))
+                    .await
+                    .map(drop)
             }
             Operation::RemoveTree => {
                 place.ensure_named()?;
-                place.briefly(|place| place.look(Last::Keep)).await?;
                 remove_tree(context, place, permit_removing_tree(context, place).await?).await
             }
             _ => {
                 let times = self.times()?;
-                place.briefly(move |place| place.look(last)).await?;
+                place
+                    .before_asking(context, last, move |place| place.look(last))
+                    .await?;
                 let permit = context.call.check(place.target(context, last).await?).await?;
                 // A preview takes the whole file into memory.
                 place
@@ -87,8 +93,9 @@ impl FileRequest {
         }
         let parents = self.parents;
         from.ensure_named().and_then(|()| to.ensure_named())?;
-        let (_, moved) = from.briefly(|from| from.look(Last::Keep)).await?;
-        let look = to.briefly(move |to| {
+        let (source, moved) = look(context, from, Last::Keep).await?;
+        let to = &to.as_destination();
+        let look = to.before_asking(context, Last::Keep, move |to| {
             let path = to.resolve(Last::Keep)?;
             if let Some((folder, _)) = path.split().filter(|_| !parents) {
                 to.reader.look(&folder)?;
@@ -99,7 +106,7 @@ impl FileRequest {
             Ok(())
         });
         look.await?;
-        rename(context, from, to).await.map(drop)
+        rename(context, from, &source, to).await.map(drop)
     }
 
     fn whole_opening(&self) -> Opening {
@@ -120,9 +127,10 @@ impl FileRequest {
         let opened = if self.opens_for_writing() && !only_folder {
             self.open_for_writing(context, place, last).await?
         } else {
-            place
-                .briefly(move |place| open_for_reading(place, last, only_folder))
-                .await?
+            let open = place.read(context, last, Work::Brief, move |place, permit, _| {
+                open_for_reading(place, &permit, only_folder)
+            });
+            open.await?
         };
         let kind = if let Opened::Folder(path) = &opened {
             if self.opens_for_writing() {
@@ -138,7 +146,6 @@ impl FileRequest {
 
     async fn open_for_writing(&self, context: &Context, place: &Place, last: Last) -> Result<Opened, ToolError> {
         let opening = Opening {
-            reads: self.read,
             truncates: self.truncate,
             file: Missing::create_if(self.create),
             is_exclusive: self.exclusive && self.create,
@@ -146,14 +153,25 @@ impl FileRequest {
         };
         if !self.create {
             // Nobody is asked about a file that is not there.
-            place.briefly(move |place| place.look(last)).await?;
+            place
+                .before_asking(context, last, move |place| place.look(last))
+                .await?;
+        }
+        let mut reading = None;
+        if self.read {
+            let last = if opening.is_exclusive { Last::Keep } else { last };
+            let permit = place.permit_reading(context, last).await?;
+            if !opening.truncates {
+                context.call.note_read(&place.logged_name(&permit.path));
+            }
+            reading = Some(permit);
         }
         let permit = permit_writing(context, place, &opening, last).await?;
         let guard = place.mark_guard(context)?;
         let only_reads = self.read && !(self.write || opening.appends || opening.truncates);
         let open = place.reader.run(move |reader, _| {
             let watch = guard.map(|guard| guard.watch(reader, &permit.path, opening.appends && !opening.truncates));
-            let file = reader.open_to_write(&permit, &opening)?;
+            let file = reader.open_to_write(&permit, reading.as_ref(), &opening)?;
             Ok(Opened::File(
                 if only_reads { file.only_for_reading() } else { file },
                 watch,
@@ -162,41 +180,55 @@ impl FileRequest {
         open.await
     }
 
-    async fn access(&self, place: &Place) -> Result<(), ToolError> {
+    async fn access(&self, context: &Context, place: &Place) -> Result<(), ToolError> {
         let mut access = Access::EXISTS;
         access.set(Access::READ_OK, self.read);
         access.set(Access::WRITE_OK, self.write);
         access.set(Access::EXEC_OK, self.execute);
-        let look = place.briefly(move |place| {
-            let (path, _) = place.look(Last::Follow)?;
+        let look = place.read(context, Last::Follow, Work::Brief, move |place, permit, _| {
+            let path = &permit.path;
+            place.look_at(path)?;
             if access.contains(Access::WRITE_OK) && place.ensure_changeable().is_err() {
-                return Err(refusal("write", &path, ErrorKind::ReadOnlyFilesystem));
+                return Err(refusal("write", path, ErrorKind::ReadOnlyFilesystem));
             }
-            place.reader.ensure_access(&path, access)
+            place.reader.ensure_access(path, access)
         });
         look.await
     }
 }
 
-fn open_for_reading(place: &Place, last: Last, only_folder: bool) -> Result<Opened, ToolError> {
-    let path = place.resolve(last)?;
+/// What is at `place`, with the permit to know that.
+async fn look(context: &Context, place: &Place, last: Last) -> Result<(Permit<ReadTarget>, Metadata), ToolError> {
+    let look = place.read(context, last, Work::Brief, |place, permit, _| {
+        place.look_at(&permit.path).map(|found| (permit, found))
+    });
+    look.await
+}
+
+fn open_for_reading(place: &Place, permit: &Permit<ReadTarget>, only_folder: bool) -> Result<Opened, ToolError> {
+    let path = permit.path.clone();
     if only_folder || place.names_folder() {
         return match place.reader.look(&path)?.kind {
             kind if kind.is_dir() => Ok(Opened::Folder(path)),
             _ => Err(refusal("open", &path, ErrorKind::NotADirectory)),
         };
     }
-    match place.reader.open(&path) {
+    match place.reader.open(permit) {
         Err(error) if error.cause == Some(Cause::IsFolder) => Ok(Opened::Folder(path)),
         opened => Ok(Opened::File(opened?, None)),
     }
 }
 
-async fn read_file(place: &Place, open: &OpenFiles) -> Result<Reply, ToolError> {
-    let start = place.briefly(|place| match open_for_reading(place, Last::Follow, false)? {
-        Opened::Folder(path) => Err(refusal("read", &path, ErrorKind::IsADirectory)),
-        Opened::File(file, _) => Ok((file.metadata()?.length, file)),
-    });
+async fn read_file(context: &Context, place: &Place, open: &OpenFiles) -> Result<Reply, ToolError> {
+    let start = place.read(
+        context,
+        Last::Follow,
+        Work::Brief,
+        |place, permit, _| match open_for_reading(place, &permit, false)? {
+            Opened::Folder(path) => Err(refusal("read", &path, ErrorKind::IsADirectory)),
+            Opened::File(file, _) => Ok((file.metadata()?.length, file)),
+        },
+    );
     let (size, mut file): (u64, OpenFile) = start.await?;
     if size > PAGE.0 {
         let number = open.add(place, Opened::File(file, None), open.slot()?)?;
@@ -207,23 +239,28 @@ async fn read_file(place: &Place, open: &OpenFiles) -> Result<Reply, ToolError> 
     Ok(Reply::whole_file(bytes))
 }
 
-fn read_link(place: &Place) -> Result<String, ToolError> {
-    let (path, _) = place.look(if place.names_folder() { Last::Follow } else { Last::Keep })?;
-    let no_link = || {
-        refusal(
-            "read the link",
-            &path,
-            io::Error::new(ErrorKind::InvalidInput, "it is no symlink"),
-        )
-    };
-    let target = place.reader.read_link(&path).ok_or_else(no_link)?;
-    Ok(target.to_string_lossy().into_owned())
+async fn read_link(context: &Context, place: &Place) -> Result<String, ToolError> {
+    let last = if place.names_folder() { Last::Follow } else { Last::Keep };
+    let read = place.read(context, last, Work::Brief, |place, permit, _| {
+        let path = &permit.path;
+        place.look_at(path)?;
+        let no_link = || {
+            refusal(
+                "read the link",
+                path,
+                io::Error::new(ErrorKind::InvalidInput, "it is no symlink"),
+            )
+        };
+        let target = place.reader.read_link(path).ok_or_else(no_link)?;
+        Ok(target.to_string_lossy().into_owned())
+    });
+    read.await
 }
 
-async fn list(place: Place, with_inodes: bool) -> Result<Reply, ToolError> {
-    let list = blocking(Work::Long, move |_| {
-        let entries = sorted_entries(&place.reader, &place.resolve(Last::Follow)?)?;
-        let describe = |(path, kind): &(nocturn_gate::RelativePath, _)| {
+async fn list(context: &Context, place: &Place, with_inodes: bool) -> Result<Reply, ToolError> {
+    let list = place.read(context, Last::Follow, Work::Long, move |place, folder, _| {
+        let entries = sorted_entries(&place.reader, &folder)?;
+        let describe = |(path, kind): &(RelativePath, _)| {
             let name = path.parts().last().unwrap_or_default();
             if with_inodes {
                 json!([
@@ -238,14 +275,4 @@ async fn list(place: Place, with_inodes: bool) -> Result<Reply, ToolError> {
         Reply::of(&json!({ "entries": entries.iter().map(describe).collect::<Value>() }))
     });
     list.await
-}
-
-/// Nobody is asked about what is not there, or is not of the kind that was meant.
-fn ensure_removable(place: &Place, only: Option<Only>) -> Result<(), ToolError> {
-    let (path, found) = place.look(Last::Keep)?;
-    match (only, found.kind.is_dir()) {
-        (Some(Only::File), true) => Err(refusal("remove", &path, ErrorKind::IsADirectory)),
-        (Some(Only::Folder), false) => Err(refusal("remove", &path, ErrorKind::NotADirectory)),
-        _ => Ok(()),
-    }
 }

@@ -15,6 +15,7 @@ pub use reply::Reply;
 use serde::Deserialize;
 
 use super::Place;
+use super::remove::Only;
 
 const READ: &str = "file_read";
 const WRITE: &str = "file_write";
@@ -89,13 +90,6 @@ enum Operation {
     Close,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Only {
-    File,
-    Folder,
-}
-
 impl FileRequest {
     /// Reads a request's line of JSON.
     pub fn parse(line: &str) -> Result<Self, ToolError> {
@@ -120,6 +114,11 @@ impl FileRequest {
             Operation::Move | Operation::Copy => self.from.as_deref(),
             _ => self.path.as_deref(),
         }
+    }
+
+    /// Where it moves or copies that to.
+    pub fn destination(&self) -> Option<&str> {
+        self.to.as_deref()
     }
 
     /// The tool that it is a call of, when it is one.

@@ -1,9 +1,11 @@
 //! `nocturn log`
 
+mod summary;
+
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 
-use nocturn_gate::{Caller, Entry, Verdict};
+use nocturn_gate::{Caller, Entry, Subject, Verdict};
 use nocturn_support::text::escape_line;
 
 use crate::args::Global;
@@ -13,6 +15,7 @@ use crate::terminal::{self, style};
 const EXAMPLES: &str = "\
 Examples:
   nocturn log -n 20
+  nocturn log --summary
   nocturn log --denied --for plugin:github
   nocturn log --json | jq 'select(.kind == \"net\")'";
 
@@ -28,16 +31,19 @@ pub struct Args {
     /// Only the lines of the run whose id starts with this
     #[arg(long, value_name = "ID")]
     run: Option<String>,
-    /// Only rulings that denied
+    /// Only what the gate or the leak scanner refused
     #[arg(long)]
     denied: bool,
+    /// List what the last run, or the one that --run names, read, changed and reached
+    #[arg(long, conflicts_with_all = ["last", "denied"])]
+    summary: bool,
 }
 
 impl Args {
     fn wants(&self, entry: &Entry) -> bool {
         self.caller.as_ref().is_none_or(|caller| entry.caller == *caller)
             && self.run.as_ref().is_none_or(|run| entry.run.starts_with(run))
-            && (!self.denied || entry.ruling == Some(Verdict::Deny))
+            && (!self.denied || entry.is_refusal())
     }
 }
 
@@ -46,6 +52,9 @@ pub fn run(args: &Args, global: &Global) -> Result<(), Stop> {
     let entries = workspace.gate().audit().entries()?;
     let entries = entries.filter_map(|entry| entry.inspect_err(|error| terminal::warn(&error.to_string())).ok());
     let mut entries = entries.filter(|entry| args.wants(entry));
+    if args.summary {
+        return summary::print(entries, args.run.as_deref(), workspace.gate().audit(), global.json);
+    }
     let mut out = anstream::AutoStream::new(
         Box::new(BufWriter::new(io::stdout())) as Box<dyn Write>,
         anstream::AutoStream::choice(&io::stdout()),
@@ -79,13 +88,14 @@ fn in_words(entry: &Entry) -> String {
     let text = |field: &Option<String>| escape_line(field.as_deref().unwrap_or_default()).into_owned();
     let ruling = |word| {
         let kind = entry.kind.map(|kind| kind.as_str()).unwrap_or_default();
-        format!("{word} {kind}:{} ({})", text(&entry.target), text(&entry.by))
+        let target = request(&entry.subject).or_else(|| entry.target.clone());
+        format!("{word} {kind}:{} ({})", text(&target), text(&entry.by))
     };
     let (style, event) = match entry.ruling {
         Some(Verdict::Allow) => (style::GOOD, ruling("allow")),
         Some(Verdict::Deny) => (style::ERROR, ruling("deny")),
-        None if entry.preview => (style::PLAIN, format!("{} (preview)", text(&entry.outcome))),
-        None => (style::PLAIN, text(&entry.outcome)),
+        None if entry.is_refusal() => (style::ERROR, ending(entry)),
+        None => (style::PLAIN, ending(entry)),
     };
     let dim = style::DIM;
     let time = terminal::local_time(entry.time);
@@ -95,4 +105,33 @@ fn in_words(entry: &Entry) -> String {
         "{dim}{time}  {run}/{:<3}{dim:#} {}  {tool}  {style}{event}{style:#}",
         entry.call, entry.caller
     )
+}
+
+/// How a call ended, and what it was about.
+fn ending(
+    Entry {
+        outcome,
+        why,
+        subject,
+        preview,
+        ..
+    }: &Entry,
+) -> String {
+    let parts = [
+        outcome.clone(),
+        request(subject).or_else(|| subject.path.clone()),
+        subject.to.as_ref().map(|to| format!("to {to}")),
+        subject
+            .sent
+            .filter(|sent| *sent > 0)
+            .map(|sent| format!("({sent} bytes sent)"))
+            .filter(|_| why.is_none()),
+        preview.then(|| "(preview)".to_owned()),
+        why.as_ref().map(|why| format!("({why})")),
+    ];
+    escape_line(&Vec::from_iter(parts.into_iter().flatten()).join(" ")).into_owned()
+}
+
+fn request(Subject { method, url, .. }: &Subject) -> Option<String> {
+    Some(format!("{} {}", method.as_ref()?, url.as_ref()?))
 }

@@ -1,7 +1,7 @@
 //! A call's arguments, as the human who is asked about it reads them.
 
 use nocturn_support::text::clip;
-use rmcp::model::JsonObject;
+use serde_json::{Map, Value};
 
 /// How many characters the values have between them. Each has an equal share, so a long one cannot hide the next.
 const ROOM: usize = 4000;
@@ -9,11 +9,11 @@ const MOST_ARGUMENTS: usize = 20;
 const LONGEST_NAME: usize = 64;
 
 /// A line for each argument, which says so wherever it leaves something out.
-pub(crate) fn lines(arguments: &JsonObject) -> Vec<String> {
+pub fn argument_lines(arguments: &Map<String, Value>) -> Vec<String> {
     let share = ROOM / arguments.len().clamp(1, MOST_ARGUMENTS);
-    let line = |(name, value): (&String, &serde_json::Value)| {
+    let line = |(name, value): (&String, &Value)| {
         // In quotes, a name cannot pass for another name and its value.
-        let name = serde_json::Value::from(clip(name, LONGEST_NAME));
+        let name = Value::from(clip(name, LONGEST_NAME));
         let value = value.to_string();
         match value.chars().count().saturating_sub(share) {
             0 => format!("{name}: {value}"),
@@ -33,9 +33,12 @@ mod tests {
     fn a_long_argument_hides_no_other_and_whatever_is_left_out_is_counted() {
         let padded = [("a".to_owned(), "é".repeat(4998).into()), ("b".to_owned(), true.into())];
         let cut = format!("\"a\": \"{}… (3000 more characters are not shown)", "é".repeat(1999));
-        assert_eq!(lines(&padded.into_iter().collect()), [cut.as_str(), "\"b\": true"]);
+        assert_eq!(
+            argument_lines(&padded.into_iter().collect()),
+            [cut.as_str(), "\"b\": true"]
+        );
 
-        let many = lines(&(0..25).map(|n| (n.to_string(), n.into())).collect());
+        let many = argument_lines(&(0..25).map(|n| (n.to_string(), n.into())).collect());
         assert_eq!(
             (many.len(), many[20].as_str()),
             (21, "(5 more arguments are not shown)")

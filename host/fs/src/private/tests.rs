@@ -1,0 +1,66 @@
+use std::fs;
+use std::io::Write;
+
+use super::*;
+
+fn start(files: &PrivateFiles, path: &Path) {
+    files.replace(path, Some("a.md".to_owned()), || Ok(())).unwrap();
+}
+
+fn names(files: &PrivateFiles) -> Vec<String> {
+    let all = files.list().unwrap().into_iter();
+    all.map(|(path, _)| path.file_name().unwrap().display().to_string())
+        .collect()
+}
+
+#[test]
+fn what_one_process_stores_another_sees_even_after_the_file_is_rewritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let [one, other] = [(); 2].map(|()| PrivateFiles::of_workspace(folder.path()));
+    start(&one, &folder.path().join("first"));
+    assert_eq!(names(&other), ["first"]);
+    let many = (0..1200).map(|_| Record::end(folder.path().join("gone")));
+    one.add(many.collect()).unwrap();
+    start(&one, &folder.path().join("second"));
+    assert_eq!(names(&other), ["first", "second"]);
+    assert_eq!(
+        fs::read_to_string(folder.path().join("private.jsonl"))
+            .unwrap()
+            .lines()
+            .count(),
+        4
+    );
+}
+
+#[test]
+fn a_workspace_that_is_moved_keeps_its_private_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
+    fs::create_dir(&old).unwrap();
+    start(&PrivateFiles::of_workspace(&old), &old.join("mnt/a"));
+    fs::rename(&old, &new).unwrap();
+    assert!(
+        PrivateFiles::of_workspace(&new)
+            .origin_at(&new.join("mnt/a"))
+            .unwrap()
+            .is_some()
+    );
+}
+
+#[test]
+fn half_a_line_is_what_a_crash_left_and_a_damaged_one_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = PrivateFiles::of_workspace(folder.path());
+    start(&files, &folder.path().join("a"));
+    let mut file = fs::File::options()
+        .append(true)
+        .open(folder.path().join("private.jsonl"))
+        .unwrap();
+    file.write_all(b"{\"path\":").unwrap();
+    start(&files, &folder.path().join("b"));
+    assert_eq!(names(&PrivateFiles::of_workspace(folder.path())), ["a", "b"]);
+    file.write_all(b"nonsense\n").unwrap();
+    for _ in 0..2 {
+        assert!(files.is_empty().unwrap_err().to_string().contains("line 4"));
+    }
+}
