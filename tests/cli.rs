@@ -93,7 +93,7 @@ fn tools_lists_each_tool_with_its_source_gate_and_schema() {
             .unwrap()
     };
     for (name, gate) in [
-        ("file_read", None),
+        ("file_read", Some("read")),
         ("file_move", Some("file")),
         ("http_read", Some("net")),
         ("code_run", None),

@@ -64,17 +64,23 @@ impl Setup {
     }
 
     fn expected(&self, caller: &str) -> Vec<Value> {
+        let url = self.server.url("/");
+        let why = format!("http_read may not GET {url}: `--deny net:*` forbids it, and nothing overrides a deny rule");
         vec![
             json!({
                 "version": 1, "caller": caller, "tool": "file_write",
                 "kind": "file", "target": "a", "root": "mnt", "ruling": "allow", "by": "--allow file:*",
             }),
-            json!({ "version": 1, "caller": caller, "tool": "file_write", "outcome": "ok" }),
+            json!({ "version": 1, "caller": caller, "tool": "file_write", "outcome": "ok", "path": "a" }),
             json!({
                 "version": 1, "caller": caller, "tool": "http_read",
                 "kind": "net", "target": self.server.host(), "ruling": "deny", "by": "--deny net:*",
+                "method": "GET", "url": url,
             }),
-            json!({ "version": 1, "caller": caller, "tool": "http_read", "outcome": "denied" }),
+            json!({
+                "version": 1, "caller": caller, "tool": "http_read",
+                "outcome": "denied", "why": why, "method": "GET", "url": url, "sent": 0,
+            }),
         ]
     }
 
@@ -181,7 +187,10 @@ fn a_test_case_leaves_the_same_lines_but_answers_a_request_before_the_gate_rules
     assert!(caller.starts_with("local:"), "{caller}");
     setup.assert_logged(caller, &["file_stat", "p_run"]);
     let mut expected = setup.expected(caller);
-    expected.retain(|line| line["ruling"] != "deny");
+    expected.truncate(2);
+    expected.push(json!({
+        "version": 1, "caller": caller, "tool": "http_read", "outcome": "denied", "why": "a test reaches no network",
+    }));
     assert_eq!(normalised(&log, &["file_stat"]), expected);
     assert!(setup.server.requests().is_empty());
 }

@@ -189,3 +189,48 @@ fn a_passage_that_the_model_has_no_room_for_is_embedded_in_halves() {
         (&json!("B"), &json!(1.0), &json!("C"))
     );
 }
+
+#[test]
+fn a_hidden_document_is_neither_embedded_nor_found() {
+    let server = Server::http(embed);
+    let scratch = library(&server);
+    scratch.put("knowledge/open.md", "cat");
+    scratch.put("knowledge/shut.md", "rose bed");
+    let hiding = || {
+        scratch
+            .call(
+                "knowledge_search",
+                json!({ "query": "rose" }),
+                &["--deny=read:**/shut.md"],
+            )
+            .ok()
+    };
+    assert!(!hiding().contains("shut") && !embedded(&server, 0).concat().contains("bed"));
+    assert_has(&search(&scratch, "rose").ok(), "rose bed");
+    assert!(!hiding().contains("shut"));
+}
+
+#[test]
+fn a_private_document_is_embedded_only_with_leave_and_its_passage_marks_the_run() {
+    let server = Server::http(embed);
+    let scratch = library(&server);
+    scratch.put("knowledge/pay.md", "tax due");
+    let private = "--private=knowledge/pay.md";
+    let _ = scratch
+        .call("knowledge_search", json!({ "query": "tax" }), &[private])
+        .to_string();
+    assert!(!embedded(&server, 0).concat().contains("due"));
+    let other = Server::http(|_| Reply::ok(""));
+    let script = format!(
+        "print(nocturn.knowledge.search('tax')[0].text); await fetch('{}')",
+        other.url("/")
+    );
+    let outcome = scratch.js(
+        &script,
+        &[private, &format!("--allow=send:{}", server.host()), &other.allow()],
+    );
+    assert_eq!(
+        outcome.fails(3, "the private file knowledge/pay.md").stdout,
+        "tax due\n"
+    );
+}

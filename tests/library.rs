@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use nocturn::{Answer, Error, Question, Workspace};
+use nocturn::{Answer, Error, Question, Tool, Workspace};
 use serde::Deserialize;
 
 use crate::support::{assert_has, embedded};
@@ -170,5 +170,87 @@ fn a_kept_plugin_keeps_its_state_between_calls_until_its_code_changes() {
                 );
             }
         }
+    });
+}
+
+#[derive(Deserialize)]
+struct Mail {
+    to: String,
+}
+
+#[test]
+fn each_user_has_their_own_caller_cage_and_grants_for_a_gated_tool() {
+    embedded(async |scratch| {
+        let schema = r#"{"type":"object","required":["to"]}"#;
+        let mail = || Tool::new("mail", "Sends mail").gated(|mail: &Mail| mail.to.clone());
+        let send = async |caller, mail: Mail| Ok(format!("{caller} to {}", mail.to));
+        let asked = Arc::new(Mutex::new(Vec::new()));
+        let record = asked.clone();
+        let approver = move |question: Question| {
+            record
+                .lock()
+                .unwrap()
+                .push(format!("{question} {:?}", question.arguments()));
+            std::future::ready(if question.caller() == "client:ada" {
+                Answer::WhileOpen
+            } else {
+                Answer::Deny
+            })
+        };
+        let workspace = scratch
+            .builder()
+            .tool_with(mail().schema(schema), send)
+            .approver(approver)
+            .open()
+            .unwrap();
+        let [ada, bob] = ["ada", "bob"].map(|name| workspace.for_client(name).unwrap());
+        let args = r#"{"to":"eve"}"#;
+        assert_eq!(ada.call("mail", args).await.unwrap(), "client:ada to eve");
+        assert_eq!(
+            ada.run_script("print(nocturn.call('mail', { to: 'eve' }))")
+                .await
+                .unwrap(),
+            "client:ada to eve\n"
+        );
+        assert_eq!(bob.call("mail", args).await.unwrap_err().code(), "denied");
+        assert_eq!(asked.lock().unwrap().len(), 2);
+        assert_has(
+            &asked.lock().unwrap()[1],
+            r#"client:bob wants mail to call mail/eve ["\"to\": \"eve\""]"#,
+        );
+        assert_eq!(
+            ada.call("mail", r#"{"to":"../x"}"#).await.unwrap_err().code(),
+            "invalid_args"
+        );
+        workspace.set_secret("key", "made-up-value-7").unwrap();
+        assert_has(
+            &ada.call("mail", r#"{"to":"eve","text":"made-up-value-7"}"#)
+                .await
+                .unwrap_err()
+                .to_string(),
+            "secret",
+        );
+
+        let caged = ada
+            .with_tools(["mail", "code_run"])
+            .with_tools(["mail", "code_run", "time_now"]);
+        let tools = caged.tools().await;
+        assert_eq!(
+            Vec::from_iter(tools.iter().map(|tool| tool.name.as_str())),
+            ["code_run", "mail"]
+        );
+        assert_eq!(tools[1].schema, schema);
+        assert_eq!(
+            caged.run_script("nocturn.now()").await.unwrap_err().code(),
+            "unknown_tool"
+        );
+        let plugin = scratch.plugin("p", "uses = ['time_now']", "() => nocturn.now()");
+        assert_eq!(
+            caged.call_plugin(plugin, "run", "{}").await.unwrap_err().code(),
+            "unknown_tool"
+        );
+
+        assert!(workspace.for_client("a b").is_err());
+        assert!(scratch.builder().tool_with(mail().schema("[]"), send).open().is_err());
     });
 }

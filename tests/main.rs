@@ -15,9 +15,6 @@
 
 mod support;
 
-mod approvals;
-mod approver;
-mod audit;
 mod cache;
 mod cage;
 mod chat;
@@ -27,16 +24,15 @@ mod examples;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
+mod gate;
 mod generated;
 mod global_options;
-mod grants;
 mod guests;
 mod http;
 mod javascript;
 mod knowledge;
 mod layers;
 mod library;
-mod linked_rules;
 mod lookups;
 mod manifests;
 mod manual;
@@ -45,7 +41,6 @@ mod mcp_servers;
 mod memory;
 mod notices;
 mod plugins;
-mod policy;
 mod preview;
 mod quickjs_guest;
 mod recordings;

@@ -43,7 +43,8 @@ fn every_kind_of_mistake_is_shown_on_its_line() {
         ("limits = { memory = 'lots' }", "lots"),
         ("headers = ['Authorization']", "[[credentials]]"),
         ("headers = ['Host']", "the host alone"),
-        ("hosts = ['a/b']", "a/b"),
+        ("hosts = ['https://a/b']", "`a/b`"),
+        ("reads = ['../a']", "../a"),
         ("config = { a = [] }", "must be a string"),
         ("description = ", "description"),
     ] {

@@ -1,4 +1,4 @@
-//! The manual: the start page's commands do what it shows, and no link or page is lost.
+//! The manual: the commands of two pages do what those show, and no link or page is lost.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -8,7 +8,7 @@ use std::{env, fs};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use walkdir::WalkDir;
 
-use crate::support::{BINARY, Nocturn, Scratch, repository};
+use crate::support::{BINARY, Nocturn, Reply, Scratch, Server, repository};
 
 /// What a page's reader sees, as far as these tests care.
 #[derive(Default)]
@@ -22,12 +22,15 @@ struct Page {
 
 impl Page {
     fn read(path: &Path) -> Self {
-        let markdown = fs::read_to_string(path).unwrap();
+        Self::parse(&fs::read_to_string(path).unwrap())
+    }
+
+    fn parse(markdown: &str) -> Self {
         let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
         let mut page = Self::default();
         let mut language = String::new();
         let mut text = String::new();
-        for event in Parser::new_ext(&markdown, options) {
+        for event in Parser::new_ext(markdown, options) {
             match event {
                 Event::Start(Tag::Heading { .. }) => text.clear(),
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
@@ -134,8 +137,31 @@ fn type_and_compare(scratch: &Scratch, command: &str, shown: &[&str]) {
 
 #[test]
 fn the_start_page_shows_what_its_commands_print() {
+    follow_along(&fs::read_to_string(repository("docs/start.md")).unwrap());
+}
+
+/// The guide to policies, with `server` for its API.
+pub fn policy_guide(server: &Server) -> String {
+    let page = fs::read_to_string(repository("docs/guides/write-a-policy.md")).unwrap();
+    page.replace("https://api.example.com", &server.url(""))
+        .replace("api.example.com", &server.host())
+}
+
+#[test]
+fn the_six_rules_of_the_guide_to_policies_hold() {
+    let server = Server::http(|_| Reply::ok(""));
+    follow_along(&policy_guide(&server));
+    let sent = server
+        .requests()
+        .into_iter()
+        .map(|it| format!("{} {} {}", it.method, it.path, it.headers["authorization"]));
+    assert_eq!(Vec::from_iter(sent), ["GET /repos/acme/site Bearer made-up-token"]);
+}
+
+/// Saves the files of a page, and types its commands.
+fn follow_along(markdown: &str) {
     let scratch = Scratch::new();
-    let blocks = Page::read(&repository("docs/start.md")).blocks;
+    let blocks = Page::parse(markdown).blocks;
     assert!(
         blocks.iter().any(|(language, _)| language == "console"),
         "the page has no commands"
@@ -143,10 +169,8 @@ fn the_start_page_shows_what_its_commands_print() {
     for (language, text) in blocks {
         let lines: Vec<_> = text.lines().collect();
         match language.as_str() {
-            "js" => {
-                let name = lines[0]
-                    .strip_prefix("// ")
-                    .expect("a script's first line names its file");
+            "js" | "toml" => {
+                let (_, name) = lines[0].split_once(' ').expect("a file's first line names it");
                 scratch.write(name, &text);
             }
             "console" => {

@@ -68,7 +68,7 @@ fn a_plain_error_is_reported_without_its_class() {
     scratch.call_plugin("p", &[]).fails(1, "error: no luck\n");
     scratch
         .js("await nocturn.fs.remove('a')", &[])
-        .fails(3, "error: file_remove may not change a: ");
+        .fails(3, "error: file_remove may not remove a: ");
     scratch
         .js("throw new TypeError('no luck')", &[])
         .fails(1, "error: TypeError: no luck\n");

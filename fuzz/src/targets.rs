@@ -3,6 +3,7 @@
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
+use nocturn_gate::{Action, Ceilings, Pattern, WrittenAction};
 use nocturn_packages::plugin::{Manifest, Permissions};
 use nocturn_packages::skill::{SkillDocument, SkillName};
 use nocturn_runtime::Request;
@@ -12,11 +13,12 @@ use serde_json::Value;
 /// Says whether the input was accepted, and panics if what came of it is wrong.
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 4] = [
+pub const TARGETS: [(&str, Target); 5] = [
     ("frames", frames),
     ("envelope", envelope),
     ("manifest", manifest),
     ("front-matter", front_matter),
+    ("pattern", pattern),
 ];
 
 /// No complaint may be longer, however long the input is.
@@ -113,5 +115,40 @@ fn front_matter(input: &[u8]) -> bool {
         !name.is_empty() && !name.contains(['/', '.', '\0']) && !skill.description.is_empty(),
         "{skill:?}"
     );
+    true
+}
+
+/// A rule, and on the next line an action. The rule is shown as text that means the same, and any action can be held against it.
+fn pattern(input: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(input);
+    let (rule, action) = text.trim_end().split_once('\n').unwrap_or((&text, ""));
+    let pattern: Pattern = match rule.parse() {
+        Ok(pattern) => pattern,
+        Err(error) => return refused(error),
+    };
+    let shown = pattern.to_string();
+    assert!(!shown.contains(char::is_control), "{shown:?}");
+    assert_eq!(shown.parse().as_ref(), Ok(&pattern), "{shown}");
+    pattern.misreading(true, &|_| None);
+    match (pattern, action.parse()) {
+        (Pattern::Net(requests), Ok(WrittenAction::Other(action @ Action::Net(_)))) => {
+            let is_within = |requests| {
+                Ceilings {
+                    hosts: Some(vec![requests]),
+                    ..Ceilings::default()
+                }
+                .exceeded_by(&action)
+                .is_none()
+            };
+            assert!(requests.includes(&requests));
+            assert!(!is_within(requests.clone()) || is_within(requests.hosts().clone().into()));
+            // What a question offers to remember covers the request that it is about.
+            if let Some(Pattern::Net(around) | Pattern::NetRead(around)) = Pattern::around_path(&action) {
+                assert!(is_within(around), "{action}");
+            }
+        }
+        (_, Err(error)) => return refused(error),
+        _ => {}
+    }
     true
 }

@@ -188,7 +188,7 @@ type HTTPReadArgs struct {
 	// GET by default. One of GET, HEAD. Optional.
 	Method string `json:"method,omitzero"`
 
-	// Request headers. Only those that the caller's manifest lists are sent. Optional.
+	// Request headers. A script may send Accept, Accept-Language, Cache-Control and If-*, and a plugin those in its manifest. Optional.
 	Headers map[string]string `json:"headers,omitzero"`
 
 	_ struct{}
@@ -219,7 +219,7 @@ type HTTPWriteArgs struct {
 	// The body's media type. Optional.
 	ContentType string `json:"content_type,omitzero"`
 
-	// Request headers. Only Content-Type and those that the caller's manifest lists are sent. Optional.
+	// Request headers. Those of http_read are sent, and Content-Type. Optional.
 	Headers map[string]string `json:"headers,omitzero"`
 
 	_ struct{}

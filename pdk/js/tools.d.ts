@@ -83,7 +83,7 @@ declare namespace Nocturn {
     url: string;
     /** GET by default. */
     method?: "GET" | "HEAD" | null;
-    /** Request headers. Only those that the caller's manifest lists are sent. */
+    /** Request headers. A script may send Accept, Accept-Language, Cache-Control and If-*, and a plugin those in its manifest. */
     headers?: Record<string, string> | null;
   }
 
@@ -99,7 +99,7 @@ declare namespace Nocturn {
     encoding?: "utf8" | "base64" | null;
     /** The body's media type. */
     content_type?: string | null;
-    /** Request headers. Only Content-Type and those that the caller's manifest lists are sent. */
+    /** Request headers. Those of http_read are sent, and Content-Type. */
     headers?: Record<string, string> | null;
   }
 

@@ -3,6 +3,7 @@
 mod adapter;
 mod agents;
 mod keys;
+mod private;
 mod prompt;
 mod redaction;
 mod stored;

@@ -68,9 +68,9 @@ fn a_dropped_header_that_matters_is_named_once_and_its_value_never() {
     outcome.ok();
     assert_has(
         &outcome.stderr,
-        "header authorization: only the host attaches credentials",
+        "header authorization is not sent: attach it with [[credentials]]",
     );
-    assert_has(&outcome.stderr, "header range: a script may set only Content-Type");
+    assert_has(&outcome.stderr, "header range is not sent: pass --header range");
     assert!(
         outcome.stderr.lines().count() == 2 && !outcome.stderr.contains("mine"),
         "{outcome}"

@@ -244,3 +244,17 @@ fn of_a_plugin_and_a_server_the_first_keeps_a_name() {
     assert_eq!(tools.len(), 12);
     assert_has(&warnings, "`srv_echo` is left out: the plugin srv has its name");
 }
+
+#[test]
+fn a_marked_run_needs_leave_to_send_to_a_server() {
+    let scratch = with_server("modern", "");
+    scratch.put("pay", "salary");
+    let script = "nocturn.call('srv_echo', { text: await nocturn.fs.readFile('pay') })";
+    scratch
+        .js(script, &[super::ALLOW, "--private=pay"])
+        .fails(3, "--allow send:mcp:srv/echo");
+    assert_eq!(super::count(&scratch, "tools/call"), 0);
+    scratch
+        .js(script, &[super::ALLOW, "--private=pay", "--allow=send:mcp:srv/*"])
+        .ok();
+}

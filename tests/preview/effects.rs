@@ -10,7 +10,7 @@ fn yes_applies_all_if_rules_and_grants_cover_all_and_otherwise_nothing() {
     let scratch = Scratch::new();
     let code = "write('a', 'x'); write('b', 'x'); write('c', 'x')";
     let flags = ["--preview", "-y", "--allow=file:a"];
-    run(&scratch, code, &flags).fails(3, "pass --allow file:b (`nocturn log --denied` lists 1 more)");
+    run(&scratch, code, &flags).fails(3, "pass --allow 'file:{b,c}' (`nocturn log --denied` lists 1 more)");
     at_terminal(&scratch, code, &flags[1..])
         .finish()
         .fails(3, "nothing was applied");
@@ -183,7 +183,7 @@ fn the_log_tells_what_was_simulated_from_what_was_done() {
         "1 undo ok",
     ];
     assert_eq!(scratch.audit().iter().map(words).collect::<Vec<_>>(), lines);
-    assert_has(&scratch.run(&["log"]).ok(), "file_write  ok (preview)");
+    assert_has(&scratch.run(&["log"]).ok(), "file_write  ok a (preview)");
 }
 
 #[test]

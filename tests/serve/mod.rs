@@ -3,6 +3,7 @@
 mod access;
 mod api;
 mod browser;
+mod clients;
 mod mcp;
 mod starting;
 mod tokens;

@@ -80,7 +80,7 @@ fn a_file_that_is_damaged_or_exposed_lets_nobody_in_and_is_kept() {
         (sound.replace(&served.approver, mcp), 0o600, "`approver` is not a token"),
         (sound.replace('}', ""), 0o600, "tokens.json is damaged"),
         (
-            sound.replace("\"version\": 1", "\"version\": 2"),
+            sound.replace("\"version\": 2", "\"version\": 3"),
             0o600,
             "upgrade nocturn",
         ),

@@ -38,7 +38,7 @@ fn run_steps(scratch: &Scratch, flags: &[&str], steps: &[&str]) -> Outcome {
 
 /// Takes the steps in one run, checks the line that each prints, and returns stderr.
 #[track_caller]
-fn check_steps(scratch: &Scratch, flags: &[&str], cases: &[(&str, &str)]) -> String {
+pub fn check_steps(scratch: &Scratch, flags: &[&str], cases: &[(&str, &str)]) -> String {
     let steps: Vec<_> = cases.iter().map(|(step, _)| *step).collect();
     let outcome = run_steps(scratch, flags, &steps);
     let printed = outcome.ok();

@@ -34,7 +34,7 @@ fn only_the_first_few_distinct_refusals_are_shown() {
     let outcome = run_steps(&Scratch::new(), &[], &Vec::from_iter(steps.iter().map(String::as_str)));
     assert_eq!(outcome.ok(), "EACCES\n".repeat(40));
     assert_eq!(outcome.stderr.matches("--allow file:f0").count(), 1);
-    assert_eq!(outcome.stderr.matches("--allow file:").count(), 5);
+    assert_eq!(outcome.stderr.matches("pass --allow").count(), 5);
     assert_has(&outcome.stderr, "nocturn log");
 }
 

@@ -175,7 +175,6 @@ fn a_pattern_that_could_never_match_is_refused() {
         "file:a}",
         "net:",
         "net:https://a.com",
-        "net:a.com/path",
         "net:a*.com",
         "net:*.1.1.1.1",
         "net:a.com:99999",

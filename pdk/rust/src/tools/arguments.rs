@@ -239,7 +239,7 @@ impl HttpReadArgs {
         self
     }
 
-    /// Request headers. Only those that the caller's manifest lists are sent.
+    /// Request headers. A script may send Accept, Accept-Language, Cache-Control and If-*, and a plugin those in its manifest.
     pub fn headers(mut self, headers: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
         self.headers = Some(headers.into_iter().map(|(key, value)| (key.into(), value.into())).collect());
         self
@@ -306,7 +306,7 @@ impl HttpWriteArgs {
         self
     }
 
-    /// Request headers. Only Content-Type and those that the caller's manifest lists are sent.
+    /// Request headers. Those of http_read are sent, and Content-Type.
     pub fn headers(mut self, headers: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
         self.headers = Some(headers.into_iter().map(|(key, value)| (key.into(), value.into())).collect());
         self

@@ -31,7 +31,7 @@ fn the_question_names_caller_tool_and_target_and_offers_each_answer() {
     status: 3
     --- stderr
 
-    nocturn: direct wants file_remove to change out/a.md under mnt
+    nocturn: direct wants file_remove to remove out/a.md under mnt
       n   deny
       y   allow once
       p   allow file:out/a.md until this process ends
@@ -39,7 +39,7 @@ fn the_question_names_caller_tool_and_target_and_offers_each_answer() {
       p+  allow file:out/** until this process ends
       a+  allow file:out/** always
     Allow? [N/y/p/a/p+/a+] n
-    error: file_remove may not change out/a.md: the user said no; to permit it, pass --allow file:out/a.md
+    error: file_remove may not remove out/a.md: the user said no; to permit it, pass --allow file:out/a.md
     ");
 }
 

@@ -21,9 +21,9 @@ fn each_ruling_and_the_end_of_each_call_is_a_line() {
     insta::assert_snapshot!(lines.iter().map(|line| format!("{line}\n")).collect::<String>(), @r#"
     {"version":1,"call":2,"parent":1,"caller":"direct","tool":"time_now","outcome":"ok"}
     {"version":1,"call":3,"parent":1,"caller":"direct","tool":"file_write","kind":"file","target":"a","root":"mnt","ruling":"allow","by":"--allow file:a"}
-    {"version":1,"call":3,"parent":1,"caller":"direct","tool":"file_write","outcome":"ok"}
+    {"version":1,"call":3,"parent":1,"caller":"direct","tool":"file_write","outcome":"ok","path":"a"}
     {"version":1,"call":4,"parent":1,"caller":"direct","tool":"file_remove","kind":"file","target":"b","root":"mnt","ruling":"deny","by":"nobody to ask"}
-    {"version":1,"call":4,"parent":1,"caller":"direct","tool":"file_remove","outcome":"denied"}
+    {"version":1,"call":4,"parent":1,"caller":"direct","tool":"file_remove","outcome":"denied","why":"file_remove may not remove b: there is nobody to ask: neither `nocturn approvals` nor the page of `nocturn serve` is there to answer; to permit it, pass --allow file:b","path":"b"}
     {"version":1,"call":1,"caller":"direct","tool":"code_run","outcome":"denied"}
     "#);
 }
