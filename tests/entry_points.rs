@@ -189,7 +189,7 @@ fn a_test_case_leaves_the_same_lines_but_answers_a_request_before_the_gate_rules
     let mut expected = setup.expected(caller);
     expected.truncate(2);
     expected.push(json!({
-        "version": 1, "caller": caller, "tool": "http_read", "outcome": "denied", "why": "a test reaches no network",
+        "version": 1, "caller": caller, "tool": "http_read", "outcome": "denied", "why": "as the case says",
     }));
     assert_eq!(normalised(&log, &["file_stat"]), expected);
     assert!(setup.server.requests().is_empty());
