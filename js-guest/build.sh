@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Rebuilds the QuickJS guest that the host embeds, and records which sources and tools it was built from.
 #
-#   build.sh           write host/sandbox/quickjs/{quickjs.wasm,sources.sha256,tools.txt}
+#   build.sh           write host/sandbox/quickjs/{quickjs.wasm,library.bin,sources.sha256,tools.txt}
 #   build.sh --check   the same, and fail if that changes the module
 #   build.sh --lint    check formatting and run Clippy instead
 #
@@ -37,11 +37,11 @@ configure_compilers() {
   export CC_wasm32_wasip1=$cc AR_wasm32_wasip1=$ar
   # src/engine.rs and src/native/json.rs explain the renamed functions.
   # With SIMD the compiler widens the loop in which QuickJS scans every new string.
-  # The header's checksum makes Cargo notice when it changes.
-  local header=$PWD/src/stack_frames.h
+  # The headers' checksum makes Cargo notice when they change.
   export CC_SHELL_ESCAPED_FLAGS=1
   CFLAGS_wasm32_wasip1=$(printf '%q ' -isystem "$include" -msimd128 -Dgetentropy=quickjs_hash_seed \
-    -Dstrtod=quickjs_json_number -include "$header" "-DHEADER_CHECKSUM=$(cksum <"$header" | cut -d' ' -f1)")
+    -Dstrtod=quickjs_json_number -include "$PWD/src/stack_frames.h" -include "$PWD/src/engine_hooks.h" \
+    "-DHEADER_CHECKSUM=$(cat src/*.h | cksum | cut -d' ' -f1)")
   export CFLAGS_wasm32_wasip1
 
   local flags=(
@@ -83,7 +83,12 @@ build() {
   rm -rf "$work"
   mkdir -p "$work" $destination
   cp -R prelude "$work/prelude"
-  (cd prelude && find . -name '*.js') | cut -c3- | LC_ALL=C sort >"$work/prelude/files.txt"
+  # Installing takes seconds, so it is done only when the list of packages has changed.
+  cmp -s package-lock.json node_modules/.installed || { npm ci --silent --ignore-scripts && cp package-lock.json node_modules/.installed; }
+  node bundle.mjs "$work/prelude/packages" $destination/PACKAGES
+  # src/snapshot/compile.rs fills it in.
+  touch "$work/prelude/intrinsics.js"
+  (cd "$work/prelude" && find . -name '*.js') | cut -c3- | LC_ALL=C sort >"$work/prelude/files.txt"
 
   "${wizer[@]}" "$compiled" --preload wasi_snapshot_preview1=src/snapshot/no-entropy.wat \
     --init-func seed_hash_maps -o "$work/seeded.wasm"
@@ -92,6 +97,7 @@ build() {
   local run=("${wizer[@]}" "$work/seeded.wasm" --allow-wasi --mapdir "/prelude::$work/prelude")
   "${run[@]}" --init-func compile_prelude -o /dev/null
   "${run[@]}" --init-func initialize -o "$work/snapshot.wasm"
+  cp "$work/prelude/library.bin" $destination
 
   # Drops the functions above, with the code and the WASI imports that only they used.
   wasm-metadce "$work/snapshot.wasm" --graph-file exports.json -o $destination/quickjs.wasm \

@@ -11,6 +11,7 @@ use crate::support::repository;
 const LAYERS: &[&str] = &[
     "support",
     "tool",
+    "builtins",
     "sandbox",
     "gate",
     "secrets",
@@ -34,6 +35,7 @@ const LAYERS: &[&str] = &[
 const OWNERS: &[(&str, &[&str])] = &[
     ("extism", &["sandbox"]),
     ("wasmtime", &["sandbox"]),
+    ("oxc", &["builtins"]),
     ("cap-", &["fs"]),
     ("hickory", &["net"]),
     ("socket2", &["net"]),

@@ -37,21 +37,20 @@ pub fn compile(module: &Path, printed: Arc<Mutex<String>>) -> Result<CompiledPlu
             Ok(())
         },
     );
-    // QuickJS imports this, though nothing that is measured here uses a file.
-    let file = Function::new(
-        "file",
-        vec![ValType::I32; 6],
-        [ValType::I32],
-        UserData::new(()),
-        |_, _, _, _| Err(extism::Error::msg("the bare peer has no files")),
-    );
+    // QuickJS imports these, though nothing that is measured here uses them.
+    let unused = |name, parameters, results| {
+        let refuse = |_: &mut _, _: &_, _: &mut _, _| Err(extism::Error::msg("the bare peer has only tools"));
+        let [parameters, results] = [parameters, results].map(|count| vec![ValType::I32; count]);
+        Function::new(name, parameters, results, UserData::new(()), refuse).with_namespace("nocturn")
+    };
     let manifest = Manifest::new([Wasm::data(std::fs::read(module)?)]).with_config_key("greeting", "Hello");
     let builder = PluginBuilder::new(manifest).with_wasi(true).with_cache_disabled();
     Ok(builder
         .with_functions([
             tool("call"),
             tool("time_now"),
-            file.with_namespace("nocturn"),
+            unused("file", 6, 1),
+            unused("compute", 4, 0),
             log.with_namespace("extism:host/env"),
         ])
         .compile()?)

@@ -8,6 +8,7 @@ mod interrupt;
 mod links;
 mod missing_files;
 mod preview;
+mod program;
 mod recording;
 mod reminders;
 mod schedule;

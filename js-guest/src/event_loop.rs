@@ -95,13 +95,18 @@ fn emit_exception(ctx: &Ctx<'_>, error: Error) -> rquickjs::Result<()> {
     }
     let thrown = ctx.catch();
     // What a program throws at its top level also rejects the promise of its evaluation, and is emitted only once.
-    let saved = Persistent::save(ctx, thrown.clone());
-    UNHANDLED.with_borrow_mut(|unhandled| unhandled.promises.retain(|_, (_, reason)| *reason != saved));
+    forget_rejections_with(&thrown);
     if hooks::call(ctx, "emitException", (thrown.clone(),))? {
         Ok(())
     } else {
         Err(ctx.throw(thrown))
     }
+}
+
+/// Counts every promise that was rejected with `reason` as handled.
+pub fn forget_rejections_with(reason: &Value<'_>) {
+    let saved = Persistent::save(reason.ctx(), reason.clone());
+    UNHANDLED.with_borrow_mut(|unhandled| unhandled.promises.retain(|_, (_, reason)| *reason != saved));
 }
 
 /// Gives each unhandled rejection to the program's listeners, and returns whether there was one.

@@ -55,11 +55,7 @@ impl Failure {
     fn report<'js>(program: &Program<'js>, thrown: Value<'js>, unhandled: bool) -> Self {
         let ctx = program.ctx();
         let read = || -> rquickjs::Result<Self> {
-            let report: Object = hooks::call(
-                ctx,
-                "report",
-                (thrown, program.name.as_str(), program.source.clone(), unhandled),
-            )?;
+            let report: Object = hooks::call(ctx, "report", (thrown, unhandled))?;
             Ok(Self {
                 code: report.get("code")?,
                 message: text::with_utf8(report.get("message")?, str::to_owned)?,

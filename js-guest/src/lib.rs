@@ -3,6 +3,8 @@
 //! It holds no authority. Its only ways to act on the world are the imports `nocturn.call` and `nocturn.file`, which
 //! the host rules on. This file is the module's exports, and the README describes what they take and return.
 
+mod bytecode;
+mod compiler;
 mod engine;
 mod event_loop;
 mod failure;
@@ -17,7 +19,7 @@ mod script;
 mod snapshot;
 mod text;
 
-use rquickjs::{CaughtError, Ctx, Object};
+use rquickjs::{CaughtError, Ctx};
 
 use crate::failure::Failure;
 use crate::program::Program;
@@ -43,15 +45,25 @@ extern "C" fn list_tools() -> i32 {
 /// Parses a program, and runs none of it. There is no output.
 #[unsafe(no_mangle)]
 extern "C" fn check_syntax() -> i32 {
-    serve(|program, _| program.parse().map_err(|error| Failure::explain(program, error.into())))
+    serve(|program| program.parse().map_err(|error| Failure::explain(program, error.into())))
 }
 
-/// Answers a request, given the program that it carries and all of its fields. Sets the output if it succeeds.
-type Handler = for<'js> fn(&Program<'js>, &Object<'js>) -> Result<(), Failure>;
+/// Compiles a file that a program in another instance imports, and runs none of it.
+#[unsafe(no_mangle)]
+extern "C" fn compile_file() -> i32 {
+    status(engine::enter(compiler::compile))
+}
+
+/// Answers a request, given the program that it carries. Sets the output if it succeeds.
+type Handler = for<'js> fn(&Program<'js>) -> Result<(), Failure>;
 
 /// Passes the Extism input to `handler`, and returns the Extism status.
 fn serve(handler: Handler) -> i32 {
-    match engine::enter(|ctx| read_request(ctx).and_then(|(program, request)| handler(&program, &request))) {
+    status(engine::enter(|ctx| handler(&read_request(ctx)?)))
+}
+
+fn status(outcome: Result<(), Failure>) -> i32 {
+    match outcome {
         Ok(()) => 0,
         Err(failure) => {
             host::set_error(&failure.to_string());
@@ -60,11 +72,8 @@ fn serve(handler: Handler) -> i32 {
     }
 }
 
-fn read_request<'js>(ctx: &Ctx<'js>) -> Result<(Program<'js>, Object<'js>), Failure> {
+fn read_request<'js>(ctx: &Ctx<'js>) -> Result<Program<'js>, Failure> {
     // QuickJS parses it, because most of it has to become JavaScript values anyway.
-    let read = || {
-        let request: Object = ctx.json_parse(host::input())?.get()?;
-        Ok((Program::from_request(&request)?, request))
-    };
+    let read = || Program::from_request(ctx.json_parse(host::input())?.get()?);
     read().map_err(|error| Failure::new(format!("malformed request: {}", CaughtError::from_error(ctx, error))))
 }

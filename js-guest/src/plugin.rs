@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use rquickjs::{Object, Promise, Value};
+use rquickjs::{Promise, Value};
 
 use crate::event_loop::{Queue, Until};
 use crate::failure::{Failure, Stop};
@@ -15,11 +15,11 @@ thread_local! {
 }
 
 /// Calls the tool that the request names, and sets the output to its result.
-pub fn call_tool<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure> {
-    load(plugin, request)?;
+pub fn call_tool(plugin: &Program<'_>) -> Result<(), Failure> {
+    load(plugin)?;
     run_or_recover(plugin, || {
-        let tool: Value = request.get("tool")?;
-        let args: Value = request.get("args")?;
+        let tool: Value = plugin.request.get("tool")?;
+        let args: Value = plugin.request.get("args")?;
         let call: Promise = hooks::call(plugin.ctx(), "callTool", (tool, args))?;
         event_loop::run(&call, "the tool", Queue::Jobs, Until::Resolved)?;
         hooks::call::<()>(plugin.ctx(), "cancelTimers", ())?;
@@ -28,25 +28,24 @@ pub fn call_tool<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<()
 }
 
 /// Sets the output to the names of the plugin's tools.
-pub fn list_tools<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure> {
-    load(plugin, request)?;
+pub fn list_tools(plugin: &Program<'_>) -> Result<(), Failure> {
+    load(plugin)?;
     run_or_recover(plugin, || Ok(set_output(hooks::call(plugin.ctx(), "listTools", ())?)?))
 }
 
-fn load<'js>(plugin: &Program<'js>, request: &Object<'js>) -> Result<(), Failure> {
+fn load(plugin: &Program<'_>) -> Result<(), Failure> {
     // For each call, since a kept instance may serve one test case after another.
-    run_or_recover(plugin, || {
-        let is_wanted = request.get::<_, Option<bool>>("wholeFileTools")? == Some(true);
-        Ok(hooks::call::<()>(plugin.ctx(), "useWholeFileTools", (is_wanted,))?)
-    })?;
+    run_or_recover(plugin, || Ok(plugin.tell("startCall")?))?;
     let evaluate = || {
-        let ctx = plugin.ctx();
-        hooks::call::<()>(ctx, "startPlugin", (plugin.name.as_str(),))?;
-        hooks::call::<()>(ctx, "setConfig", (request.get::<_, Value>("config")?,))?;
-        Ok(hooks::call(ctx, "findTools", (plugin.evaluate(Until::Resolved)?,))?)
+        plugin.tell("startPlugin")?;
+        Ok(hooks::call(
+            plugin.ctx(),
+            "findTools",
+            (plugin.evaluate(Until::Resolved)?,),
+        )?)
     };
     if let Some(loaded) = LOADED.with_borrow(Clone::clone) {
-        return loaded.and_then(|()| run_or_recover(plugin, || Ok(hooks::call(plugin.ctx(), "forgetCalls", ())?)));
+        return loaded;
     }
     let loaded = run_or_recover(plugin, evaluate);
     LOADED.set(Some(loaded.clone()));

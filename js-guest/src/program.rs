@@ -1,33 +1,40 @@
 //! The source of a script or a plugin, and its evaluation as either a sloppy-mode script or an ES module.
 //!
 //! Nothing in a request says which it is. As in Node, it is a script unless it only parses as a module. Either may use
-//! `await` at the top level. Only a script with a top-level `return` is wrapped in a function, as CommonJS would.
+//! `await` at the top level. `prelude/internal/entry.js` says when a script is wrapped in a function.
 
-use rquickjs::function::This;
 use rquickjs::module::Evaluated;
-use rquickjs::{CString, Ctx, Error, Function, Module, Object, Promise, Value, qjs};
+use rquickjs::{CString, Ctx, Error, Module, Object, Promise, Value, qjs};
 
 use crate::event_loop::{Queue, Until};
 use crate::failure::Stop;
-use crate::{event_loop, hooks};
+use crate::{bytecode, event_loop, hooks};
 
-/// JavaScript that the host sent to be run.
+/// JavaScript or TypeScript that the host sent to be run.
 pub struct Program<'js> {
     /// The file name in stack traces.
     pub name: String,
-    pub source: rquickjs::String<'js>,
+    /// All that the host sent.
+    pub request: Object<'js>,
 }
 
 impl<'js> Program<'js> {
-    pub fn from_request(request: &Object<'js>) -> rquickjs::Result<Self> {
+    pub fn from_request(request: Object<'js>) -> rquickjs::Result<Self> {
+        // So that a request without one is refused as malformed.
+        request.get::<_, rquickjs::String>("source")?;
         Ok(Self {
             name: request.get("name")?,
-            source: request.get("source")?,
+            request,
         })
     }
 
     pub fn ctx(&self) -> &Ctx<'js> {
-        self.source.ctx()
+        self.request.ctx()
+    }
+
+    /// Calls the prelude's hook `name` with the request.
+    pub fn tell(&self, name: &str) -> rquickjs::Result<()> {
+        hooks::call(self.ctx(), name, (self.request.clone(),))
     }
 
     /// Runs the program and what it queues. Returns its exports if it is a module.
@@ -39,61 +46,49 @@ impl<'js> Program<'js> {
         Ok(module.map(|module| module.namespace()).transpose()?)
     }
 
-    /// Compiles the program as [`Self::evaluate`] would, and runs none of it.
+    /// Compiles a plugin as [`Self::evaluate`] would, and runs none of it.
     pub fn parse(&self) -> rquickjs::Result<()> {
+        self.tell("startPlugin")?;
         self.compile().map(drop)
     }
 
     fn start(&self) -> rquickjs::Result<(Option<Module<'js, Evaluated>>, Promise<'js>)> {
         let ctx = self.ctx();
         match self.compile()? {
-            Compiled::Script(script) => Ok((None, run(&script)?.get()?)),
-            Compiled::Wrapped(script) => {
-                let function: Function = run(&script)?.get()?;
-                Ok((None, function.call((This(ctx.globals()),))?))
-            }
+            Compiled::Script(script) => Ok((None, bytecode::run(&script)?.get()?)),
+            Compiled::Wrapped(script) => Ok((None, hooks::call(ctx, "runWrapped", (bytecode::run(&script)?,))?)),
             Compiled::Module(module) => {
-                hooks::call::<()>(ctx, "fillImportMeta", (module.meta()?,))?;
+                hooks::call::<()>(ctx, "fillImportMeta", (module.meta()?, self.name.as_str()))?;
                 module.eval().map(|(module, evaluation)| (Some(module), evaluation))
             }
         }
     }
 
+    /// Tries each reading for which the prelude gives a source. It is told why the one before failed.
     fn compile(&self) -> rquickjs::Result<Compiled<'js>> {
         let ctx = self.ctx();
-        let source = self.source.clone().to_cstring()?;
-
-        let mut script_error = match self.compile_script(&source, qjs::JS_EVAL_FLAG_ASYNC) {
-            Err(Error::Exception) => ctx.catch(),
-            script => return script.map(Compiled::Script),
-        };
-
-        let wrapped: Option<CString> = hooks::call(ctx, "wrapForReturn", (self.source.clone(), script_error.clone()))?;
-        if let Some(wrapped) = wrapped {
-            script_error = match self.compile_script(&wrapped, 0) {
-                Err(Error::Exception) => ctx.catch(),
-                script => return script.map(Compiled::Wrapped),
-            };
+        let mut error = Value::new_undefined(ctx.clone());
+        let scripts = [
+            (
+                "sourceAsScript",
+                qjs::JS_EVAL_FLAG_ASYNC,
+                Compiled::Script as fn(_) -> _,
+            ),
+            ("sourceAsFunction", 0, Compiled::Wrapped),
+        ];
+        for (hook, flags, compiled) in scripts {
+            if let Some(source) = hooks::call::<Option<CString>>(ctx, hook, (error.clone(),))? {
+                error = match bytecode::compile_script(ctx, &self.name, &source, flags) {
+                    Err(Error::Exception) => ctx.catch(),
+                    script => return script.map(compiled),
+                };
+            }
         }
-
+        let source: CString = hooks::call(ctx, "sourceAsModule", ())?;
         match Module::declare(ctx.clone(), self.name.as_str(), source.as_bytes()) {
-            Err(Error::Exception) => Err(ctx.throw(hooks::call(ctx, "likelierError", (script_error, ctx.catch()))?)),
+            Err(Error::Exception) => Err(ctx.throw(hooks::call(ctx, "likelierEntryError", (error, ctx.catch()))?)),
             module => module.map(Compiled::Module),
         }
-    }
-
-    /// The bytecode of a sloppy-mode script. rquickjs has no way to compile one without running it.
-    fn compile_script(&self, source: &CString<'js>, flags: u32) -> rquickjs::Result<Value<'js>> {
-        let ctx = self.ctx();
-        let name = std::ffi::CString::new(self.name.as_str())?;
-        let flags = (qjs::JS_EVAL_TYPE_GLOBAL | qjs::JS_EVAL_FLAG_COMPILE_ONLY | flags).cast_signed();
-        let length = source.len() as qjs::size_t;
-        // SAFETY: the context is live, both texts end in a zero byte, and the caller owns the result.
-        let script = unsafe {
-            let script = qjs::JS_Eval(ctx.as_raw().as_ptr(), source.as_ptr(), length, name.as_ptr(), flags);
-            Value::from_raw(ctx.clone(), script)
-        };
-        unless_thrown(script)
     }
 }
 
@@ -104,24 +99,4 @@ enum Compiled<'js> {
     /// Bytecode whose value is an async function with the script as its body.
     Wrapped(Value<'js>),
     Module(Module<'js>),
-}
-
-fn run<'js>(script: &Value<'js>) -> rquickjs::Result<Value<'js>> {
-    let ctx = script.ctx();
-    let raw = ctx.as_raw().as_ptr();
-    // SAFETY: the context is live. The call consumes the reference that is made for it, and the caller owns the result.
-    let result = unsafe {
-        let result = qjs::JS_EvalFunction(raw, qjs::JS_DupValue(raw, script.as_raw()));
-        Value::from_raw(ctx.clone(), result)
-    };
-    unless_thrown(result)
-}
-
-fn unless_thrown(value: Value<'_>) -> rquickjs::Result<Value<'_>> {
-    // SAFETY: this only reads the value's tag.
-    if unsafe { qjs::JS_IsException(value.as_raw()) } {
-        Err(Error::Exception)
-    } else {
-        Ok(value)
-    }
 }

@@ -1,15 +1,13 @@
 //! Running a script: `process.argv` in, an exit status out.
 
-use rquickjs::{Object, Value};
-
 use crate::event_loop::Until;
 use crate::failure::{Failure, Stop};
 use crate::program::Program;
 use crate::{hooks, host, native};
 
 /// Runs the script, and sets the output to its exit status.
-pub fn run<'js>(script: &Program<'js>, request: &Object<'js>) -> Result<(), Failure> {
-    let outcome = run_to_end(script, request);
+pub fn run(script: &Program<'_>) -> Result<(), Failure> {
+    let outcome = run_to_end(script);
     let status = match native::exit::status() {
         Some(status) => status,
         None => outcome.map_err(|stop| fail(script, stop))?,
@@ -18,18 +16,10 @@ pub fn run<'js>(script: &Program<'js>, request: &Object<'js>) -> Result<(), Fail
     Ok(())
 }
 
-fn run_to_end<'js>(script: &Program<'js>, request: &Object<'js>) -> Result<u8, Stop<'js>> {
-    let ctx = script.ctx();
-    hooks::call::<()>(
-        ctx,
-        "startScript",
-        (script.name.as_str(), request.get::<_, Value>("argv")?),
-    )?;
-    if request.get::<_, Option<bool>>("wholeFileTools")? == Some(true) {
-        hooks::call::<()>(ctx, "useWholeFileTools", (true,))?;
-    }
+fn run_to_end<'js>(script: &Program<'js>) -> Result<u8, Stop<'js>> {
+    script.tell("startScript")?;
     script.evaluate(Until::Idle)?;
-    Ok(hooks::call(ctx, "emitExit", ())?)
+    Ok(hooks::call(script.ctx(), "emitExit", ())?)
 }
 
 fn fail<'js>(script: &Program<'js>, stop: Stop<'js>) -> Failure {

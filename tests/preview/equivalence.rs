@@ -171,7 +171,7 @@ fn planted(seeds: &[(String, Seed)]) -> (Scratch, Session) {
 struct Silent;
 
 impl Observer for Silent {
-    fn print(&self, _: Channel, _: &str) -> io::Result<()> {
+    fn print(&self, _: Channel, _: &[u8]) -> io::Result<()> {
         Ok(())
     }
 

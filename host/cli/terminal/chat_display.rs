@@ -132,7 +132,7 @@ impl State {
 
 impl Observer for ChatDisplay {
     /// What a model's script prints is its result, so nothing comes here.
-    fn print(&self, _: Channel, _: &str) -> io::Result<()> {
+    fn print(&self, _: Channel, _: &[u8]) -> io::Result<()> {
         Ok(())
     }
 

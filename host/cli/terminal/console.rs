@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex};
 use nocturn_runtime::{Channel, Observer, Session};
 use nocturn_sandbox::Level;
 use nocturn_support::lock;
-use nocturn_support::text::{escape_block, escape_line};
+use nocturn_support::text::escape_line;
 use nocturn_tool::{Cause, ToolError};
 use nocturn_workspace::Workspace;
 
 use super::approver::TerminalApprover;
+use super::escaper::Escaper;
 use super::output_queue::{self, OutputQueue};
 use super::{labelled, say, style};
 use crate::exit::Stop;
@@ -19,6 +20,8 @@ pub struct Console {
     stdout_is_terminal: bool,
     /// Started by a script's first print.
     output_queue: Mutex<Option<OutputQueue>>,
+    stdout: Mutex<Escaper>,
+    stderr: Mutex<Escaper>,
 }
 
 impl Console {
@@ -26,6 +29,8 @@ impl Console {
         Arc::new(Self {
             stdout_is_terminal: io::stdout().is_terminal(),
             output_queue: Mutex::default(),
+            stdout: Mutex::default(),
+            stderr: Mutex::default(),
         })
     }
 
@@ -40,6 +45,10 @@ impl Console {
 
     /// How the command ends, given how its program did.
     pub fn exit_with(&self, ended: Result<(), ToolError>) -> Result<(), Stop> {
+        for (channel, escaper) in [(Channel::Stdout, &self.stdout), (Channel::Stderr, &self.stderr)] {
+            // If this fails, so has the write before it.
+            let _ = self.write(channel, lock(escaper).finish().into());
+        }
         lock(&self.output_queue).take().map_or(Ok(()), OutputQueue::finish)?;
         match ended {
             Err(ToolError {
@@ -49,24 +58,37 @@ impl Console {
             ended => Ok(ended?),
         }
     }
-}
 
-impl Observer for Console {
-    fn print(&self, channel: Channel, text: &str) -> io::Result<()> {
-        let text = if channel == Channel::Stderr || self.stdout_is_terminal {
-            escape_block(text)
-        } else {
-            text.into()
-        };
+    /// `None` if what goes there is data for another program.
+    fn escaper(&self, channel: Channel) -> Option<&Mutex<Escaper>> {
+        match channel {
+            Channel::Stdout => self.stdout_is_terminal.then_some(&self.stdout),
+            Channel::Stderr => Some(&self.stderr),
+        }
+    }
+
+    fn write(&self, channel: Channel, bytes: Vec<u8>) -> io::Result<()> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
         // On a terminal, what a script has printed must be on the screen before its next question is.
         if self.stdout_is_terminal {
-            return output_queue::write(channel, text.as_bytes());
+            return output_queue::write(channel, &bytes);
         }
         match &mut *lock(&self.output_queue) {
             Some(output_queue) => output_queue,
             none => none.insert(OutputQueue::start()?),
         }
-        .post(channel, text.into_owned().into(), None)
+        .post(channel, bytes, None)
+    }
+}
+
+impl Observer for Console {
+    fn print(&self, channel: Channel, bytes: &[u8]) -> io::Result<()> {
+        match self.escaper(channel) {
+            Some(escaper) => self.write(channel, lock(escaper).push(bytes).into()),
+            None => self.write(channel, bytes.to_owned()),
+        }
     }
 
     fn log(&self, plugin: &str, level: Option<Level>, line: &str) {

@@ -1,15 +1,12 @@
-//! This process's stdin, stdout and stderr, lent to a WASI command.
+//! This process's stdout and stderr, lent to a WASI command.
 
 use std::io::{self, IsTerminal};
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use nocturn_runtime::{Channel, Streams};
-use nocturn_sandbox::Terminals;
 use nocturn_support::lock;
-use rustix::event::{PollFd, PollFlags, poll};
-use rustix::io::Errno;
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::Semaphore;
 
 use super::escaper::Escaper;
 use super::output_queue::OutputQueue;
@@ -21,7 +18,7 @@ const BACKLOG: u32 = 1 << 20;
 const OVERHEAD: usize = 128;
 
 pub struct StandardStreams {
-    terminals: Terminals,
+    stdout_is_terminal: bool,
     queue: OutputQueue,
     room: Arc<Semaphore>,
     stdout: Mutex<Escaper>,
@@ -31,11 +28,7 @@ pub struct StandardStreams {
 impl StandardStreams {
     pub fn new() -> io::Result<Self> {
         Ok(Self {
-            terminals: Terminals {
-                stdin: io::stdin().is_terminal(),
-                stdout: io::stdout().is_terminal(),
-                stderr: io::stderr().is_terminal(),
-            },
+            stdout_is_terminal: io::stdout().is_terminal(),
             queue: OutputQueue::start()?,
             room: Arc::new(Semaphore::new(BACKLOG as usize)),
             stdout: Mutex::default(),
@@ -55,7 +48,7 @@ impl StandardStreams {
     /// `None` if what goes there is data for another program.
     fn escaper(&self, to: Channel) -> Option<&Mutex<Escaper>> {
         match to {
-            Channel::Stdout => self.terminals.stdout.then_some(&self.stdout),
+            Channel::Stdout => self.stdout_is_terminal.then_some(&self.stdout),
             Channel::Stderr => Some(&self.stderr),
         }
     }
@@ -63,15 +56,11 @@ impl StandardStreams {
 
 #[async_trait]
 impl Streams for StandardStreams {
-    fn terminals(&self) -> Terminals {
-        self.terminals
-    }
-
-    /// A read cannot be cancelled, and the runtime would wait for a thread of its own before the process could end.
-    async fn read(&self, most: usize) -> io::Result<Vec<u8>> {
-        let (send, result) = oneshot::channel();
-        std::thread::Builder::new().spawn(move || send.send(read_stdin(most)))?;
-        result.await.map_err(io::Error::other)?
+    fn is_terminal(&self, channel: Channel) -> bool {
+        match channel {
+            Channel::Stdout => self.stdout_is_terminal,
+            Channel::Stderr => io::stderr().is_terminal(),
+        }
     }
 
     async fn write(&self, to: Channel, bytes: &[u8]) -> io::Result<()> {
@@ -85,26 +74,5 @@ impl Streams for StandardStreams {
             drop(self.room.acquire_many(BACKLOG).await);
         }
         Ok(())
-    }
-}
-
-fn read_stdin(most: usize) -> io::Result<Vec<u8>> {
-    let stdin = io::stdin();
-    let mut bytes = vec![0; most];
-    loop {
-        let waited = match rustix::io::read(&stdin, &mut bytes) {
-            Ok(length) => {
-                bytes.truncate(length);
-                return Ok(bytes);
-            }
-            // Whoever shares the pipe may have made it non-blocking.
-            Err(Errno::AGAIN) => poll(&mut [PollFd::new(&stdin, PollFlags::IN)], None).map(drop),
-            Err(error) => Err(error),
-        };
-        if let Err(error) = waited
-            && error != Errno::INTR
-        {
-            return Err(error.into());
-        }
     }
 }

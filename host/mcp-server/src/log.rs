@@ -48,7 +48,7 @@ impl Log {
 }
 
 impl Observer for Log {
-    fn print(&self, _: Channel, _: &str) -> io::Result<()> {
+    fn print(&self, _: Channel, _: &[u8]) -> io::Result<()> {
         Err(io::Error::other("a script's output can only be a call's result here"))
     }
 

@@ -37,6 +37,11 @@ pub trait Interceptor: Send + Sync {
         None
     }
 
+    /// The time zone that a guest in Node mode has, instead of the user's.
+    fn time_zone(&self) -> Option<&str> {
+        None
+    }
+
     /// Whether it answers for the file tools, which JavaScript's `fs` must then call as it did in release 1.
     fn answers_file_tools(&self) -> bool {
         false

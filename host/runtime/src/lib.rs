@@ -22,7 +22,9 @@ pub use call::{Call, Context, Outcome, Response};
 pub use explain::Explained;
 pub use for_model::ForModel;
 pub use interceptor::{AmbientSource, Interceptor};
-pub use launch::{Command, GuestCode, Launch, LimitSettings, Program, Request, Script, Streams};
+pub use launch::{
+    Command, GuestCode, Input, Language, Launch, LimitSettings, Program, Request, Script, ScriptSettings, Streams,
+};
 pub use observer::{Channel, Observer};
 pub use preview::{Description, Preview, Proposal, undo};
 pub use recording::{Needs, RecordedCall, Recorder, Recording, Replayer, is_on_network};

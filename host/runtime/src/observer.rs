@@ -15,8 +15,8 @@ pub enum Channel {
 
 /// Whoever shows a session to a person. All the text that it gets may be a guest's, and none of it is escaped.
 pub trait Observer: Send + Sync {
-    /// A script printed something. An error ends the script.
-    fn print(&self, _: Channel, _text: &str) -> io::Result<()> {
+    /// A script printed something, which need not be text or end with a whole character. An error ends the script.
+    fn print(&self, _: Channel, _bytes: &[u8]) -> io::Result<()> {
         Ok(())
     }
 

@@ -29,6 +29,8 @@ pub struct RuntimeParts<'a> {
     pub write_limit: Size,
     /// Whether plugins' debug and trace logs are wanted.
     pub verbose: bool,
+    /// Whether the user's and models' scripts run in Node mode.
+    pub node_mode: bool,
     /// The headers and the credentials of the callers that have no manifest.
     pub script_terms: ScriptTerms,
     /// What a script has besides the base tools. Of two tools with one name, the earlier source's wins.
@@ -55,6 +57,8 @@ pub struct Runtime {
     pub all_tools: ToolSet<Context>,
     /// The headers and the credentials of the callers that have no manifest.
     pub script_terms: ScriptTerms,
+    /// Whether the user's and models' scripts run in Node mode.
+    pub node_mode: bool,
     pub(crate) write_limit: Size,
     pub(crate) verbose: bool,
     pub(crate) journal: Journal,
@@ -71,6 +75,7 @@ impl Runtime {
             limits,
             write_limit,
             verbose,
+            node_mode,
             script_terms,
             mut script_tools,
             mut host_tools,
@@ -88,6 +93,7 @@ impl Runtime {
             limits,
             write_limit,
             verbose,
+            node_mode,
             script_terms,
             base_tools: ToolSet::new(vec![base]),
             all_tools: ToolSet::new(

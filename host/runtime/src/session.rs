@@ -1,6 +1,7 @@
 //! One thing that somebody asked for, and the one path that each of its calls takes.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
@@ -14,7 +15,7 @@ use nocturn_tools::{Reply, Terms};
 
 use crate::interceptor::Chain;
 use crate::tools::CODE_RUN;
-use crate::{Call, Context, Interceptor, Launch, Observer, Outcome, Program, Request, Role, Runtime, Script};
+use crate::{Call, Context, Input, Interceptor, Launch, Observer, Outcome, Program, Request, Role, Runtime, Script};
 
 /// How many different warnings of its tools a session shows.
 const MOST_WARNINGS: usize = 50;
@@ -116,6 +117,13 @@ impl Session {
         self.run.view(&self.role.principal, root)
     }
 
+    /// The path by which its caller's programs know the user's `file`, if they can reach it.
+    pub fn place_of(&self, file: &Path) -> Option<String> {
+        let file = file.canonicalize().ok()?;
+        let under = |top, root: &Root| Some(format!("{top}/{}", root.folders()?.names_of(&file).next()?));
+        under("/mnt", &self.runtime.world.files).or_else(|| under("/code", self.role.terms.code.as_ref()?))
+    }
+
     /// Shows a tool's warning, unless an earlier call had the same.
     pub(crate) fn warn_once(&self, warning: &str) {
         let mut warned = lock(&self.warned);
@@ -140,14 +148,15 @@ impl Session {
     }
 
     /// Runs a script for its caller. The observer gets the output as it comes.
-    pub async fn run_script(&self, script: &Script) -> Result<(), ToolError> {
-        let output = |channel, text: &str| self.observer.print(channel, text);
+    pub async fn run_script(&self, script: &Script, stdin: Option<&dyn Input>) -> Result<(), ToolError> {
+        let output = |channel, bytes: &[u8]| self.observer.print(channel, bytes);
         self.launch(
             CODE_RUN,
             &Launch::new(
                 self.script_role(),
                 Program::Script {
                     script,
+                    stdin,
                     output: &output,
                 },
             ),

@@ -109,6 +109,8 @@ pub struct RootAccess {
 pub struct CommandLine {
     /// Its name, and then its arguments.
     pub argv: Vec<String>,
+    /// Its environment.
+    pub env: BTreeMap<String, String>,
     /// What its streams are.
     pub terminals: Terminals,
 }
@@ -171,8 +173,8 @@ impl Guest {
     /// host. A command sees no terminal, since one run may have one where the other does not.
     pub fn repeatable(&self) -> Self {
         let command = self.command.as_ref().map(|command| CommandLine {
-            argv: command.argv.clone(),
             terminals: Terminals::default(),
+            ..command.clone()
         });
         Self {
             functions: self.functions.clone(),

@@ -120,6 +120,8 @@ pub enum Report {
     WasiFile(ByteBuf),
     /// A command wrote these bytes.
     Output(Output, ByteBuf),
+    /// QuickJS wants an imported file compiled. This is the input of its export for that, and the reply is a [`CallReply`].
+    Compile(ByteBuf),
 }
 
 /// Where a WASI command wrote something.

@@ -24,12 +24,20 @@ pub(crate) struct Config {
     pub credentials: Vec<CredentialSettings>,
     pub dirs: BTreeMap<String, DirSettings>,
     pub gate: Policy,
+    pub javascript: JavaScriptSettings,
     pub limits: LimitSettings,
     pub mcp: ServersSettings,
     pub model: Option<ModelSettings>,
     pub embeddings: Option<ProviderSettings>,
     pub net: NetSettings,
     pub notify: NotifySettings,
+}
+
+/// `[javascript]`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct JavaScriptSettings {
+    pub node: bool,
 }
 
 impl Config {

@@ -134,6 +134,7 @@ impl Workspace {
             },
             write_limit: config.limits.write.unwrap_or(RunFiles::DEFAULT_WRITE_LIMIT),
             verbose: options.verbose,
+            node_mode: config.javascript.node,
             script_terms,
             script_tools: vec![
                 Arc::new(options.tools),

@@ -1,6 +1,7 @@
 // `process`: arguments, output, time and the exit status. There is no environment to read, and no stdin.
 
 import { expectType, wrongType } from "../internal/checks.js";
+import { env } from "../internal/environment.js";
 import { emit, listen, stopListening } from "../internal/listeners.js";
 import { queueTick } from "../internal/queues.js";
 import { ROOT } from "../internal/root.js";
@@ -16,8 +17,7 @@ let isExiting = false;
 export const process = {
   /** @type {string[]} */
   argv: [],
-  /** @type {Record<string, string>} */
-  env: {},
+  env,
   /** @type {number | string | undefined} */
   exitCode: undefined,
   arch: "wasm32",
@@ -120,7 +120,7 @@ hrtime.bigint = () => BigInt(Math.round(native.uptime() * 1e6));
 
 /**
  * @param {number} fd
- * @param {(text: string) => void} send
+ * @param {(data: string | Uint8Array) => void} send
  */
 function stream(fd, send) {
   return {
@@ -135,7 +135,7 @@ function stream(fd, send) {
         throw wrongType("chunk", "a string, a Buffer or a Uint8Array", chunk);
       }
       const data = typeof chunk === "string" && typeof rest[0] === "string" ? Buffer.from(chunk, rest[0]) : chunk;
-      send(typeof data === "string" ? data : native.decodeUtf8(data));
+      send(data);
       const written = rest.at(-1);
       if (typeof written === "function") queueTick(written);
       return true;

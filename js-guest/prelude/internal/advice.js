@@ -5,7 +5,7 @@
 import { performance } from "../globals/performance.js";
 import { process } from "../globals/process.js";
 import { crypto, ONLY_RANDOMNESS } from "../web/crypto.js";
-import { require } from "./modules.js";
+import { builtIn } from "./modules/built-ins.js";
 
 /** Globals of other runtimes. */
 const MISSING_GLOBALS = {
@@ -24,10 +24,10 @@ const PARTIAL = {
   "process.stdout": [() => process.stdout, "it is not a stream or a terminal; use write"],
   "process.stderr": [() => process.stderr, "it is not a stream or a terminal; use write"],
   crypto: [() => crypto, ONLY_RANDOMNESS],
-  fs: [() => require("node:fs"), "print Object.keys(fs) to see what it has; for a glob, use nocturn.fs.search"],
+  fs: [() => builtIn("fs"), "print Object.keys(fs) to see what it has; for a glob, use nocturn.fs.search"],
   performance: [() => performance, "subtract one performance.now() from another"],
   process: [() => process, "it knows nothing of the machine; print Object.keys(process) to see what it has"],
-  util: [() => require("node:util"), "print Object.keys(util) to see what it has"],
+  util: [() => builtIn("util"), "print Object.keys(util) to see what it has"],
 };
 
 const MEMBER_IN_USE = new RegExp(String.raw`(?<![\w$.])(${Object.keys(PARTIAL).join("|")})\.(\w+)(?=[.(])`, "g");

@@ -1,6 +1,6 @@
 // Finds a plugin's tools, and calls them.
 
-import { module } from "./program.js";
+import { mainModule } from "./modules/commonjs.js";
 
 /** @type {Map<string, (args: unknown) => unknown>} */
 const tools = new Map();
@@ -14,7 +14,7 @@ export function findTools(exports = {}) {
   const { default: main, ...named } = exports;
   collect([Reflect.get(globalThis, "plugin")?.tools, named, named.tools, main?.tools ?? main]);
   // Only as a last resort, because a library that was pasted in may have put its own functions there.
-  if (tools.size === 0) collect([Reflect.get(Object(module.exports), "tools") ?? module.exports]);
+  if (tools.size === 0) collect([Reflect.get(Object(mainModule.exports), "tools") ?? mainModule.exports]);
 }
 
 /** @param {unknown[]} holders */

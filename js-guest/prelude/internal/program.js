@@ -1,56 +1,18 @@
-// What a program knows of itself: its arguments, its file's name, `module` and `import.meta`.
+// What the host said of the running program. It imports nothing, so that any file can ask.
 
-import { process } from "../globals/process.js";
-import { require, resolveImport } from "./modules.js";
-import { basename } from "./path.js";
-import { ROOT } from "./root.js";
-import { shiftFirstLine } from "./stack.js";
-
-const WRAPPER = "(async function () {";
-
-export const module = { id: ".", path: ROOT, filename: "", exports: {}, require };
-
-/** The globals that CommonJS gives a file. An ES module has them too. */
-export const commonJs = { __dirname: ROOT, __filename: "", exports: module.exports, module, require };
-
-/** @param {string} name */
-export function startPlugin(name) {
-  // Its real folder is out of reach, and what it looks for beside itself can only be under the root.
-  module.filename = `${ROOT}/${basename(name)}`;
-  Object.assign(globalThis, { __filename: module.filename });
-  process.argv.push("nocturn", module.filename);
-}
-
-/**
- * @param {string} name
- * @param {string[]} args
- */
-export function startScript(name, args = []) {
-  startPlugin(name);
-  for (const argument of args) process.argv.push(argument);
-  Object.assign(require, { main: module });
-}
-
-/** @param {object} meta */
-export function fillImportMeta(meta) {
-  Object.assign(meta, {
-    dirname: ROOT,
-    filename: module.filename,
-    main: "main" in require,
-    /** @param {string} specifier */
-    resolve: (specifier) => `node:${resolveImport(specifier)}`,
-    url: `file://${encodeURI(module.filename).replace(/[?#]/g, encodeURIComponent)}`,
-  });
-}
-
-/**
- * The source as a function's body, if it failed to parse as a script because of a top-level `return`.
- *
- * @param {string} source
- * @param {Error} error
- */
-export function wrapForReturn(source, error) {
-  if (error.message !== "return not in a function") return undefined;
-  shiftFirstLine(WRAPPER.length);
-  return `${WRAPPER}${source.replace(/^#!/, "//")}\n})`;
-}
+export const program = {
+  /** Its entry file's name in stacks. */
+  name: "",
+  /** Where that file is, for what it imports. */
+  path: "",
+  /** Whether that is a real place. Otherwise the file is in no folder that it can read. */
+  isPlaced: false,
+  /** A plugin is one file, and imports no other. */
+  isPlugin: false,
+  isInNodeMode: false,
+  /** Whether the entry file is being read as an ES module. */
+  isModule: false,
+  stdinIsTerminal: false,
+  /** @type {string | undefined} the time zone that it has unless `TZ` names one; none for UTC */
+  zone: undefined,
+};

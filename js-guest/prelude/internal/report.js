@@ -4,6 +4,7 @@ import native from "../native.js";
 import { adviceOn } from "./advice.js";
 import { failureCode } from "./call.js";
 import { inspect } from "./inspect.js";
+import { sources } from "./sources.js";
 import { formatFrames, headline, userFrames } from "./stack.js";
 
 /** @import { Frame } from "./stack.js" */
@@ -14,19 +15,17 @@ const MAX_CAUSES = 16;
 
 /**
  * @param {unknown} thrown
- * @param {string} file the program's name
- * @param {string} source
  * @param {boolean} unhandled whether it is the reason of a rejection, rather than an exception
  * @returns {{ code: string | undefined, message: string }}
  */
-export function report(thrown, file, source, unhandled) {
+export function report(thrown, unhandled) {
   const chain = withCauses(thrown);
   const uncaught = thrown instanceof Error ? "" : "Uncaught ";
   const lines = [`${unhandled ? "Unhandled rejection: " : uncaught}${summary(thrown)}`];
 
   const frames = framesOf(thrown);
-  const origin = frames.find((frame) => frame.file === file);
-  const shown = origin === undefined ? [] : excerpt(source, origin);
+  const origin = frames.find((frame) => sources.get(frame.file)?.text !== undefined);
+  const shown = origin === undefined ? [] : excerpt(origin);
   lines.push(...shown, ...formatFrames(frames));
   for (const cause of chain.slice(1)) lines.push(`Caused by: ${summary(cause)}`, ...formatFrames(framesOf(cause)));
   lines.push(...adviceOn(thrown, shown[0] ?? ""));
@@ -46,8 +45,8 @@ export function report(thrown, file, source, unhandled) {
 export function likelierError(asScript, asModule) {
   const [script] = userFrames(asScript);
   const [module] = userFrames(asModule);
-  // Without a position, the module parsed and one of its imports was refused.
-  if (script === undefined || module === undefined) return asModule;
+  // Without a place in the same file, the module parsed and one of its imports failed.
+  if (script === undefined || module?.file !== script.file) return asModule;
   return (module.line - script.line || module.column - script.column) > 0 ? asModule : asScript;
 }
 
@@ -65,14 +64,15 @@ function withCauses(thrown) {
 /**
  * The frame's line of source, and a caret under its column.
  *
- * @param {string} source
  * @param {Frame} frame
  */
-function excerpt(source, { line, column }) {
+function excerpt({ file, line, column }) {
+  const { text: source = "", map } = sources.get(file) ?? {};
   const text = source.split(/\r\n|[\n\r]/, line)[line - 1];
   if (text === undefined || text.trim() === "") return [];
 
-  const offset = native.decodeUtf8(native.encodeUtf8(text).subarray(0, Math.max(column - 1, 0))).length;
+  const skipped = Math.max(column - 1, 0);
+  const offset = map ? skipped : native.decodeUtf8(native.encodeUtf8(text).subarray(0, skipped)).length;
   const start = Math.max(Math.min(offset - EXCERPT_WIDTH / 2, text.length - EXCERPT_WIDTH), 0);
   const end = start + EXCERPT_WIDTH;
   const before = `${start > 0 ? "…" : ""}${text.slice(start, offset)}`;

@@ -1,11 +1,15 @@
 // Reads the stack that QuickJS records in an error, and gives `error.stack` the form that it has in Node.
 
+import { asWritten } from "./sources.js";
+
+/** @import { Place } from "./sources.js" */
+
 /**
  * @typedef {object} Frame
  * @property {string} name the function's, or empty
  * @property {string} file
  * @property {number} line
- * @property {number} column counted in UTF-8 bytes, from 1
+ * @property {number} column from 1, in UTF-16 units if a source map gave it, and otherwise in UTF-8 bytes
  */
 
 /** What QuickJS calls the prelude, which has no debug information, and text given to `eval` or `JSON.parse`. */
@@ -15,13 +19,8 @@ const NOT_NAMES = ["<anonymous>", "<eval>"];
 const recorded = /** @type {() => unknown} */ (Object.getOwnPropertyDescriptor(Error.prototype, "stack")?.get);
 const errorToString = Error.prototype.toString;
 
-/** How many bytes were put before the first line of the program's source. */
-let firstLineShift = 0;
-
-/** @param {number} bytes */
-export function shiftFirstLine(bytes) {
-  firstLineShift = bytes;
-}
+/** The modules that the loader makes up. */
+const MADE_UP = /^(commonjs|nocturn|node):/;
 
 /**
  * The frames that are in the program's own source, innermost first.
@@ -30,7 +29,25 @@ export function shiftFirstLine(bytes) {
  */
 export function userFrames(error) {
   // The engine's own record, unless the program has replaced it, because a message may hold lines that look like frames.
-  return parseFrames(String((Object.hasOwn(error, "stack") ? error.stack : recorded.call(error)) ?? ""));
+  return Object.hasOwn(error, "stack") ? parseFrames(String(error.stack)) : engineFrames(recorded.call(error));
+}
+
+/** @param {unknown} stack as QuickJS wrote it */
+function engineFrames(stack) {
+  return parseFrames(String(stack)).map((frame) => ({ ...frame, ...asWritten(frame) }));
+}
+
+/**
+ * An error for source that never ran, and so has only its own place for a stack.
+ *
+ * @param {string} message
+ * @param {Place} place
+ */
+export function syntaxError(message, place) {
+  const stack = [`SyntaxError: ${message}`, ...formatFrames([{ ...place, name: "" }])].join("\n");
+  const error = new SyntaxError(message);
+  error.stack = stack;
+  return error;
 }
 
 /**
@@ -42,9 +59,8 @@ function parseFrames(stack) {
     const match = /^ {4}at (.*?) \((.*):(\d+):(\d+)\)$/.exec(text) ?? /^ {4}at ()(.*):(\d+):(\d+)$/.exec(text);
     if (match === null) return [];
     const [, name = "", file = "", line, column] = match;
-    if (NOT_FILES.includes(file)) return [];
-    const shifted = Math.max(Number(column) - (line === "1" ? firstLineShift : 0), 1);
-    return { name: NOT_NAMES.includes(name) ? "" : name, file, line: Number(line), column: shifted };
+    if (NOT_FILES.includes(file) || MADE_UP.test(file)) return [];
+    return { name: NOT_NAMES.includes(name) ? "" : name, file, line: Number(line), column: Number(column) };
   });
 }
 
@@ -73,7 +89,7 @@ export function headline(error) {
 /** Makes a stack start with the error's name and message. QuickJS's has only frames, the prelude's among them. */
 export function installStacks() {
   /** @type {(error: object, raw: unknown) => string} */
-  const stack = (error, raw) => [errorToString.call(error), ...formatFrames(parseFrames(String(raw)))].join("\n");
+  const stack = (error, raw) => [errorToString.call(error), ...formatFrames(engineFrames(raw))].join("\n");
   /** @type {(error: object, value: unknown) => void} */
   const assign = (error, value) =>
     void Object.defineProperty(error, "stack", { value, writable: true, configurable: true });
@@ -91,8 +107,10 @@ export function installStacks() {
   const capture = Reflect.get(Error, "captureStackTrace");
   /** @type {(target: Error, above?: unknown) => void} */
   const captureStackTrace = (target, above) => {
-    capture(target, above);
-    if (typeof target.stack === "string") assign(target, stack(target, target.stack));
+    capture(target, above ?? captureStackTrace);
+    // What a program's own `prepareStackTrace` has made is left as it is.
+    if (typeof target.stack === "string" && !Reflect.get(Error, "prepareStackTrace"))
+      assign(target, stack(target, target.stack));
   };
   Object.assign(Error, { captureStackTrace });
 }

@@ -1,7 +1,7 @@
 // Errors for idioms of Node that would otherwise give a different result here silently.
 
 import { isEncoding } from "./buffer/encodings.js";
-import { absent, unavailable } from "./unavailable.js";
+import { unavailable } from "./unavailable.js";
 
 const plainToString = String.prototype.toString;
 
@@ -17,13 +17,4 @@ function checkedToString(encoding) {
 /** Makes `readFileSync(path).toString("base64")` throw. Only a program that gets text where Node gives bytes needs it. */
 export function refuseEncodingOfText() {
   Reflect.set(String.prototype, "toString", checkedToString);
-}
-
-/** Makes `RegExp.$1` and the like throw. QuickJS does not keep the last match. */
-export function refuseLastMatch() {
-  const groups = Array.from("123456789", (digit) => `$${digit}`);
-  for (const name of [...groups, "lastMatch", "lastParen", "leftContext", "rightContext"]) {
-    const get = absent(`RegExp.${name}`, "use the array that exec or match returns");
-    Object.defineProperty(RegExp, name, { get, configurable: true });
-  }
 }

@@ -2,25 +2,32 @@
 //!
 //! Only the prelude can import that module. `prelude/native.d.ts` declares its types.
 
-mod bytes;
+pub mod bytes;
 mod call;
 mod charset;
 mod clock;
+pub mod compute;
+mod digest;
 mod entropy;
 pub mod exit;
 mod file;
 mod json;
+mod last_match;
+mod modules;
 mod print;
 mod random;
 mod reflect;
 mod units;
 mod url;
 mod utf8;
+mod zlib;
+mod zone;
 
 use rquickjs::module::{Declarations, Exports, ModuleDef};
 use rquickjs::{Ctx, Module, Object, Result};
 
 use crate::failure::Failure;
+use crate::imports::LIBRARY;
 
 struct Native;
 
@@ -36,16 +43,22 @@ impl ModuleDef for Native {
             call::install,
             charset::install,
             clock::install,
+            compute::install,
+            digest::install,
             entropy::install,
             exit::install,
             file::install,
             json::install,
+            last_match::install,
+            modules::install,
             print::install,
             random::install,
             reflect::install,
             units::install,
             url::install,
             utf8::install,
+            zlib::install,
+            zone::install,
         ] {
             install(&native)?;
         }
@@ -55,7 +68,7 @@ impl ModuleDef for Native {
 
 /// Declares the module, where the prelude's relative imports find it.
 pub fn declare(ctx: &Ctx<'_>) -> Result<()> {
-    Module::declare_def::<Native, _>(ctx.clone(), "native.js").map(drop)
+    Module::declare_def::<Native, _>(ctx.clone(), format!("{LIBRARY}native.js")).map(drop)
 }
 
 /// Sets what must differ from one instance to the next, and so cannot come from the snapshot.

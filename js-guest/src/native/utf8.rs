@@ -10,6 +10,7 @@ use crate::text;
 pub fn install(native: &Object<'_>) -> Result<()> {
     native.set("encodeUtf8", Func::from(encode))?;
     native.set("decodeUtf8", Func::from(decode))?;
+    native.set("decodeDocument", Func::from(decode_document))?;
     native.set("isUtf8", Func::from(is_utf8))
 }
 
@@ -25,4 +26,9 @@ fn decode<'js>(ctx: Ctx<'js>, array: TypedArray<'js, u8>) -> Result<rquickjs::St
     with_bytes(&array, |bytes| {
         rquickjs::String::from_str(ctx, &UTF_8.decode_without_bom_handling(bytes).0)
     })
+}
+
+/// A byte-order mark is dropped, and decides the encoding.
+fn decode_document<'js>(ctx: Ctx<'js>, array: TypedArray<'js, u8>) -> Result<rquickjs::String<'js>> {
+    with_bytes(&array, |bytes| rquickjs::String::from_str(ctx, &UTF_8.decode(bytes).0))
 }

@@ -1,16 +1,21 @@
 //! The prelude's files in memory, as source or as bytecode, and how they import one another.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::{fs, io};
 
 use rquickjs::loader::{ImportAttributes, Loader, Resolver};
 use rquickjs::{Ctx, Error, Module, Result, Runtime};
 
+use crate::imports::{LIBRARY, library_name};
+
 /// A copy of the prelude, which `build.sh` maps here.
 const FOLDER: &str = "/prelude";
 /// Names its files, one a line. Listing the folder would leave this machine's inode numbers in the snapshot.
-const LIST: &str = "files.txt";
+pub const ALL: &str = "files.txt";
+/// Names those that go in the snapshot.
+pub const IN_SNAPSHOT: &str = "snapshot.txt";
 
 /// Makes a module out of a file's path and contents.
 type Declare = for<'js> fn(&Ctx<'js>, &str, &[u8]) -> Result<Module<'js>>;
@@ -20,19 +25,22 @@ type Declare = for<'js> fn(&Ctx<'js>, &str, &[u8]) -> Result<Module<'js>>;
 pub struct Files {
     contents: Rc<Contents>,
     declare: Declare,
+    declared: Rc<RefCell<BTreeSet<String>>>,
 }
 
 struct Contents(BTreeMap<String, Vec<u8>>);
 
 impl Files {
-    pub fn read(declare: Declare) -> io::Result<Self> {
+    /// Those that the file `list` names.
+    pub fn read(list: &str, declare: Declare) -> io::Result<Self> {
         let mut contents = BTreeMap::new();
-        for path in fs::read_to_string(Self::locate(LIST))?.lines() {
+        for path in fs::read_to_string(Self::locate(list))?.lines() {
             contents.insert(path.to_owned(), fs::read(Self::locate(path))?);
         }
         Ok(Self {
             contents: Rc::new(Contents(contents)),
             declare,
+            declared: Rc::default(),
         })
     }
 
@@ -45,7 +53,13 @@ impl Files {
         self.contents.0.keys().map(String::as_str)
     }
 
+    /// The paths of those that have been declared so far.
+    pub fn declared(&self) -> BTreeSet<String> {
+        self.declared.borrow().clone()
+    }
+
     pub fn declare<'js>(&self, ctx: &Ctx<'js>, path: &str) -> Result<Module<'js>> {
+        self.declared.borrow_mut().insert(path.to_owned());
         (self.declare)(
             ctx,
             path,
@@ -70,8 +84,8 @@ impl Drop for Contents {
 }
 
 impl Loader for Files {
-    fn load<'js>(&mut self, ctx: &Ctx<'js>, path: &str, _: Option<ImportAttributes<'js>>) -> Result<Module<'js>> {
-        self.declare(ctx, path)
+    fn load<'js>(&mut self, ctx: &Ctx<'js>, name: &str, _: Option<ImportAttributes<'js>>) -> Result<Module<'js>> {
+        self.declare(ctx, name.trim_start_matches(LIBRARY))
     }
 }
 
@@ -85,15 +99,6 @@ impl Resolver for RelativePaths {
         specifier: &str,
         _: Option<ImportAttributes<'js>>,
     ) -> Result<String> {
-        let mut path: Vec<&str> = importer.split('/').collect();
-        path.pop();
-        for segment in specifier.split('/') {
-            match segment {
-                "." => {}
-                ".." => drop(path.pop()),
-                name => path.push(name),
-            }
-        }
-        Ok(path.join("/"))
+        Ok(library_name(importer, specifier))
     }
 }

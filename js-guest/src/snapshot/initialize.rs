@@ -1,31 +1,33 @@
-//! Makes the interpreter that the snapshot holds: the prelude evaluated, and then closed to imports.
+//! Makes the interpreter that the snapshot holds: the prelude evaluated, and its loader in charge of imports.
+
+use std::fs;
 
 use rquickjs::{Ctx, Module, Object, Runtime};
 
-use super::files::Files;
-use super::{Result, in_file};
+use super::files::{ALL, Files, IN_SNAPSHOT};
+use super::{ENTRY, Result, in_file};
+use crate::imports::LIBRARY;
 use crate::{engine, hooks, imports, native};
-
-const ENTRY: &str = "index.js";
 
 // Its own frame, so that it is part of the stack that is wiped afterwards.
 #[inline(never)]
 pub fn run() -> Result<()> {
-    let bytecode = Files::read(declare)?;
+    let bytecode = Files::read(IN_SNAPSHOT, declare)?;
     let context = engine::create()?;
     bytecode.serve(context.runtime());
     context.with(|ctx| -> Result<()> {
         native::declare(&ctx)?;
-        hooks::keep(&ctx, import(&ctx, ENTRY)?);
-        for (name, path) in bytecode
-            .paths()
-            .filter_map(|path| Some((imports::built_in_name(path)?, path)))
-        {
-            hooks::call::<()>(&ctx, "addBuiltIn", (name, import(&ctx, path)?))?;
-        }
+        let exports = Module::import(&ctx, format!("{LIBRARY}{ENTRY}")).and_then(|import| import.finish::<Object>());
+        hooks::keep(&ctx, in_file(&ctx, ENTRY, exports)?);
         Ok(())
     })?;
-    imports::restrict(context.runtime());
+    imports::install(context.runtime());
+    let all = fs::read_to_string(Files::locate(ALL))?;
+    let built_ins: Vec<_> = all
+        .lines()
+        .filter_map(|path| path.strip_prefix("modules/")?.strip_suffix(".js"))
+        .collect();
+    context.with(|ctx| in_file(&ctx, ENTRY, hooks::call::<()>(&ctx, "declareBuiltIns", (built_ins,))))?;
     collect_garbage(context.runtime())?;
     engine::keep(context);
     Ok(())
@@ -38,10 +40,6 @@ fn collect_garbage(runtime: &Runtime) -> Result<()> {
     let in_use = usize::try_from(runtime.memory_usage().malloc_size)?;
     runtime.set_gc_threshold(in_use + in_use / 2);
     Ok(())
-}
-
-fn import<'js>(ctx: &Ctx<'js>, path: &str) -> Result<Object<'js>> {
-    in_file(ctx, path, Module::import(ctx, path).and_then(|import| import.finish()))
 }
 
 fn declare<'js>(ctx: &Ctx<'js>, _path: &str, bytecode: &[u8]) -> rquickjs::Result<Module<'js>> {

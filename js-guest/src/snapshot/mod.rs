@@ -7,6 +7,8 @@ mod compile;
 mod files;
 mod initialize;
 
+const ENTRY: &str = "index.js";
+
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Rust draws one seed for all of a thread's hash maps, and rquickjs has one such map. The seed is public once it is in

@@ -96,8 +96,8 @@ impl Outcome {
 struct Log(Mutex<String>);
 
 impl Observer for Log {
-    fn print(&self, _: Channel, text: &str) -> io::Result<()> {
-        lock(&self.0).push_str(text);
+    fn print(&self, _: Channel, bytes: &[u8]) -> io::Result<()> {
+        lock(&self.0).push_str(&String::from_utf8_lossy(bytes));
         Ok(())
     }
 

@@ -13,8 +13,9 @@ use crate::args::Global;
 use crate::exit::Stop;
 use crate::links::LinksFlag;
 use crate::preview::PreviewFlag;
+use crate::program::ProgramArgs;
 use crate::recording::RecordingFlags;
-use crate::terminal::Console;
+use crate::terminal::{Console, StandardInput};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +49,7 @@ pub enum Command {
         /// The skill
         name: String,
     },
-    /// Run a skill's JavaScript or wasm in the sandbox
+    /// Run a skill's JavaScript, TypeScript or wasm in the sandbox
     #[command(after_help = RUN_EXAMPLES)]
     Run {
         /// The skill
@@ -59,9 +60,8 @@ pub enum Command {
         preview: PreviewFlag,
         #[command(flatten)]
         recording: RecordingFlags,
-        /// The script's arguments
-        #[arg(last = true)]
-        args: Vec<String>,
+        #[command(flatten)]
+        program: ProgramArgs,
     },
     /// Remove a skill, and its grants
     Remove {
@@ -89,15 +89,16 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
             script,
             preview,
             recording,
-            args,
+            program,
         } => {
+            let settings = program.settings()?;
             let workspace = recording.open(global)?;
             let console = Console::new();
             let script = SkillScript::read(workspace.skills(), workspace.runtime(), &name, &script)?;
             let session = recording.apply(console.session(&workspace))?;
             preview
                 .run(session, global, async |session| {
-                    console.exit_with(script.run(session, args).await)
+                    console.exit_with(script.run(session, settings, &StandardInput::default()).await)
                 })
                 .await
         }

@@ -122,7 +122,11 @@ impl Plugin {
     pub(super) fn code(&self) -> &GuestCode {
         self.code.get_or_init(|| {
             let Manifest {
-                name, config, instance, ..
+                name,
+                config,
+                instance,
+                node,
+                ..
             } = self.manifest();
             let mut code = match self.package.language() {
                 Language::JavaScript => {
@@ -131,6 +135,7 @@ impl Plugin {
                 Language::Wasm => GuestCode::wasm(name.to_string(), self.package.code.clone()),
             };
             code.config = config.clone();
+            code.node = *node;
             code.overrides = self.overrides.clone();
             code.kept = (*instance == Instance::Kept).then(KeptInstance::default);
             code

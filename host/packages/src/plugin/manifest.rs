@@ -43,6 +43,9 @@ pub struct Manifest {
     /// Whether an instance outlives a call.
     #[serde(default)]
     pub instance: Instance,
+    /// Whether its JavaScript runs in Node mode.
+    #[serde(default)]
+    pub node: bool,
     /// Limits below the host's.
     #[serde(default)]
     pub limits: LimitSettings,

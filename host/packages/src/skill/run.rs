@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use nocturn_fs::Root;
 use nocturn_gate::{Caller, InstallId, Principal, RootId};
-use nocturn_runtime::{Channel, GuestCode, Launch, Program, Role, Runtime, Script, Session};
+use nocturn_runtime::{
+    Channel, GuestCode, Input, Language, Launch, Program, Role, Runtime, Script, ScriptSettings, Session,
+};
 use nocturn_sandbox::Module;
 use nocturn_support::document::{decode, read_bounded};
 use nocturn_support::text::{clip, suggestion};
@@ -28,7 +30,7 @@ pub struct SkillScript {
 }
 
 enum Runnable {
-    JavaScript(String),
+    Source(Language, String),
     Wasm(Vec<u8>),
 }
 
@@ -61,8 +63,8 @@ impl SkillScript {
         })
     }
 
-    /// Runs it. The observer of `session` gets its output. A module's input is `args` joined by spaces.
-    pub async fn run(self, session: &Session, args: Vec<String>) -> Result<(), ToolError> {
+    /// Runs it. The observer of `session` gets its output. A module's input is its arguments joined by spaces.
+    pub async fn run(self, session: &Session, settings: ScriptSettings, stdin: &dyn Input) -> Result<(), ToolError> {
         let Self {
             skill,
             path,
@@ -70,31 +72,26 @@ impl SkillScript {
             role,
         } = self;
         let name = format!("{skill}:{path}");
-        let output = |channel, text: &str| session.observer().print(channel, text);
+        let output = |channel, bytes: &[u8]| session.observer().print(channel, bytes);
         match code {
-            Runnable::JavaScript(source) => {
+            Runnable::Source(language, source) => {
                 let script = &Script {
+                    path: Some(format!("/code/{path}")),
                     name: path,
                     source,
-                    argv: args,
+                    language,
+                    settings,
                 };
-                session
-                    .launch(
-                        &name,
-                        &Launch::new(
-                            role,
-                            Program::Script {
-                                script,
-                                output: &output,
-                            },
-                        ),
-                    )
-                    .await
-                    .map(drop)
+                let program = Program::Script {
+                    script,
+                    stdin: Some(stdin),
+                    output: &output,
+                };
+                session.launch(&name, &Launch::new(role, program)).await.map(drop)
             }
             Runnable::Wasm(module) => {
                 let code = &GuestCode::wasm(path, module);
-                let input = args.join(" ");
+                let input = settings.argv.join(" ");
                 let launch = Launch::new(
                     role,
                     Program::Main {
@@ -106,7 +103,7 @@ impl SkillScript {
                 let run = session.perform(&name, |context| async move {
                     let text = String::from_utf8(context.launch(&launch).await?);
                     let text = text.map_err(|_| Code::Failed.because("its output is not UTF-8 text"))?;
-                    output(Channel::Stdout, &text).map_err(ToolError::failed)
+                    output(Channel::Stdout, text.as_bytes()).map_err(ToolError::failed)
                 });
                 run.await
             }
@@ -148,28 +145,21 @@ fn role(skills: &Library, skill: &Skill, install: Option<InstallId>, runtime: &R
 }
 
 fn read(path: &Path) -> Result<Runnable, String> {
-    let refused = |what| {
-        format!("it is {what}, which needs an interpreter outside the sandbox; only JavaScript and wasm can run here")
+    const RUNNABLE: &str = "only JavaScript, TypeScript and wasm can run";
+    let refused = |what| format!("it is {what}, which needs an interpreter outside the sandbox; {RUNNABLE} here");
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let read = match (Language::of_file(path), extension.as_str()) {
+        (Some(language), _) => read_bounded(path, Script::MAX_SIZE)
+            .and_then(decode)
+            .map(|source| Runnable::Source(language, source)),
+        (_, "wasm" | "wat") => read_bounded(path, Module::MAX_SIZE).map(Runnable::Wasm),
+        (_, "py") => return Err(refused("a Python script")),
+        (_, "sh" | "bash" | "zsh" | "ps1") => return Err(refused("a shell script")),
+        _ => {
+            return Err(format!(
+                "{RUNNABLE} in the sandbox, and its extension is that of none of them"
+            ));
+        }
     };
-    let read =
-        match path
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase()
-            .as_str()
-        {
-            "js" | "mjs" | "cjs" => read_bounded(path, Script::MAX_SIZE)
-                .and_then(decode)
-                .map(Runnable::JavaScript),
-            "wasm" | "wat" => read_bounded(path, Module::MAX_SIZE).map(Runnable::Wasm),
-            "py" => return Err(refused("a Python script")),
-            "sh" | "bash" | "zsh" | "ps1" => return Err(refused("a shell script")),
-            "ts" => return Err("it is TypeScript; compile it to JavaScript first".to_owned()),
-            _ => return Err(
-                "only JavaScript (.js, .mjs, .cjs) and wasm can run in the sandbox; a shell or Python script cannot"
-                    .to_owned(),
-            ),
-        };
     read.map_err(|error| error.to_string())
 }

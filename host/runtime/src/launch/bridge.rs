@@ -3,6 +3,7 @@
 use std::io;
 
 use async_trait::async_trait;
+use futures_util::future::OptionFuture;
 use nocturn_sandbox::{
     Ambient, FILE_IMPORT, Failure, Guest, Host, HttpReply, Invocation, Level, Nesting, Output, Stream,
 };
@@ -15,8 +16,12 @@ use super::background::{BackgroundCalls, ensure_startable};
 use super::command::Printed;
 use super::files::GuestFiles;
 use super::refusals::Refusals;
+use super::script::read_stdin;
 use super::{PluginLog, explain, extism_http, note_compiling};
 use crate::{AmbientSource, Call, Channel, Context, Launch, Outcome, Program, Request, Response, Session};
+
+/// What a guest starts, in place of a tool, to learn when it can read stdin.
+const STDIN: &str = "stdin";
 
 pub(super) struct Bridge<'a> {
     context: &'a Context,
@@ -124,6 +129,7 @@ impl<'a> Bridge<'a> {
         let session = &self.context.session;
         let outcome = match request {
             Request::Call { tool, args } => call_tool(session, self.next_call(tool, args).await).await,
+            Request::Start { tool, .. } if tool == STDIN && self.has_stdin() => Ok(self.watch_stdin().await),
             Request::Start { tool, args } => match ensure_startable(tool) {
                 Ok(()) => Ok(self.start(tool.to_string(), (*args).to_owned()).await),
                 Err(error) => self.refuse(tool, error).await,
@@ -136,8 +142,8 @@ impl<'a> Bridge<'a> {
             }
             Request::File { line, bytes } => match FileRequest::parse(line) {
                 Ok(request) => {
-                    if let (Program::Command(command), Some(most)) = (self.launch.program, request.stdin_length()) {
-                        return command.read(most).await;
+                    if let Some(most) = request.stdin_length().filter(|_| self.has_stdin()) {
+                        return read_stdin(self.launch.program.stdin(), most).await;
                     }
                     let call = self.next_call(request.tool(), line).await;
                     return self.files.serve(session, call, request, bytes).await;
@@ -182,6 +188,21 @@ impl<'a> Bridge<'a> {
             .await
             .map(|ticket| ticket.to_string())
             .unwrap_or_default()
+    }
+
+    fn has_stdin(&self) -> bool {
+        self.guest.module.is_quickjs() || self.guest.command.is_some()
+    }
+
+    /// The ticket of a call that ends when stdin can be read. It takes no byte, so none of an answer to a question.
+    async fn watch_stdin(&self) -> String {
+        let stdin = self.launch.program.stdin();
+        let watch = move |_| async move {
+            OptionFuture::from(stdin.map(|stdin| stdin.readable())).await;
+            Ok(String::new())
+        };
+        let ticket = self.background.start(0, watch).await;
+        ticket.map(|ticket| ticket.to_string()).unwrap_or_default()
     }
 
     /// Fails a request that cannot be served as a call would, so that even that attempt is in the log.
@@ -272,13 +293,13 @@ impl Host for Bridge<'_> {
             self.log.print(stream, bytes);
             return Ok(());
         };
-        // QuickJS sends stdout as the level `Info`, in whole characters.
+        // QuickJS sends stdout as the level `Info`.
         let channel = if stream == Stream::Log(Level::Info) {
             Channel::Stdout
         } else {
             Channel::Stderr
         };
-        output(channel, &String::from_utf8_lossy(bytes))
+        output(channel, bytes)
     }
 
     fn compiling(&self, guest: &Guest, will_cache: bool) {

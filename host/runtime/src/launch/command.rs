@@ -1,28 +1,25 @@
 //! A WASI command that the user runs as a program, with arguments, streams and an exit status.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use async_trait::async_trait;
 use nocturn_sandbox::{CommandLine, MAX_MESSAGE, Output, Terminals};
 use nocturn_tool::ToolError;
-use nocturn_tools::Reply;
 
-use crate::{Channel, GuestCode, Launch, Program, Response, Session};
+use crate::{Channel, GuestCode, Input, Launch, Program, Session};
 
 /// The function that WASI starts a command at.
 pub(super) const START: &str = "_start";
 
-/// A command's stdin, stdout and stderr. What is written is a guest's, and is not escaped.
+/// A command's stdout and stderr. What is written is a guest's, and is not escaped.
 ///
 /// The command waits for each call, under its deadline, so none may block the thread.
 #[async_trait]
 pub trait Streams: Sync {
-    /// Which of them are terminals.
-    fn terminals(&self) -> Terminals;
-
-    /// Up to `most` bytes of stdin, as soon as there are any. None at all is its end.
-    async fn read(&self, most: usize) -> io::Result<Vec<u8>>;
+    /// Whether one of them is a terminal.
+    fn is_terminal(&self, channel: Channel) -> bool;
 
     /// Writes all of `bytes`. An error ends the command.
     async fn write(&self, to: Channel, bytes: &[u8]) -> io::Result<()>;
@@ -35,7 +32,11 @@ pub struct Command<'a> {
     pub code: &'a GuestCode,
     /// The rest of its `argv`.
     pub args: &'a [String],
-    /// Its stdin, stdout and stderr.
+    /// Its environment.
+    pub env: &'a BTreeMap<String, String>,
+    /// Its stdin.
+    pub stdin: &'a dyn Input,
+    /// Its stdout and stderr.
     pub streams: &'a dyn Streams,
 }
 
@@ -50,15 +51,13 @@ impl Command<'_> {
     pub(super) fn line(&self) -> CommandLine {
         CommandLine {
             argv: [&self.code.name].into_iter().chain(self.args).cloned().collect(),
-            terminals: self.streams.terminals(),
+            env: self.env.clone(),
+            terminals: Terminals {
+                stdin: self.stdin.is_terminal(),
+                stdout: self.streams.is_terminal(Channel::Stdout),
+                stderr: self.streams.is_terminal(Channel::Stderr),
+            },
         }
-    }
-
-    /// The response to a file request that reads stdin, which is how that comes to be in a recording.
-    pub(super) async fn read(&self, most: usize) -> Response {
-        let bytes = self.streams.read(most).await;
-        let bytes = bytes.map_err(|error| ToolError::failed(format!("cannot read stdin: {error}")))?;
-        Ok(Reply { bytes, ..Reply::done() })
     }
 
     pub(super) async fn write(&self, to: Output, bytes: &[u8]) -> io::Result<()> {

@@ -10,6 +10,7 @@ mod plugin_log;
 mod program;
 mod refusals;
 mod request;
+mod script;
 mod syntax;
 
 use std::collections::BTreeSet;
@@ -23,9 +24,12 @@ use nocturn_support::document::serde;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Cause, Code, ToolError, admitted};
 use plugin_log::PluginLog;
-pub use program::{GuestCode, Program, Script};
+pub use program::{GuestCode, Program};
 pub use request::Request;
+pub(crate) use script::users_zone;
+pub use script::{Input, Language, Script, ScriptSettings};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{Context, Observer, Role, Runtime, Session};
 
@@ -82,10 +86,8 @@ impl<'a> Launch<'a> {
         };
         let mut invocation = self.program.invocation(&exports)?;
         let mut guest = self.guest(session.runtime());
-        if guest.module.is_quickjs() && session.interceptors.iter().any(|it| it.answers_file_tools()) {
-            // Its input is a JSON object.
-            invocation.input.pop();
-            invocation.input.extend(br#","wholeFileTools":true}"#);
+        if guest.module.is_quickjs() {
+            self.describe_surroundings(session, &mut invocation.input);
         }
         if context.is_from_guest {
             return self.check_status(Bridge::new(context, self, &guest, None).run(&invocation).await.result?);
@@ -97,6 +99,33 @@ impl<'a> Launch<'a> {
         }
         let ended = Bridge::new(context, self, &guest, ambient).run(&invocation).await;
         self.check_status(session.interceptors.end_run(ended.result, ended.was_stopped)?)
+    }
+
+    /// Adds what depends on the session to QuickJS's input, which is a JSON object.
+    fn describe_surroundings(&self, session: &Session, input: &mut Vec<u8>) {
+        let mut add = |name: &str, value: Value| {
+            input.pop();
+            input.extend(format!(r#","{name}":{value}}}"#).bytes());
+        };
+        let interceptors = || session.interceptors.iter();
+        if interceptors().any(|it| it.answers_file_tools()) {
+            add("wholeFileTools", true.into());
+        }
+        if self.program.is_in_node_mode() {
+            add(
+                "zone",
+                interceptors()
+                    .find_map(|it| it.time_zone())
+                    .unwrap_or_else(|| users_zone())
+                    .into(),
+            );
+        }
+        // A run that is recorded may have a terminal where its replay does not.
+        if self.program.stdin().is_some_and(Input::is_terminal)
+            && interceptors().all(|it| it.ambient_source().is_none())
+        {
+            add("stdinIsTerminal", true.into());
+        }
     }
 
     fn guest(&self, runtime: &Runtime) -> Guest {

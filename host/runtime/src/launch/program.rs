@@ -6,30 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use nocturn_gate::Mark;
-use nocturn_sandbox::{Declared, Invocation, KeptInstance, MAX_MESSAGE, Module};
-use nocturn_support::units::Size;
+use nocturn_sandbox::{Declared, Invocation, KeptInstance, Module};
 use nocturn_tool::ToolError;
-use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::command::{Command, START};
-use crate::Channel;
-
-/// A program to run.
-#[derive(Debug, Serialize)]
-pub struct Script {
-    /// Its name in stack traces.
-    pub name: String,
-    /// Its text.
-    pub source: String,
-    /// Its arguments, which follow the program's own name in `process.argv`.
-    pub argv: Vec<String>,
-}
-
-impl Script {
-    /// The longest source that is run.
-    pub const MAX_SIZE: Size = MAX_MESSAGE;
-}
+use crate::{Channel, Input, Script};
 
 /// A module, or JavaScript for QuickJS, that offers exports or tools.
 #[derive(Debug)]
@@ -42,6 +24,8 @@ pub struct GuestCode {
     pub overrides: BTreeMap<String, String>,
     /// The one instance that serves every call, or `None` for a fresh one each time.
     pub kept: Option<KeptInstance>,
+    /// Whether it is JavaScript that runs in Node mode.
+    pub node: bool,
     pub(super) module: Module,
     /// JavaScript's source, as a JSON string.
     source: Option<String>,
@@ -68,6 +52,7 @@ impl GuestCode {
             config: BTreeMap::new(),
             overrides: BTreeMap::new(),
             kept: None,
+            node: false,
             module,
             source,
             files_opened: Arc::default(),
@@ -79,7 +64,8 @@ impl GuestCode {
     pub(super) fn javascript_input(&self) -> Option<String> {
         let source = self.source.as_ref()?;
         Some(format!(
-            r#"{{"name":"plugin.js","source":{source},"config":{}"#,
+            r#"{{"name":"plugin.js","source":{source},"node":{},"config":{}"#,
+            self.node,
             json!(self.config)
         ))
     }
@@ -92,7 +78,8 @@ pub enum Program<'a> {
     /// Run `script` to its end, and hand what it prints to `output`. A status other than 0 is an error.
     Script {
         script: &'a Script,
-        output: &'a (dyn Fn(Channel, &str) -> io::Result<()> + Sync),
+        stdin: Option<&'a dyn Input>,
+        output: &'a (dyn Fn(Channel, &[u8]) -> io::Result<()> + Sync),
     },
     /// Run a WASI command to its end. A status other than 0 is an error.
     Command(Command<'a>),
@@ -129,6 +116,23 @@ impl Program<'_> {
             | Self::ToolNames { code }
             | Self::Export { code, .. }
             | Self::Main { code, .. } => Some(code),
+        }
+    }
+
+    /// Whether it is JavaScript that has the user's time zone, and Node's ways with files.
+    pub(crate) fn is_in_node_mode(&self) -> bool {
+        match self {
+            Self::Script { script, .. } => script.is_in_node_mode(),
+            _ => self.code().is_some_and(|code| code.node && code.module.is_quickjs()),
+        }
+    }
+
+    /// Without one, its stdin is empty.
+    pub(super) fn stdin(&self) -> Option<&dyn Input> {
+        match self {
+            Self::Script { stdin, .. } => *stdin,
+            Self::Command(command) => Some(command.stdin),
+            _ => None,
         }
     }
 

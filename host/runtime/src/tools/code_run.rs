@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Context, Launch, Program, Script};
+use crate::{Context, Language, Launch, Program, Script, ScriptSettings};
 
 pub(crate) const CODE_RUN: &str = "code_run";
 
@@ -30,10 +30,10 @@ impl Tool<Context> for CodeRun {
 
     fn description(&self) -> &str {
         "Run JavaScript in a sandbox, and return what it printed with console.log. Write as for Node, with top-level \
-         await: there are fetch, Buffer, URL, timers and the modules fs, fs/promises, path, util and buffer. \
-         nocturn.call(tool, args) calls another tool and returns its result as a string. The working folder \
-         is the root of the file tools, and /tmp is scratch space. readFileSync gives text for a UTF-8 file. There \
-         are no other modules, npm packages, hashes, streams, environment or Intl, and dates are UTC. fetch sends only \
+         await: there are fetch, Intl and most of Node's modules, and you can import files and npm packages that are in \
+         the working folder. nocturn.call(tool, args) calls another tool and returns its result as a string. The \
+         working folder is the root of the file tools, and /tmp is scratch space. Give readFileSync an encoding. There \
+         are no child processes, sockets or environment. fetch sends only \
          the headers Content-Type, Accept, Accept-Language, Cache-Control and If-*. \
          Writes and network requests may be denied. No variable lasts to the next run."
     }
@@ -48,24 +48,25 @@ impl Tool<Context> for CodeRun {
 
     async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
         let Args { source } = parse_args(CODE_RUN, args)?;
-        let script = Script {
-            name: "script.js".to_owned(),
-            source,
-            argv: Vec::new(),
+        let settings = ScriptSettings {
+            node: context.session.runtime.node_mode,
+            ..ScriptSettings::default()
         };
-        let printed = Mutex::new(String::new());
-        let output = |_, text: &str| {
-            lock(&printed).push_str(text);
+        let script = Script::inline("script.js", source, Language::JavaScript, settings);
+        let printed = Mutex::new(Vec::new());
+        let output = |_, bytes: &[u8]| {
+            lock(&printed).extend_from_slice(bytes);
             Ok(())
         };
         let program = Program::Script {
             script: &script,
+            stdin: None,
             output: &output,
         };
         let ended = context
             .launch(&Launch::new(context.session.script_role(), program))
             .await;
-        let printed = std::mem::take(&mut *lock(&printed));
+        let printed = String::from_utf8_lossy(&lock(&printed)).into_owned();
         let Err(mut error) = ended else { return Ok(printed) };
         if !printed.is_empty() {
             error.message = format!("{}\n\nBefore that, it printed:\n{printed}", error.message.trim_end());

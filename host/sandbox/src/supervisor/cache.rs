@@ -38,6 +38,15 @@ impl Entry {
         }
     }
 
+    pub(super) fn folder(&self) -> &Path {
+        &self.0
+    }
+
+    /// Marks it as filled and just used.
+    pub(super) fn touch(&self) -> io::Result<()> {
+        File::create(self.0.join(LAST_USED_FILE))?.set_modified(SystemTime::now())
+    }
+
     pub(super) fn is_filled(&self) -> bool {
         self.0.join(LAST_USED_FILE).exists()
     }
@@ -112,7 +121,7 @@ impl Cache {
         entries.filter(Entry::repair).map(|entry| entry.0).collect()
     }
 
-    fn named(&self, digest: &str) -> Entry {
+    pub(super) fn named(&self, digest: &str) -> Entry {
         Entry(self.folder.join(format!("{}-{digest}", env!("CARGO_PKG_VERSION"))))
     }
 
@@ -121,13 +130,14 @@ impl Cache {
         let is_new = !entry.is_filled();
         // A failure here costs a compile or some disk space, which is no reason to fail a call.
         let _ = entry.checksums().update();
-        let _ = File::create(entry.0.join(LAST_USED_FILE)).and_then(|file| file.set_modified(SystemTime::now()));
+        let _ = entry.touch();
         if is_new {
             let _ = self.trim();
         }
     }
 
-    fn trim(&self) -> io::Result<()> {
+    /// Removes the least recently used entries until the rest fit.
+    pub(super) fn trim(&self) -> io::Result<()> {
         let mut entries = Vec::new();
         for entry in fs::read_dir(&self.folder)? {
             let path = entry?.path();

@@ -1,7 +1,9 @@
 //! The host's side: finds or starts a worker for each call, owns the deadline, and enforces it by killing.
 
+mod bytecode;
 mod cache;
 mod checksums;
+mod compiler;
 mod pipe;
 mod pool;
 mod process;
@@ -13,6 +15,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use cache::Cache;
+use compiler::Compiler;
 use nocturn_support::units::Span;
 use pool::{Key, Pool};
 pub(crate) use process::Worker;
@@ -132,11 +135,12 @@ impl Sandbox {
                     .0
             }
         };
+        let compiler = guest.module.is_quickjs().then(|| Compiler::new(self, guest));
         let result = tokio::select! {
             biased;
             () = clock.sleep(guest.limits.timeout.0) => Err(Failure::Timeout(guest.limits.timeout)),
             failure = slot.follow_questions(clock) => Err(failure),
-            result = worker.invoke(invocation, host) => result,
+            result = worker.invoke(invocation, host, compiler) => result,
         };
         if result.as_ref().err().is_none_or(Failure::leaves_worker_usable) {
             match &mut kept {

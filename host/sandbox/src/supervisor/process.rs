@@ -17,6 +17,7 @@ use tokio::net::UnixStream;
 use tokio::process::Child;
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 
+use super::compiler::Compiler;
 use super::pipe::Channel;
 use super::{Host, Stream};
 use crate::protocol::{COMPILE_MEMORY, CallReply, Load, MAX_REPORT, Report, WORKER_ARGUMENTS, encode};
@@ -84,7 +85,12 @@ impl Worker {
         })
     }
 
-    pub(super) async fn invoke(&mut self, invocation: &Invocation, host: &dyn Host) -> Result<Vec<u8>, Failure> {
+    pub(super) async fn invoke(
+        &mut self,
+        invocation: &Invocation,
+        host: &dyn Host,
+        mut compiler: Option<Compiler<'_>>,
+    ) -> Result<Vec<u8>, Failure> {
         self.send(invocation).await?;
         let mut printer = Printer { host, printed: 0 };
         let mut piece = vec![0; 8192];
@@ -108,6 +114,15 @@ impl Worker {
                 }
                 Some(Report::WasiFile(request)) => {
                     let reply: CallReply = host.wasi_file(&request).await.map(ByteBuf::from);
+                    self.send(&reply).await?;
+                }
+                Some(Report::Compile(input)) => {
+                    let compiler = compiler.as_mut().ok_or_else(protocol_violation)?;
+                    let reply: CallReply = match compiler.compile(input.into_vec()).await {
+                        Ok(output) => Ok(output.into()),
+                        Err(failure @ (Failure::Memory | Failure::Host(_))) => break Err(failure),
+                        Err(failure) => Err(format!("its compiler {failure}")),
+                    };
                     self.send(&reply).await?;
                 }
                 Some(Report::Output(to, bytes)) => printer.output(to, &bytes).await?,

@@ -10,12 +10,12 @@ import * as files from "./open-files.js";
 import { operations } from "./operations.js";
 
 /**
- * @param {unknown} file
+ * @param {unknown} given
  * @param {unknown} [options]
  */
-export function readFileSync(file, options) {
+export function readFileSync(given, options) {
   const { encoding, flag } = optionsOf(options);
-  files.refuseStdin(file);
+  const file = files.STANDARD_FILES.get(given) ?? given;
   const prefersText = encoding === undefined && habits.readsText;
   if (prefersText) refuseEncodingOfText();
   const content =
@@ -46,12 +46,13 @@ export function appendFileSync(file, data, options) {
 }
 
 /**
- * @param {unknown} file
+ * @param {unknown} given
  * @param {unknown} data
  * @param {import("./arguments.js").Options} options
  * @param {string} usualFlag
  */
-function put(file, data, options, usualFlag) {
+function put(given, data, options, usualFlag) {
+  const file = files.STANDARD_FILES.get(given) ?? given;
   const content = contentOf(data, options.encoding);
   const flush = options.flush !== null && switchOf(options, "flush");
   if (typeof file !== "number") {

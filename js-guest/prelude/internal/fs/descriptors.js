@@ -20,7 +20,6 @@ const { MAX_SAFE_INTEGER } = Number;
  */
 export function openSync(path, flags, mode) {
   const file = pathOf(path);
-  files.refuseStdin(file);
   return files.open(file, flagsOf(flags), modeOf(mode));
 }
 

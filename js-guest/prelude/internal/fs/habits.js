@@ -1,8 +1,21 @@
 // Where `fs` differs from Node's on purpose, to spare a short script some code.
 
+import native from "../../native.js";
+import { importedFiles } from "../modules/loader.js";
+import { program } from "../program.js";
+
+/** They are for the entry file alone, since a file that is imported was written for Node. */
+function apply() {
+  return !program.isInNodeMode && (importedFiles.size === 0 || !importedFiles.has(native.callerFile() ?? ""));
+}
+
 export const habits = {
   /** `writeFile`, `appendFile`, `copyFile` and `rename` make the folders that are missing. */
-  makesFolders: true,
+  get makesFolders() {
+    return apply();
+  },
   /** `readFile` with no encoding gives a string if the file is UTF-8. */
-  readsText: true,
+  get readsText() {
+    return apply();
+  },
 };

@@ -1,10 +1,9 @@
-// Opens files, and moves any amount of data through requests that carry a bounded piece each. Descriptors 1 and 2 print.
+// Opens files, and moves any amount of data through requests that carry a bounded piece each. Descriptors 0 to 2 are
+// stdin, stdout and stderr.
 
 import { Buffer, MAX_LENGTH } from "../../globals/buffer.js";
-import { NO_STDIN } from "../../globals/process.js";
 import native from "../../native.js";
 import { coded } from "../checks.js";
-import { unavailable } from "../unavailable.js";
 import { constants } from "./constants.js";
 import { checked } from "./errors.js";
 import { fieldsOf } from "./flags.js";
@@ -21,8 +20,9 @@ export const FIRST_FILE = 3;
 
 /** @type {Set<number>} the files that were opened to have each write reach the disk */
 const synchronous = new Set();
-/** @type {ReturnType<typeof native.charsetDecoder>[]} by descriptor, since a write may end inside a character */
-const decoders = [];
+
+/** @type {Map<unknown, number>} */
+export const STANDARD_FILES = new Map(["stdin", "stdout", "stderr"].map((name, file) => [`/dev/${name}`, file]));
 
 /**
  * @param {string} path
@@ -32,6 +32,8 @@ const decoders = [];
  * @returns {number}
  */
 export function open(path, flags, mode, parents) {
+  const standard = STANDARD_FILES.get(path);
+  if (standard !== undefined) return standard;
   const request = { op: "open", path: hostPath(path, "open"), mode, parents, ...fieldsOf(flags) };
   const { file } = checked(native.file(request), "open", path);
   if (flags & constants.O_DSYNC) synchronous.add(file);
@@ -87,7 +89,6 @@ export function sync(file, syscall = "fsync") {
  * @param {number} [position] without it, the file's own is used and moved
  */
 export function read(file, buffer, position) {
-  refuseStdin(file);
   let done = 0;
   while (done < buffer.length) {
     const piece = buffer.length <= MAX_PIECE && done === 0 ? buffer : buffer.subarray(done, done + MAX_PIECE);
@@ -118,7 +119,7 @@ export function readBuffer(file, size) {
  * @param {number} file
  */
 export function readRest(file) {
-  refuseStdin(file);
+  if (file === 0) return readStdin();
   const response = checked(native.fileContent({ op: "read", file, length: FIRST_READ }, false), "read");
   const first = new Buffer(response.content);
   if (first.length < FIRST_READ) return first;
@@ -174,12 +175,16 @@ function pieceOf(data, start) {
  */
 function print(file, data) {
   const bytes = typeof data === "string" ? native.encodeUtf8(data) : data;
-  decoders[file] ??= native.charsetDecoder("utf-8", false, true);
-  (file === 1 ? native.stdout : native.stderr)(decoders[file](bytes, false) ?? "");
+  (file === 1 ? native.stdout : native.stderr)(bytes);
   return bytes.length;
 }
 
-/** @param {unknown} file a descriptor or a path */
-export function refuseStdin(file) {
-  if (file === 0 || file === "/dev/stdin") throw unavailable("Reading stdin", NO_STDIN);
+/** A pipe gives what it has, so only an empty piece is the end. */
+function readStdin() {
+  const pieces = [];
+  do {
+    const { content } = checked(native.fileContent({ op: "read", file: 0, length: MAX_PIECE }, false), "read");
+    pieces.push(new Buffer(content));
+  } while (pieces.at(-1)?.length);
+  return Buffer.concat(pieces);
 }

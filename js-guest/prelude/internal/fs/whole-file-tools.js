@@ -19,7 +19,8 @@ const LONGEST_TEXT = 2 << 20;
 
 /** @param {boolean} isWanted */
 export function useWholeFileTools(isWanted) {
-  Object.assign(operations, isWanted ? byTool : byRequest);
+  const wanted = isWanted ? byTool : byRequest;
+  if (operations.read !== wanted.read) Object.assign(operations, wanted);
 }
 
 /** @type {typeof byRequest} */

@@ -3,10 +3,10 @@
 //!
 //! A script could take the interpreter over, so every address and length is checked against that memory.
 
-use wasmtime::{Caller, Extern, Linker, Result, format_err};
+use wasmtime::{Caller, Linker, Result, format_err};
 
 use super::State;
-use super::kernel::place;
+use super::kernel::{memory, part, place};
 use crate::FILE_IMPORT;
 use crate::worker::channel;
 use crate::worker::imports::NOCTURN;
@@ -27,9 +27,7 @@ fn file(
     into: u32,
     room: u32,
 ) -> Result<u32> {
-    let Some(Extern::Memory(memory)) = guest.get_export("memory") else {
-        return Err(format_err!("it has no memory"));
-    };
+    let memory = memory(&mut guest)?;
     let data = memory.data(&guest);
     let request = join(part(data, line, line_length)?, part(data, bytes, bytes_length)?);
     // Before the request has any effect.
@@ -53,30 +51,8 @@ fn file(
     Ok(bytes.len().try_into()?)
 }
 
-fn part(memory: &[u8], address: u32, length: u32) -> Result<&[u8]> {
-    memory
-        .get(address as usize..)
-        .and_then(|rest| rest.get(..length as usize))
-        .ok_or_else(|| format_err!("it reached outside its memory"))
-}
-
 /// The whole request, or `None` if it is over the limit for a message.
 fn join(line: &[u8], bytes: &[u8]) -> Option<Vec<u8>> {
     let separator: &[u8] = if bytes.is_empty() { b"" } else { b"\n" };
     channel::fits(line.len() + separator.len() + bytes.len()).then(|| [line, separator, bytes].concat())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::part;
-
-    #[test]
-    fn a_range_that_leaves_the_memory_is_refused() {
-        let memory = [1, 2, 3, 4];
-        assert_eq!(part(&memory, 1, 3).unwrap(), [2, 3, 4]);
-        assert!(part(&memory, 4, 0).unwrap().is_empty());
-        for (address, length) in [(1, 4), (5, 0), (u32::MAX, 2), (2, u32::MAX)] {
-            assert!(part(&memory, address, length).is_err(), "{address} {length}");
-        }
-    }
 }

@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use wasmtime::{Caller, Extern, Linker, Result, format_err};
+use nocturn_builtins::Builtins;
+use wasmtime::{Caller, Extern, Linker, Memory, Result, format_err};
 
 use super::State;
 use crate::protocol::Report;
@@ -31,6 +32,8 @@ pub(super) struct Kernel {
     input: Range<usize>,
     output: Range<usize>,
     error: Range<usize>,
+    /// What `nocturn.compute` remembers, which lasts as long as the instance.
+    pub builtins: Builtins,
 }
 
 impl Kernel {
@@ -144,15 +147,26 @@ pub(super) fn add_to_linker(linker: &mut Linker<State>) -> Result<()> {
 
 /// Copies a response straight into the guest's own memory, where the guest has made room for it.
 pub(super) fn place(guest: &mut Caller<'_, State>, response: &[u8]) -> Result<()> {
-    let (Some(Extern::Func(make_room)), Some(Extern::Memory(memory))) =
-        (guest.get_export(MAKE_ROOM), guest.get_export("memory"))
-    else {
+    let Some(Extern::Func(make_room)) = guest.get_export(MAKE_ROOM) else {
         return Err(format_err!("it cannot take a large response"));
     };
     let address = make_room
         .typed::<u32, u32>(&*guest)?
         .call(&mut *guest, response.len().try_into()?)?;
-    Ok(memory.write(guest, address as usize, response)?)
+    Ok(memory(guest)?.write(guest, address as usize, response)?)
+}
+
+pub(super) fn memory(guest: &mut Caller<'_, State>) -> Result<Memory> {
+    let memory = guest.get_export("memory").and_then(Extern::into_memory);
+    memory.ok_or_else(|| format_err!("it has no memory"))
+}
+
+/// The bytes at an address that the guest gave.
+pub(super) fn part(memory: &[u8], address: u32, length: u32) -> Result<&[u8]> {
+    memory
+        .get(address as usize..)
+        .and_then(|rest| rest.get(..length as usize))
+        .ok_or_else(|| format_err!("it reached outside its memory"))
 }
 
 fn log(level: Level, message: Option<Vec<u8>>) {
@@ -162,4 +176,19 @@ fn log(level: Level, message: Option<Vec<u8>>) {
             .unwrap_or_else(|| channel::fail_and_exit(Failure::Output))
             .into(),
     ));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::part;
+
+    #[test]
+    fn a_range_that_leaves_the_memory_is_refused() {
+        let memory = [1, 2, 3, 4];
+        assert_eq!(part(&memory, 1, 3).unwrap(), [2, 3, 4]);
+        assert!(part(&memory, 4, 0).unwrap().is_empty());
+        for (address, length) in [(1, 4), (5, 0), (u32::MAX, 2), (2, u32::MAX)] {
+            assert!(part(&memory, address, length).is_err(), "{address} {length}");
+        }
+    }
 }

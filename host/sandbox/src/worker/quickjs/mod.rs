@@ -4,6 +4,7 @@
 //! links everything again for each instance, and has every loop check for an interruption that a worker never needs.
 
 mod compiled;
+mod compute;
 mod files;
 mod kernel;
 
@@ -37,6 +38,7 @@ impl QuickJs {
             let engine = Engine::new(&engine::for_quickjs())?;
             let mut linker = wasi::linker(&engine)?;
             kernel::add_to_linker(&mut linker)?;
+            compute::add_to_linker(&mut linker)?;
             files::add_to_linker(&mut linker)?;
             linker.instantiate_pre(&compiled::module(&engine, cache.as_deref())?)
         };

@@ -42,11 +42,11 @@ impl WasiSnapshotPreview1 for Wasi {
     }
 
     async fn environ_get(&mut self, memory: &mut Memory<'_>, addresses: GuestPtr<Bytes>, text: Bytes) -> Result<()> {
-        strings::write(memory, &[], addresses, text)
+        strings::write(memory, &self.environment, addresses, text)
     }
 
     async fn environ_sizes_get(&mut self, _: &mut Memory<'_>) -> Result<(Size, Size)> {
-        strings::sizes(&[])
+        strings::sizes(&self.environment)
     }
 
     async fn clock_res_get(&mut self, _: &mut Memory<'_>, clock: Clockid) -> Result<Timestamp> {

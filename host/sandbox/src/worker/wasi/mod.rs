@@ -53,6 +53,8 @@ impl<A> State<A> {
 /// All that one instance sees through WASI.
 struct Wasi {
     argv: Vec<String>,
+    /// Each as `NAME=VALUE`.
+    environment: Vec<String>,
     surroundings: Surroundings,
     streams: Streams,
     descriptors: Descriptors,
@@ -81,6 +83,11 @@ pub(super) fn store<A: Default + 'static>(
     let command = settings.command.as_ref();
     let wasi = Wasi {
         argv: command.map(|command| command.argv.clone()).unwrap_or_default(),
+        environment: command
+            .iter()
+            .flat_map(|command| &command.env)
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect(),
         surroundings: Surroundings::new(settings.asks_ambient),
         streams: Streams::new(stdio),
         descriptors: Descriptors::new(settings.root.is_some()),

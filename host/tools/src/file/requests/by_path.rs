@@ -41,6 +41,10 @@ impl FileRequest {
                 let (permit, _) = look(context, &place, Last::Follow).await?;
                 Reply::of(&json!({ "path": place.absolute(&permit.path) }))
             }
+            Operation::Locate => {
+                let (permit, found) = look(context, &place, Last::Follow).await?;
+                Reply::of(&json!({ "kind": kind_name(found.kind), "path": place.absolute(&permit.path) }))
+            }
             Operation::ReadLink => Reply::of(&json!({ "target": read_link(context, &place).await? })),
             Operation::List => list(context, &place, self.inodes).await,
             Operation::MakeFolder => {

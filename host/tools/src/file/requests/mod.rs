@@ -72,6 +72,7 @@ enum Operation {
     Stat,
     Access,
     RealPath,
+    Locate,
     ReadLink,
     List,
     MakeFolder,
@@ -129,7 +130,7 @@ impl FileRequest {
             Open if self.folder => LIST,
             Open | ReadFile | ReadLink | Read | Seek | Close => READ,
             WriteFile | SetTimes | Write | Resize | SetFileTimes | Sync => WRITE,
-            Stat | Access | RealPath | FileStat => STAT,
+            Stat | Access | RealPath | Locate | FileStat => STAT,
             List => LIST,
             MakeFolder => "file_mkdir",
             Remove | RemoveTree => REMOVE,
@@ -145,7 +146,9 @@ impl FileRequest {
         let needs = match self.op {
             Read | Write | Seek | Resize | Sync | Close => [None, None],
             Open if self.opens_for_writing() => [Some(WRITE), self.read.then_some(READ)],
-            Open | ReadFile | ReadLink | Stat | Access | RealPath | List if is_in_code => [None, None],
+            Open | ReadFile | ReadLink | Stat | Access | RealPath | Locate | List if is_in_code => [None, None],
+            // It is a step of an import, which is a way to read.
+            Locate => [Some(READ), None],
             Copy => [Some(WRITE), (!is_in_code).then_some(READ)],
             RemoveTree => [Some(REMOVE), Some(LIST)],
             _ => [Some(self.tool()), None],

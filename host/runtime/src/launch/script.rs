@@ -1,0 +1,115 @@
+//! A program that is given as source, and what it is started with.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use async_trait::async_trait;
+use nocturn_sandbox::MAX_MESSAGE;
+use nocturn_support::units::Size;
+use nocturn_tool::ToolError;
+use nocturn_tools::Reply;
+use serde::Serialize;
+
+use crate::Response;
+
+/// A program to run.
+#[derive(Debug, Serialize)]
+pub struct Script {
+    /// Its name in stack traces.
+    pub name: String,
+    /// Its text.
+    pub source: String,
+    /// What that is written in.
+    pub language: Language,
+    /// Where it is to itself, under `/mnt` or `/code`. Without a place there, it has no neighbours to import.
+    pub path: Option<String>,
+    /// What it is started with.
+    #[serde(flatten)]
+    pub settings: ScriptSettings,
+}
+
+/// What whoever starts a program gives it.
+#[derive(Debug, Default, Serialize)]
+pub struct ScriptSettings {
+    /// Its arguments, which follow the program's own name in `process.argv`.
+    pub argv: Vec<String>,
+    /// All of its environment.
+    pub env: BTreeMap<String, String>,
+    /// Whether it runs in Node mode, as TypeScript does in any case.
+    pub node: bool,
+}
+
+/// What a script is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Language {
+    #[default]
+    JavaScript,
+    TypeScript,
+}
+
+impl Language {
+    /// The one that a file's extension declares.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "js" | "mjs" | "cjs" => Some(Self::JavaScript),
+            "ts" | "mts" | "cts" => Some(Self::TypeScript),
+            _ => None,
+        }
+    }
+}
+
+impl Script {
+    /// The longest source that is run.
+    pub const MAX_SIZE: Size = MAX_MESSAGE;
+
+    /// One that is in no file, and so imports as a file at the top of the root would.
+    pub fn inline(name: &str, source: String, language: Language, settings: ScriptSettings) -> Self {
+        Self {
+            name: name.to_owned(),
+            source,
+            language,
+            path: Some(format!("/mnt/{name}")),
+            settings,
+        }
+    }
+
+    pub(super) fn is_in_node_mode(&self) -> bool {
+        self.settings.node || self.language == Language::TypeScript
+    }
+}
+
+/// A program's stdin. The program waits for each call, under its deadline, so none may block the thread.
+#[async_trait]
+pub trait Input: Sync {
+    /// Whether it is a terminal.
+    fn is_terminal(&self) -> bool;
+
+    /// Waits until [`Self::read`] would not have to.
+    async fn readable(&self);
+
+    /// Up to `most` bytes, as soon as there are any. None at all is its end.
+    async fn read(&self, most: usize) -> io::Result<Vec<u8>>;
+}
+
+/// The response to a file request that reads stdin, which is how that comes to be in a recording.
+pub(super) async fn read_stdin(stdin: Option<&dyn Input>, most: usize) -> Response {
+    let Some(stdin) = stdin else { return Ok(Reply::done()) };
+    let bytes = stdin.read(most).await;
+    let bytes = bytes.map_err(|error| ToolError::failed(format!("cannot read stdin: {error}")))?;
+    Ok(Reply { bytes, ..Reply::done() })
+}
+
+/// The name of the user's time zone.
+pub(crate) fn users_zone() -> &'static str {
+    static ZONE: OnceLock<String> = OnceLock::new();
+    ZONE.get_or_init(|| {
+        let chosen = std::env::var("TZ").ok().filter(|name| !name.contains("localtime"));
+        chosen
+            .or_else(|| iana_time_zone::get_timezone().ok())
+            .unwrap_or_else(|| "UTC".to_owned())
+    })
+}

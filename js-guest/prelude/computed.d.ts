@@ -1,0 +1,53 @@
+// The functions that the worker computes natively, in the crate nocturn-builtins, as `native.compute` calls them.
+
+export type Format = "module" | "commonjs" | "json" | "addon" | "wasm" | null | undefined;
+
+/** The column counts bytes. */
+type SyntaxProblem = { message: string; line: number; column: number };
+
+/** Without a format, the syntax decides. */
+export type CompileRequest = { name: string; format: Format; isTypeScript: boolean };
+
+export type Compiled = {
+  error?: SyntaxProblem;
+  isModule?: boolean;
+  /** An ES module's specifiers. */
+  imports?: string[];
+  /** What a CommonJS file exports, and the specifiers whose exports it passes on. */
+  names?: string[];
+  reexports?: string[];
+  /** How many bytes were put before its first line. */
+  shift?: number;
+  /** Present if the bytes start with the table of a source map. The rest is bytecode. */
+  tableLength?: number;
+};
+
+/** A file, a built-in module, or a `message`. With no `code`, that says only that there is no such file. */
+export type Resolved = {
+  path?: string;
+  format?: Format;
+  builtIn?: string;
+  message?: string;
+  code?: string | null;
+  /** The first failure of a file request on the way, in the ABI's form. */
+  refusal?: string | null;
+};
+
+/**
+ * Each function's arguments and its answer. A source is passed as the call's data.
+ *
+ * The table of a source map has five 32-bit numbers for each mapping, in order and all from 0: the line and the byte that
+ * run, the number of the source, and the line and the UTF-16 unit in that.
+ */
+export type Computed = {
+  commonJsExports: [object, { names: string[]; reexports: string[] }];
+  /** The host has another instance do this one, or has the answer in its cache. */
+  compile: [CompileRequest, Compiled];
+  /** The bytes are the table. */
+  inlineSourceMap: [object, { sources: string[] }];
+  resolve: [{ specifier: string; folder: string; import: boolean }, Resolved];
+  /** The bytes are the table. */
+  typeScript: [{ module: boolean }, { code?: string; error?: SyntaxProblem }];
+  /** Seconds ahead of UTC at the second `at`, and the seconds at which that starts and stops being so. */
+  zonePeriod: [{ zone: string; at: number }, [offset: number, from: number | null, until: number | null]];
+};

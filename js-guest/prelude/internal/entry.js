@@ -1,0 +1,135 @@
+// Starts a program: what it knows of itself, and the ways in which its entry file may be read.
+
+import { setConfig } from "../globals/nocturn.js";
+import { process } from "../globals/process.js";
+import { updateTimeZone } from "./environment.js";
+import { useWholeFileTools } from "./fs/whole-file-tools.js";
+import { mainModule, placeMainModule } from "./modules/commonjs.js";
+import { basename, dirname } from "./path.js";
+import { program } from "./program.js";
+import { likelierError } from "./report.js";
+import { ROOT } from "./root.js";
+import { sources } from "./sources.js";
+import { forgetCalls } from "./started.js";
+import { transform } from "./typescript.js";
+
+/**
+ * The input of the guest's exports, which its README describes.
+ *
+ * @typedef {object} Request
+ * @property {string} name
+ * @property {string} source
+ * @property {string} [language]
+ * @property {string | null} [path]
+ * @property {string[]} [argv]
+ * @property {Record<string, string>} [env]
+ * @property {Record<string, string>} [config]
+ * @property {boolean} [node]
+ * @property {string} [zone]
+ * @property {boolean} [stdinIsTerminal]
+ * @property {boolean} [wholeFileTools]
+ */
+
+const WRAPPER = "(async function () {";
+
+/** Finds a call that may load a file. Release 1 had these six modules and nothing else. */
+const LOADS_FILE = /\b(import|require)\s*\((?!\s*["'`](node:)?(buffer|fs|fs\/promises|path|process|util)["'`])/;
+
+/** What is compiled. */
+let code = "";
+/** @type {import("./sources.js").Source} */
+const source = {};
+
+/** @param {Request} request */
+function start({ name, source: text, language, path, node }) {
+  const isTypeScript = language === "typescript";
+  program.name = name;
+  program.path = path ?? `/code/${basename(name)}`;
+  program.isPlaced = typeof path === "string";
+  program.isInNodeMode = node === true || isTypeScript;
+  program.isModule = program.isInNodeMode && /\.m[jt]s$/i.test(name);
+  const filename = program.isInNodeMode ? program.path : `${ROOT}/${basename(name)}`;
+  placeMainModule(filename);
+  Object.assign(globalThis, { __dirname: dirname(filename), __filename: filename });
+  process.argv.push("nocturn", filename);
+  sources.set(name, source);
+  source.text = code = text;
+  if (isTypeScript) ({ code, map: source.map } = transform(name, text, program.isModule));
+}
+
+/** @param {Request} request */
+export function startScript(request) {
+  const { argv = [], env, stdinIsTerminal = false } = request;
+  program.stdinIsTerminal = stdinIsTerminal;
+  Object.assign(process.env, env);
+  Object.assign(mainModule.require, { main: mainModule });
+  startCall(request);
+  start(request);
+  for (const argument of argv) process.argv.push(argument);
+}
+
+/** @param {Request} request */
+export function startPlugin(request) {
+  program.isPlugin = true;
+  source.mayHaveInlineMap = true;
+  setConfig(request.config);
+  start(request);
+}
+
+/**
+ * Takes up what may differ from one call of a kept instance to the next.
+ *
+ * @param {Request} request
+ */
+export function startCall({ wholeFileTools = false, zone }) {
+  useWholeFileTools(wholeFileTools);
+  forgetCalls();
+  if (zone === program.zone) return;
+  program.zone = zone;
+  updateTimeZone();
+}
+
+/** A script's declarations are global, unless the files that it loads would then see them. */
+export function sourceAsScript() {
+  const isWrapped = !program.isPlugin && (program.isInNodeMode || mayLoadFiles());
+  return program.isModule || isWrapped ? undefined : code;
+}
+
+function mayLoadFiles() {
+  return (code.includes("require") || code.includes("import")) && LOADS_FILE.test(code);
+}
+
+/** @param {Error} [error] why it is no script, if that was tried */
+export function sourceAsFunction(error) {
+  if (program.isModule || (error !== undefined && error.message !== "return not in a function")) return undefined;
+  source.shift = WRAPPER.length;
+  return `${WRAPPER}${code.startsWith("#!") ? `//${code.slice(2)}` : code}\n})`;
+}
+
+/** @param {Function} body */
+export function runWrapped(body) {
+  return body.call(program.isInNodeMode ? mainModule.exports : globalThis);
+}
+
+/** @type {number | undefined} */
+let shiftAsFunction;
+
+export function sourceAsModule() {
+  program.isModule = true;
+  shiftAsFunction = source.shift;
+  source.shift = 0;
+  return code;
+}
+
+/**
+ * @param {Error | undefined} asScript
+ * @param {Error} asModule
+ */
+export function likelierEntryError(asScript, asModule) {
+  if (asScript === undefined) return asModule;
+  source.shift = shiftAsFunction;
+  // This keeps its place, whatever the shift is afterwards.
+  asScript.stack = `${asScript.stack}`;
+  source.shift = 0;
+  return likelierError(asScript, asModule);
+}

@@ -1,0 +1,10 @@
+// The globals that `globals/timers.js` defines, and nothing else that it exports.
+
+export {
+  clearImmediate,
+  clearInterval,
+  clearTimeout,
+  setImmediate,
+  setInterval,
+  setTimeout,
+} from "../globals/timers.js";
