@@ -4,7 +4,7 @@
 //   node scripts/expressions.mjs [TOPIC…]
 //
 // A table is a list of [expression, output], where the output is what `console.log(expression)` prints, less the last
-// newline. To add a case, add [expression] and run this with Node 20.
+// newline. To add a case, add [expression] and run this with Node 22.
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";

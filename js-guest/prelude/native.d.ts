@@ -58,7 +58,7 @@ declare const native: {
   lastMatch(): [subject: string | undefined, bounds: (number | undefined)[]];
   pbkdf2(name: string, password: Uint8Array, salt: Uint8Array, rounds: number, key: Uint8Array): boolean;
   /** The value of a compiled script. */
-  runBytecode(bytecode: Uint8Array): Function;
+  runBytecode(bytecode: Uint8Array): (...args: unknown[]) => unknown;
   scrypt(
     password: Uint8Array,
     salt: Uint8Array,

@@ -1,6 +1,6 @@
 // The twin of tests/fixtures/rust/steps/src/model.rs. It takes its steps from /code/steps.
 
-const fs = require("fs");
+const fs = require("node:fs");
 
 const handles = new Map();
 

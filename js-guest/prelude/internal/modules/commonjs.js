@@ -13,9 +13,9 @@ export const cache = Object.create(null);
 export class Module {
   /**
    * @param {string} [id]
-   * @param {Module | null} [parent]
+   * @param {Module} [parent]
    */
-  constructor(id = "", parent = null) {
+  constructor(id = "", parent) {
     this.id = id;
     this.path = dirname(id);
     /** @type {any} */
@@ -25,11 +25,11 @@ export class Module {
     /** @type {Module[]} */
     this.children = [];
     this.paths = packageFolders(this.path);
-    /** @type {Module | null} */
+    /** @type {Module | undefined} */
     this.parent = parent;
     this.require = requireFor(this);
     for (const name of ["parent", "require"]) Object.defineProperty(this, name, { enumerable: false });
-    parent?.children.push(this);
+    this.parent?.children.push(this);
   }
 }
 

@@ -4,7 +4,6 @@
 // recover from a failure halfway through a cycle.
 
 import native from "../../../native.js";
-import { URL } from "../../../web/url.js";
 import { coded } from "../../checks.js";
 import { program } from "../../program.js";
 import { builtIn, builtInName } from "../built-ins.js";
@@ -48,7 +47,8 @@ export function prepareFile(found, file) {
  */
 export function resolveForImport(specifier, importer) {
   // A path need not lead anywhere.
-  if (/^(\.{0,2}\/|\w+:)/.test(specifier)) return new URL(specifier, fileUrl(pathOf(importer))).href;
+  const url = /^(\.{0,2}\/|\w+:)/.test(specifier) && native.parseUrl(specifier, fileUrl(pathOf(importer)));
+  if (url) return url.href;
   const found = resolve(specifier, pathOf(importer), true);
   return found.builtIn === undefined ? fileUrl(found.path) : `node:${found.builtIn}`;
 }
@@ -99,8 +99,8 @@ function parseSpecifier(specifier) {
     return [decodeURIComponent(specifier.slice(0, end)), specifier.slice(end)];
   }
   if (!/^[a-z]+:/i.test(specifier) || specifier.startsWith("node:")) return [specifier, ""];
-  const { protocol, pathname, search, hash } = new URL(specifier);
-  if (protocol === "file:") return [decodeURIComponent(pathname), search + hash];
+  const url = native.parseUrl(specifier, undefined);
+  if (url?.protocol === "file:") return [decodeURIComponent(url.pathname), url.search + url.hash];
   const message = `Cannot import '${specifier.slice(0, 200)}': only files, packages and Node's modules can be imported`;
   throw coded(Error, "ERR_UNSUPPORTED_ESM_URL_SCHEME", message);
 }
@@ -122,7 +122,7 @@ function prepare(found, query, given) {
   const file = format === "json" ? undefined : (given ?? readAhead.get(name) ?? readCode(found, name));
   if (file === undefined || !file.isModule) {
     if (file !== undefined) readAhead.set(path, file);
-    prepareAdapter(adapter, [...exportedNames(path, file, new Set())], () => load(found, null));
+    prepareAdapter(adapter, [...exportedNames(path, file, new Set())], () => load(found));
     return adapter;
   }
   hideCommonJsGlobals();

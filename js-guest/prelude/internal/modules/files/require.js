@@ -49,7 +49,7 @@ export function resolveForRequire(specifier, importer, folders = []) {
  * What the file exports. It runs unless it is in the cache.
  *
  * @param {Found} found
- * @param {Module | null} parent
+ * @param {Module} [parent]
  */
 export function load(found, parent) {
   const { path } = found;
