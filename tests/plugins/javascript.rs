@@ -129,8 +129,8 @@ fn typescript_and_packages_are_bundled_and_a_failed_build_keeps_the_last_one() {
     scratch.write("p/node_modules/twice/lib.js", "module.exports = (n) => n * 2;");
     build(&scratch).ok();
     assert_eq!(call(&scratch).json(), 42);
-    scratch.write("p/src/plugin.ts", "export { spawn as run } from 'node:child_process';");
-    build(&scratch).fails(1, "node:child_process");
+    scratch.write("p/src/plugin.ts", "export { run } from 'not-installed';");
+    build(&scratch).fails(1, "not-installed");
     assert_eq!(call(&scratch).json(), 42);
     scratch.write("p/src/plugin.ts", "export const run = () => 7;");
     build(&scratch).ok();
@@ -146,6 +146,18 @@ fn a_bundle_leaves_the_guests_own_modules_to_the_guest() {
         &scratch.read("p/plugin.js"),
         r#"[import("node:fs/promises"), import("path")]"#,
     );
+}
+
+#[test]
+#[ignore = "needs Node and `npm ci`"]
+fn a_bundle_may_require_nodes_modules_and_its_stack_names_its_sources() {
+    let scratch = bundled("import fail from 'old';\ninterface A {}\n\nexport const run = (): A => [fail()];");
+    let package = "const { Readable } = require('stream');\nmodule.exports = () => { throw new Error(Readable.name) };";
+    scratch.write("p/node_modules/old/index.js", package);
+    build(&scratch).ok();
+    let outcome = call(&scratch);
+    assert_has(&outcome.fails(1, "Readable").stderr, "node_modules/old/index.js:2:");
+    assert_has(&outcome.stderr, "src/plugin.ts:4:");
 }
 
 #[test]

@@ -25,6 +25,19 @@ fn a_script_gets_its_arguments_and_may_start_with_a_shebang() {
 }
 
 #[test]
+fn a_script_imports_its_neighbours_and_takes_what_run_does() {
+    let scratch = Scratch::new();
+    write(&scratch, "tidy", "allowed-tools: Bash");
+    let script = "import { mark } from '../lib/mark.js'; import fs from 'fs';
+        console.log(process.argv[2] as string, process.env.A, fs.readFileSync(0, 'utf8') + mark)";
+    scratch.write("tidy/scripts/run.ts", script);
+    scratch.write("tidy/lib/mark.js", "exports.mark = '!'");
+    install(&scratch, "tidy").ok();
+    let command = scratch.nocturn(&["skill", "run", "tidy", "scripts/run.ts", "word", "--env=A=1"]);
+    assert_eq!(command.stdin("piped").run().ok(), "word 1 piped!\n");
+}
+
+#[test]
 fn allowed_tools_approves_nothing_and_only_the_skills_own_grants_count() {
     let scratch = with_script("allowed-tools: Write", WRITER);
     scratch.run(&["grants", "add", "file:a"]).ok();
