@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -136,6 +137,17 @@ pub fn files(lab: &Lab, table: &mut Table) -> Result<()> {
         ("`node`", geometric_mean(&node)),
         2.5,
     )
+}
+
+pub fn packages(lab: &Lab, table: &mut Table) -> Result<()> {
+    let folder = PathBuf::from(std::env::var("NOCTURN_BENCH_PACKAGES")?);
+    let script = folder.join("packages.mjs");
+    fs::copy(repository("bench/workloads/packages.mjs"), &script)?;
+    let prints = |command: &mut Command| expect(output(command.arg(&script))?, "1970-01-02\n");
+    let mut in_nocturn = || prints(lab.nocturn("packages").args(["run", "--mnt"]).arg(&folder));
+    in_nocturn()?;
+    let [ours, node] = medians(15, [&mut in_nocturn, &mut || prints(&mut peer("node"))])?;
+    table.at_most("Whole process that imports zod, js-yaml and date-fns", ours, ("`node`", node), 1.0)
 }
 
 type Times = BTreeMap<String, Duration>;

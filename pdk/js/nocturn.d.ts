@@ -1,5 +1,5 @@
 // What nocturn's JavaScript guest defines beyond the language. It takes the place of the DOM's and Node's declarations,
-// so that what the sandbox lacks is a type error. The tools' own types are in tools.d.ts.
+// and has the parts of those that most plugins use. The tools' own types are in tools.d.ts.
 
 declare namespace Nocturn {
   type ErrorCode = "denied" | "unknown_tool" | "invalid_args" | "not_found" | "too_large" | "failed";
@@ -571,6 +571,9 @@ declare module "node:util" {
     run: (...args: [...A, (error: unknown, value: T) => void]) => void,
   ): (...args: A) => Promise<T>;
 }
+
+/** Node's other modules, without their types. */
+declare module "node:*";
 
 declare module "buffer" {
   export * from "node:buffer";
