@@ -22,6 +22,8 @@ const DEFAULTS = {
   maxArrayLength: 100,
   /** @type {number | null} */
   maxStringLength: 10_000,
+  /** @type {boolean | "get" | "set"} */
+  getters: false,
   showHidden: false,
   /** @type {boolean | ((a: string, b: string) => number)} */
   sorted: false,
