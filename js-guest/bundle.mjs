@@ -36,7 +36,8 @@ const builtIns = {
   name: "built-ins",
   setup(build) {
     build.onResolve({ filter: /^nocturn:/ }, ({ path }) => ({ path, external: true, sideEffects: false }));
-    build.onResolve({ filter: /^globals$/ }, () => ({ path: "globals", namespace: "globals" }));
+    // readable-stream falls back on `abort-controller`, which would be bundled for nothing.
+    build.onResolve({ filter: /^(globals|abort-controller)$/ }, () => ({ path: "globals", namespace: "globals" }));
     build.onLoad({ filter: /./, namespace: "globals" }, () => ({ contents: GLOBALS }));
     build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
       const name = path.replace(/^node:|\/$/g, "");

@@ -7,7 +7,8 @@ import { duplexPair } from "../internal/stream/pair.js";
 for (const kind of ["Readable", "Writable", "Duplex"]) {
   for (const adapter of ["fromWeb", "toWeb"]) {
     /** @type {(stream: unknown, options?: unknown) => unknown} */
-    Stream[kind][adapter] = (stream, options) => library(`internal/stream/${adapter === "toWeb" ? "to" : "from"}-web.js`)[kind.toLowerCase()](stream, options);
+    Stream[kind][adapter] = (stream, options) =>
+      library(`internal/stream/${adapter === "toWeb" ? "to" : "from"}-web.js`)[kind.toLowerCase()](stream, options);
   }
 }
 

@@ -91,7 +91,14 @@ export class CustomEvent extends Event {
   }
 }
 
+/** @type {(target: EventTarget, type: unknown) => Listener[]} */
+export let listenersOf;
+
 export class EventTarget {
+  static {
+    listenersOf = (target, type) => Array.from(target.#registrations(type).ordered, ({ listener }) => listener);
+  }
+
   /**
    * For each type, its registrations in their order, and the same by listener: those that bubble, and those that capture.
    *

@@ -2,8 +2,7 @@
 // its constructors from this table as it loads, so this file must run first.
 
 import errors from "readable-stream/lib/ours/errors";
-import { coded, wrongType } from "../checks.js";
-import { invalidValue } from "../fs/arguments.js";
+import { coded, invalidValue, wrongType } from "../checks.js";
 
 const { codes } = errors;
 
@@ -21,10 +20,11 @@ for (const [code, Original] of Object.entries(codes)) {
 
 const anyWrongType = codes.ERR_INVALID_ARG_TYPE;
 define("ERR_INVALID_ARG_TYPE", (name, expected, value) => {
-  if (name === "chunk") return wrongType(name, "of type string or an instance of Buffer, TypedArray, or DataView", value);
+  if (name === "chunk")
+    return wrongType(name, "of type string or an instance of Buffer, TypedArray, or DataView", value);
   return anyWrongType(name, expected, value);
 });
-define("ERR_INVALID_ARG_VALUE", (name, value, reason = "is invalid") => invalidValue(name, value, reason));
+define("ERR_INVALID_ARG_VALUE", invalidValue);
 define("ERR_ILLEGAL_CONSTRUCTOR", () => coded(TypeError, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor"));
 define("ERR_STREAM_UNABLE_TO_PIPE", () =>
   coded(Error, "ERR_STREAM_UNABLE_TO_PIPE", "Cannot pipe to a closed or destroyed stream"),
