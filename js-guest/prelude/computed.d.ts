@@ -33,6 +33,22 @@ export type Resolved = {
   refusal?: string | null;
 };
 
+export type BrotliSettings = {
+  mode: number;
+  quality: number;
+  windowBits: number;
+  blockBits: number;
+  isWithoutContext: boolean;
+  sizeHint: number;
+};
+
+/** The first two come with the output. The limit is the caller's, or 64 MiB if that is less. */
+type BrotliOutcome =
+  | { outcome: "ended"; taken: number }
+  | { outcome: "unfinished" }
+  | { outcome: "tooLarge"; limit: number }
+  | { outcome: "damaged"; errno: number };
+
 /**
  * Each function's arguments and its answer. A source is passed as the call's data.
  *
@@ -40,6 +56,9 @@ export type Resolved = {
  * run, the number of the source, and the line and the UTF-16 unit in that.
  */
 export type Computed = {
+  /** Unless it `isWhole`, the bytes stop at the last of the `flushes`, which are places in the input. */
+  brotliCompress: [BrotliSettings & { limit: number; flushes: number[]; isWhole: boolean }, BrotliOutcome];
+  brotliDecompress: [{ limit: number }, BrotliOutcome];
   commonJsExports: [object, { names: string[]; reexports: string[] }];
   /** The host has another instance do this one, or has the answer in its cache. */
   compile: [CompileRequest, Compiled];

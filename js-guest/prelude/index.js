@@ -35,7 +35,11 @@ export { cancelTimers, hasTicks, runTicks, runTimer } from "./internal/queues.js
 export { report } from "./internal/report.js";
 
 /** @type {Record<string, string[]>} the globals that are loaded when they are first read, by the file that exports them */
-const LAZY_GLOBALS = {};
+const LAZY_GLOBALS = {
+  "internal/crypto/subtle.js": ["CryptoKey", "SubtleCrypto"],
+  "web/compression.js": ["CompressionStream", "DecompressionStream"],
+  "web/crypto.js": ["Crypto"],
+};
 
 const globals = {
   Buffer,

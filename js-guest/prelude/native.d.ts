@@ -67,6 +67,8 @@ declare const native: {
     lanes: number,
     key: Uint8Array,
   ): boolean;
+  /** Fills `output` with SHAKE128 or SHAKE256 of `input`. */
+  shake(strength: number, input: Uint8Array, output: Uint8Array): void;
   /** For `Date`. None, or a name that is no zone's, is UTC. */
   setTimeZone(name: string | undefined): void;
   /** Sends `{"tool": …, "args": …}` to the host, and returns the result or the failure. */

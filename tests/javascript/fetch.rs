@@ -175,10 +175,7 @@ fn what_is_unsupported_says_what_to_do_instead() {
         ("(await fetch(url)).body.getReader()", "text(), json() or bytes()"),
         ("Array.fromAsync((await fetch(url)).body)", "text(), json() or bytes()"),
         ("new Blob([]).stream()", "text(), json() or bytes()"),
-        (
-            "crypto.subtle.digest('SHA-256', new Uint8Array())",
-            "getRandomValues and randomUUID",
-        ),
+        ("crypto.subtle.encrypt('AES-GCM')", "a package in plain JavaScript"),
     ];
     let attempts = cases.map(|(code, _)| format!("try {{ await {code} }} catch (e) {{ print(e.message) }}"));
     let printed = run(&server, &attempts.join("\n")).ok();

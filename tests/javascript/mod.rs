@@ -7,6 +7,7 @@ mod examples;
 mod expressions;
 mod fetch;
 mod fs;
+mod http;
 mod patterns;
 mod programs;
 mod wrappers;

@@ -49,7 +49,7 @@ fn what_is_absent_says_what_to_use_instead() {
         ("import { exec } from 'node:child_process'", "cannot start programs"),
         ("import _ from 'lodash'", "no npm packages"),
         ("await import('node:stream/promises')", "no streams"),
-        ("require('https')", "use the global fetch"),
+        ("require('https').createServer()", "cannot listen for connections"),
         ("require('./lib.js')", "a program is one file"),
         (
             "import data from './data.json' with { type: 'json' }",
@@ -78,10 +78,10 @@ fn what_is_absent_says_what_to_use_instead() {
             "only UTC",
         ),
         ("new XMLHttpRequest()", "use fetch"),
-        ("require('crypto')", "write a hash"),
+        ("require('crypto').createCipheriv()", "a package in plain JavaScript"),
         (
             "crypto.createHash('md5')",
-            "crypto.createHash is not available in the sandbox: crypto has only",
+            "crypto.createHash is not available in the sandbox: the global crypto has only",
         ),
         ("const fs = require('fs'); fs.globSync('*')", "use nocturn.fs.search"),
         (

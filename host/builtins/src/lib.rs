@@ -4,6 +4,7 @@
 //! They run only in a worker, under its confinement and its guest's deadline, and hold no authority. The one that looks
 //! at files does so through the file requests that the guest could make itself.
 
+mod brotli;
 mod commonjs;
 mod position;
 mod resolve;
@@ -55,6 +56,8 @@ impl Builtins {
     pub fn call(&mut self, name: &str, args: &str, bytes: &[u8], files: RequestFile) -> Result<Answer, String> {
         let text = || str::from_utf8(bytes).map_err(|error| error.to_string());
         match name {
+            "brotliCompress" => brotli::compress(&parse(args)?, bytes),
+            "brotliDecompress" => brotli::decompress(&parse(args)?, bytes),
             "commonJsExports" => Answer::of(&commonjs::exports(text()?)),
             "inlineSourceMap" => source_map::inline(text()?),
             "resolve" => {

@@ -1,23 +1,17 @@
-// `crypto`: randomness from the host, and nothing else.
+// The global `crypto`: randomness from the host, and the way to `subtle`.
 
 import { bytesOf } from "../internal/bytes.js";
-import { absent } from "../internal/unavailable.js";
+import { library } from "../internal/library.js";
 import native from "../native.js";
 import { describeClass } from "./interface.js";
 
 const MAX_RANDOM_BYTES = 65_536;
 const NOT_INTEGERS = [DataView, Float16Array, Float32Array, Float64Array];
 
-const SUBTLE_METHODS =
-  "decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
-
 export const ONLY_RANDOMNESS =
-  "crypto has only getRandomValues and randomUUID; write the algorithm in JavaScript, or use a plugin";
-const subtle = Object.fromEntries(
-  SUBTLE_METHODS.split(" ").map((name) => [name, absent(`crypto.subtle.${name}`, ONLY_RANDOMNESS)]),
-);
+  'the global crypto has only getRandomValues, randomUUID and subtle; use require("node:crypto") for the rest';
 
-class Crypto {
+export class Crypto {
   /** @param {ArrayBufferView} array */
   getRandomValues(array) {
     if (!ArrayBuffer.isView(array) || NOT_INTEGERS.some((Kind) => array instanceof Kind)) {
@@ -37,7 +31,7 @@ class Crypto {
   }
 
   get subtle() {
-    return subtle;
+    return library("internal/crypto/subtle.js").subtle;
   }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use hmac::SimpleHmac;
 use hmac::digest::core_api::BlockSizeUser;
-use hmac::digest::{Digest, FixedOutput, KeyInit, Update};
+use hmac::digest::{Digest, ExtendableOutput, FixedOutput, KeyInit, Update};
 use rquickjs::function::{Func, Opt};
 use rquickjs::{Ctx, Exception, Function, Object, Result, TypedArray};
 
@@ -77,7 +77,8 @@ pub fn install(native: &Object<'_>) -> Result<()> {
     native.set("hasher", Func::from(hasher))?;
     native.set("hkdf", Func::from(hkdf))?;
     native.set("pbkdf2", Func::from(pbkdf2))?;
-    native.set("scrypt", Func::from(scrypt))
+    native.set("scrypt", Func::from(scrypt))?;
+    native.set("shake", Func::from(shake))
 }
 
 fn find(ctx: &Ctx<'_>, name: &str) -> Result<&'static Algorithm> {
@@ -147,4 +148,12 @@ fn scrypt<'js>(
             key.is_empty() || scrypt::scrypt(&password, &salt, &costs, key).is_ok()
         })
     })
+}
+
+fn shake<'js>(strength: u32, input: Bytes<'js>, output: Bytes<'js>) {
+    let input = copy(&input);
+    with_bytes_mut(&output, |output| match strength {
+        128 => sha3::Shake128::digest_xof(&input, output),
+        _ => sha3::Shake256::digest_xof(&input, output),
+    });
 }
