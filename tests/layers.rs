@@ -11,6 +11,7 @@ use crate::support::repository;
 const LAYERS: &[&str] = &[
     "support",
     "tool",
+    "intl",
     "builtins",
     "sandbox",
     "gate",

@@ -48,6 +48,7 @@ impl Answer {
 /// The functions, with what they remember for one instance of the guest.
 #[derive(Default)]
 pub struct Builtins {
+    intl: nocturn_intl::Intl,
     resolver: Option<resolve::Resolver>,
 }
 
@@ -66,6 +67,10 @@ impl Builtins {
             }
             "typeScript" => typescript::transform(&parse(args)?, text()?),
             "zonePeriod" => Answer::of(&zone::period(&parse(args)?)?),
+            _ if name.starts_with("intl") => Ok(Answer {
+                json: self.intl.call(name, args, bytes)?,
+                bytes: Vec::new(),
+            }),
             _ => Err(format!("there is no function `{name}`")),
         }
     }
