@@ -51,6 +51,19 @@ const builtIns = {
   },
 };
 
+/**
+ * The errors of web streams get the codes that they have in Node.
+ *
+ * @type {esbuild.Plugin}
+ */
+const webStreamErrors = {
+  name: "web-stream-errors",
+  setup(build) {
+    const errors = `import { rangeError as RangeError, typeError as TypeError } from "nocturn:internal/stream/web-errors.js";`;
+    build.onLoad({ filter: /web-streams-polyfill/ }, ({ path }) => ({ contents: errors + fs.readFileSync(path, "utf8") }));
+  },
+};
+
 /** @param {string} directory a package's */
 function licenceOf(directory) {
   const { name, version, license } = JSON.parse(fs.readFileSync(path.join(directory, "package.json"), "utf8"));
@@ -72,7 +85,7 @@ const { metafile } = await esbuild.build({
   metafile: true,
   outdir: path.resolve(folder),
   platform: "neutral",
-  plugins: [builtIns],
+  plugins: [builtIns, webStreamErrors],
   splitting: true,
 });
 const directories = Object.keys(metafile.inputs).flatMap(

@@ -148,6 +148,16 @@ export function iterateEvents(source, name, options, toValue) {
       if (!(error instanceof Error)) throw wrongType("EventEmitter.AsyncIterator", "an instance of Error", error);
       fail(error);
     },
+    [Symbol.for("nodejs.watermarkData")]: {
+      get size() {
+        return values.length - taken;
+      },
+      get isPaused() {
+        return isPaused;
+      },
+      high,
+      low,
+    },
   };
   return Object.setPrototypeOf(iterator, ASYNC_ITERATOR);
 }

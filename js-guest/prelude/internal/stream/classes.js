@@ -5,12 +5,14 @@ import operators from "readable-stream/lib/internal/streams/operators";
 import Stream from "readable-stream/lib/stream";
 import { encodingNamed } from "../buffer/encodings.js";
 import { abortError } from "../events/aborting.js";
+import { queueTick } from "../queues.js";
 
 export { Stream };
-export const { Duplex, Readable, Writable, finished } = Stream;
+export const { Duplex, Readable, Transform, Writable, finished } = Stream;
 
 const { write, end } = Writable.prototype;
 const { pipe } = Readable.prototype;
+const { _write: transform } = Transform.prototype;
 
 /** @type {(callback: any) => unknown} success is `null`, where the package passes nothing */
 const withNull = (callback) =>
@@ -48,14 +50,11 @@ Writable.prototype[Symbol.asyncDispose] = async function dispose() {
 };
 
 /**
- * An object that the destination cannot take destroys that, and is not thrown at whatever pushed it.
+ * What the destination's `write` throws destroys it, and is not thrown at whatever pushed the chunk.
  *
  * @type {(this: any, destination: any, options?: object) => unknown}
  */
 Readable.prototype.pipe = function pipeTo(destination, options) {
-  if (!this._readableState.objectMode || destination.writableObjectMode !== false) {
-    return pipe.call(this, destination, options);
-  }
   const before = this.listenerCount("data");
   pipe.call(this, destination, options);
   const listener = this.rawListeners("data")[before];
@@ -72,6 +71,17 @@ Readable.prototype.pipe = function pipeTo(destination, options) {
   else this._events.data[before] = guarded;
   guarded.listener = listener;
   return destination;
+};
+
+/**
+ * One that has ended its own output lets that be seen before it takes more.
+ *
+ * @type {(this: any, chunk: unknown, encoding: unknown, callback: (error?: unknown) => void) => void}
+ */
+Transform.prototype._write = function _write(chunk, encoding, callback) {
+  transform.call(this, chunk, encoding, (/** @type {unknown} */ error) =>
+    !error && this._readableState.ended ? queueTick(callback) : callback(error),
+  );
 };
 
 for (const { prototype } of [Readable.ReadableState, Writable.WritableState]) {

@@ -1,0 +1,8 @@
+// The module `stream/web`.
+
+import * as streams from "../../web/streams.js";
+import * as textStreams from "../../web/text-streams.js";
+
+const { isDisturbed: _, ...classes } = streams;
+
+export default { ...classes, ...textStreams };
