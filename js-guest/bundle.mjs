@@ -59,8 +59,10 @@ const builtIns = {
 const webStreamErrors = {
   name: "web-stream-errors",
   setup(build) {
-    const errors = `import { rangeError as RangeError, typeError as TypeError } from "nocturn:internal/stream/web-errors.js";`;
-    build.onLoad({ filter: /web-streams-polyfill/ }, ({ path }) => ({ contents: errors + fs.readFileSync(path, "utf8") }));
+    const head = `import { codedRangeError, codedTypeError } from "nocturn:internal/stream/web-errors.js";`;
+    build.onLoad({ filter: /node_modules.web-streams-polyfill/ }, ({ path }) => ({
+      contents: head + fs.readFileSync(path, "utf8").replace(/\b(?=(Range|Type)Error\()/g, "coded"),
+    }));
   },
 };
 

@@ -39,6 +39,13 @@ const LAZY_GLOBALS = {
   "internal/crypto/subtle.js": ["CryptoKey", "SubtleCrypto"],
   "web/compression.js": ["CompressionStream", "DecompressionStream"],
   "web/crypto.js": ["Crypto"],
+  "web/streams.js": [
+    ...["ByteLengthQueuingStrategy", "CountQueuingStrategy", "TransformStream", "TransformStreamDefaultController"],
+    ...["ReadableStream", "ReadableStreamDefaultController", "ReadableStreamDefaultReader"],
+    ...["ReadableByteStreamController", "ReadableStreamBYOBReader", "ReadableStreamBYOBRequest"],
+    ...["WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter"],
+  ],
+  "web/text-streams.js": ["TextDecoderStream", "TextEncoderStream"],
 };
 
 const globals = {

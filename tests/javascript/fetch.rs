@@ -168,13 +168,6 @@ fn what_is_unsupported_says_what_to_do_instead() {
         ("fetch(url, { redirect: 'manual' })", "response.redirected"),
         ("fetch(url, { method: 'OPTIONS' })", "use one of GET"),
         ("fetch(url, { integrity: 'sha256-a' })", "check the response's bytes"),
-        (
-            "fetch(url, { method: 'POST', body: (async function* () {})() })",
-            "send a string or bytes",
-        ),
-        ("(await fetch(url)).body.getReader()", "text(), json() or bytes()"),
-        ("Array.fromAsync((await fetch(url)).body)", "text(), json() or bytes()"),
-        ("new Blob([]).stream()", "text(), json() or bytes()"),
         ("crypto.subtle.encrypt('AES-GCM')", "a package in plain JavaScript"),
     ];
     let attempts = cases.map(|(code, _)| format!("try {{ await {code} }} catch (e) {{ print(e.message) }}"));
@@ -183,5 +176,15 @@ fn what_is_unsupported_says_what_to_do_instead() {
     for (line, (_, advice)) in printed.lines().zip(cases) {
         assert_has(line, advice);
     }
-    assert_eq!(server.requests().len(), 2);
+    assert_eq!(server.requests().len(), 0);
+}
+
+#[test]
+fn a_body_is_sent_from_a_stream_and_read_as_one() {
+    let server = Server::http(|_| Reply::ok("é"));
+    let code = "const body = require('stream').Readable.from(['a', Buffer.from('b')]);
+        const response = await fetch(url, { method: 'POST', body, duplex: 'half' });
+        for await (const text of response.body.pipeThrough(new TextDecoderStream())) print(text, response.bodyUsed);";
+    assert_eq!(run(&server, code).ok(), "é true\n");
+    assert_eq!(server.requests()[0].body.as_slice(), b"ab");
 }

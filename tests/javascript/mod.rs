@@ -10,4 +10,5 @@ mod fs;
 mod http;
 mod patterns;
 mod programs;
+mod streams;
 mod wrappers;

@@ -48,7 +48,6 @@ fn what_is_absent_says_what_to_use_instead() {
         ("require('child_process')", "cannot start programs"),
         ("import { exec } from 'node:child_process'", "cannot start programs"),
         ("import _ from 'lodash'", "no npm packages"),
-        ("await import('node:stream/promises')", "no streams"),
         ("require('https').createServer()", "cannot listen for connections"),
         ("require('./lib.js')", "a program is one file"),
         (
@@ -60,13 +59,6 @@ fn what_is_absent_says_what_to_use_instead() {
         ("require('fs').symlinkSync('a', 'b')", "use copyFileSync or cpSync"),
         ("await require('fs/promises').chmod('a', 0o600)", "pass { mode }"),
         ("require('fs').watch('a')", "look again with statSync"),
-        (
-            "import { createReadStream } from 'fs'; createReadStream('a')",
-            "use readFileSync",
-        ),
-        ("require('fs').readSync(0, Buffer.alloc(1))", "no input stream"),
-        ("require('fs').readFileSync(0)", "no input stream"),
-        ("for await (const line of process.stdin);", "no input stream"),
         ("new Intl.NumberFormat()", "use number.toLocaleString"),
         ("(1).toLocaleString('de-DE')", "only en-US"),
         (

@@ -5,13 +5,10 @@ import { env } from "../internal/environment.js";
 import { emit, listen, stopListening } from "../internal/listeners.js";
 import { queueTick } from "../internal/queues.js";
 import { ROOT } from "../internal/root.js";
+import { stderr, stdin, stdout } from "../internal/stdio/light.js";
 import { absent } from "../internal/unavailable.js";
 import native from "../native.js";
-import { Buffer } from "./buffer.js";
 
-export const NO_STDIN = "a script has no input stream; pass arguments after --, or read a file with fs.readFileSync";
-
-const readStdin = absent("process.stdin", NO_STDIN);
 let isExiting = false;
 
 export const process = {
@@ -24,18 +21,9 @@ export const process = {
   pid: 1,
   platform: "wasi",
   versions: {},
-  stdin: {
-    on: readStdin,
-    once: readStdin,
-    pipe: readStdin,
-    read: readStdin,
-    resume: readStdin,
-    setEncoding: readStdin,
-    [Symbol.asyncIterator]: readStdin,
-    fd: 0,
-  },
-  stdout: stream(1, native.stdout),
-  stderr: stream(2, native.stderr),
+  stdin,
+  stdout,
+  stderr,
   chdir: absent("process.chdir", "paths always start from the root of the file tools; use path.join(folder, name)"),
   memoryUsage: absent("process.memoryUsage", "the host measures memory, and --memory sets its limit"),
   cwd: () => ROOT,
@@ -117,33 +105,3 @@ function hrtime([seconds, nanoseconds] = [0, 0]) {
 }
 
 hrtime.bigint = () => BigInt(Math.round(native.uptime() * 1e6));
-
-/**
- * @param {number} fd
- * @param {(data: string | Uint8Array) => void} send
- */
-function stream(fd, send) {
-  return {
-    fd,
-
-    /**
-     * @param {string | Uint8Array} chunk
-     * @param {any[]} rest the string's encoding, and a function to call once the chunk is written
-     */
-    write(chunk, ...rest) {
-      if (typeof chunk !== "string" && !(chunk instanceof Uint8Array)) {
-        throw wrongType("chunk", "a string, a Buffer or a Uint8Array", chunk);
-      }
-      const data = typeof chunk === "string" && typeof rest[0] === "string" ? Buffer.from(chunk, rest[0]) : chunk;
-      send(data);
-      const written = rest.at(-1);
-      if (typeof written === "function") queueTick(written);
-      return true;
-    },
-
-    /** Takes a listener for an event that never happens: a write neither waits nor fails. */
-    on() {
-      return this;
-    },
-  };
-}

@@ -12,8 +12,6 @@ const MISSING_GLOBALS = {
   "there is no web page; use console.log for output and fs for storage":
     "alert document localStorage navigator prompt window",
   "there are no sockets; use fetch": "EventSource WebSocket XMLHttpRequest",
-  "there are no streams; read and write whole bodies and files":
-    "CompressionStream DecompressionStream ReadableStream TextDecoderStream TextEncoderStream TransformStream WritableStream",
   "it runs one thread of JavaScript; put other code in a plugin":
     "Atomics BroadcastChannel MessageChannel WebAssembly Worker",
   "use fs, fetch and process, as in Node": "Bun Deno",
@@ -21,8 +19,6 @@ const MISSING_GLOBALS = {
 
 /** @type {Record<string, [find: () => unknown, advice: string]>} objects with fewer members than Node's, by usual name */
 const PARTIAL = {
-  "process.stdout": [() => process.stdout, "it is not a stream or a terminal; use write"],
-  "process.stderr": [() => process.stderr, "it is not a stream or a terminal; use write"],
   crypto: [() => crypto, ONLY_RANDOMNESS],
   fs: [() => builtIn("fs"), "print Object.keys(fs) to see what it has; for a glob, use nocturn.fs.search"],
   performance: [() => performance, "subtract one performance.now() from another"],

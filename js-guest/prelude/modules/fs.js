@@ -4,8 +4,9 @@ import * as callbacks from "../internal/fs/callbacks.js";
 import { constants } from "../internal/fs/constants.js";
 import { Dirent } from "../internal/fs/entry.js";
 import { Dir } from "../internal/fs/listing.js";
-import { createReadStream, createWriteStream, watch, watchFile } from "../internal/fs/refused.js";
+import { watch, watchFile } from "../internal/fs/refused.js";
 import { Stats } from "../internal/fs/stats.js";
+import { createReadStream, createWriteStream, ReadStream, WriteStream } from "../internal/fs/streams.js";
 import * as sync from "../internal/fs/sync.js";
 import promises from "./fs/promises.js";
 
@@ -26,8 +27,10 @@ export default {
   F_OK,
   promises,
   R_OK,
+  ReadStream,
   Stats,
   W_OK,
+  WriteStream,
   watch,
   watchFile,
   X_OK,

@@ -37,4 +37,13 @@ function emitKeypressEvents(stream, owner) {
   library("internal/readline/keys.js").emitKeypressEvents(stream, owner);
 }
 
-export default { clearLine, clearScreenDown, createInterface, cursorTo, emitKeypressEvents, Interface, moveCursor, promises };
+export default {
+  clearLine,
+  clearScreenDown,
+  createInterface,
+  cursorTo,
+  emitKeypressEvents,
+  Interface,
+  moveCursor,
+  promises,
+};

@@ -7,6 +7,9 @@ const ReadStream = absent("tty.ReadStream", "read process.stdin");
 const WriteStream = absent("tty.WriteStream", "output is never a terminal; write to process.stdout");
 
 // Packages ask the prototype whether to use colours, with no stream at hand.
-Object.assign(WriteStream.prototype, { getColorDepth: () => 1, hasColors: (/** @type {unknown} */ count) => count === 2 });
+Object.assign(WriteStream.prototype, {
+  getColorDepth: () => 1,
+  hasColors: (/** @type {unknown} */ count) => count === 2,
+});
 
 export default { isatty: (/** @type {unknown} */ fd) => fd === 0 && program.stdinIsTerminal, ReadStream, WriteStream };

@@ -3,14 +3,9 @@
 import { Buffer } from "../globals/buffer.js";
 import { bytesOf, isBinary } from "../internal/bytes.js";
 import { wrongType } from "../internal/checks.js";
-import { absent } from "../internal/unavailable.js";
+import { library } from "../internal/library.js";
 import native from "../native.js";
 import { describeClass, required, wellFormed } from "./interface.js";
-
-export const refuseStream = absent(
-  "A stream",
-  "read a body whole with text(), json() or bytes(), and send a string or bytes",
-);
 
 /**
  * A blob's own bytes, which the caller must not change.
@@ -68,7 +63,7 @@ export class Blob {
   }
 
   stream() {
-    return refuseStream();
+    return library("web/body-streams.js").streamOf(this.#bytes);
   }
 }
 

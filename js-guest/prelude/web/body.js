@@ -1,18 +1,32 @@
-// What a `Request` and a `Response` share: headers, and a body that is held whole and can be read once.
+// What a `Request` and a `Response` share: headers, and a body that can be read once. It is held whole
+// unless it was given as a stream, or a program asks for one.
 
 import { bytesOf, isBinary } from "../internal/bytes.js";
+import { library } from "../internal/library.js";
 import native from "../native.js";
-import { Blob, contentOf, refuseStream, withoutBom } from "./blob.js";
+import { Blob, contentOf, withoutBom } from "./blob.js";
 import { FormData } from "./form-data.js";
 import { Headers } from "./headers.js";
-import { describeClass } from "./interface.js";
 import { parameter, readMultipart, writeMultipart } from "./multipart.js";
 import { URLSearchParams } from "./search-params.js";
 
 /** @typedef {string | Uint8Array | null} Content bytes are shared and so never changed, and a string is its UTF-8 */
 
-/** @type {(body: Body) => Content} */
+/** @type {() => typeof import("./body-streams.js")} */
+const streams = () => library("web/body-streams.js");
+
+/** @type {(body: Body, signal?: import("./abort.js").AbortSignal) => Content | Promise<Content>} */
 export let take;
+
+/** @type {(body: Body) => boolean} */
+export let hasBody;
+
+/**
+ * Gives `to` the content of `from`, which is used up.
+ *
+ * @type {(from: Body, to: Body) => void}
+ */
+export let move;
 
 /**
  * Gives `to` the content of `from`, which stays unread.
@@ -35,13 +49,20 @@ export class Body {
   #content = null;
   #used = false;
   #charset = "utf-8";
-  /** @type {ReadableStream | undefined} */
+  /** @type {any} once there is one, the content is read from it */
   #stream;
 
   static {
-    take = (body) => body.#take();
+    take = (body, signal) => body.#take(signal);
+    hasBody = (body) => body.#content !== null;
+    move = (from, to) => {
+      to.#content = from.#peek();
+      if (from.#stream === undefined) from.#take();
+      else to.#stream = streams().moved(from.#stream);
+    };
     share = (from, to) => {
       to.#content = from.#peek();
+      if (from.#stream !== undefined) [from.#stream, to.#stream] = from.#stream.tee();
       to.#charset = from.#charset;
     };
     receive = (body, content) => {
@@ -57,6 +78,11 @@ export class Body {
   constructor(source, headers) {
     this.#headers = new Headers(headers);
     if (source === undefined || source === null) return;
+    if (Symbol.asyncIterator in Object(source)) {
+      this.#stream = streams().streamFrom(source);
+      this.#content = "";
+      return;
+    }
     const [content, type] = extract(source);
     this.#content = content;
     if (type && !this.#headers.has("content-type")) this.#headers.set("content-type", type);
@@ -67,43 +93,45 @@ export class Body {
   }
 
   get body() {
-    if (this.#content !== null) this.#stream ??= new ReadableStream(this);
-    return this.#stream ?? null;
+    if (this.#content === null) return null;
+    this.#stream ??= this.#used ? streams().spentStream() : streams().streamOf(this.#content);
+    return this.#stream;
   }
 
+  /** @returns {boolean} */
   get bodyUsed() {
-    return this.#used;
+    return this.#used || (this.#stream !== undefined && streams().isDisturbed(this.#stream));
   }
 
   async text() {
-    return this.#takeText();
+    return this.#decode(await this.#take());
   }
 
   async json() {
-    return JSON.parse(this.#takeText());
+    return JSON.parse(this.#decode(await this.#take()));
   }
 
   async bytes() {
-    return toBytes(this.#take()).slice();
+    return toBytes(await this.#take()).slice();
   }
 
   async arrayBuffer() {
-    return toBytes(this.#take()).slice().buffer;
+    return toBytes(await this.#take()).slice().buffer;
   }
 
   async blob() {
-    return new Blob([this.#take() ?? ""], { type: this.#type().replaceAll("; ", ";") });
+    return new Blob([(await this.#take()) ?? ""], { type: this.#type().replaceAll("; ", ";") });
   }
 
   async formData() {
     const type = this.#type();
     const boundary = parameter(type, "boundary");
-    if (/^multipart\/form-data\b/i.test(type) && boundary) return readMultipart(toBytes(this.#take()), boundary);
+    if (/^multipart\/form-data\b/i.test(type) && boundary) return readMultipart(toBytes(await this.#take()), boundary);
     if (!/^application\/x-www-form-urlencoded\b/i.test(type)) {
       throw new TypeError('Content-Type was not one of "multipart/form-data" or "application/x-www-form-urlencoded".');
     }
     const form = new FormData();
-    for (const field of new URLSearchParams(this.#takeText())) form.append(...field);
+    for (const field of new URLSearchParams(this.#decode(await this.#take()))) form.append(...field);
     return form;
   }
 
@@ -112,54 +140,27 @@ export class Body {
   }
 
   #peek() {
-    if (this.#used) throw new TypeError("Body is unusable: Body has already been read");
+    if (this.bodyUsed || this.#stream?.locked) throw new TypeError("Body is unusable: Body has already been read");
     return this.#content;
   }
 
-  #take() {
+  /** @param {import("./abort.js").AbortSignal} [signal] */
+  #take(signal) {
     const content = this.#peek();
     this.#used = content !== null;
     // Lets go of what may be megabytes.
     if (this.#used) this.#content = "";
-    return content;
+    return this.#stream === undefined ? content : streams().readWhole(this.#stream, signal);
   }
 
-  #takeText() {
-    const content = this.#take();
+  /** @param {Content} content */
+  #decode(content) {
     if (typeof content === "string" && (this.#charset === "utf-8" || content.startsWith("\uFEFF"))) {
       return withoutBom(content);
     }
     return native.charsetDecoder(this.#charset, false, false)(toBytes(content), true) ?? "";
   }
 }
-
-/** Stands where a stream would be. It can be cancelled, or be the body of another message, and nothing else. */
-class ReadableStream {
-  #owner;
-
-  /** @param {Body} owner */
-  constructor(owner) {
-    this.#owner = owner;
-  }
-
-  get locked() {
-    return this.#owner.bodyUsed;
-  }
-
-  async cancel() {
-    if (!this.locked) take(this.#owner);
-  }
-
-  /** @param {ReadableStream} stream */
-  static drain(stream) {
-    return take(stream.#owner);
-  }
-}
-
-for (const method of ["getReader", "pipe", "pipeThrough", "pipeTo", "tee", "values", Symbol.asyncIterator]) {
-  Object.defineProperty(ReadableStream.prototype, method, { value: refuseStream });
-}
-describeClass(ReadableStream, ["locked"]);
 
 /**
  * @param {unknown} source
@@ -170,8 +171,6 @@ function extract(source) {
   if (source instanceof Blob) return [contentOf(source), source.type];
   if (source instanceof FormData) return writeMultipart(source);
   if (source instanceof URLSearchParams) return [`${source}`, "application/x-www-form-urlencoded;charset=UTF-8"];
-  if (source instanceof ReadableStream) return [ReadableStream.drain(source)];
-  if (Symbol.asyncIterator in Object(source)) refuseStream();
   return [`${source}`.toWellFormed(), "text/plain;charset=UTF-8"];
 }
 

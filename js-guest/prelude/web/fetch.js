@@ -21,7 +21,11 @@ export async function fetch(input, init) {
   // Made now, while the script's own frames are on the stack.
   const failure = new TypeError("fetch failed");
   const { signal } = request;
-  const { result, cancel } = send(request);
+  // The host takes a request whole, so a stream is read to its end first.
+  const taken = take(request, signal);
+  const content = taken instanceof Promise ? await taken : taken;
+  signal.throwIfAborted();
+  const { result, cancel } = send(request, content ?? undefined);
   const abort = () => cancel(signal.reason);
   signal.addEventListener("abort", abort);
   try {
@@ -37,10 +41,10 @@ export async function fetch(input, init) {
  * The one place where the host is called.
  *
  * @param {Request} request
+ * @param {string | Uint8Array} [content]
  */
-function send(request) {
+function send(request, content) {
   const { url, method } = request;
-  const content = take(request) ?? undefined;
   const body = content instanceof Uint8Array ? { body: content.toBase64(), encoding: "base64" } : { body: content };
   const args = { url, method, headers: Object.fromEntries(request.headers), ...body };
   return start(READS.includes(method) ? "http_read" : "http_write", args);

@@ -1,7 +1,7 @@
 // `Request`: the arguments of `fetch`, checked.
 
 import { AbortSignal, checkSignal } from "./abort.js";
-import { Body, share } from "./body.js";
+import { Body, hasBody, move, share } from "./body.js";
 import { TOKEN } from "./headers.js";
 import { describeClass } from "./interface.js";
 import { URL } from "./url.js";
@@ -48,14 +48,15 @@ export class Request extends Body {
    */
   constructor(input, init) {
     const base = input instanceof Request ? input : undefined;
-    const body = init?.body ?? base?.body;
-    super(body, init?.headers === undefined ? base?.headers : init.headers);
+    super(init?.body, init?.headers === undefined ? base?.headers : init.headers);
 
     this.#url = base?.url ?? checkUrl(`${input}`);
     this.#method = checkMethod(`${init?.method ?? base?.method ?? "GET"}`);
-    if (this.body !== null && (this.#method === "GET" || this.#method === "HEAD")) {
+    const inheritsBody = base !== undefined && !hasBody(this) && hasBody(base);
+    if ((hasBody(this) || inheritsBody) && (this.#method === "GET" || this.#method === "HEAD")) {
       throw new TypeError("Request with GET/HEAD method cannot have body.");
     }
+    if (inheritsBody) move(base, this);
     const signal = init?.signal === undefined ? base?.signal : init.signal;
     this.#signal = signal ? checkSignal("signal", signal) : undefined;
     for (const [name, value] of Object.entries(base === undefined ? DEFAULTS : base.#options)) {
@@ -75,6 +76,10 @@ export class Request extends Body {
   get signal() {
     this.#signal ??= AbortSignal.any([]);
     return this.#signal;
+  }
+
+  get duplex() {
+    return "half";
   }
 
   get destination() {

@@ -119,7 +119,7 @@ const SHOWN = {
 };
 
 for (const [name, shown] of Object.entries(SHOWN)) {
-  const Class = streams[name];
+  const Class = Reflect.get(streams, name);
   // Bundling may have renamed it.
   Object.defineProperty(Class, "name", { value: name });
   describeClass(Class, shown);

@@ -2,9 +2,13 @@
 
 import { Buffer } from "../../globals/buffer.js";
 import { coded } from "../checks.js";
+import { inheritLazily } from "../inherit-lazily.js";
+import { library } from "../library.js";
+import { builtIn } from "../modules/built-ins.js";
 import { contentOf, optionsOf, switchOf, throwIfAborted } from "./arguments.js";
 import * as files from "./open-files.js";
 import * as refused from "./refused.js";
+import { createReadStream, createWriteStream } from "./streams.js";
 import * as sync from "./sync.js";
 
 const USUAL_READ = 16 << 10;
@@ -91,7 +95,10 @@ export class FileHandle {
   async close() {
     const fd = this.#fd;
     this.#fd = -1;
-    if (fd !== -1) sync.closeSync(fd);
+    if (fd === -1) return;
+    sync.closeSync(fd);
+    // Only one that has had a listener has this field.
+    if (Object.hasOwn(this, "_events")) /** @type {any} */ (this).emit("close");
   }
 
   [Symbol.asyncDispose]() {
@@ -106,16 +113,24 @@ export class FileHandle {
     refused.fchown();
   }
 
-  createReadStream() {
-    refused.createReadStream();
+  /** @param {object} [options] */
+  createReadStream(options) {
+    return createReadStream(undefined, { ...options, fd: this });
   }
 
-  createWriteStream() {
-    refused.createWriteStream();
+  /** @param {object} [options] */
+  createWriteStream(options) {
+    return createWriteStream(undefined, { ...options, fd: this });
   }
 
-  readLines() {
-    refused.readLines();
+  /** @param {object} [options] */
+  readLines(options) {
+    return builtIn("readline").createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+  }
+
+  /** @param {{ autoClose?: boolean }} [options] */
+  readableWebStream(options) {
+    return library("internal/fs/web-stream.js").webStreamOf(this, options);
   }
 
   /** @param {string} syscall */
@@ -124,6 +139,8 @@ export class FileHandle {
     return this.#fd;
   }
 }
+
+inheritLazily(FileHandle.prototype, () => Object.setPrototypeOf(FileHandle.prototype, builtIn("events").prototype));
 
 /**
  * The arguments of `read`, with a buffer first. Its asynchronous forms may leave it out, or have it among their options.

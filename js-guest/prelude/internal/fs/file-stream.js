@@ -36,7 +36,8 @@ export function describeFile(stream, path, given, flags) {
     pathOf(name);
     Object.assign(stream, { fd: null, path: name, flags: options.flags ?? flags, mode: options.mode ?? 0o666 });
   } else if (fd instanceof FileHandle) {
-    if (options.fs) throw coded(Error, "ERR_METHOD_NOT_IMPLEMENTED", "The FileHandle with fs method is not implemented");
+    if (options.fs)
+      throw coded(Error, "ERR_METHOD_NOT_IMPLEMENTED", "The FileHandle with fs method is not implemented");
     fs = operationsOf(fd);
     stream.fd = descriptorOf(fd.fd);
     /** @type {any} */ (fd).on("close", () => stream.close());

@@ -16,9 +16,3 @@ export const link = absent("fs.link", NO_LINKS);
 export const symlink = absent("fs.symlink", NO_LINKS);
 export const watch = absent("fs.watch", NO_WATCHING);
 export const watchFile = absent("fs.watchFile", NO_WATCHING);
-export const createReadStream = absent("fs.createReadStream", "there are no streams; use readFileSync, or readSync");
-export const createWriteStream = absent(
-  "fs.createWriteStream",
-  "there are no streams; use writeFileSync, or writeSync",
-);
-export const readLines = absent("FileHandle.readLines", "there are no streams; use readFile and split('\\n')");

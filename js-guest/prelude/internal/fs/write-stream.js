@@ -71,7 +71,12 @@ const methods = {
   /** @type {(writes: { chunk: Uint8Array }[], callback: Callback) => void} */
   _writev(writes, callback) {
     const pieces = writes.map(({ chunk }) => chunk);
-    writeAll(this, this.writableLength < pieces.length * SMALL_PIECE ? [Buffer.concat(pieces)] : pieces, true, callback);
+    writeAll(
+      this,
+      this.writableLength < pieces.length * SMALL_PIECE ? [Buffer.concat(pieces)] : pieces,
+      true,
+      callback,
+    );
   },
 
   /** @param {Callback} [callback] */

@@ -1,7 +1,7 @@
 // Editing a line at a terminal. The line, the cursor and the history are the interface's own fields, which programs change.
 
-import { inspect } from "../inspect.js";
 import { width } from "../inspect/primitive.js";
+import { inspect } from "../inspect.js";
 import { sequences } from "./cursor.js";
 
 /** @import { Key } from "./keys.js" */
@@ -160,7 +160,8 @@ export class Editor {
   #command(name) {
     const owner = this.#owner;
     if (name === "return" || name === "enter") {
-      const endsPair = name === "enter" && this.#lastKey === "return" && Date.now() - this.#returnedAt <= owner.crlfDelay;
+      const endsPair =
+        name === "enter" && this.#lastKey === "return" && Date.now() - this.#returnedAt <= owner.crlfDelay;
       this.#returnedAt = Date.now();
       if (!endsPair) this.#finishLine();
     } else if (name === "up" || name === "down") this.#recall(name === "up" ? 1 : -1);
@@ -186,7 +187,10 @@ export class Editor {
   #insert(text) {
     const { line, cursor } = this.#owner;
     if (text === "") return;
-    Object.assign(this.#owner, { line: line.slice(0, cursor) + text + line.slice(cursor), cursor: cursor + text.length });
+    Object.assign(this.#owner, {
+      line: line.slice(0, cursor) + text + line.slice(cursor),
+      cursor: cursor + text.length,
+    });
     if (cursor < line.length || this.position().cols === 0) return this.redraw();
     this.#owner._writeToOutput(text);
     this.#row = this.position().rows;

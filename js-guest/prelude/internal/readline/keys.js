@@ -56,7 +56,8 @@ function firstKey(text, isComplete) {
   const flags = { meta: escapes > 0, shift: /[A-Z]/.test(character) };
   if (character === "" || character === ESCAPE) key.name = "escape";
   else if (/[0-9A-Za-z]/.test(character)) key.name = character.toLowerCase();
-  else if (key.name === undefined && point <= 26) Object.assign(key, { name: String.fromCharCode(point + 96), ctrl: true });
+  else if (key.name === undefined && point <= 26)
+    Object.assign(key, { name: String.fromCharCode(point + 96), ctrl: true });
   return { ...key, ...flags };
 }
 

@@ -23,7 +23,8 @@ export function readable(stream, options = {}) {
   if (typeof stream?._readableState !== "object") throw wrongType("streamReadable", "an stream.Readable", stream);
   expectObject("options", options);
   const { type } = options;
-  if (type !== undefined && type !== "bytes") throw invalidValue("options.type", type, "must be one of: 'bytes', undefined");
+  if (type !== undefined && type !== "bytes")
+    throw invalidValue("options.type", type, "must be one of: 'bytes', undefined");
   if (!Stream.isReadable(stream)) {
     const spent = new ReadableStream({ type });
     spent.cancel();
@@ -100,7 +101,8 @@ export function writable(stream) {
     },
     abort: (/** @type {unknown} */ reason) => Stream.destroy(stream, reason),
   };
-  const size = (/** @type {any} */ chunk) => (stream.writableObjectMode ? 1 : (chunk?.byteLength ?? chunk?.length ?? 1));
+  const size = (/** @type {any} */ chunk) =>
+    stream.writableObjectMode ? 1 : (chunk?.byteLength ?? chunk?.length ?? 1);
   return new WritableStream(sink, { highWaterMark: stream.writableHighWaterMark, size });
 }
 

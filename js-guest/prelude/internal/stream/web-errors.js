@@ -1,4 +1,4 @@
-// What web-streams-polyfill has for `TypeError` and `RangeError`: the same errors, with the codes that Node gives them.
+// What bundle.mjs gives web-streams-polyfill for `TypeError` and `RangeError`: the same errors, with the codes that Node gives them.
 
 /** @typedef {[message: RegExp, code: string | undefined][]} Codes the first that matches counts */
 
@@ -25,5 +25,5 @@ const withCodes = (Kind, codes) =>
     return Object.assign(new Kind(message), { code: codes.find(([pattern]) => pattern.test(message))?.[1] });
   };
 
-export const typeError = withCodes(TypeError, TYPE_CODES);
-export const rangeError = withCodes(RangeError, RANGE_CODES);
+export const codedTypeError = withCodes(TypeError, TYPE_CODES);
+export const codedRangeError = withCodes(RangeError, RANGE_CODES);

@@ -36,7 +36,8 @@ class Readline {
    * @param {{ autoCommit?: boolean }} [options]
    */
   constructor(stream, options) {
-    if (typeof stream?.write !== "function" || !stream.writable) throw wrongType("stream", "an instance of Writable", stream);
+    if (typeof stream?.write !== "function" || !stream.writable)
+      throw wrongType("stream", "an instance of Writable", stream);
     this.#stream = stream;
     this.#autoCommit = options?.autoCommit ?? false;
     expectType("options.autoCommit", this.#autoCommit, "boolean");

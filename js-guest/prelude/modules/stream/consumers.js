@@ -1,7 +1,7 @@
 // The module `stream/consumers`: the whole of a stream, or of any async iterable.
 
-import { Blob } from "../../web/blob.js";
 import { Buffer } from "../../globals/buffer.js";
+import { Blob } from "../../web/blob.js";
 import { TextDecoder } from "../../web/text-coding.js";
 
 /** @typedef {AsyncIterable<unknown>} Source */
