@@ -1,337 +1,150 @@
 // Node's `Buffer`. There is no pool: each new one has its own `ArrayBuffer`, filled with zeros.
 
-import { encodingNamed, isEncoding, utf8, utf16 } from "../internal/buffer/encodings.js";
-import { numberMethods } from "../internal/buffer/numbers.js";
-import { wholeCharacters } from "../internal/bytes.js";
-import { checkInteger, coded, outOfRange, wrongType } from "../internal/checks.js";
+import { encodingNamed, isEncoding, utf8 } from "../internal/buffer/encodings.js";
+import { checkBytes, copyInto, MAX_LENGTH, outOfBounds } from "../internal/buffer/ranges.js";
+import { fill } from "../internal/buffer/text.js";
+import { UncheckedBuffer } from "../internal/buffer/unchecked.js";
+import { checkInteger, outOfRange, wrongType } from "../internal/checks.js";
 import native from "../native.js";
 
-export const MAX_LENGTH = 2 ** 31 - 1;
-export const INSPECT_MAX_BYTES = 50;
+export { MAX_LENGTH };
 
-/** @typedef {string | number | Uint8Array} Pattern */
+/** @typedef {UncheckedBuffer} Buffer */
 
-export class Buffer extends Uint8Array {
-  static poolSize = 8192;
+/** They are enumerable, and none uses `this`, because packages copy them to a `Buffer` of their own. */
+const statics = {
+  poolSize: 8192,
 
-  /**
-   * @param {any} value
-   * @param {any} [encodingOrOffset]
-   * @param {number} [length]
-   */
-  constructor(value, encodingOrOffset, length) {
-    if (typeof value === "string") super(encodingNamed(encodingOrOffset).toBytes(value).buffer);
-    else super(value, encodingOrOffset, length);
-  }
-
-  /**
-   * @param {any} value
-   * @param {any} [encodingOrOffset]
-   * @param {any} [length]
-   * @returns {Buffer}
-   */
-  static from(value, encodingOrOffset, length) {
-    // Anything but a string stands for UTF-8, so that `texts.map(Buffer.from)` works.
-    if (typeof value === "string") return new Buffer(value, nameOrNothing(encodingOrOffset));
-    if (value instanceof ArrayBuffer || value instanceof SharedArrayBuffer) {
-      return new Buffer(value, encodingOrOffset, length);
-    }
+  /** @type {(value: any, encodingOrOffset?: any, length?: any) => Buffer} */
+  from(value, encodingOrOffset, length) {
+    if (typeof value === "string") return fromText(value, encodingOrOffset);
     if (typeof value === "object" && value !== null) {
+      if (Array.isArray(value) || ArrayBuffer.isView(value)) return new UncheckedBuffer(value);
+      if (isArrayBuffer(value)) return fromArrayBuffer(value, encodingOrOffset, length);
       const inner = value.valueOf?.() ?? value;
-      if (inner !== value && typeof inner !== "number") return Buffer.from(inner, encodingOrOffset, length);
-      if (value.length !== undefined || ArrayBuffer.isView(value)) return new Buffer(value);
-      if (value.type === "Buffer" && Array.isArray(value.data)) return new Buffer(value.data);
+      if (inner !== value && (typeof inner === "string" || typeof inner === "object")) {
+        return statics.from(inner, encodingOrOffset, length);
+      }
+      if (value.length !== undefined || isArrayBuffer(value.buffer)) return fromArrayLike(value);
+      if (value.type === "Buffer" && Array.isArray(value.data)) return new UncheckedBuffer(value.data);
+      const text = value[Symbol.toPrimitive]?.("string");
+      if (typeof text === "string") return fromText(text, encodingOrOffset);
     }
-    throw wrongType("value", "a string, a Buffer, an ArrayBuffer or an array", value);
-  }
+    const expected = "of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object";
+    throw wrongType("first argument", expected, value);
+  },
 
-  /**
-   * @param {number} size
-   * @param {Pattern} [fill]
-   * @param {string} [encoding]
-   */
-  static alloc(size, fill, encoding) {
-    if (typeof size !== "number") throw wrongType("size", "of type number", size);
-    if (!(size >= 0 && size <= MAX_LENGTH)) throw outOfRange("size", `>= 0 && <= ${MAX_LENGTH}`, size);
-    const buffer = new Buffer(size);
-    return fill === undefined ? buffer : buffer.fill(fill, 0, buffer.length, encoding);
-  }
+  /** @type {(view: any, offset?: number, length?: number) => Buffer} */
+  copyBytesFrom(view, offset = 0, length = MAX_LENGTH) {
+    if (!ArrayBuffer.isView(view) || view instanceof DataView) throw wrongType("view", "an instance of TypedArray", view);
+    const start = checkInteger("offset", offset, 0, Number.MAX_SAFE_INTEGER);
+    const end = start + checkInteger("length", length, 0, Number.MAX_SAFE_INTEGER);
+    const part = /** @type {Uint8Array} */ (view).subarray(start, end);
+    return new UncheckedBuffer(new Uint8Array(part.buffer, part.byteOffset, part.byteLength));
+  },
 
-  /** @param {number} size */
-  static allocUnsafe(size) {
-    return Buffer.alloc(size);
-  }
+  /** @param {...number} bytes */
+  of: (...bytes) => new UncheckedBuffer(bytes),
 
-  /** @param {number} size */
-  static allocUnsafeSlow(size) {
-    return Buffer.alloc(size);
-  }
+  /** @type {(size: number, pattern?: string | number | Uint8Array, encoding?: string) => Buffer} */
+  alloc(size, pattern, encoding) {
+    const buffer = allocate(size);
+    if (pattern === undefined || pattern === 0 || buffer.length === 0) return buffer;
+    fill(buffer, pattern, 0, buffer.length, typeof pattern === "string" ? encoding : undefined);
+    return buffer;
+  },
 
-  /**
-   * @param {Uint8Array} view any typed array
-   * @param {number} [offset]
-   * @param {number} [length]
-   */
-  static copyBytesFrom(view, offset = 0, length = view.length) {
-    const part = view.subarray(offset, offset + length);
-    return new Buffer(new Uint8Array(part.buffer, part.byteOffset, part.byteLength));
-  }
+  allocUnsafe: allocate,
+  allocUnsafeSlow: allocate,
 
-  /**
-   * @param {Uint8Array[]} list
-   * @param {number} [totalLength]
-   */
-  static concat(list, totalLength) {
+  /** @type {(value: unknown) => value is Buffer} */
+  isBuffer: (value) => value instanceof UncheckedBuffer,
+
+  /** @type {(left: Uint8Array, right: Uint8Array) => number} */
+  compare: (left, right) => native.compareBytes(checkBytes("buf1", left), checkBytes("buf2", right)),
+
+  isEncoding,
+
+  /** @type {(list: Uint8Array[], length?: number) => Buffer} */
+  concat(list, length) {
     if (!Array.isArray(list)) throw wrongType("list", "an instance of Array", list);
-    const sum = list.reduce((length, part, index) => length + checkBytes(`list[${index}]`, part).length, 0);
-    const whole = Buffer.alloc(list.length === 0 ? 0 : (totalLength ?? sum));
+    if (list.length === 0) return allocate(0);
+    let sum = 0;
+    for (let index = 0; index < list.length; index++) {
+      const part = list[index];
+      sum += (part instanceof Uint8Array ? part : checkBytes(`list[${index}]`, part)).byteLength;
+    }
+    const whole = allocate(length === undefined ? sum : checkInteger("length", length, 0, MAX_LENGTH));
     let offset = 0;
     for (const part of list) offset += copyInto(whole, offset, part);
     return whole;
-  }
+  },
 
-  /**
-   * @param {string | ArrayBuffer | ArrayBufferView} value
-   * @param {string} [encoding]
-   */
-  static byteLength(value, encoding) {
-    if (typeof value === "string") return (isEncoding(encoding) ? encodingNamed(encoding) : utf8).toBytes(value).length;
-    if (value instanceof ArrayBuffer || ArrayBuffer.isView(value)) return value.byteLength;
+  /** @type {(value: string | ArrayBufferLike | ArrayBufferView, encoding?: string) => number} */
+  byteLength(value, encoding) {
+    if (typeof value === "string") {
+      const known = isEncoding(encoding) ? encodingNamed(encoding) : utf8;
+      return known.lengthOf?.(value) ?? known.toBytes(value).length;
+    }
+    if (ArrayBuffer.isView(value) || isArrayBuffer(value)) return value.byteLength;
     throw wrongType("string", "of type string or an instance of Buffer or ArrayBuffer", value);
-  }
+  },
+};
 
-  /**
-   * @param {Uint8Array} left
-   * @param {Uint8Array} right
-   */
-  static compare(left, right) {
-    return native.compareBytes(checkBytes("buf1", left), checkBytes("buf2", right));
+/** It is no class, since old code calls it without `new`. @type {typeof statics & typeof UncheckedBuffer} */
+export const Buffer = /** @type {any} */ (
+  /** @type {(value: unknown, encodingOrOffset: unknown, length: unknown) => Buffer} */
+  function Buffer(value, encodingOrOffset, length) {
+    if (typeof value !== "number") return statics.from(value, encodingOrOffset, length);
+    if (typeof encodingOrOffset === "string") throw wrongType("string", "of type string", value);
+    return allocate(value);
   }
+);
 
-  /** @param {unknown} value */
-  static isBuffer(value) {
-    return value instanceof Buffer;
-  }
+const { prototype } = UncheckedBuffer;
+for (const name of Object.getOwnPropertyNames(prototype)) {
+  Object.defineProperty(prototype, name, name === "constructor" ? { value: Buffer } : { enumerable: true });
+}
+Object.assign(Buffer, statics, { prototype });
+Object.setPrototypeOf(Buffer, Uint8Array);
+Object.defineProperty(Buffer, Symbol.species, { value: UncheckedBuffer, configurable: true });
 
-  static isEncoding = isEncoding;
-
-  /**
-   * @param {string} [encoding]
-   * @returns {string}
-   */
-  toString(encoding, start = 0, end = this.length) {
-    const whole = start === 0 && end === this.length;
-    return encodingNamed(encoding).toText(whole ? this : this.subarray(Math.max(start, 0), Math.max(end, 0)));
-  }
-
-  toLocaleString() {
-    return this.toString();
-  }
-
-  toJSON() {
-    return { type: "Buffer", data: Array.from(this) };
-  }
-
-  /**
-   * Shares this one's memory, unlike a typed array's `slice`.
-   *
-   * @param {number} [start]
-   * @param {number} [end]
-   */
-  slice(start, end) {
-    return this.subarray(start, end);
-  }
-
-  /** @param {Uint8Array} other */
-  equals(other) {
-    return native.compareBytes(this, checkBytes("otherBuffer", other)) === 0;
-  }
-
-  /**
-   * @param {Uint8Array} target
-   * @param {number} [targetStart]
-   * @param {number} [targetEnd]
-   * @param {number} [sourceStart]
-   * @param {number} [sourceEnd]
-   */
-  compare(target, targetStart, targetEnd, sourceStart, sourceEnd) {
-    const other = checkedRange(checkBytes("target", target), targetStart, targetEnd);
-    return native.compareBytes(checkedRange(this, sourceStart, sourceEnd), other);
-  }
-
-  /** @param {Uint8Array} target */
-  copy(target, targetStart = 0, sourceStart = 0, sourceEnd = this.length) {
-    const offset = checkInteger("targetStart", Math.floor(targetStart) || 0, 0, MAX_LENGTH);
-    const start = checkInteger("sourceStart", Math.floor(sourceStart) || 0, 0, this.length);
-    const source = checkedRange(this, start, Math.min(Math.floor(sourceEnd) || 0, this.length));
-    return copyInto(checkBytes("target", target), offset, source);
-  }
-
-  /**
-   * @param {string} text
-   * @param {...any} rest an offset and a length, either of which may be left out, and then an encoding
-   */
-  write(text, ...rest) {
-    if (typeof text !== "string") throw wrongType("string", "of type string", text);
-    const [encoding, offset = 0, length = this.length] = splitEncoding(rest);
-    checkInteger("offset", offset, 0, this.length);
-    const bytes = encoding.toBytes(text);
-    const room = Math.min(checkInteger("length", length, 0, this.length), this.length - offset);
-    // Part of a character is never written.
-    if (encoding === utf8) return copyInto(this, offset, wholeCharacters(bytes, room));
-    return copyInto(this, offset, bytes.subarray(0, encoding === utf16 ? room & ~1 : room));
-  }
-
-  /**
-   * @param {Pattern} value
-   * @param {...any} rest a start and an end, either of which may be left out, and then an encoding
-   */
-  fill(value, ...rest) {
-    const [encoding, start, end] = splitEncoding(rest);
-    const range = checkedRange(this, start, end);
-    const pattern = value === "" ? Uint8Array.of(0) : patternBytes(value, encoding);
-    if (pattern.length === 0 && range.length > 0) {
-      throw coded(TypeError, "ERR_INVALID_ARG_VALUE", "The argument 'value' is invalid: it has no bytes to repeat");
-    }
-    for (let filled = copyInto(range, 0, pattern); filled < range.length; filled *= 2) {
-      range.copyWithin(filled, 0, filled);
-    }
-    return this;
-  }
-
-  /**
-   * @param {Pattern} value
-   * @param {...any} rest an offset, which may be left out, and then an encoding
-   */
-  indexOf(value, ...rest) {
-    return search(this, value, rest, false);
-  }
-
-  /**
-   * @param {Pattern} value
-   * @param {...any} rest
-   */
-  lastIndexOf(value, ...rest) {
-    return search(this, value, rest, true);
-  }
-
-  /**
-   * @param {Pattern} value
-   * @param {...any} rest
-   */
-  includes(value, ...rest) {
-    return search(this, value, rest, false) !== -1;
-  }
-
-  swap16() {
-    return swap(this, 2);
-  }
-
-  swap32() {
-    return swap(this, 4);
-  }
-
-  swap64() {
-    return swap(this, 8);
-  }
-
-  [Symbol.for("nodejs.util.inspect.custom")]() {
-    const shown = this.toString("hex", 0, INSPECT_MAX_BYTES).replace(/..\B/g, "$& ");
-    const more = this.length - INSPECT_MAX_BYTES;
-    return `<Buffer ${shown}${more > 0 ? ` ... ${more} more byte${more > 1 ? "s" : ""}` : ""}>`;
-  }
+/** @param {number} size */
+function allocate(size) {
+  if (typeof size !== "number") throw wrongType("size", "of type number", size);
+  if (!(size >= 0 && size <= MAX_LENGTH)) throw outOfRange("size", `>= 0 && <= ${MAX_LENGTH}`, size);
+  return new UncheckedBuffer(size);
 }
 
-Object.assign(Buffer.prototype, numberMethods);
-
-/** @param {unknown} encoding */
-function nameOrNothing(encoding) {
-  return typeof encoding === "string" && encoding !== "" ? encoding : undefined;
+/** @type {(value: unknown) => value is ArrayBufferLike} */
+function isArrayBuffer(value) {
+  return native.classOf(value).endsWith("ArrayBuffer");
 }
 
 /**
- * Moves the encoding to the front of arguments that may end with one.
+ * Anything but a string stands for UTF-8, so that `texts.map(Buffer.from)` works.
  *
- * @param {any[]} args
+ * @param {string} text
+ * @param {unknown} name
  */
-function splitEncoding(args) {
-  const name = typeof args.at(-1) === "string" ? args.pop() : undefined;
-  // As in Node, what follows an offset that was left out is ignored.
-  return /** @type {const} */ ([encodingNamed(nameOrNothing(name)), ...(args[0] === undefined ? [] : args)]);
+function fromText(text, name) {
+  const encoding = typeof name === "string" && name !== "" ? encodingNamed(name) : utf8;
+  return new UncheckedBuffer(encoding.toBytes(text).buffer);
 }
 
-/**
- * @param {string} name
- * @param {unknown} value
- */
-function checkBytes(name, value) {
-  if (value instanceof Uint8Array) return value;
-  throw wrongType(name, "an instance of Buffer or Uint8Array", value);
+/** @type {(memory: ArrayBufferLike, offset: unknown, length: unknown) => Buffer} */
+function fromArrayBuffer(memory, offset, length) {
+  const start = Number(offset) || 0;
+  if (start > memory.byteLength) throw outOfBounds("offset");
+  if (length === undefined) return new UncheckedBuffer(memory, start);
+  const count = Math.max(Number(length) || 0, 0);
+  if (count > memory.byteLength - start) throw outOfBounds("length");
+  return new UncheckedBuffer(memory, start, count);
 }
 
-/** @param {Uint8Array} bytes */
-function checkedRange(bytes, start = 0, end = bytes.length) {
-  return bytes.subarray(checkInteger("start", start, 0, MAX_LENGTH), checkInteger("end", end, 0, bytes.length));
-}
-
-/**
- * Copies as much as fits, and returns how much that was.
- *
- * @param {Uint8Array} target
- * @param {number} offset
- * @param {Uint8Array} source
- */
-function copyInto(target, offset, source) {
-  const length = Math.min(source.length, target.length - offset);
-  if (length <= 0) return 0;
-  target.set(length < source.length ? source.subarray(0, length) : source, offset);
-  return length;
-}
-
-/**
- * @param {Pattern} value
- * @param {typeof utf8} encoding
- */
-function patternBytes(value, encoding) {
-  if (typeof value === "string") return encoding.toBytes(value);
-  return value instanceof Uint8Array ? value : Uint8Array.of(value);
-}
-
-/**
- * @param {Buffer} buffer
- * @param {Pattern} value
- * @param {any[]} rest
- * @param {boolean} last
- */
-function search(buffer, value, rest, last) {
-  if (typeof value !== "string" && typeof value !== "number") checkBytes("value", value);
-  const [encoding, offset] = splitEncoding(rest);
-  const needle = patternBytes(value, encoding);
-  let from = Math.trunc(offset);
-  if (Number.isNaN(from)) from = last ? buffer.length : 0;
-  from = from < 0 ? from + buffer.length : Math.min(from, buffer.length);
-  if (last && from < 0) return needle.length === 0 ? 0 : -1;
-
-  const start = last ? 0 : Math.max(from, 0);
-  const haystack = buffer.subarray(start, last ? from + needle.length : undefined);
-  const found = native.findBytes(haystack, needle, last);
-  return found === undefined ? -1 : start + found;
-}
-
-/**
- * @param {Buffer} buffer
- * @param {number} width
- */
-function swap(buffer, width) {
-  if (buffer.length % width !== 0) {
-    throw coded(RangeError, "ERR_INVALID_BUFFER_SIZE", `Buffer size must be a multiple of ${width * 8}-bits`);
-  }
-  for (let start = 0; start < buffer.length; start += width) {
-    for (let low = start, high = start + width - 1; low < high; low++, high--) {
-      const byte = buffer[low] ?? 0;
-      buffer[low] = buffer[high] ?? 0;
-      buffer[high] = byte;
-    }
-  }
+/** @param {ArrayLike<number>} items */
+function fromArrayLike(items) {
+  const buffer = allocate(typeof items.length === "number" && items.length > 0 ? items.length : 0);
+  for (let index = 0; index < buffer.length; index++) buffer[index] = items[index] ?? 0;
   return buffer;
 }

@@ -1,6 +1,6 @@
 // The functions of the module `path`, for POSIX paths.
 
-import { expectType } from "./checks.js";
+import { expectObject, expectType, wrongType } from "./checks.js";
 import { ROOT } from "./root.js";
 
 export const sep = "/";
@@ -27,8 +27,13 @@ export function join(...paths) {
 
 /** @param {string[]} paths */
 export function resolve(...paths) {
-  const all = [ROOT, ...paths];
-  return `/${segments(all.slice(all.findLastIndex(isAbsolute)).join("/")).join("/")}`;
+  let whole = "";
+  for (let index = paths.length - 1; index >= 0 && whole[0] !== "/"; index--) {
+    const path = paths[index];
+    if (typeof path !== "string") throw wrongType(`paths[${index}]`, "of type string", path);
+    if (path !== "") whole = `${path}/${whole}`;
+  }
+  return `/${segments(whole[0] === "/" ? whole : `${ROOT}/${whole}`).join("/")}`;
 }
 
 /**
@@ -36,7 +41,10 @@ export function resolve(...paths) {
  * @param {string} to
  */
 export function relative(from, to) {
-  const [start, end] = [segments(resolve(from)), segments(resolve(to))];
+  expectType("from", from, "string");
+  expectType("to", to, "string");
+  const start = segments(resolve(from));
+  const end = segments(resolve(to));
   let shared = 0;
   while (shared < start.length && start[shared] === end[shared]) shared++;
   return start.slice(shared).fill("..").concat(end.slice(shared)).join("/");
@@ -78,10 +86,22 @@ export function parse(path) {
 }
 
 /** @param {Partial<ReturnType<typeof parse>>} parts */
-export function format({ root, dir, base, name, ext }) {
+export function format(parts) {
+  return formatWith(sep, parts);
+}
+
+/** @type {(separator: string, parts: Partial<ReturnType<typeof parse>>) => string} */
+export function formatWith(separator, parts) {
+  expectObject("pathObject", parts);
+  const { root, dir, base, name, ext } = parts;
   const folder = dir || root || "";
-  const file = base || `${name || ""}${ext && !ext.startsWith(".") ? "." : ""}${ext || ""}`;
-  return folder === "" || folder === root ? `${folder}${file}` : `${folder}/${file}`;
+  const file = base || `${name || ""}${ext && ext[0] !== "." ? "." : ""}${ext || ""}`;
+  return folder === "" || folder === root ? `${folder}${file}` : `${folder}${separator}${file}`;
+}
+
+/** @param {unknown} path */
+export function toNamespacedPath(path) {
+  return path;
 }
 
 /**
@@ -89,7 +109,7 @@ export function format({ root, dir, base, name, ext }) {
  *
  * @param {string} path
  */
-function segments(path) {
+export function segments(path) {
   /** @type {string[]} */
   const names = [];
   for (const name of path.split("/")) {

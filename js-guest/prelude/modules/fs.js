@@ -1,5 +1,6 @@
 // The module `fs`, over the host's file requests.
 
+import { secondsOf } from "../internal/fs/arguments.js";
 import * as callbacks from "../internal/fs/callbacks.js";
 import { constants } from "../internal/fs/constants.js";
 import { Dirent } from "../internal/fs/entry.js";
@@ -8,15 +9,12 @@ import { watch, watchFile } from "../internal/fs/refused.js";
 import { Stats } from "../internal/fs/stats.js";
 import { createReadStream, createWriteStream, ReadStream, WriteStream } from "../internal/fs/streams.js";
 import * as sync from "../internal/fs/sync.js";
+import { defineLazily, library } from "../internal/library.js";
 import promises from "./fs/promises.js";
 
-export * from "../internal/fs/callbacks.js";
-export * from "../internal/fs/sync.js";
-export { constants, createReadStream, createWriteStream, Dir, Dirent, promises, Stats, watch, watchFile };
+const { F_OK, R_OK, W_OK, X_OK } = constants;
 
-export const { F_OK, R_OK, W_OK, X_OK } = constants;
-
-export default {
+const fs = {
   ...sync,
   ...callbacks,
   constants,
@@ -34,4 +32,12 @@ export default {
   watch,
   watchFile,
   X_OK,
+  /** Nothing can be watched, so there is never anything to stop. */
+  unwatchFile() {},
+  _toUnixTimestamp: secondsOf,
 };
+
+for (const [name, value] of Object.entries(callbacks)) Object.defineProperty(value, "name", { value: name });
+defineLazily(fs, "openAsBlob", () => library("internal/fs/blob.js").openAsBlob);
+
+export default fs;

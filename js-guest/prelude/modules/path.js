@@ -1,13 +1,17 @@
 // The module `path`. The file tools' paths are POSIX paths on every system.
 
+import { defineLazily, library } from "../internal/library.js";
 import * as functions from "../internal/path.js";
-import { absent } from "../internal/unavailable.js";
 
-export * from "../internal/path.js";
+const { formatWith, segments, ...shown } = functions;
 
-export const posix = { ...functions };
+const path = {
+  ...shown,
+  _makeLong: shown.toNamespacedPath,
+  /** @type {(path: string, pattern: string) => boolean} */
+  matchesGlob: (path, pattern) => library("internal/glob.js").matchesGlob(path, pattern, "linux"),
+};
 
-export default Object.defineProperties(posix, {
-  posix: { value: posix },
-  win32: { get: absent("path.win32", "its paths are POSIX paths on every system; use path itself") },
-});
+defineLazily(path, "win32", () => library("modules/path/win32.js").default);
+
+export default Object.assign(path, { posix: path });

@@ -2,8 +2,9 @@
 
 import { setTimeout } from "../globals/timers.js";
 import { checkInteger, coded, wrongType } from "../internal/checks.js";
-import { Event, EventTarget } from "./events.js";
-import { describeClass } from "./interface.js";
+import { Event, stateOf } from "./event.js";
+import { EventTarget } from "./events.js";
+import { describeClass, invalidThis } from "./interface.js";
 
 /** Only this file has it, and so only this file makes signals. */
 const KEY = Symbol();
@@ -27,7 +28,11 @@ export class AbortSignal extends EventTarget {
         each.#reason = reason;
         for (const follower of each.#followers.splice(0)) if (!follower.aborted) reached.add(follower);
       }
-      for (const each of reached) each.dispatchEvent(new Event("abort"));
+      for (const each of reached) {
+        const event = new Event("abort");
+        stateOf(event).is.trusted = true;
+        each.dispatchEvent(event);
+      }
     };
   }
 
@@ -54,6 +59,9 @@ export class AbortSignal extends EventTarget {
 
   /** @param {Iterable<unknown>} signals */
   static any(signals) {
+    if (Object(signals) !== signals || !(Symbol.iterator in signals)) {
+      throw coded(TypeError, "ERR_INVALID_ARG_TYPE", "signals can not be converted to sequence.");
+    }
     const sources = [...signals].map((source, index) => checkSignal(`signals[${index}]`, source));
     const signal = new AbortSignal(KEY);
     signal.#reason = sources.find((source) => source.aborted)?.reason;
@@ -62,11 +70,12 @@ export class AbortSignal extends EventTarget {
   }
 
   get aborted() {
+    if (Object(this) !== this || !(#reason in this)) throw invalidThis("AbortSignal");
     return this.#reason !== undefined;
   }
 
   get reason() {
-    return this.#reason;
+    return this.aborted ? this.#reason : undefined;
   }
 
   get onabort() {
@@ -91,7 +100,7 @@ export class AbortController {
   }
 
   /** @param {unknown} [reason] */
-  abort(reason) {
+  abort(reason = undefined) {
     abort(this.#signal, reason);
   }
 }

@@ -1,186 +1,159 @@
-// `Event` and `EventTarget`. As in Node there is no tree of targets, so nothing bubbles or is captured.
+// `EventTarget`.
 
-import { wrongType } from "../internal/checks.js";
-import native from "../native.js";
-import { describeClass, required } from "./interface.js";
+import { process } from "../globals/process.js";
+import { coded, expectObject, wrongType } from "../internal/checks.js";
+import { queueTick } from "../internal/queues.js";
+import { CustomEvent, Event, isEvent, stateOf } from "./event.js";
+import { describeClass, invalidThis, required, textOf } from "./interface.js";
+
+export { CustomEvent, Event };
 
 /**
- * @typedef {((event: Event) => void) | { handleEvent(event: Event): void }} Listener
- * @typedef {boolean | { capture?: unknown, once?: unknown, signal?: EventTarget & { aborted: boolean } } | null} Options
- * @typedef {{ listener: Listener, capture: boolean, once: boolean }} Registration
+ * @typedef {((event: Event) => unknown) | { handleEvent?(event: Event): unknown }} Listener
+ * @typedef {{ listener: Listener, capture: boolean, once: boolean, passive: boolean, release?: () => void }} Registration
+ * @typedef {object} Registrations those of one type
+ * @property {Set<Registration>} ordered
+ * @property {Map<Listener, (Registration | undefined)[]>} byListener the one that bubbles, and the one that captures
  */
 
-/** @type {(task: () => void) => void} */
-const queueMicrotask = Reflect.get(globalThis, "queueMicrotask");
+/** Listeners that `stopImmediatePropagation` does not keep an event from. @type {WeakSet<Listener>} */
+const unstoppable = new WeakSet();
 
-/** @type {(event: Event) => { target: EventTarget | null, dispatching: boolean, stopped: boolean }} */
-let progressOf;
-
-export class Event {
-  #settings;
-  #prevented = false;
-  /** @type {ReturnType<typeof progressOf>} */
-  #progress = { target: null, dispatching: false, stopped: false };
-
-  static {
-    progressOf = (event) => event.#progress;
-  }
-
-  /** @param {...any} args a type, and perhaps options */
-  constructor(...args) {
-    const [type, init] = required(args, "type");
-    this.#settings = { ...init, type: `${type}`, timeStamp: native.uptime() };
-  }
-
-  /** @returns {string} */
-  get type() {
-    return this.#settings.type;
-  }
-
-  get timeStamp() {
-    return this.#settings.timeStamp;
-  }
-
-  get bubbles() {
-    return Boolean(this.#settings.bubbles);
-  }
-
-  get cancelable() {
-    return Boolean(this.#settings.cancelable);
-  }
-
-  get composed() {
-    return Boolean(this.#settings.composed);
-  }
-
-  get defaultPrevented() {
-    return this.#prevented;
-  }
-
-  get target() {
-    return this.#progress.target;
-  }
-
-  get currentTarget() {
-    return this.#progress.dispatching ? this.target : null;
-  }
-
-  preventDefault() {
-    this.#prevented = this.cancelable;
-  }
-
-  stopImmediatePropagation() {
-    this.#progress.stopped = true;
-  }
-
-  /** There is no further target to keep it from. */
-  stopPropagation() {}
-}
-
-export class CustomEvent extends Event {
-  #detail;
-
-  /** @param {...any} args a type, and perhaps options */
-  constructor(...args) {
-    super(...args);
-    this.#detail = args[1]?.detail ?? null;
-  }
-
-  get detail() {
-    return this.#detail;
-  }
-}
-
-/** @type {(target: EventTarget, type: unknown) => Listener[]} */
-export let listenersOf;
+/** @type {(target: unknown) => Map<string, Registrations>} */
+let typesOf;
 
 export class EventTarget {
-  static {
-    listenersOf = (target, type) => Array.from(target.#registrations(type).ordered, ({ listener }) => listener);
-  }
-
-  /**
-   * For each type, its registrations in their order, and the same by listener: those that bubble, and those that capture.
-   *
-   * @type {Map<string, { ordered: Set<Registration>, byListener: Map<Listener, (Registration | undefined)[]> }>}
-   */
+  /** @type {Map<string, Registrations>} */
   #types = new Map();
 
-  /**
-   * @param {unknown} type
-   * @param {Listener | null} listener
-   * @param {Options} [options]
-   */
-  addEventListener(type, listener, options) {
-    const { capture, once, signal } = readOptions(options);
-    if (listener === null || listener === undefined || signal?.aborted) return;
-    if (Object(listener) !== listener) throw wrongType("listener", "an instance of EventListener", listener);
-    const { ordered, byListener } = this.#registrations(type);
+  static {
+    typesOf = (target) => {
+      if (typeof target === "object" && target !== null && #types in target) return target.#types;
+      throw invalidThis("EventTarget");
+    };
+  }
+
+  /** @param {...any} args a type, a listener, and perhaps options */
+  addEventListener(...args) {
+    const types = typesOf(this);
+    const [given, listener, options] = required(args, "type", "listener");
+    const { capture, once, passive, signal } = readOptions(options);
+    if (!isListener(listener)) return warnOfNoListener(listener);
+    const type = textOf(given);
+    if (signal?.aborted) return;
+
+    const { ordered, byListener } = types.getOrInsertComputed(type, noRegistrations);
     const both = byListener.getOrInsert(listener, []);
-    const registration = both[Number(capture)] ?? { listener, capture, once };
+    if (both[Number(capture)] !== undefined) return;
+    /** @type {Registration} */
+    const registration = { listener, capture, once, passive };
     both[Number(capture)] = registration;
     ordered.add(registration);
-    signal?.addEventListener("abort", () => this.removeEventListener(type, listener, capture));
+    if (signal === undefined) return;
+
+    const cancel = () => remove(this, type, listener, capture);
+    unstoppable.add(cancel);
+    signal.addEventListener("abort", cancel);
+    registration.release = () => signal.removeEventListener("abort", cancel);
   }
 
-  /**
-   * @param {unknown} type
-   * @param {Listener} listener
-   * @param {Options} [options]
-   */
-  removeEventListener(type, listener, options) {
-    const { ordered, byListener } = this.#registrations(type);
-    const both = byListener.get(listener) ?? [];
-    const slot = Number(readOptions(options).capture);
-    if (both[slot] !== undefined) ordered.delete(both[slot]);
-    both[slot] = undefined;
-    if (!both.some(Boolean)) byListener.delete(listener);
+  /** @param {...any} args a type, a listener, and perhaps options */
+  removeEventListener(...args) {
+    typesOf(this);
+    const [type, listener, options] = required(args, "type", "listener");
+    if (isListener(listener)) remove(this, textOf(type), listener, options === true || Boolean(options?.capture));
   }
 
-  /** @param {Event} event */
-  dispatchEvent(event) {
-    if (!(event instanceof Event)) throw wrongType("event", "an instance of Event", event);
-    const progress = Object.assign(progressOf(event), { target: this, dispatching: true });
-    const { ordered } = this.#registrations(event.type);
+  /** @param {...unknown} args an event */
+  dispatchEvent(...args) {
+    const types = typesOf(this);
+    const [event] = required(args, "event");
+    if (!isEvent(event)) throw wrongType("event", "an instance of Event", event);
+    const state = stateOf(event);
+    const { is, type } = state;
+    if (is.dispatching) throw coded(Error, "ERR_EVENT_RECURSION", `The event "${type}" is already being dispatched`);
+
+    state.target = this;
+    is.dispatching = true;
+    const ordered = types.get(type)?.ordered ?? new Set();
     for (const registration of [...ordered]) {
-      if (progress.stopped || !ordered.has(registration)) continue;
-      if (registration.once) this.removeEventListener(event.type, registration.listener, registration.capture);
-      notify(registration.listener, this, event);
+      const { listener, capture, once, passive } = registration;
+      if (!ordered.has(registration) || (is.stopped && !unstoppable.has(listener))) continue;
+      if (once) remove(this, type, listener, capture);
+      is.passive = passive;
+      notify(listener, this, event);
     }
-    Object.assign(progress, { dispatching: false, stopped: false });
-    return !event.defaultPrevented;
-  }
-
-  /** @param {unknown} type */
-  #registrations(type) {
-    return this.#types.getOrInsertComputed(`${type}`, () => ({ ordered: new Set(), byListener: new Map() }));
+    Object.assign(is, { dispatching: false, passive: false });
+    return !is.prevented;
   }
 }
 
-describeClass(Event, ["type", "defaultPrevented", "cancelable", "timeStamp"]);
-describeClass(CustomEvent);
 describeClass(EventTarget, []);
 
-/** @param {Options} [options] */
+/** @type {(target: EventTarget, type: unknown) => Listener[]} */
+export function listenersOf(target, type) {
+  return Array.from(typesOf(target).get(textOf(type))?.ordered ?? [], ({ listener }) => listener);
+}
+
+/** @returns {Registrations} */
+function noRegistrations() {
+  return { ordered: new Set(), byListener: new Map() };
+}
+
+/** @type {(target: EventTarget, type: string, listener: Listener, capture: boolean) => void} */
+function remove(target, type, listener, capture) {
+  const registrations = typesOf(target).get(type);
+  const both = registrations?.byListener.get(listener);
+  const registration = both?.[Number(capture)];
+  if (!registrations || !both || !registration) return;
+  both[Number(capture)] = undefined;
+  registrations.ordered.delete(registration);
+  if (!both.some(Boolean)) registrations.byListener.delete(listener);
+  if (registrations.ordered.size === 0) typesOf(target).delete(type);
+  registration.release?.();
+}
+
+/** @param {unknown} listener */
+function isListener(listener) {
+  if (listener === null || listener === undefined) return false;
+  if (Object(listener) !== listener) throw wrongType("listener", "an instance of EventListener", listener);
+  return true;
+}
+
+/** @param {unknown} listener */
+function warnOfNoListener(listener) {
+  process.emitWarning(`addEventListener called with ${listener} which has no effect.`, "AddEventListenerArgumentTypeWarning");
+}
+
+/** @param {any} options */
 function readOptions(options) {
-  const { capture, once, signal } = typeof options === "boolean" ? { capture: options } : { ...options };
-  return { capture: Boolean(capture), once: Boolean(once), signal };
+  const given = typeof options === "boolean" ? { capture: options } : (options ?? {});
+  if (typeof given !== "function" && !Array.isArray(given)) expectObject("options", given);
+  const { capture, once, passive, signal } = given;
+  if (signal !== undefined && !(Object(signal) === signal && "aborted" in signal)) {
+    throw wrongType("options.signal", "an instance of AbortSignal", signal);
+  }
+  return { capture: Boolean(capture), once: Boolean(once), passive: Boolean(passive), signal };
 }
 
 /**
- * What a listener throws is uncaught, and does not keep the event from the others.
+ * What a listener throws or rejects with is uncaught, and does not keep the event from the others.
  *
- * @param {Listener} listener
- * @param {EventTarget} target
- * @param {Event} event
+ * @type {(listener: Listener, target: EventTarget, event: Event) => void}
  */
 function notify(listener, target, event) {
   try {
-    if (typeof listener === "function") listener.call(target, event);
-    else listener.handleEvent(event);
+    /** @type {any} */
+    const result = typeof listener === "function" ? listener.call(target, event) : listener.handleEvent?.(event);
+    if (typeof result?.then === "function") result.then(undefined, throwLater);
   } catch (error) {
-    queueMicrotask(() => {
-      throw error;
-    });
+    throwLater(error);
   }
+}
+
+/** @param {unknown} error */
+function throwLater(error) {
+  queueTick(() => {
+    throw error;
+  });
 }

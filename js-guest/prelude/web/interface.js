@@ -1,6 +1,6 @@
 // What the web's classes have in common: how they take strings, name themselves and print.
 
-import { coded } from "../internal/checks.js";
+import { coded, missingArguments } from "../internal/checks.js";
 
 /** @typedef {(value: unknown, options?: object) => string} Inspect */
 
@@ -12,7 +12,18 @@ export const INSPECT = Symbol.for("nodejs.util.inspect.custom");
  * @param {unknown} value
  */
 export function wellFormed(value) {
-  return `${value}`.toWellFormed();
+  return textOf(value).toWellFormed();
+}
+
+/** @param {unknown} value */
+export function textOf(value) {
+  if (typeof value === "symbol") throw new TypeError("Cannot convert a Symbol value to a string");
+  return `${value}`;
+}
+
+/** @param {string} name of the class */
+export function invalidThis(name) {
+  return coded(TypeError, "ERR_INVALID_THIS", `Value of "this" must be of type ${name}`);
 }
 
 /**
@@ -24,12 +35,12 @@ export function wellFormed(value) {
  */
 export function required(args, ...names) {
   if (args.length >= names.length) return args;
-  const message = `The "${names.join('" and "')}" argument${names.length > 1 ? "s" : ""} must be specified`;
-  throw coded(TypeError, "ERR_MISSING_ARGS", message);
+  throw missingArguments(...names);
 }
 
 /**
- * Gives a class its `Symbol.toStringTag`, and makes it print as its name and the fields that `shown` picks.
+ * Gives a class its `Symbol.toStringTag` and enumerable members, and makes it print as its name and the fields that
+ * `shown` picks.
  *
  * @template {object} T
  * @param {{ name: string, prototype: T }} Class
@@ -37,11 +48,15 @@ export function required(args, ...names) {
  */
 export function describeClass({ name, prototype }, shown) {
   Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
+  for (const key of Object.getOwnPropertyNames(prototype)) {
+    if (key !== "constructor") Object.defineProperty(prototype, key, { enumerable: true });
+  }
   if (shown === undefined) return;
 
-  /** @type {(this: T, depth: number | null, options: object, inspect: Inspect) => string} */
+  /** @type {(this: T, depth: number | null, options: object, inspect: Inspect) => unknown} */
   function print(depth, options, inspect) {
-    if (depth !== null && depth < 0) return `[${this.constructor.name}]`;
+    if (!Object.prototype.isPrototypeOf.call(prototype, this)) throw invalidThis(name);
+    if (depth !== null && depth < 0) return name === "Event" ? this.constructor.name : `[${this.constructor.name}]`;
     const fields = Array.isArray(shown) ? pick(this, shown) : shown?.(this);
     return `${this.constructor.name} ${inspect(fields, { ...options, depth })}`;
   }

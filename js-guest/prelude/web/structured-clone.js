@@ -1,5 +1,6 @@
 // `structuredClone`: a deep copy that keeps cycles and built-in types, and drops prototypes.
 
+import { coded } from "../internal/checks.js";
 import native from "../native.js";
 import { Blob, File } from "./blob.js";
 import { required } from "./interface.js";
@@ -18,7 +19,13 @@ const copyBox = (value) => Object(value.valueOf());
  */
 const STARTS = {
   Array: (array) => new Array(array.length),
-  ArrayBuffer: (buffer) => buffer.slice(),
+  ArrayBuffer(buffer) {
+    if (buffer.detached) throw refusal("An ArrayBuffer is detached and");
+    if (!buffer.resizable) return buffer.slice();
+    const copy = new ArrayBuffer(buffer.byteLength, { maxByteLength: buffer.maxByteLength });
+    new Uint8Array(copy).set(new Uint8Array(buffer));
+    return copy;
+  },
   BigInt: copyBox,
   Boolean: copyBox,
   DataView: (view, copies) => new DataView(clone(view.buffer, copies), view.byteOffset, view.byteLength),
@@ -47,13 +54,28 @@ for (const View of [
 /** @param {...any} args a value, and perhaps `{transfer}` */
 export function structuredClone(...args) {
   const [value, options] = required(args, "value");
-  const transferred = [...(options?.transfer ?? [])];
-  if (!transferred.every((item) => item instanceof ArrayBuffer)) {
-    throw new TypeError("Only an ArrayBuffer can be transferred");
-  }
+  const transferred = transferredBy(options);
   const copy = clone(value, new Map());
   for (const buffer of transferred) buffer.transfer(0);
   return copy;
+}
+
+/** @type {(options: any) => ArrayBuffer[]} */
+function transferredBy(options) {
+  /** @param {string} problem */
+  const mistake = (problem) => coded(TypeError, "ERR_INVALID_ARG_TYPE", `Failed to execute 'structuredClone': ${problem}.`);
+  if (options === undefined || options === null) return [];
+  if (Object(options) !== options) throw mistake("Options cannot be converted to a dictionary");
+  const { transfer = [] } = options;
+  if (Object(transfer) !== transfer || !(Symbol.iterator in transfer)) {
+    throw mistake("transfer in Options can not be converted to sequence");
+  }
+  const buffers = [...transfer];
+  if (!buffers.every((item) => item instanceof ArrayBuffer)) throw new TypeError("Only an ArrayBuffer can be transferred");
+  if (new Set(buffers).size < buffers.length || buffers.some((buffer) => buffer.detached)) {
+    throw new DOMException("An ArrayBuffer can be transferred only once", "DataCloneError");
+  }
+  return buffers;
 }
 
 /**

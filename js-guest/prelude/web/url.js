@@ -1,23 +1,14 @@
 // `URL`. The parser is native, and this class keeps the parts that it last returned.
 
 import { coded } from "../internal/checks.js";
+import { library } from "../internal/library.js";
 import native from "../native.js";
-import { describeClass, pick, required, wellFormed } from "./interface.js";
+import { describeClass, required, wellFormed } from "./interface.js";
 import { attach, URLSearchParams } from "./search-params.js";
 
 /** @import { UrlParts } from "../native.js" */
 
-const SETTABLE = /** @type {const} */ ([
-  "protocol",
-  "username",
-  "password",
-  "host",
-  "hostname",
-  "port",
-  "pathname",
-  "search",
-  "hash",
-]);
+const SHOWN = "href origin protocol username password host hostname port pathname search searchParams hash";
 
 export class URL {
   #parts;
@@ -25,23 +16,6 @@ export class URL {
   #params;
   /** The parts catch up when they are next read, so that adding many parameters does not parse the URL for each. */
   #paramsChanged = false;
-
-  static {
-    for (const part of SETTABLE) {
-      Object.defineProperty(URL.prototype, part, {
-        /** @this {URL} */
-        get() {
-          return this.#current()[part];
-        },
-        /** @this {URL} */
-        set(value) {
-          this.#parts = withPart(this.#current(), part, wellFormed(value));
-          if (part === "search") this.#refreshParams();
-        },
-        configurable: true,
-      });
-    }
-  }
 
   /** @param {...unknown} args a URL, and perhaps the base that it is relative to */
   constructor(...args) {
@@ -58,6 +32,20 @@ export class URL {
     return URL.canParse(...args) ? new URL(...args) : null;
   }
 
+  /** @param {unknown} blob */
+  static createObjectURL(blob) {
+    return library("web/object-urls.js").createObjectURL(blob);
+  }
+
+  /** @param {...unknown} args a URL */
+  static revokeObjectURL(...args) {
+    library("web/object-urls.js").revokeObjectURL(required(args, "url")[0]);
+  }
+
+  toString() {
+    return this.#current().href;
+  }
+
   get href() {
     return this.#current().href;
   }
@@ -71,6 +59,71 @@ export class URL {
     return this.#parts.origin;
   }
 
+  get protocol() {
+    return this.#current().protocol;
+  }
+
+  set protocol(value) {
+    this.#change("protocol", value);
+  }
+
+  get username() {
+    return this.#current().username;
+  }
+
+  set username(value) {
+    this.#change("username", value);
+  }
+
+  get password() {
+    return this.#current().password;
+  }
+
+  set password(value) {
+    this.#change("password", value);
+  }
+
+  get host() {
+    return this.#current().host;
+  }
+
+  set host(value) {
+    this.#change("host", value);
+  }
+
+  get hostname() {
+    return this.#current().hostname;
+  }
+
+  set hostname(value) {
+    this.#change("hostname", value);
+  }
+
+  get port() {
+    return this.#current().port;
+  }
+
+  set port(value) {
+    this.#change("port", value);
+  }
+
+  get pathname() {
+    return this.#current().pathname;
+  }
+
+  set pathname(value) {
+    this.#change("pathname", value);
+  }
+
+  get search() {
+    return this.#current().search;
+  }
+
+  set search(value) {
+    this.#change("search", value);
+    this.#refreshParams();
+  }
+
   get searchParams() {
     if (this.#params === undefined) {
       this.#params = new URLSearchParams();
@@ -79,12 +132,22 @@ export class URL {
     return this.#params;
   }
 
-  toString() {
-    return this.href;
+  get hash() {
+    return this.#current().hash;
+  }
+
+  set hash(value) {
+    this.#change("hash", value);
   }
 
   toJSON() {
-    return this.href;
+    return this.#current().href;
+  }
+
+  /** @param {string} part @param {unknown} value */
+  #change(part, value) {
+    const text = wellFormed(value);
+    this.#parts = withPart(this.#current(), part, text);
   }
 
   #current() {
@@ -102,7 +165,10 @@ export class URL {
   }
 }
 
-describeClass(URL, (url) => pick(url, ["href", "origin", ...SETTABLE.toSpliced(-1), "searchParams", "hash"]));
+describeClass(URL, SHOWN.split(" "));
+for (const name of ["canParse", "parse", "createObjectURL", "revokeObjectURL"]) {
+  Object.defineProperty(URL, name, { enumerable: true });
+}
 
 /** @param {unknown[]} args */
 function parse(args) {

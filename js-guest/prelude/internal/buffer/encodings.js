@@ -7,24 +7,26 @@ import { coded } from "../checks.js";
  * @typedef {object} Encoding
  * @property {(text: string) => Uint8Array<ArrayBuffer>} toBytes the array is the whole of its buffer
  * @property {(bytes: Uint8Array) => string} toText
+ * @property {(text: string) => number} [lengthOf] of its bytes, if the text is valid
  */
 
 /** @type {Encoding} */
 export const utf8 = { toBytes: native.encodeUtf8, toText: native.decodeUtf8 };
 
 /** @type {Encoding} */
-export const utf16 = { toBytes: (text) => new Uint8Array(native.encodeUtf16(text).buffer), toText: native.decodeUtf16 };
+export const utf16 = {
+ toBytes: (text) => new Uint8Array(native.encodeUtf16(text).buffer), toText: native.decodeUtf16, lengthOf: (text) => text.length * 2 };
 
 /** @type {Encoding} */
-const latin1 = { toBytes: native.encodeLatin1, toText: native.decodeLatin1 };
+const latin1 = { toBytes: native.encodeLatin1, toText: native.decodeLatin1, lengthOf: (text) => text.length };
 
 /** @type {Record<string, Encoding>} */
 const ENCODINGS = {
-  ascii: { toBytes: native.encodeLatin1, toText: toAscii },
-  base64: { toBytes: fromBase64, toText: (bytes) => bytes.toBase64() },
-  base64url: { toBytes: fromBase64, toText: (bytes) => bytes.toBase64({ alphabet: "base64url", omitPadding: true }) },
+  ascii: { ...latin1, toText: toAscii },
+  base64: { toBytes: fromBase64, lengthOf: lengthOfBase64, toText: (bytes) => bytes.toBase64() },
+  base64url: { toBytes: fromBase64, lengthOf: lengthOfBase64, toText: (bytes) => bytes.toBase64({ alphabet: "base64url", omitPadding: true }) },
   binary: latin1,
-  hex: { toBytes: fromHex, toText: (bytes) => bytes.toHex() },
+  hex: { toBytes: fromHex, toText: (bytes) => bytes.toHex(), lengthOf: (text) => text.length >>> 1 },
   latin1,
   "ucs-2": utf16,
   ucs2: utf16,
@@ -40,11 +42,17 @@ export function isEncoding(name) {
 }
 
 /** @param {unknown} [name] UTF-8 by default */
-export function encodingNamed(name = "utf8") {
-  if (!isEncoding(name)) {
-    throw coded(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${name}`);
-  }
-  return /** @type {Encoding} */ (ENCODINGS[String(name).toLowerCase()]);
+export function encodingNamed(name) {
+  if (name === undefined || name === "utf8") return utf8;
+  const key = String(name).toLowerCase();
+  if (!Object.hasOwn(ENCODINGS, key)) throw coded(TypeError, "ERR_UNKNOWN_ENCODING", `Unknown encoding: ${name}`);
+  return /** @type {Encoding} */ (ENCODINGS[key]);
+}
+
+/** @param {string} text */
+function lengthOfBase64(text) {
+  const padding = text.endsWith("==") ? 2 : Number(text.endsWith("="));
+  return Math.floor(((text.length - padding) * 3) / 4);
 }
 
 /** @param {Uint8Array} bytes */

@@ -1,6 +1,7 @@
 // `Buffer`'s methods that read and write numbers, such as `readUInt32BE` and `writeIntLE`.
 
-import { checkInteger, coded, outOfRange } from "../checks.js";
+import { outOfRange, wrongType } from "../checks.js";
+import { outOfBounds } from "./ranges.js";
 
 /** @type {Record<string, Function>} */
 export const numberMethods = {};
@@ -29,9 +30,12 @@ for (const [name, method] of Object.entries(numberMethods)) numberMethods[name.r
  * @param {boolean} little
  */
 function defineInteger(type, fixedWidth, signed, little) {
+  // A caller that gives the width must give the offset too.
+  const usualOffset = /** @type {number} */ (fixedWidth && 0);
+
   /** @type {(this: Uint8Array, offset?: number, byteLength?: number) => number} */
-  numberMethods[`read${type}`] = function (offset = 0, byteLength = undefined) {
-    const width = fixedWidth ?? checkInteger("byteLength", byteLength, 1, 6, "and");
+  numberMethods[`read${type}`] = function (offset = usualOffset, byteLength = undefined) {
+    const width = fixedWidth ?? checkIndex("byteLength", byteLength, 1, 6);
     checkOffset(this, offset, width);
     let value = 0;
     for (let i = 0; i < width; i++) value = value * 256 + (this[offset + (little ? width - 1 - i : i)] ?? 0);
@@ -39,10 +43,11 @@ function defineInteger(type, fixedWidth, signed, little) {
   };
 
   /** @type {(this: Uint8Array, value: number, offset?: number, byteLength?: number) => number} */
-  numberMethods[`write${type}`] = function (value, offset = 0, byteLength = undefined) {
-    const width = fixedWidth ?? checkInteger("byteLength", byteLength, 1, 6, "and");
+  numberMethods[`write${type}`] = function (given, offset = usualOffset, byteLength = undefined) {
+    const width = fixedWidth ?? checkIndex("byteLength", byteLength, 1, 6);
     const least = signed ? -(256 ** width) / 2 : 0;
-    checkValue(value, least, least + 256 ** width - 1);
+    const value = +given;
+    if (value < least || value > least + 256 ** width - 1) throw unfit(value, least, width);
     checkOffset(this, offset, width);
     for (let i = 0, rest = Math.trunc(value); i < width; i++, rest = Math.floor(rest / 256)) {
       this[offset + (little ? i : width - 1 - i)] = rest;
@@ -69,29 +74,32 @@ function defineViewed(type, viewType, width, little, range) {
 
   /** @type {(this: Uint8Array, value: never, offset?: number) => number} */
   numberMethods[`write${type}`] = function (value, offset = 0) {
-    if (range !== undefined) checkValue(value, ...range);
+    if (range !== undefined && (value < range[0] || value > range[1])) throw unfit(value, range[0], width);
+    if (range !== undefined && typeof value !== "bigint") throw wrongType("value", "of type bigint", value);
     view(this, offset)[`set${viewType}`](0, value, little);
     return offset + width;
   };
 }
 
-/**
- * @param {number | bigint} value
- * @param {number | bigint} least
- * @param {number | bigint} most
- */
-function checkValue(value, least, most) {
-  if (value < least || value > most) throw outOfRange("value", `>= ${least} and <= ${most}`, value);
+/** @type {(value: number | bigint, least: number | bigint, width: number) => Error} */
+function unfit(value, least, width) {
+  if (width <= 4) return outOfRange("value", `>= ${least} and <= ${Number(least) + 256 ** width - 1}`, value);
+  const n = typeof least === "bigint" ? "n" : "";
+  const limit = `2${n} ** ${width * 8 - Number(least < 0)}${n}`;
+  return outOfRange("value", `>= ${least < 0 ? `-(${limit})` : `0${n}`} and < ${limit}`, value);
 }
 
-/**
- * @param {Uint8Array} bytes
- * @param {number} offset
- * @param {number} width
- */
+/** @type {(bytes: Uint8Array, offset: number, width: number) => number} */
 function checkOffset(bytes, offset, width) {
-  if (bytes.length < width) {
-    throw coded(RangeError, "ERR_BUFFER_OUT_OF_BOUNDS", "Attempt to access memory outside buffer bounds");
-  }
-  return checkInteger("offset", offset, 0, bytes.length - width, "and");
+  if (typeof offset === "number" && offset >>> 0 === offset && offset + width <= bytes.length) return offset;
+  return checkIndex("offset", offset, 0, bytes.length - width);
+}
+
+/** @type {(name: string, value: unknown, least: number, most: number) => number} */
+function checkIndex(name, value, least, most) {
+  if (typeof value !== "number") throw wrongType(name, "of type number", value);
+  if (Math.floor(value) !== value) throw outOfRange(name, "an integer", value);
+  if (most < 0) throw outOfBounds();
+  if (value < least || value > most) throw outOfRange(name, `>= ${least} and <= ${most}`, value);
+  return value;
 }

@@ -1,10 +1,11 @@
 // Checks the arguments that the functions of `fs` share, and gives each in one form.
 
 import { Buffer } from "../../globals/buffer.js";
+import { setImmediate } from "../../globals/timers.js";
 import native from "../../native.js";
 import { isEncoding } from "../buffer/encodings.js";
-import { checkInteger, coded, expectType, wrongType } from "../checks.js";
-import { inspect } from "../inspect.js";
+import { checkInteger, coded, expectType, invalidValue, wrongType } from "../checks.js";
+import { library } from "../library.js";
 
 /** @typedef {Record<string, any>} Options */
 
@@ -12,14 +13,6 @@ import { inspect } from "../inspect.js";
 const NO_OPTIONS = Object.freeze({});
 /** @type {Options} */
 const AS_UTF8 = Object.freeze({ encoding: "utf8" });
-
-/**
- * @param {string} name
- * @param {unknown} value
- */
-export function invalidValue(name, value, reason = "is invalid") {
-  return coded(TypeError, "ERR_INVALID_ARG_VALUE", `The argument '${name}' ${reason}. Received ${inspect(value)}`);
-}
 
 /**
  * @param {unknown} file a string, its bytes or a `file:` URL
@@ -40,17 +33,9 @@ function spell(file, name) {
     if (!native.isUtf8(file)) throw invalidValue(name, file, "must be UTF-8 in the sandbox");
     return native.decodeUtf8(file);
   }
-  if (typeof file?.protocol !== "string" || typeof file.pathname !== "string") {
-    throw wrongType(name, "of type string or an instance of Buffer or URL", file);
-  }
-  if (file.protocol !== "file:") throw coded(TypeError, "ERR_INVALID_URL_SCHEME", "The URL must be of scheme file");
-  if (file.host !== "") {
-    throw coded(TypeError, "ERR_INVALID_FILE_URL_HOST", 'File URL host must be "localhost" or empty on wasi');
-  }
-  if (/%2f/i.test(file.pathname)) {
-    throw coded(TypeError, "ERR_INVALID_FILE_URL_PATH", "File URL path must not include encoded / characters");
-  }
-  return decodeURIComponent(file.pathname);
+  const urls = typeof file === "object" ? library("internal/url/files.js") : undefined;
+  if (urls?.isUrl(file)) return urls.fileURLToPath(file);
+  throw wrongType(name, "of type string or an instance of Buffer or URL", file);
 }
 
 /** @param {unknown} fd */
@@ -94,9 +79,29 @@ export function switchOf(options, name, otherwise = false) {
 
 /** @param {any} options those of a function that takes a `signal` */
 export function throwIfAborted(options) {
-  if (options?.signal?.aborted !== true) return;
-  const error = new Error("The operation was aborted", { cause: options.signal.reason });
-  throw Object.assign(error, { code: "ABORT_ERR", name: "AbortError" });
+  if (options?.signal?.aborted === true) throw abortErrorOf(options.signal);
+}
+
+/**
+ * Gives a program the turn in which Node would be working, to abort in.
+ *
+ * @template T
+ * @param {any} options
+ * @param {T} result
+ * @returns {T | Promise<T>}
+ */
+export function unlessAborted(options, result) {
+  if (options?.signal === undefined) return result;
+  return new Promise((resolve) => setImmediate(resolve)).then(() => {
+    throwIfAborted(options);
+    return result;
+  });
+}
+
+/** @param {{ reason: unknown }} signal */
+export function abortErrorOf(signal) {
+  const error = new Error("The operation was aborted", { cause: signal.reason });
+  return Object.assign(error, { code: "ABORT_ERR", name: "AbortError" });
 }
 
 /**
@@ -105,11 +110,15 @@ export function throwIfAborted(options) {
  * @param {unknown} mode
  */
 export function modeOf(mode) {
-  if (mode === undefined || mode === null) return undefined;
+  return mode === undefined || mode === null ? undefined : fullModeOf(mode) & 0o777;
+}
+
+/** @param {unknown} mode */
+export function fullModeOf(mode) {
   if (typeof mode === "string" && !/^[0-7]+$/.test(mode)) {
     throw invalidValue("mode", mode, "must be a 32-bit unsigned integer or an octal string");
   }
-  return checkInteger("mode", typeof mode === "string" ? Number.parseInt(mode, 8) : mode, 0, 2 ** 32 - 1) & 0o777;
+  return checkInteger("mode", typeof mode === "string" ? Number.parseInt(mode, 8) : mode, 0, 2 ** 32 - 1);
 }
 
 /**
@@ -140,6 +149,12 @@ export function timeOf(time, name = "time") {
   const whole = Math.floor(exact);
   const microseconds = Math.round((exact - whole) * 1e6);
   return microseconds === 1e6 ? [whole + 1, 0] : [whole, microseconds * 1e3];
+}
+
+/** @param {unknown} time as for `timeOf` */
+export function secondsOf(time, name = "time") {
+  const [seconds, nanoseconds] = timeOf(time, name);
+  return seconds + nanoseconds / 1e9;
 }
 
 /** @param {unknown} encoding */

@@ -4,12 +4,12 @@ import { setImmediate } from "../../globals/timers.js";
 import { expectType } from "../checks.js";
 import { UNAVAILABLE } from "../unavailable.js";
 import { promisify } from "../util/functions.js";
-import { throwIfAborted } from "./arguments.js";
+import { abortErrorOf, throwIfAborted } from "./arguments.js";
 import { cpLater } from "./cp.js";
 import { withReadBuffer } from "./file-handle.js";
 import * as sync from "./sync.js";
 
-export { chmod, chown, fchmod, fchown, lchown, link, symlink } from "./refused.js";
+export { chown, fchown, lchown, link, statfs, symlink } from "./refused.js";
 
 /** As in Node, a mistake in the call itself is thrown, where a callback cannot overlook it. */
 const isMistake = (/** @type {any} */ error) =>
@@ -54,11 +54,19 @@ const withCallback = (work) =>
  * @param {Function} work
  * @param {number} place of the options, which may have a `signal`, among its arguments
  */
-const abortable = (work, place) =>
-  withCallback((/** @type {unknown[]} */ ...args) => {
+function abortable(work, place) {
+  const calling = withCallback((/** @type {unknown[]} */ ...args) => {
     throwIfAborted(args[place]);
     return work(...args);
   });
+  return (/** @type {any[]} */ ...args) => {
+    const signal = args[place]?.signal;
+    if (signal === undefined) return calling(...args);
+    const callback = takeCallback(args);
+    // The work is over by now, but the program does not know that until it is called back.
+    calling(...args, (/** @type {unknown[]} */ ...outcome) => (signal.aborted ? callback(abortErrorOf(signal)) : callback(...outcome)));
+  };
+}
 
 /**
  * A function that calls back with a count of bytes and its buffer. `util.promisify` gives both, under these names.
@@ -86,12 +94,15 @@ function transfer(countName, bufferName, work, complete = (args) => args) {
 
 export const access = withCallback(sync.accessSync);
 export const appendFile = abortable(sync.appendFileSync, 2);
+export const chmod = withCallback(sync.chmodSync);
 export const copyFile = withCallback(sync.copyFileSync);
+export const fchmod = withCallback(sync.fchmodSync);
 export const fdatasync = withCallback(sync.fdatasyncSync);
 export const fstat = withCallback(sync.fstatSync);
 export const fsync = withCallback(sync.fsyncSync);
 export const ftruncate = withCallback(sync.ftruncateSync);
 export const futimes = withCallback(sync.futimesSync);
+export const glob = withCallback(sync.globSync);
 export const lstat = withCallback(sync.lstatSync);
 export const lutimes = withCallback(sync.lutimesSync);
 export const mkdir = withCallback(sync.mkdirSync);

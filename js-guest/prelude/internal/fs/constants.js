@@ -1,6 +1,20 @@
 // `fs.constants`, with the values that they have on Linux.
 
 export const constants = {
+  UV_FS_SYMLINK_DIR: 1,
+  UV_FS_SYMLINK_JUNCTION: 2,
+  UV_DIRENT_UNKNOWN: 0,
+  UV_DIRENT_FILE: 1,
+  UV_DIRENT_DIR: 2,
+  UV_DIRENT_LINK: 3,
+  UV_DIRENT_FIFO: 4,
+  UV_DIRENT_SOCKET: 5,
+  UV_DIRENT_CHAR: 6,
+  UV_DIRENT_BLOCK: 7,
+  UV_FS_O_FILEMAP: 0,
+  UV_FS_COPYFILE_EXCL: 1,
+  UV_FS_COPYFILE_FICLONE: 2,
+  UV_FS_COPYFILE_FICLONE_FORCE: 4,
   F_OK: 0,
   R_OK: 4,
   W_OK: 2,
@@ -44,3 +58,5 @@ export const constants = {
   S_IWOTH: 0o2,
   S_IXOTH: 0o1,
 };
+
+Object.setPrototypeOf(constants, null);

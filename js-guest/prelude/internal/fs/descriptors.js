@@ -2,9 +2,8 @@
 
 import native from "../../native.js";
 import { isEncoding } from "../buffer/encodings.js";
-import { checkInteger, outOfRange, wrongType } from "../checks.js";
-import { unavailable } from "../unavailable.js";
-import { contentOf, descriptorOf, invalidValue, modeOf, pathOf, timeOf, viewOf } from "./arguments.js";
+import { checkInteger, expectObject, invalidValue, outOfRange, wrongType } from "../checks.js";
+import { contentOf, descriptorOf, modeOf, pathOf, timeOf, viewOf } from "./arguments.js";
 import { constants } from "./constants.js";
 import { checked } from "./errors.js";
 import { flagsOf } from "./flags.js";
@@ -12,6 +11,10 @@ import * as files from "./open-files.js";
 import { statsOf } from "./stats.js";
 
 const { MAX_SAFE_INTEGER } = Number;
+
+const NEVER = [0, 0];
+/** What stdin, stdout and stderr are to a program, whatever they are to the host. */
+const PIPE = { kind: "pipe", size: 0, mode: 0o600, inode: 0, links: 1, accessed: NEVER, modified: NEVER, changed: NEVER, created: NEVER };
 
 /**
  * @param {unknown} path
@@ -37,15 +40,17 @@ export function closeSync(fd) {
  * @returns {number}
  */
 export function readSync(fd, buffer, offset, length, position) {
+  const file = descriptorOf(fd);
   const bytes = viewOf(buffer);
-  if (typeof offset === "object" && offset !== null && length === undefined) {
+  if (offset !== undefined && offset !== null && (typeof offset === "object" || (length === undefined && typeof offset !== "number"))) {
+    expectObject("options", offset);
     return readSync(fd, bytes, checkOffset(offset.offset), offset.length, offset.position);
   }
   const start = checkOffset(offset);
   const count = (length ?? bytes.length - start) | 0;
   const at = readPositionOf(position);
   if (count !== 0 && bytes.length === 0) throw invalidValue("buffer", buffer, "is empty and cannot be written");
-  return count === 0 ? 0 : files.read(descriptorOf(fd), partOf(bytes, start, count), at);
+  return count === 0 ? 0 : files.read(file, partOf(bytes, start, count), at);
 }
 
 /**
@@ -120,7 +125,7 @@ export function writevSync(fd, buffers, position) {
  */
 export function fstatSync(fd, options) {
   const file = descriptorOf(fd);
-  if (file < files.FIRST_FILE) throw unavailable(`fs.fstat(${file})`, "stdin, stdout and stderr are not files");
+  if (file < files.FIRST_FILE) return statsOf(PIPE, options?.bigint);
   return statsOf(checked(native.file({ op: "fileStat", file }), "fstat"), options?.bigint);
 }
 
@@ -207,5 +212,7 @@ function readPositionOf(position) {
   if (typeof position !== "number" && typeof position !== "bigint") {
     throw wrongType("position", "of type bigint or integer", position);
   }
-  return positionOf(checkInteger("position", Number(position), -1, MAX_SAFE_INTEGER));
+  if (typeof position === "number") return positionOf(checkInteger("position", position, -1, MAX_SAFE_INTEGER));
+  if (position < -1n || position >= 2n ** 63n) throw outOfRange("position", `>= -1 && <= ${2n ** 63n - 1n}`, position);
+  return positionOf(Math.min(Number(position), MAX_SAFE_INTEGER));
 }

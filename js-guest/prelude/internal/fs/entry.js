@@ -1,13 +1,23 @@
-// What `Stats` and `Dirent` share, and `Dirent` itself.
+// `Dirent`.
 
 /** @typedef {"file" | "folder" | "link" | "other"} Kind */
 
-export class Entry {
+/** In the order of the constants `UV_DIRENT_*`. The host calls the last four "other". */
+const KINDS = ["other", "file", "folder", "link", "pipe", "socket", "character", "block"];
+
+export class Dirent {
   #kind;
 
-  /** @param {Kind} kind */
-  constructor(kind) {
-    this.#kind = kind;
+  /**
+   * @param {string | Uint8Array} name
+   * @param {Kind | number} kind
+   * @param {string} folder
+   */
+  constructor(name, kind, folder) {
+    this.#kind = typeof kind === "number" ? KINDS[kind] : kind;
+    this.name = name;
+    this.parentPath = folder;
+    this.path = folder;
   }
 
   isDirectory() {
@@ -21,23 +31,20 @@ export class Entry {
   isSymbolicLink() {
     return this.#kind === "link";
   }
-}
 
-// The host does not tell these apart, and opens none of them.
-for (const name of ["isBlockDevice", "isCharacterDevice", "isFIFO", "isSocket"]) {
-  Object.defineProperty(Entry.prototype, name, { value: () => false, writable: true, configurable: true });
-}
+  isBlockDevice() {
+    return this.#kind === "block";
+  }
 
-export class Dirent extends Entry {
-  /**
-   * @param {string | Uint8Array} name
-   * @param {Kind} kind
-   * @param {string} folder
-   */
-  constructor(name, kind, folder) {
-    super(kind);
-    this.name = name;
-    this.parentPath = folder;
-    this.path = folder;
+  isCharacterDevice() {
+    return this.#kind === "character";
+  }
+
+  isFIFO() {
+    return this.#kind === "pipe";
+  }
+
+  isSocket() {
+    return this.#kind === "socket";
   }
 }

@@ -5,7 +5,7 @@ import { coded } from "../checks.js";
 import { inheritLazily } from "../inherit-lazily.js";
 import { library } from "../library.js";
 import { builtIn } from "../modules/built-ins.js";
-import { contentOf, optionsOf, switchOf, throwIfAborted } from "./arguments.js";
+import { contentOf, optionsOf, switchOf, throwIfAborted, unlessAborted } from "./arguments.js";
 import * as files from "./open-files.js";
 import * as refused from "./refused.js";
 import { createReadStream, createWriteStream } from "./streams.js";
@@ -50,14 +50,14 @@ export class FileHandle {
   /** @param {unknown} [options] */
   async readFile(options) {
     throwIfAborted(options);
-    return sync.readFileSync(this.#open("readFile"), options);
+    return unlessAborted(options, sync.readFileSync(this.#open("readFile"), options));
   }
 
   /** @type {(data: unknown, options?: unknown) => Promise<void>} */
   async writeFile(data, options) {
     throwIfAborted(options);
     if (isChunks(data)) await writeChunks(this.#open("writeFile"), data, optionsOf(options));
-    else sync.writeFileSync(this.#open("writeFile"), data, options);
+    else await unlessAborted(options, sync.writeFileSync(this.#open("writeFile"), data, options));
   }
 
   /**
@@ -105,8 +105,9 @@ export class FileHandle {
     return this.close();
   }
 
-  async chmod() {
-    refused.fchmod();
+  /** @param {unknown} mode */
+  async chmod(mode) {
+    sync.fchmodSync(this.#open("fchmod"), mode);
   }
 
   async chown() {

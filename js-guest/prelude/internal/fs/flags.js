@@ -1,7 +1,6 @@
 // Node's flags for opening a file, as the fields of the request `open`.
 
-import { checkInteger } from "../checks.js";
-import { invalidValue } from "./arguments.js";
+import { checkInteger, invalidValue } from "../checks.js";
 import { constants } from "./constants.js";
 
 const { O_APPEND, O_CREAT, O_DIRECTORY, O_DSYNC, O_EXCL, O_NOFOLLOW, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = constants;

@@ -2,6 +2,7 @@
 
 import { setImmediate } from "../../globals/timers.js";
 import { checkInteger, coded, expectType } from "../checks.js";
+import { library } from "../library.js";
 import { join } from "../path.js";
 import { encodeName, optionsOf, pathOf } from "./arguments.js";
 import { Dirent } from "./entry.js";
@@ -28,6 +29,11 @@ export function opendirSync(folder, options) {
   const { bufferSize = 1, encoding, recursive } = optionsOf(options);
   checkInteger("options.bufferSize", bufferSize, 1, 2 ** 32 - 1);
   return new Dir(path, /** @type {Dirent[]} */ (list("opendir", path, encoding, recursive, true)));
+}
+
+/** @type {(pattern: unknown, options?: unknown) => unknown[]} */
+export function globSync(pattern, options) {
+  return [...library("internal/fs/glob.js").matches(pattern, options)];
 }
 
 /**

@@ -1,7 +1,7 @@
 // The functions of `fs` that make a folder, and that rename or remove anything.
 
 import native from "../../native.js";
-import { wrongType } from "../checks.js";
+import { checkInteger, expectObject } from "../checks.js";
 import { basename, resolve } from "../path.js";
 import { encodeName, modeOf, optionsOf, pathOf, switchOf } from "./arguments.js";
 import { checked } from "./errors.js";
@@ -90,9 +90,11 @@ export function rmSync(path, options) {
   operations.rm(pathOf(path), switchOf(given, "force"), switchOf(given, "recursive"));
 }
 
-/** @param {unknown} options a number is the index that `forEach` passes */
+/** @param {any} options a number is the index that `forEach` passes */
 function removalOptions(options) {
-  if (typeof options === "string" || typeof options === "boolean")
-    throw wrongType("options", "of type object", options);
-  return optionsOf(options);
+  if (options === undefined || typeof options === "number") return {};
+  expectObject("options", options);
+  checkInteger("options.retryDelay", options.retryDelay ?? 0, 0, 2 ** 31 - 1);
+  checkInteger("options.maxRetries", options.maxRetries ?? 0, 0, 2 ** 32 - 1);
+  return options;
 }

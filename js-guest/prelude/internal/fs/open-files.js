@@ -3,6 +3,7 @@
 
 import { Buffer, MAX_LENGTH } from "../../globals/buffer.js";
 import native from "../../native.js";
+import { UncheckedBuffer } from "../buffer/unchecked.js";
 import { coded } from "../checks.js";
 import { constants } from "./constants.js";
 import { checked } from "./errors.js";
@@ -108,9 +109,9 @@ export function read(file, buffer, position) {
  */
 export function readBuffer(file, size) {
   if (size > MAX_LENGTH) throw coded(RangeError, "ERR_FS_FILE_TOO_LARGE", `File size (${size}) is greater than 2 GiB`);
-  const buffer = new Buffer(size);
+  const buffer = new UncheckedBuffer(size);
   const count = read(file, buffer);
-  return count === size ? buffer : new Buffer(buffer.buffer, 0, count);
+  return count === size ? buffer : new UncheckedBuffer(buffer.buffer, 0, count);
 }
 
 /**
@@ -121,7 +122,7 @@ export function readBuffer(file, size) {
 export function readRest(file) {
   if (file === 0) return readStdin();
   const response = checked(native.fileContent({ op: "read", file, length: FIRST_READ }, false), "read");
-  const first = new Buffer(response.content);
+  const first = new UncheckedBuffer(response.content);
   if (first.length < FIRST_READ) return first;
 
   // It is measured by seeking, which needs no tool, where `fstat` needs `file_stat`.
@@ -184,7 +185,7 @@ function readStdin() {
   const pieces = [];
   do {
     const { content } = checked(native.fileContent({ op: "read", file: 0, length: MAX_PIECE }, false), "read");
-    pieces.push(new Buffer(content));
+    pieces.push(new UncheckedBuffer(content));
   } while (pieces.at(-1)?.length);
   return Buffer.concat(pieces);
 }

@@ -1,6 +1,6 @@
 // The operations that `whole-file-tools.js` can take the place of, as file requests. Their arguments are already checked.
 
-import { Buffer } from "../../globals/buffer.js";
+import { UncheckedBuffer } from "../buffer/unchecked.js";
 import native from "../../native.js";
 import { resolve } from "../path.js";
 import { constants } from "./constants.js";
@@ -22,7 +22,7 @@ export const byRequest = {
    * @param {string} path
    * @param {boolean} asText
    * @param {unknown} flag
-   * @returns {string | Buffer}
+   * @returns {string | UncheckedBuffer}
    */
   read(path, asText, flag) {
     if (flag !== undefined && flag !== "r") {
@@ -35,7 +35,7 @@ export const byRequest = {
     if (failure !== undefined)
       throw failure.cause === "is_folder" ? fsError(failure, "read") : fsError(failure, "open", path);
     if (file !== undefined) return readLarge(file, response.size);
-    return typeof content === "string" ? content : new Buffer(content);
+    return typeof content === "string" ? content : new UncheckedBuffer(content);
   },
 
   /**

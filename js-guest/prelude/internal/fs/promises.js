@@ -1,6 +1,7 @@
 // The functions of `fs/promises`. Each does its work at once, so that its caller is in the stack of its error.
 
-import { modeOf, optionsOf, pathOf, throwIfAborted } from "./arguments.js";
+import { library } from "../library.js";
+import { modeOf, optionsOf, pathOf, throwIfAborted, unlessAborted } from "./arguments.js";
 import { cpLater } from "./cp.js";
 import { FileHandle, isChunks, writeChunks } from "./file-handle.js";
 import { flagsOf, withoutReading } from "./flags.js";
@@ -18,10 +19,11 @@ const promised =
     work(...args);
 
 export const access = promised(sync.accessSync);
-export const chmod = promised(refused.chmod);
+export const chmod = promised(sync.chmodSync);
 export const chown = promised(refused.chown);
 export const copyFile = promised(sync.copyFileSync);
 export const cp = promised(cpLater);
+export const lchmod = promised(refused.chmod);
 export const lchown = promised(refused.lchown);
 export const link = promised(refused.link);
 export const lstat = promised(sync.lstatSync);
@@ -36,6 +38,7 @@ export const rename = promised(sync.renameSync);
 export const rm = promised(sync.rmSync);
 export const rmdir = promised(sync.rmdirSync);
 export const stat = promised(sync.statSync);
+export const statfs = promised(refused.statfs);
 export const symlink = promised(refused.symlink);
 export const truncate = promised(sync.truncateSync);
 export const unlink = promised(sync.unlinkSync);
@@ -49,7 +52,12 @@ export const open = async (path, flags, mode) => new FileHandle(sync.openSync(pa
 export async function readFile(file, options) {
   if (file instanceof FileHandle) return file.readFile(options);
   throwIfAborted(options);
-  return sync.readFileSync(file, options);
+  return unlessAborted(options, sync.readFileSync(file, options));
+}
+
+/** @type {(pattern: unknown, options?: unknown) => AsyncGenerator<unknown>} */
+export async function* glob(pattern, options) {
+  yield* library("internal/fs/glob.js").matches(pattern, options);
 }
 
 export const writeFile = writing(sync.writeFileSync, "w");
@@ -64,7 +72,7 @@ function writing(writeWhole, usualFlag) {
   return async (file, data, options) => {
     if (file instanceof FileHandle) return file.writeFile(data, options);
     throwIfAborted(options);
-    if (!isChunks(data)) return writeWhole(file, data, options);
+    if (!isChunks(data)) return unlessAborted(options, writeWhole(file, data, options));
 
     const given = optionsOf(options);
     const flags = withoutReading(flagsOf(given.flag || usualFlag));

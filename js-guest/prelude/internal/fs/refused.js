@@ -14,5 +14,6 @@ export const fchown = absent("fs.fchown", NO_OWNERS);
 export const lchown = absent("fs.lchown", NO_OWNERS);
 export const link = absent("fs.link", NO_LINKS);
 export const symlink = absent("fs.symlink", NO_LINKS);
+export const statfs = absent("fs.statfs", "a program knows nothing of the disk; a write that does not fit fails");
 export const watch = absent("fs.watch", NO_WATCHING);
 export const watchFile = absent("fs.watchFile", NO_WATCHING);

@@ -3,15 +3,15 @@
 export * from "./contents.js";
 export { cpSync } from "./cp.js";
 export * from "./descriptors.js";
-export { opendirSync, readdirSync } from "./listing.js";
+export { globSync, opendirSync, readdirSync } from "./listing.js";
 export * from "./metadata.js";
+export * from "./modes.js";
 export * from "./names.js";
 export {
-  chmod as chmodSync,
   chown as chownSync,
-  fchmod as fchmodSync,
   fchown as fchownSync,
   lchown as lchownSync,
   link as linkSync,
+  statfs as statfsSync,
   symlink as symlinkSync,
 } from "./refused.js";

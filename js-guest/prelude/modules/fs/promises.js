@@ -2,6 +2,4 @@
 
 import * as promises from "../../internal/fs/promises.js";
 
-export * from "../../internal/fs/promises.js";
-
 export default { ...promises };

@@ -1,0 +1,3 @@
+// The module `path/posix`.
+
+export { default } from "../path.js";
