@@ -49,7 +49,7 @@ export function required(args, ...names) {
 export function describeClass({ name, prototype }, shown) {
   Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
   for (const key of Object.getOwnPropertyNames(prototype)) {
-    if (key !== "constructor") Object.defineProperty(prototype, key, { enumerable: true });
+    if (key !== "constructor") Reflect.defineProperty(prototype, key, { enumerable: true });
   }
   if (shown === undefined) return;
 
