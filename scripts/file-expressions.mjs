@@ -1,10 +1,11 @@
 #!/usr/bin/env node
 // Refills tests/data/files/tables/*.json from Node, which is the reference for the JavaScript guest's `fs`.
 //
-//   node scripts/file-expressions.mjs
+//   node scripts/file-expressions.mjs [TOPIC…]
 //
 // A table is a list of [expressions, output]. Its rows run in order, after preamble.js, in a new folder that holds what
-// tree.json describes. To add a row, add [expressions] and run this with Node 20 on Linux.
+// tree.json describes. To add a row, add [expressions] and run this on Linux, with Node 22 for `glob` and
+// Node 20 for the rest.
 
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
@@ -29,7 +30,8 @@ function makeTree() {
   return root;
 }
 
-for (const name of fs.readdirSync(join(DATA, "tables"))) {
+const named = process.argv.slice(2).map((topic) => `${topic}.json`);
+for (const name of named.length > 0 ? named : fs.readdirSync(join(DATA, "tables"))) {
   /** @type {string[]} */
   const expressions = JSON.parse(read(`tables/${name}`)).map((/** @type {string[]} */ [expression]) => expression);
   const steps = expressions.map((expression) => `await show(async () => [${expression}]);\n`);

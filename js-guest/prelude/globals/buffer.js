@@ -36,7 +36,8 @@ const statics = {
 
   /** @type {(view: any, offset?: number, length?: number) => Buffer} */
   copyBytesFrom(view, offset = 0, length = MAX_LENGTH) {
-    if (!ArrayBuffer.isView(view) || view instanceof DataView) throw wrongType("view", "an instance of TypedArray", view);
+    if (!ArrayBuffer.isView(view) || view instanceof DataView)
+      throw wrongType("view", "an instance of TypedArray", view);
     const start = checkInteger("offset", offset, 0, Number.MAX_SAFE_INTEGER);
     const end = start + checkInteger("length", length, 0, Number.MAX_SAFE_INTEGER);
     const part = /** @type {Uint8Array} */ (view).subarray(start, end);

@@ -122,7 +122,10 @@ function isListener(listener) {
 
 /** @param {unknown} listener */
 function warnOfNoListener(listener) {
-  process.emitWarning(`addEventListener called with ${listener} which has no effect.`, "AddEventListenerArgumentTypeWarning");
+  process.emitWarning(
+    `addEventListener called with ${listener} which has no effect.`,
+    "AddEventListenerArgumentTypeWarning",
+  );
 }
 
 /** @param {any} options */

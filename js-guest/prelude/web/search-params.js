@@ -126,17 +126,20 @@ export class URLSearchParams {
 }
 
 /** It sees the changes that are made while it runs. */
-class PairIterator extends Iterator {
+class PairIterator {
   #params;
   #pick;
   #index = 0;
 
   /** @param {URLSearchParams} params @param {(pair: Pair) => any} pick */
   constructor(params, pick) {
-    super();
     pairsOf(params);
     this.#params = params;
     this.#pick = pick;
+  }
+
+  [Symbol.iterator]() {
+    return this;
   }
 
   /** @returns {IteratorResult<any>} */
@@ -159,6 +162,7 @@ class PairIterator extends Iterator {
 }
 
 Object.defineProperty(URLSearchParams.prototype, Symbol.iterator, { value: URLSearchParams.prototype.entries });
+Object.setPrototypeOf(PairIterator.prototype, Iterator.prototype);
 describeClass(URLSearchParams);
 describeClass({ name: "URLSearchParams Iterator", prototype: PairIterator.prototype });
 

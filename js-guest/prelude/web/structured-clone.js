@@ -63,15 +63,17 @@ export function structuredClone(...args) {
 /** @type {(options: any) => ArrayBuffer[]} */
 function transferredBy(options) {
   /** @param {string} problem */
-  const mistake = (problem) => coded(TypeError, "ERR_INVALID_ARG_TYPE", `Failed to execute 'structuredClone': ${problem}.`);
+  const mistake = (problem) =>
+    coded(TypeError, "ERR_INVALID_ARG_TYPE", `Failed to execute 'structuredClone': ${problem}`);
   if (options === undefined || options === null) return [];
   if (Object(options) !== options) throw mistake("Options cannot be converted to a dictionary");
   const { transfer = [] } = options;
   if (Object(transfer) !== transfer || !(Symbol.iterator in transfer)) {
-    throw mistake("transfer in Options can not be converted to sequence");
+    throw mistake("transfer in Options can not be converted to sequence.");
   }
   const buffers = [...transfer];
-  if (!buffers.every((item) => item instanceof ArrayBuffer)) throw new TypeError("Only an ArrayBuffer can be transferred");
+  if (!buffers.every((item) => item instanceof ArrayBuffer))
+    throw new TypeError("Only an ArrayBuffer can be transferred");
   if (new Set(buffers).size < buffers.length || buffers.some((buffer) => buffer.detached)) {
     throw new DOMException("An ArrayBuffer can be transferred only once", "DataCloneError");
   }

@@ -90,6 +90,11 @@ fn folders_are_listed_made_moved_and_removed_as_in_node() {
 }
 
 #[test]
+fn patterns_find_files_as_in_node() {
+    check("glob");
+}
+
+#[test]
 fn trees_are_copied_as_in_node() {
     check("cp");
 }

@@ -15,7 +15,10 @@ export const utf8 = { toBytes: native.encodeUtf8, toText: native.decodeUtf8 };
 
 /** @type {Encoding} */
 export const utf16 = {
- toBytes: (text) => new Uint8Array(native.encodeUtf16(text).buffer), toText: native.decodeUtf16, lengthOf: (text) => text.length * 2 };
+  toBytes: (text) => new Uint8Array(native.encodeUtf16(text).buffer),
+  toText: native.decodeUtf16,
+  lengthOf: (text) => text.length * 2,
+};
 
 /** @type {Encoding} */
 const latin1 = { toBytes: native.encodeLatin1, toText: native.decodeLatin1, lengthOf: (text) => text.length };
@@ -24,7 +27,11 @@ const latin1 = { toBytes: native.encodeLatin1, toText: native.decodeLatin1, leng
 const ENCODINGS = {
   ascii: { ...latin1, toText: toAscii },
   base64: { toBytes: fromBase64, lengthOf: lengthOfBase64, toText: (bytes) => bytes.toBase64() },
-  base64url: { toBytes: fromBase64, lengthOf: lengthOfBase64, toText: (bytes) => bytes.toBase64({ alphabet: "base64url", omitPadding: true }) },
+  base64url: {
+    toBytes: fromBase64,
+    lengthOf: lengthOfBase64,
+    toText: (bytes) => bytes.toBase64({ alphabet: "base64url", omitPadding: true }),
+  },
   binary: latin1,
   hex: { toBytes: fromHex, toText: (bytes) => bytes.toHex(), lengthOf: (text) => text.length >>> 1 },
   latin1,

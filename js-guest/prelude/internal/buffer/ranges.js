@@ -22,7 +22,7 @@ export function outOfBounds(name) {
  * @type {(bytes: Uint8Array, start: number, end: number) => Uint8Array}
  */
 export function viewBetween(bytes, start, end) {
-  const last = end < bytes.length ? end : bytes.length;
+  const last = Math.min(end, bytes.length);
   if (start === 0 && last === bytes.length) return bytes;
   return start < last ? new Uint8Array(bytes.buffer, bytes.byteOffset + start, last - start) : new Uint8Array();
 }
@@ -33,8 +33,8 @@ export function viewBetween(bytes, start, end) {
  * @type {(target: Uint8Array, offset: number, source: Uint8Array) => number}
  */
 export function copyInto(target, offset, source) {
-  const length = Math.min(source.length, target.length - offset);
+  const length = Math.min(source.byteLength, target.byteLength - offset);
   if (length <= 0) return 0;
-  target.set(length < source.length ? viewBetween(source, 0, length) : source, offset);
+  target.set(length < source.byteLength ? viewBetween(source, 0, length) : source, offset);
   return length;
 }

@@ -46,16 +46,16 @@ for (const name of ["ascii", "base64", "base64url", "latin1", "hex", "ucs2", "ut
   const encoding = encodingNamed(name);
 
   /** @type {(this: Uint8Array, start?: number, end?: number) => string} */
-  codingMethods[`${name}Slice`] = function (start = 0, end = this.length) {
+  codingMethods[`${name}Slice`] = function (start = 0, end = undefined) {
     const from = Math.trunc(start) || 0;
-    const to = Math.trunc(end) || 0;
-    if (from > this.length) throw outOfBounds();
-    if (from < 0 || to < 0 || to > this.length) throw coded(RangeError, "ERR_OUT_OF_RANGE", "Index out of range");
+    const to = Math.trunc(end ?? this.length) || 0;
+    if (from < 0 || to < 0 || from > this.length || to > this.length)
+      throw coded(RangeError, "ERR_OUT_OF_RANGE", "Index out of range");
     return encoding.toText(viewBetween(this, from, to));
   };
 
   /** @type {(this: Uint8Array, text: string, offset?: number, length?: number) => number} */
-  codingMethods[`${name}Write`] = function (text, offset = 0, length = this.length - offset) {
+  codingMethods[`${name}Write`] = function (text, offset = 0, length = MAX_LENGTH) {
     if (offset < 0 || offset > this.length) throw outOfBounds("offset");
     if (length < 0) throw outOfBounds("length");
     return writeText(this, text, Math.trunc(offset) || 0, Math.trunc(length) || 0, encoding);

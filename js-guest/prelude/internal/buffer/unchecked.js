@@ -24,10 +24,12 @@ export class UncheckedBuffer extends Uint8Array {
     super(value, offset, length);
   }
 
+  /** @returns {ArrayBuffer | undefined} */
   get parent() {
     return this instanceof UncheckedBuffer ? this.buffer : undefined;
   }
 
+  /** @returns {number | undefined} */
   get offset() {
     return this instanceof UncheckedBuffer ? this.byteOffset : undefined;
   }

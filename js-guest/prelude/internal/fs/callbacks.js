@@ -64,7 +64,9 @@ function abortable(work, place) {
     if (signal === undefined) return calling(...args);
     const callback = takeCallback(args);
     // The work is over by now, but the program does not know that until it is called back.
-    calling(...args, (/** @type {unknown[]} */ ...outcome) => (signal.aborted ? callback(abortErrorOf(signal)) : callback(...outcome)));
+    calling(...args, (/** @type {unknown[]} */ ...outcome) =>
+      signal.aborted ? callback(abortErrorOf(signal)) : callback(...outcome),
+    );
   };
 }
 

@@ -14,7 +14,17 @@ const { MAX_SAFE_INTEGER } = Number;
 
 const NEVER = [0, 0];
 /** What stdin, stdout and stderr are to a program, whatever they are to the host. */
-const PIPE = { kind: "pipe", size: 0, mode: 0o600, inode: 0, links: 1, accessed: NEVER, modified: NEVER, changed: NEVER, created: NEVER };
+const PIPE = {
+  kind: "pipe",
+  size: 0,
+  mode: 0o600,
+  inode: 0,
+  links: 1,
+  accessed: NEVER,
+  modified: NEVER,
+  changed: NEVER,
+  created: NEVER,
+};
 
 /**
  * @param {unknown} path
@@ -42,7 +52,11 @@ export function closeSync(fd) {
 export function readSync(fd, buffer, offset, length, position) {
   const file = descriptorOf(fd);
   const bytes = viewOf(buffer);
-  if (offset !== undefined && offset !== null && (typeof offset === "object" || (length === undefined && typeof offset !== "number"))) {
+  if (
+    offset !== undefined &&
+    offset !== null &&
+    (typeof offset === "object" || (length === undefined && typeof offset !== "number"))
+  ) {
     expectObject("options", offset);
     return readSync(fd, bytes, checkOffset(offset.offset), offset.length, offset.position);
   }

@@ -79,13 +79,17 @@ class Search {
     for (const [name, childKind] of this.#list(path)) {
       if (name[0] === "." || (childKind !== "folder" && rest.length > 0)) continue;
       const child = join(path, name);
-      if (!this.#excludes(child, childKind, true)) yield* this.walk(child, childKind, childKind === "folder" ? steps : []);
+      if (!this.#excludes(child, childKind, true))
+        yield* this.walk(child, childKind, childKind === "folder" ? steps : []);
     }
   }
 
   /** @param {string} path */
   #list(path) {
-    return this.#listings.getOrInsertComputed(path, () => unlessMissing(() => operations.list("scandir", this.#whole(path))) ?? []);
+    return this.#listings.getOrInsertComputed(
+      path,
+      () => unlessMissing(() => operations.list("scandir", this.#whole(path))) ?? [],
+    );
   }
 
   /** @type {(path: string, name: string) => [name: string, kind: Kind][]} */
@@ -95,7 +99,9 @@ class Search {
     if (listed !== undefined) return listed.filter((entry) => entry[0] === name);
     const stats = unlessMissing(() => operations.stat("lstat", this.#whole(join(path, name)), false, true));
     if (stats === undefined) return [];
-    return [[name, stats.isDirectory() ? "folder" : stats.isSymbolicLink() ? "link" : stats.isFile() ? "file" : "other"]];
+    return [
+      [name, stats.isDirectory() ? "folder" : stats.isSymbolicLink() ? "link" : stats.isFile() ? "file" : "other"],
+    ];
   }
 
   /** @param {string} path */

@@ -1,7 +1,7 @@
 // The operations that `whole-file-tools.js` can take the place of, as file requests. Their arguments are already checked.
 
-import { UncheckedBuffer } from "../buffer/unchecked.js";
 import native from "../../native.js";
+import { UncheckedBuffer } from "../buffer/unchecked.js";
 import { resolve } from "../path.js";
 import { constants } from "./constants.js";
 import { checked, fsError, leadsNowhere, systemError } from "./errors.js";

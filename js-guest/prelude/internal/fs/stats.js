@@ -5,7 +5,12 @@ import { constants } from "./constants.js";
 /** @typedef {Record<string, any>} Metadata */
 
 /** @type {Record<string, number>} */
-const TYPE_BITS = { file: constants.S_IFREG, folder: constants.S_IFDIR, link: constants.S_IFLNK, pipe: constants.S_IFIFO };
+const TYPE_BITS = {
+  file: constants.S_IFREG,
+  folder: constants.S_IFDIR,
+  link: constants.S_IFLNK,
+  pipe: constants.S_IFIFO,
+};
 
 /** The host's name for each time. */
 const TIMES = { atime: "accessed", mtime: "modified", ctime: "changed", birthtime: "created" };

@@ -40,7 +40,10 @@ export function pathToFileURL(path, options) {
   if (!options?.windows) return urlOf("", resolve(path), path.endsWith("/"));
   const isFolder = /[\\/]$/.test(path);
   const whole = path.startsWith("\\\\") ? path : builtIn("path/win32").resolve(path);
-  const plain = whole.replace(/^\\\\\?\\UNC\\/, "\\\\").replace(/^\\\\\?\\/, "").replaceAll("\\", "/");
+  const plain = whole
+    .replace(/^\\\\\?\\UNC\\/, "\\\\")
+    .replace(/^\\\\\?\\/, "")
+    .replaceAll("\\", "/");
   if (!plain.startsWith("//")) return urlOf("", plain[0] === "/" ? plain : `/${plain}`, isFolder);
   const end = plain.indexOf("/", 2);
   if (end > 2) return urlOf(plain.slice(2, end), plain.slice(end), isFolder);
@@ -67,7 +70,11 @@ function escapedPath(url, options) {
   const { hostname, pathname } = url;
   if (!options?.windows) {
     if (hostname === "") return pathname;
-    throw coded(TypeError, "ERR_INVALID_FILE_URL_HOST", `File URL host must be "localhost" or empty on ${process.platform}`);
+    throw coded(
+      TypeError,
+      "ERR_INVALID_FILE_URL_HOST",
+      `File URL host must be "localhost" or empty on ${process.platform}`,
+    );
   }
   const path = pathname.replaceAll("/", "\\");
   if (hostname !== "") return `\\\\${library("internal/url/domains.js").domainToUnicode(hostname)}${path}`;

@@ -6,10 +6,15 @@ import { URL } from "../../web/url.js";
 import { coded, expectType, wrongType } from "../checks.js";
 import { domainToASCII, domainToUnicode } from "./domains.js";
 
-/** @type {Record<string, any>} */
-export const { Url, parse, resolve, resolveObject } = legacy;
+const FIELDS = "protocol slashes auth host port hostname hash search query pathname path href".split(" ");
 
-const parseLoosely = Url.prototype.parse;
+/** It is no class, since old code inherits from it by calling it. @this {any} */
+export function Url() {
+  for (const field of FIELDS) this[field] = null;
+}
+Url.prototype = /** @type {any} */ (Object.assign(legacy.Url.prototype, { constructor: Url }));
+
+const parseLoosely = /** @type {Function} */ (Url.prototype.parse);
 
 /** @type {(this: any, text: string, ...rest: unknown[]) => unknown} */
 Url.prototype.parse = function (text, ...rest) {
@@ -22,6 +27,30 @@ Url.prototype.parse = function (text, ...rest) {
   this.href = this.format();
   return this;
 };
+
+/** @type {(this: any, relative: unknown) => string} */
+Url.prototype.resolve = function (relative) {
+  return this.resolveObject(parse(relative, false, true)).format();
+};
+
+/**
+ * unenv's own prints a warning, which Node 22 does not.
+ *
+ * @type {(url: unknown, parsesQuery?: boolean, slashesMeanHost?: boolean) => any}
+ */
+export function parse(url, parsesQuery, slashesMeanHost) {
+  return url instanceof Url ? url : Reflect.construct(Url, []).parse(url, parsesQuery, slashesMeanHost);
+}
+
+/** @type {(base: unknown, relative: unknown) => string} */
+export function resolve(base, relative) {
+  return parse(base, false, true).resolve(relative);
+}
+
+/** @type {(base: unknown, relative: unknown) => unknown} */
+export function resolveObject(base, relative) {
+  return base ? parse(base, false, true).resolveObject(relative) : relative;
+}
 
 /** @type {(url: unknown, options?: Record<string, unknown>) => string} */
 export function format(url, options) {
