@@ -14,7 +14,7 @@ export function Url() {
 }
 Url.prototype = /** @type {any} */ (Object.assign(legacy.Url.prototype, { constructor: Url }));
 
-const parseLoosely = /** @type {Function} */ (Url.prototype.parse);
+const parseLoosely = Reflect.get(legacy.Url.prototype, "parse");
 
 /** @type {(this: any, text: string, ...rest: unknown[]) => unknown} */
 Url.prototype.parse = function (text, ...rest) {
