@@ -1,6 +1,7 @@
 // `structuredClone`: a deep copy that keeps cycles and built-in types, and drops prototypes.
 
 import { coded } from "../internal/checks.js";
+import { library } from "../internal/library.js";
 import native from "../native.js";
 import { Blob, File } from "./blob.js";
 import { required } from "./interface.js";
@@ -55,12 +56,14 @@ for (const View of [
 export function structuredClone(...args) {
   const [value, options] = required(args, "value");
   const transferred = transferredBy(options);
-  const copy = clone(value, new Map());
-  for (const buffer of transferred) buffer.transfer(0);
+  const streams = transferred.filter((item) => !(item instanceof ArrayBuffer));
+  const moved = streams.map((stream) => library("web/transfer-stream.js").transferStream(stream));
+  const copy = clone(value, new Map(streams.map((stream, index) => [stream, moved[index]])));
+  for (const item of transferred) if (item instanceof ArrayBuffer) item.transfer(0);
   return copy;
 }
 
-/** @type {(options: any) => ArrayBuffer[]} */
+/** @type {(options: any) => unknown[]} */
 function transferredBy(options) {
   /** @param {string} problem */
   const mistake = (problem) =>
@@ -71,13 +74,12 @@ function transferredBy(options) {
   if (Object(transfer) !== transfer || !(Symbol.iterator in transfer)) {
     throw mistake("transfer in Options can not be converted to sequence.");
   }
-  const buffers = [...transfer];
-  if (!buffers.every((item) => item instanceof ArrayBuffer))
-    throw new TypeError("Only an ArrayBuffer can be transferred");
+  const items = [...transfer];
+  const buffers = items.filter((item) => item instanceof ArrayBuffer);
   if (new Set(buffers).size < buffers.length || buffers.some((buffer) => buffer.detached)) {
     throw new DOMException("An ArrayBuffer can be transferred only once", "DataCloneError");
   }
-  return buffers;
+  return items;
 }
 
 /**

@@ -11,6 +11,7 @@ export { Stream };
 export const { Duplex, Readable, Transform, Writable, finished } = Stream;
 
 const { write, end } = Writable.prototype;
+const { pipeline: promisedPipeline } = Stream.promises;
 const { pipe } = Readable.prototype;
 const { _write: transform } = Transform.prototype;
 
@@ -92,6 +93,17 @@ for (const { prototype } of [Readable.ReadableState, Writable.WritableState]) {
     },
   });
 }
+
+/** @param {any[]} args */
+Stream.promises.pipeline = async function pipeline(...args) {
+  try {
+    return await promisedPipeline(...args);
+  } catch (/** @type {any} */ error) {
+    // The package leaves out why it was aborted.
+    const signal = args.at(-1)?.signal;
+    throw signal?.aborted && error?.code === "ABORT_ERR" && !("cause" in error) ? abortError(signal) : error;
+  }
+};
 
 Readable.prototype.compose = operators.streamReturningOperators.compose;
 delete Readable.prototype.asIndexedPairs;

@@ -26,8 +26,5 @@ define("ERR_INVALID_ARG_TYPE", (name, expected, value) => {
 });
 define("ERR_INVALID_ARG_VALUE", invalidValue);
 define("ERR_ILLEGAL_CONSTRUCTOR", () => coded(TypeError, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor"));
-define("ERR_STREAM_UNABLE_TO_PIPE", () =>
-  coded(Error, "ERR_STREAM_UNABLE_TO_PIPE", "Cannot pipe to a closed or destroyed stream"),
-);
 
 export { codes };
