@@ -67,7 +67,7 @@ lint() {
 }
 
 list_sources() {
-  find src prelude -type f
+  find cldr src prelude -type f
   find . -maxdepth 1 -type f ! -name '*.md' ! -name tsconfig.json | cut -c3-
 }
 
@@ -86,6 +86,7 @@ build() {
   # Installing takes seconds, so it is done only when the list of packages has changed.
   cmp -s package-lock.json node_modules/.installed || { npm ci --silent --ignore-scripts && cp package-lock.json node_modules/.installed; }
   node bundle.mjs "$work/prelude/packages" $destination/PACKAGES
+  node cldr/write.mjs "$work/prelude/packages/cldr" $destination/PACKAGES
   # src/snapshot/compile.rs fills it in.
   touch "$work/prelude/intrinsics.js"
   (cd "$work/prelude" && find . -name '*.js') | cut -c3- | LC_ALL=C sort >"$work/prelude/files.txt"

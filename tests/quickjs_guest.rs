@@ -11,7 +11,7 @@ use crate::support::repository;
 #[test]
 fn the_committed_quickjs_guest_was_built_from_the_current_sources() {
     let guest = repository("js-guest");
-    let nested = ["src", "prelude"]
+    let nested = ["cldr", "src", "prelude"]
         .into_iter()
         .flat_map(|folder| WalkDir::new(guest.join(folder)));
     let top = WalkDir::new(&guest).max_depth(1).into_iter().filter(|entry| {

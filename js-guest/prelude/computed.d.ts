@@ -64,6 +64,19 @@ export type Computed = {
   compile: [CompileRequest, Compiled];
   /** The bytes are the table. */
   inlineSourceMap: [object, { sources: string[] }];
+  /** `at` is in seconds. This and the others that start with `intl` are in the crate nocturn-intl. */
+  intlIsDaylight: [{ zone: string; at: number }, [boolean]];
+  /** The text before each item, and then the text after the last. */
+  intlListLiterals: [{ locale: string; type: string; style: string; items: string[] }, string[]];
+  /** The data is a language tag. */
+  intlLocale: [object, { canonical: string; maximal: string; minimal: string } | { canonical: null }];
+  /** The data is the number as it is shown. */
+  intlPlural: [{ locale: string; isOrdinal: boolean }, [category: string]];
+  intlPluralCategories: [{ locale: string; isOrdinal: boolean }, string[]];
+  /** Where each segment of the data ends, in UTF-16 units. */
+  intlSegments: [{ granularity: string }, number[]];
+  /** A string whose order by code unit is the order of the data. The locale's keywords are the other options. */
+  intlSortKey: [{ locale: string; sensitivity: string; ignorePunctuation: boolean }, [key: string]];
   resolve: [{ specifier: string; folder: string; import: boolean }, Resolved];
   /** The bytes are the table. */
   typeScript: [{ module: boolean }, { code?: string; error?: SyntaxProblem }];

@@ -5,9 +5,9 @@
 
 import { Buffer } from "./globals/buffer.js";
 import { console, print } from "./globals/console.js";
-import { installLocaleMethods, intl } from "./globals/intl.js";
 import { stringify } from "./globals/json.js";
 import { installLastMatch } from "./globals/last-match.js";
+import { installLocaleMethods } from "./globals/locale-methods.js";
 import { nocturn } from "./globals/nocturn.js";
 import { performance } from "./globals/performance.js";
 import { process } from "./globals/process.js";
@@ -46,6 +46,7 @@ const LAZY_GLOBALS = {
     ...["WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter"],
   ],
   "web/text-streams.js": ["TextDecoderStream", "TextEncoderStream"],
+  "internal/locale/intl.js": ["Intl"],
 };
 
 const globals = {
@@ -56,7 +57,6 @@ const globals = {
   print,
   process,
   global: globalThis,
-  Intl: intl,
   ...commonJsGlobals,
   ...timers,
   ...web,

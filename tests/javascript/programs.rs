@@ -60,16 +60,9 @@ fn what_is_absent_says_what_to_use_instead() {
         ("require('fs').symlinkSync('a', 'b')", "use copyFileSync or cpSync"),
         ("await require('fs/promises').chmod('a', 0o600)", "pass { mode }"),
         ("require('fs').watch('a')", "look again with statSync"),
-        ("new Intl.NumberFormat()", "use number.toLocaleString"),
-        ("(1).toLocaleString('de-DE')", "only en-US"),
-        (
-            "(1).toLocaleString('en', { style: 'unit' })",
-            "use decimal, percent, currency",
-        ),
-        (
-            "new Date().toLocaleString('en', { timeZone: 'Asia/Tokyo' })",
-            "only UTC",
-        ),
+        ("new Intl.NumberFormat().formatRange(1, 2)", "format each end"),
+        ("(1).toLocaleString('sw-KE')", "use one of the languages"),
+        ("new Date().toLocaleString('th')", "set calendar to 'gregory'"),
         ("new XMLHttpRequest()", "use fetch"),
         ("require('crypto').createCipheriv()", "a package in plain JavaScript"),
         (

@@ -1,7 +1,7 @@
 //! The Unicode algorithms behind the JavaScript guest's `Intl`, as pure functions that a worker computes natively.
 //!
 //! Numbers and dates are laid out in the guest, from CLDR's own patterns, because ICU4X takes fewer options for them than
-//! `Intl` does. Every argument here comes from the guest, and the work is linear in its size.
+//! `Intl` does. Every argument here comes from the guest, and nothing is kept but one collator.
 
 mod collation;
 mod list;
