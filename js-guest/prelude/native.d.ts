@@ -56,6 +56,8 @@ declare const native: {
   inflater(windowBits: number): ZlibStream;
   /** The text in which the program last found a pattern, and both ends of that match and of each of its groups. */
   lastMatch(): [subject: string | undefined, bounds: (number | undefined)[]];
+  /** The bytes of this instance's memory, and of the engine's values in it. */
+  memoryUse(): [size: number, used: number];
   pbkdf2(name: string, password: Uint8Array, salt: Uint8Array, rounds: number, key: Uint8Array): boolean;
   /** The value of a compiled script. */
   runBytecode(bytecode: Uint8Array): (...args: unknown[]) => unknown;

@@ -1,17 +1,19 @@
-// `process`: arguments, output, time and the exit status. There is no environment to read, and no stdin.
+// `process`: arguments, output, time and the exit status. It tells nothing about the machine.
 
-import { expectType, wrongType } from "../internal/checks.js";
+import { expectType, outOfRange, wrongType } from "../internal/checks.js";
 import { env } from "../internal/environment.js";
-import { emit, listen, stopListening } from "../internal/listeners.js";
+import { defineLazily, library } from "../internal/library.js";
+import { emitter } from "../internal/process/emitter.js";
+import { emitWarning, printWarning } from "../internal/process/warnings.js";
 import { queueTick } from "../internal/queues.js";
-import { ROOT } from "../internal/root.js";
+import { workingDirectory } from "../internal/root.js";
 import { stderr, stdin, stdout } from "../internal/stdio/light.js";
-import { absent } from "../internal/unavailable.js";
 import native from "../native.js";
 
-let isExiting = false;
+/** The Node whose library this is. Packages choose their path by it. */
+const NODE_VERSION = "22.22.0";
 
-export const process = {
+const members = {
   /** @type {string[]} */
   argv: [],
   env,
@@ -20,16 +22,24 @@ export const process = {
   arch: "wasm32",
   pid: 1,
   platform: "wasi",
-  versions: {},
+  ppid: 0,
+  argv0: "nocturn",
+  /** @type {string[]} */
+  execArgv: [],
+  execPath: "nocturn",
+  title: "nocturn",
+  release: { name: "node", lts: "Jod" },
+  version: `v${NODE_VERSION}`,
+  versions: { node: NODE_VERSION },
+  _events: Object.assign(Object.create(null), { warning: printWarning }),
+  _eventsCount: 1,
+  _exiting: false,
   stdin,
   stdout,
   stderr,
-  chdir: absent("process.chdir", "paths always start from the root of the file tools; use path.join(folder, name)"),
-  memoryUsage: absent("process.memoryUsage", "the host measures memory, and --memory sets its limit"),
-  cwd: () => ROOT,
+  cwd: () => workingDirectory.path,
   uptime: () => native.uptime() / 1000,
   hrtime,
-  emit,
 
   /** @param {number | string} [code] */
   exit(code) {
@@ -42,38 +52,20 @@ export const process = {
    */
   nextTick(callback, ...args) {
     expectType("callback", callback, "function");
-    queueTick(() => callback(...args));
+    queueTick(args.length === 0 ? /** @type {() => void} */ (callback) : () => callback(...args));
   },
 
-  /**
-   * @param {string | Error} warning
-   * @param {unknown} [type]
-   */
-  emitWarning(warning, type) {
-    const name = typeof type === "string" ? type : "Warning";
-    native.stderr(`${warning instanceof Error ? warning : `${name}: ${warning}`}\n`);
-  },
-
-  /** @type {(event: unknown, listener: Function) => object} */
-  on(event, listener) {
-    listen(event, listener, false);
-    return process;
-  },
-
-  /** @type {(event: unknown, listener: Function) => object} */
-  once(event, listener) {
-    listen(event, listener, true);
-    return process;
-  },
-
-  /** @type {(event: unknown, listener: Function) => object} */
-  off(event, listener) {
-    stopListening(event, listener);
-    return process;
-  },
+  emitWarning,
 };
 
-Object.assign(process, { addListener: process.on, removeListener: process.off });
+/** What `internal/process/rare.js` exports. */
+const RARE = `abort allowedNodeEnvironmentFlags binding chdir config cpuUsage dlopen features getBuiltinModule
+  hasUncaughtExceptionCaptureCallback kill loadEnvFile memoryUsage resourceUsage setUncaughtExceptionCaptureCallback umask`;
+
+for (const name of RARE.split(/\s+/)) defineLazily(members, name, () => library("internal/process/rare.js")[name]);
+
+/** @type {typeof members & Record<"on" | "once" | "off" | "emit" | "listenerCount", (...args: any[]) => any>} */
+export const process = Object.setPrototypeOf(members, emitter);
 
 /**
  * Tells the listeners for `exit`, once, and returns the status to end with, which they may have changed.
@@ -83,12 +75,17 @@ Object.assign(process, { addListener: process.on, removeListener: process.off })
 export function emitExit(code) {
   const status = integer(code ?? process.exitCode);
   if (code !== undefined) process.exitCode = status;
-  if (!isExiting) {
-    isExiting = true;
-    emit("exit", status);
+  if (!process._exiting) {
+    process._exiting = true;
+    process.emit("exit", status);
   }
   // A shell sees only the low eight bits.
   return integer(process.exitCode) & 0xff;
+}
+
+/** Tells the listeners for `beforeExit`, and returns whether there are any. */
+export function emitBeforeExit() {
+  return process.emit("beforeExit", integer(process.exitCode));
 }
 
 /** @param {unknown} code */
@@ -99,7 +96,10 @@ function integer(code) {
 }
 
 /** @param {[seconds: number, nanoseconds: number]} since */
-function hrtime([seconds, nanoseconds] = [0, 0]) {
+function hrtime(since = [0, 0]) {
+  if (!Array.isArray(since)) throw wrongType("time", "an instance of Array", since);
+  if (since.length !== 2) throw outOfRange("time", "2", since.length);
+  const [seconds, nanoseconds] = since;
   const elapsed = Math.round(native.uptime() * 1e6) - seconds * 1e9 - nanoseconds;
   return [Math.floor(elapsed / 1e9), elapsed % 1e9];
 }

@@ -13,11 +13,11 @@ const BUILT_IN = new Set(
 const DIRECTIVES = {
   "%s": (value, options) => {
     if (typeof value === "string" || typeof value === "function" || hasOwnText(value)) return String(value);
-    return inspect(value, { ...options, colors: false, depth: 0 });
+    return inspect(value, { ...options, colors: false, compact: 3, depth: 0 });
   },
-  "%d": (value) => numeric(value, Number),
-  "%i": (value) => numeric(value, Number.parseInt),
-  "%f": (value) => numeric(typeof value === "bigint" ? Number(value) : value, Number.parseFloat),
+  "%d": (value, options) => numeric(value, Number, options),
+  "%i": (value, options) => numeric(value, Number.parseInt, options),
+  "%f": (value, options) => numeric(typeof value === "bigint" ? Number(value) : value, Number.parseFloat, options),
   "%j": json,
   "%o": (value, options) => inspect(value, { ...options, showHidden: true, depth: 4 }),
   "%O": inspect,
@@ -60,10 +60,11 @@ function hasOwnText(value) {
 /**
  * @param {unknown} value
  * @param {(value: any) => number} convert
+ * @param {Options} options
  */
-function numeric(value, convert) {
+function numeric(value, convert, options) {
   if (typeof value === "symbol") return "NaN";
-  return inspect(typeof value === "bigint" ? value : convert(value));
+  return inspect(typeof value === "bigint" ? value : convert(value), { ...options, colors: false });
 }
 
 /** @param {unknown} value */

@@ -1,14 +1,19 @@
-// Shows a value to a person, as Node's `util.inspect` does. It calls no getter of an object's own, and no proxy trap.
+// Shows a value to a person, as Node's `util.inspect` does. It calls no proxy trap, and no getter unless asked.
 //
 // This file walks the value. `inspect/shape.js` says what each kind of object shows, and `inspect/layout.js` where the
 // lines break.
 
 import native from "../native.js";
+import { expectObject } from "./checks.js";
 import { layOut } from "./inspect/layout.js";
 import { paint, showKey, showPrimitive } from "./inspect/primitive.js";
 import { shapeOf } from "./inspect/shape.js";
+import { defineLazily, library } from "./library.js";
 
 const CUSTOM = Symbol.for("nodejs.util.inspect.custom");
+
+/** Once this many characters have been joined, the objects that are left are only named. Cycles can make it endless. */
+const MOST_WORK = 2 ** 27;
 
 const DEFAULTS = {
   breakLength: 80,
@@ -24,7 +29,9 @@ const DEFAULTS = {
   maxStringLength: 10_000,
   /** @type {boolean | "get" | "set"} */
   getters: false,
+  numericSeparator: false,
   showHidden: false,
+  showProxy: false,
   /** @type {boolean | ((a: string, b: string) => number)} */
   sorted: false,
 };
@@ -45,6 +52,16 @@ export function inspect(value, options, depth = inspect.defaultOptions.depth, co
 
 inspect.custom = CUSTOM;
 inspect.defaultOptions = DEFAULTS;
+inspect.colors = /** @type {Record<string, [on: number, off: number]>} */ ({});
+
+for (const name of ["colors", "styles"]) defineLazily(inspect, name, () => library("internal/inspect/colors.js")[name]);
+Object.defineProperty(inspect, "defaultOptions", {
+  get: () => DEFAULTS,
+  set(options) {
+    expectObject("options", options);
+    Object.assign(DEFAULTS, options);
+  },
+});
 
 /** One walk over a value. */
 export class Inspection {
@@ -56,6 +73,7 @@ export class Inspection {
   #cycles = new Map();
   /** The level of the object that was opened last. */
   #lastLevel = 0;
+  #work = 0;
 
   /** @param {Options} options */
   constructor(options) {
@@ -69,7 +87,9 @@ export class Inspection {
   show(value) {
     if (Object(value) !== value) return showPrimitive(value, this.options, this.indent);
     let object = /** @type {object} */ (value);
+    if (isRevoked(object)) return this.paint("<Revoked Proxy>", "special");
     for (let target = native.proxyTarget(object); target; target = native.proxyTarget(object)) object = target;
+    if (this.options.showProxy && object !== value) return `Proxy [ ${this.show(object)}, <handler unknown> ]`;
 
     const custom = this.#showCustom(object, value);
     if (custom !== undefined) return custom;
@@ -79,10 +99,10 @@ export class Inspection {
   }
 
   /** @param {unknown} value one that is inside the current object */
-  showChild(value) {
-    this.indent += 2;
+  showChild(value, step = 2) {
+    this.indent += step;
     const text = this.show(value);
-    this.indent -= 2;
+    this.indent -= step;
     return text;
   }
 
@@ -91,11 +111,35 @@ export class Inspection {
    *
    * @param {object} owner
    * @param {PropertyKey} key
+   * @param {boolean} [isNamed] whether its key is shown before it, in an object that is no list
    */
-  showSlot(owner, key) {
+  showSlot(owner, key, isNamed = false) {
     const { get, set, value } = Object.getOwnPropertyDescriptor(owner, key) ?? { value: Reflect.get(owner, key) };
-    if (!get && !set) return this.showChild(value);
-    return this.paint(get && set ? "[Getter/Setter]" : get ? "[Getter]" : "[Setter]", "special");
+    if (!get && !set) return this.showChild(value, isNamed && this.options.compact === true ? 3 : 2);
+    const label = get && set ? "Getter/Setter" : get ? "Getter" : "Setter";
+    const { getters } = this.options;
+    if (!get || (getters !== true && getters !== (set ? "set" : "get"))) return this.paint(`[${label}]`, "special");
+    /** @param {string} text */
+    const holding = (text) => `${this.paint(`[${label}:`, "special")} ${text}${this.paint("]", "special")}`;
+    try {
+      const got = get.call(owner);
+      if (typeof got !== "object" || got === null) return holding(this.showChild(got));
+      return `${this.paint(`[${label}]`, "special")} ${this.showChild(got)}`;
+    } catch (/** @type {any} */ error) {
+      return holding(`<Inspection threw (${error?.message})>`);
+    }
+  }
+
+  /**
+   * @param {object} owner
+   * @param {string | symbol} key
+   * @param {boolean} isNamed
+   */
+  #showProperty(owner, key, isNamed) {
+    const text = this.showSlot(owner, key, isNamed);
+    const { compact, breakLength } = this.options;
+    const gap = isNamed && compact === true && text.length > breakLength ? `\n${" ".repeat(this.indent + 3)}` : " ";
+    return `${showKey(owner, key, this.options)}:${gap}${text}`;
   }
 
   /**
@@ -131,14 +175,24 @@ export class Inspection {
     const { name, label, prefix, keys, items, isList } = shapeOf(object, this);
     const [open, close] = isList ? [`${prefix}[`, "]"] : [label === undefined ? `${prefix}{` : "{", "}"];
     if (keys.length === 0 && items === undefined) return label ?? `${open}${close}`;
-    if (this.#depthLeft < 0) return this.paint(name, "special");
+    if (this.#depthLeft < 0 || this.#work > MOST_WORK) return this.paint(name, "special");
 
     const level = this.#parents.size;
     this.#parents.add(object);
     this.#lastLevel = level;
-    const contents = items?.() ?? [];
-    const properties = keys.map((key) => `${showKey(object, key, this.options)}: ${this.showSlot(object, key)}`);
-    this.#parents.delete(object);
+    const { indent } = this;
+    let contents;
+    const properties = [];
+    try {
+      contents = items?.() ?? [];
+      for (const key of keys) properties.push(this.#showProperty(object, key, !isList));
+    } catch (error) {
+      if (!(error instanceof RangeError && error.message.includes("call stack"))) throw error;
+      this.indent = indent;
+      return `${name.slice(0, -1)}: Inspection interrupted prematurely. Maximum call stack size exceeded.]`;
+    } finally {
+      this.#parents.delete(object);
+    }
 
     const { sorted } = this.options;
     const order = typeof sorted === "function" ? sorted : undefined;
@@ -149,6 +203,18 @@ export class Inspection {
     const cycle = this.#cycles.get(object);
     const lead = [cycle && this.paint(`<ref *${cycle}>`, "special"), label].filter(Boolean).join(" ");
     const list = isList ? /** @type {unknown[]} */ (object) : undefined;
-    return layOut({ lead, open, entries, close, list, height: this.#lastLevel - level }, this.options, this.indent);
+    const text = layOut({ lead, open, entries, close, list, height: this.#lastLevel - level }, this.options, indent);
+    this.#work += text.length;
+    return text;
+  }
+}
+
+/** @param {object} object */
+function isRevoked(object) {
+  try {
+    Array.isArray(object);
+    return false;
+  } catch {
+    return true;
   }
 }

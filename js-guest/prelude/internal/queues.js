@@ -1,6 +1,8 @@
 // The ticks, timers and immediates that a program has queued. The event loop in Rust decides when each runs.
 
+import { emitBeforeExit } from "../globals/process.js";
 import native from "../native.js";
+import { program } from "./program.js";
 import { hasCalls, waitForCalls } from "./started.js";
 
 /**
@@ -26,12 +28,18 @@ let immediates = [];
 /** @type {Set<Task>} */
 const awaited = new Set();
 let turnsGiven = 0;
-/** @type {Iterator<Turn, never> | undefined} */
+/** @type {Iterator<Turn | undefined, never> | undefined} */
 let upcoming;
+/** Whether more of the timers or immediates that came due together may be left, which run even if not referenced. */
+let isInBatch = false;
+let hasWorkedSinceIdle = true;
+
+/** `bind` ties a callback to the stores of `AsyncLocalStorage`, whose module replaces it. */
+export const context = { bind: (/** @type {() => void} */ run) => run };
 
 /** @param {() => void} run */
 export function queueTick(run) {
-  ticks.push(run);
+  ticks.push(context.bind(run));
 }
 
 export function hasTicks() {
@@ -77,36 +85,44 @@ export function reference(task, isReferenced) {
 /** Waits for the next timer, immediate or finished call and runs it. Returns false if the program has none to wait for. */
 export function runTimer() {
   upcoming ??= turns();
-  while (awaited.size > 0 || hasCalls()) {
+  while (isInBatch || awaited.size > 0 || hasCalls()) {
+    hasWorkedSinceIdle = true;
     const turn = upcoming.next().value;
-    if (turn.task.turn !== turn) continue;
+    isInBatch = turn !== undefined;
+    if (turn === undefined || turn.task.turn !== turn) continue;
     cancel(turn.task);
     turn.task.run();
     return true;
   }
-  return false;
+  if (!hasWorkedSinceIdle || program.isPlugin) return false;
+  hasWorkedSinceIdle = false;
+  return emitBeforeExit();
 }
 
 export function cancelTimers() {
   for (const { task } of timers.concat(immediates)) cancel(task);
   awaited.clear();
+  isInBatch = false;
   [ticks, ticksRun, timers, immediates, upcoming] = [[], 0, [], [], undefined];
 }
 
 /**
  * Rounds of the calls that have finished, the timers that are due and the immediates, so that none starves another.
+ * `undefined` ends a batch.
  *
- * @returns {Generator<Turn, never>}
+ * @returns {Generator<Turn | undefined, never>}
  */
 function* turns() {
   for (;;) {
-    while (timers[0] !== undefined && timers[0].task.turn !== timers[0]) yield takeTimer();
+    while (timers[0] !== undefined && timers[0].task.turn !== timers[0]) takeTimer();
     const wait = immediates.length > 0 ? 0 : Math.max((timers[0]?.due ?? Infinity) - native.uptime(), 0);
     if (hasCalls()) yield* waitForCalls(wait).map(turnNow);
     else if (wait > 0 && timers.length > 0) native.sleep(wait);
     const now = native.uptime();
     while (timers[0] !== undefined && timers[0].due <= now) yield takeTimer();
+    yield;
     yield* immediates.splice(0);
+    yield;
   }
 }
 

@@ -1,4 +1,7 @@
 // The name that a program has for the root of the file tools, wherever that really is.
 
-/** It is the working directory and `__dirname`. It is not `/`, so that `/etc/a` is refused and not silently moved. */
+/** It is the first working directory and `__dirname`. It is not `/`, so that `/etc/a` is refused and not silently moved. */
 export const ROOT = "/mnt";
+
+/** Where relative paths start, for `fs` and `path`. The tools of `nocturn` always start from the root. */
+export const workingDirectory = { path: ROOT };

@@ -9,10 +9,13 @@ import { inspect } from "./inspect.js";
 /**
  * @param {any} data
  * @param {string[]} [only] the properties to show
+ * @param {object} [options] for `inspect`
  */
-export function table(data, only) {
+export function table(data, only, options) {
+  /** @param {unknown} value */
+  const cell = (value) => showCell(value, options);
   const kind = native.classOf(data);
-  if (!/^(Map|Set)\b/.test(kind)) return draw(propertyColumns(data, only));
+  if (!/^(Map|Set)\b/.test(kind)) return draw(propertyColumns(data, only, cell));
 
   const items = [...data];
   /** @type {Column} */
@@ -25,9 +28,10 @@ export function table(data, only) {
 /**
  * @param {Record<string, any>} data
  * @param {string[] | undefined} only
+ * @param {(value: unknown) => string} cell
  * @returns {Column[]}
  */
-function propertyColumns(data, only) {
+function propertyColumns(data, only, cell) {
   const index = Object.keys(data);
   /** @type {Record<string, string[]>} an object, because columns named by numbers come first */
   const columns = Object.create(null);
@@ -47,10 +51,15 @@ function propertyColumns(data, only) {
   return values.length > 0 ? [...named, ["Values", values]] : named;
 }
 
-/** @param {unknown} value */
-function cell(value) {
+/** @type {(value: unknown, options: object | undefined) => string} */
+function showCell(value, options) {
   const isWide = typeof value === "object" && value !== null && !isListLike(value) && Object.keys(value).length > 2;
-  return inspect(value, { depth: isWide ? -1 : 0, maxArrayLength: 3, breakLength: Number.POSITIVE_INFINITY });
+  return inspect(value, {
+    depth: isWide ? -1 : 0,
+    maxArrayLength: 3,
+    breakLength: Number.POSITIVE_INFINITY,
+    ...options,
+  });
 }
 
 /** @param {object} value */

@@ -13,6 +13,7 @@ pub mod exit;
 mod file;
 mod json;
 mod last_match;
+mod memory;
 mod modules;
 mod print;
 mod random;
@@ -50,6 +51,7 @@ impl ModuleDef for Native {
             file::install,
             json::install,
             last_match::install,
+            memory::install,
             modules::install,
             print::install,
             random::install,

@@ -19,7 +19,7 @@ export function falsyMessage() {
 }
 
 /**
- * The outermost call of an assertion that holds `offset`. The engine may point at its name or at an argument.
+ * The innermost call of an assertion that holds `offset`. The engine may point at its name or at an argument.
  *
  * @param {string} line
  * @param {number} offset
@@ -32,7 +32,7 @@ function callAround(line, offset) {
   for (const { 0: token, index } of line.matchAll(STRING_OR_BRACKET)) {
     if (token === "(") starts.push(line.slice(0, index).search(CALLEE));
     const start = token === ")" ? starts.pop() : undefined;
-    if (start !== undefined && start <= offset && offset <= index) calls.push(line.slice(start, index + 1));
+    if (start !== undefined && start <= offset && offset <= index + 1) calls.push(line.slice(start, index + 1));
   }
   return calls.find((call) => /^([\w$.]*\.)?(assert|ok|strict)\(/.test(call)) ?? calls[0] ?? line.trim();
 }

@@ -30,9 +30,10 @@ const MARGIN = 10;
  * @param {number} indent
  */
 export function layOut({ lead, open, entries, close, list, height }, options, indent) {
+  if (options.compact === true) return layOutCompactly({ lead, open, entries, close, list, height }, options, indent);
   const start = lead === "" ? open : `${lead} ${open}`;
-  const levels = options.compact === true ? Number.POSITIVE_INFINITY : Number(options.compact);
-  const inColumns = list !== undefined && entries.length > SHORT_LIST && levels >= 1 && options.compact !== true;
+  const levels = Number(options.compact);
+  const inColumns = list !== undefined && entries.length > SHORT_LIST && levels >= 1;
   const rows = inColumns ? setInColumns(entries, list, options, indent) : entries;
 
   if (rows.length === entries.length && height < levels) {
@@ -43,6 +44,21 @@ export function layOut({ lead, open, entries, close, list, height }, options, in
   }
   const newline = `\n${" ".repeat(indent)}`;
   return `${start}${newline}  ${rows.join(`,${newline}  `)}${newline}${close}`;
+}
+
+/**
+ * The layout of old versions of Node, in which brackets share their lines with entries.
+ *
+ * @param {Block} block
+ * @param {Options} options
+ * @param {number} indent
+ */
+function layOutCompactly({ lead, open, entries, close }, { breakLength, colors }, indent) {
+  const start = lead === "" ? open : `${open} ${lead}`;
+  const length = entries.reduce((sum, entry) => sum + (colors ? unpaint(entry) : entry).length + 1, 0);
+  if (length <= breakLength && !lead.includes("\n")) return `${start} ${entries.join(", ")} ${close}`;
+  const newline = `\n${" ".repeat(indent + 2)}`;
+  return `${start}${start.length === 1 ? " " : newline}${entries.join(`,${newline}`)} ${close}`;
 }
 
 /**

@@ -1,29 +1,18 @@
 // The text of values that are not objects, and of keys, and its colours and width on a terminal.
 
+import { library } from "../library.js";
+
 /** @import { Options } from "../inspect.js" */
 
 /** @type {Record<string, string>} */
 const ESCAPES = { "\b": "\\b", "\t": "\\t", "\n": "\\n", "\f": "\\f", "\r": "\\r", "\\": "\\\\" };
 
-/** @type {Record<string, [on: number, off: number]>} */
-const STYLES = {
-  bigint: [33, 39],
-  boolean: [33, 39],
-  date: [35, 39],
-  null: [1, 22],
-  number: [33, 39],
-  regexp: [31, 39],
-  special: [36, 39],
-  string: [32, 39],
-  symbol: [32, 39],
-  undefined: [90, 39],
-};
-
 /** A string no longer than this is never broken into lines. */
 const SHORT_STRING = 16;
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: the sequences start with one
-const TERMINAL_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))/g;
+const TERMINAL_SEQUENCE =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: the sequences start with one
+  /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b(?:\][^\x07\x1b\x9c]*(?:\x07|\x9c|\x1b\\)|[()#][\dA-Z]|[\dA-Z=>c])/g;
 const ZERO_WIDTH = /[\p{Cc}\p{Cf}\p{Me}\p{Mn}]/u;
 const DOUBLE_WIDTH =
   /[\p{Emoji_Presentation}\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}]/u;
@@ -33,8 +22,10 @@ const DOUBLE_WIDTH =
  * @param {string} style
  * @param {Options} options
  */
-export function paint(text, style, { colors }) {
-  const codes = colors ? STYLES[style] : undefined;
+export function paint(text, style, options) {
+  if (!options.colors) return text;
+  const { colors, styles } = library("internal/inspect/colors.js");
+  const codes = colors[styles[style]];
   return codes ? `\x1b[${codes[0]}m${text}\x1b[${codes[1]}m` : text;
 }
 
@@ -73,7 +64,15 @@ export function plural(count, noun) {
 export function showPrimitive(value, options, indent) {
   if (typeof value === "string") return showString(value, options, indent);
   const text = typeof value === "bigint" ? `${value}n` : Object.is(value, -0) ? "-0" : String(value);
-  return paint(text, value === null ? "null" : typeof value, options);
+  const isGrouped = options.numericSeparator && typeof value !== "symbol" && !text.includes("e");
+  return paint(isGrouped ? groupDigits(text) : text, value === null ? "null" : typeof value, options);
+}
+
+/** @param {string} number */
+function groupDigits(number) {
+  const [whole = "", fraction] = number.split(".");
+  const grouped = whole.replace(/\d(?=(\d{3})+n?$)/g, "$&_");
+  return fraction === undefined ? grouped : `${grouped}.${fraction.replace(/\d{3}(?=\d)/g, "$&_")}`;
 }
 
 /**
@@ -85,7 +84,7 @@ export function showKey(owner, key, options) {
   if (typeof key === "symbol") return `[${paint(escapeControls(String(key)), "symbol", options)}]`;
   if (key === "__proto__") return "['__proto__']";
   if (Object.getOwnPropertyDescriptor(owner, key)?.enumerable === false) return `[${escapeControls(key)}]`;
-  return /^[A-Za-z_]\w*$/.test(key) ? key : paint(quote(key), "string", options);
+  return /^[A-Za-z_]\w*$/.test(key) ? paint(key, "name", options) : paint(quote(key), "string", options);
 }
 
 /**

@@ -66,7 +66,10 @@ export function shapeOf(object, inspection) {
     const prefix = isPlain ? "" : `${title(`(${object.length})`)} `;
     return { ...shape, prefix, isList, items: object.length > 0 ? () => listItems(object, inspection) : undefined };
   }
-  if (typeof object === "function") return labelled(functionLabel(object, kind), "special");
+  if (typeof object === "function") {
+    const origin = className === undefined ? " (null prototype)" : "";
+    return labelled(`${functionLabel(object, `${kind}${origin}`)}${tag ? ` [${tag}]` : ""}`, "special");
+  }
   if (kind === "Error" || object instanceof Error) {
     const [label, keys] = showError(object, className, shape.keys, inspection.indent);
     return { ...shape, label, keys };

@@ -13,7 +13,7 @@ export const isDeepEqual = (actual, expected) => new Comparison("loose").equal(a
 /** @type {Equal} */
 export const isPartlyEqual = (actual, expected) => new Comparison("partial").equal(actual, expected);
 
-const { propertyIsEnumerable, toString: tagOf } = Object.prototype;
+const { propertyIsEnumerable: isEnumerable, toString: tagOf } = Object.prototype;
 
 /** @type {Record<string, { prototype: { valueOf(): unknown } }>} the classes whose objects hold one primitive */
 const BOXES = { BigInt, Boolean, Date, Number, String, Symbol };
@@ -65,7 +65,7 @@ class Comparison {
   #sameProperties(a, b) {
     const keys = this.#keysOf(b);
     if (!this.#isPartial && keys.length !== this.#keysOf(a).length) return false;
-    return keys.every((key) => propertyIsEnumerable.call(a, key) && this.equal(a[key], b[key]));
+    return keys.every((key) => isEnumerable.call(a, key) && this.equal(a[key], b[key]));
   }
 
   /** @param {any} object */
@@ -76,7 +76,7 @@ class Comparison {
     if (isTyped) keys = keys.slice(object.length);
     else if (this.#isPartial && Array.isArray(object)) keys = keys.filter((key) => !/^\d+$/.test(String(key)));
     if (this.#isLoose) return keys;
-    return keys.concat(Object.getOwnPropertySymbols(object).filter((key) => propertyIsEnumerable.call(object, key)));
+    return keys.concat(Object.getOwnPropertySymbols(object).filter((key) => isEnumerable.call(object, key)));
   }
 
   /**
