@@ -1,5 +1,6 @@
 // `performance`, counting from the start of this instance.
 
+import { defineLazily, library } from "../internal/library.js";
 import native from "../native.js";
 
 /** @type {number | undefined} */
@@ -15,3 +16,10 @@ export const performance = {
     return timeOrigin;
   },
 };
+
+const METHODS = `clearMarks clearMeasures eventLoopUtilization getEntries getEntriesByName getEntriesByType mark measure
+  timerify`;
+
+for (const name of METHODS.split(/\s+/)) {
+  defineLazily(performance, name, () => library("internal/performance/methods.js")[name], false);
+}
