@@ -36,6 +36,12 @@ export { report } from "./internal/report.js";
 
 /** @type {Record<string, string[]>} the globals that are loaded when they are first read, by the file that exports them */
 const LAZY_GLOBALS = {
+  "globals/navigator.js": ["navigator"],
+  "internal/performance/classes.js": [
+    ...["PerformanceEntry", "PerformanceMark", "PerformanceMeasure"],
+    ...["PerformanceObserver", "PerformanceObserverEntryList"],
+  ],
+  "web/message-channel.js": ["MessageChannel", "MessageEvent", "MessagePort"],
   "internal/crypto/subtle.js": ["CryptoKey", "SubtleCrypto"],
   "web/compression.js": ["CompressionStream", "DecompressionStream"],
   "web/crypto.js": ["Crypto"],

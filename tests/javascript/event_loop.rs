@@ -118,3 +118,40 @@ fn a_kept_plugin_starts_each_call_without_the_timers_of_the_last() {
     let code = "nocturn.call('kept_run'); print(nocturn.call('kept_run', { wait: true }))";
     assert_eq!(scratch.js(code, &[]).ok(), "kept\n");
 }
+
+#[test]
+fn before_exit_comes_again_only_if_its_listeners_gave_the_loop_more_to_do() {
+    let code = "let left = 2;
+        process.on('beforeExit', (code) => { print('idle', code); if (left-- > 0) setTimeout(print, 1, 'timer') });
+        process.on('exit', () => print('exit'));";
+    assert_eq!(
+        Scratch::new().js(code, &[]).ok(),
+        "idle 0\ntimer\nidle 0\ntimer\nidle 0\nexit\n"
+    );
+}
+
+#[test]
+fn a_store_follows_a_timer_and_is_refused_after_an_await() {
+    let code = "const storage = new (require('async_hooks').AsyncLocalStorage)();
+        storage.run('kept', setTimeout, async () => { print(storage.getStore()); await 0; storage.getStore() });";
+    let outcome = Scratch::new().js(code, &[]);
+    assert_eq!(outcome.fails(1, "after an await").stdout, "kept\n");
+}
+
+#[test]
+fn memory_usage_grows_with_what_a_script_keeps() {
+    let code = "const before = process.memoryUsage().heapUsed, kept = Array.from({ length: 1e5 }, () => ({}));
+        const { heapUsed, rss } = process.memoryUsage();
+        print(heapUsed > before + 1e6, rss > heapUsed, kept.length)";
+    assert_eq!(Scratch::new().js(code, &[]).ok(), "true true 100000\n");
+}
+
+#[test]
+fn relative_paths_follow_the_working_directory() {
+    let code = "const fs = require('fs'), folder = fs.mkdtempSync('/tmp/a');
+        process.chdir(folder);
+        fs.writeFileSync('b', 'moved');
+        process.chdir('..');
+        print(process.cwd(), require('path').resolve('c'), fs.readFileSync(`${folder}/b`, 'utf8'))";
+    assert_eq!(Scratch::new().js(code, &[]).ok(), "/tmp /tmp/c moved\n");
+}

@@ -45,8 +45,14 @@ fn a_plugin_may_be_commonjs_and_is_not_the_main_module() {
 fn what_is_absent_says_what_to_use_instead() {
     let scratch = Scratch::new();
     for (code, advice) in [
-        ("require('child_process')", "cannot start programs"),
-        ("import { exec } from 'node:child_process'", "cannot start programs"),
+        ("require('child_process').execSync('ls')", "cannot start programs"),
+        (
+            "import { exec } from 'node:child_process'; exec('ls')",
+            "cannot start programs",
+        ),
+        ("require('dns').getServers()", "nocturn.resolve"),
+        ("new (class extends require('net').Socket {})()", "no sockets"),
+        ("require('vm').runInNewContext('1')", "only one context"),
         ("import _ from 'lodash'", "no npm packages"),
         ("require('https').createServer()", "cannot listen for connections"),
         ("require('./lib.js')", "a program is one file"),
@@ -69,12 +75,11 @@ fn what_is_absent_says_what_to_use_instead() {
             "crypto.createHash('md5')",
             "crypto.createHash is not available in the sandbox: the global crypto has only",
         ),
-        ("const fs = require('fs'); fs.globSync('*')", "use nocturn.fs.search"),
         (
             "process.stdout.clearLine(0)",
             "process.stdout.clearLine is not available",
         ),
-        ("process.version.slice(1)", "process.version is not available"),
+        ("process.getuid()", "process.getuid is not available"),
         ("/(a)/.test('a'); RegExp.$1", "the array that exec or match returns"),
     ] {
         scratch.js(code, &[]).fails(1, advice);

@@ -9,19 +9,19 @@ import { builtIn } from "./modules/built-ins.js";
 
 /** Globals of other runtimes. */
 const MISSING_GLOBALS = {
-  "there is no web page; use console.log for output and fs for storage":
-    "alert document localStorage navigator prompt window",
+  "there is no web page; use console.log for output and fs for storage": "alert document localStorage prompt window",
   "there are no sockets; use fetch": "EventSource WebSocket XMLHttpRequest",
-  "it runs one thread of JavaScript; put other code in a plugin":
-    "Atomics BroadcastChannel MessageChannel WebAssembly Worker",
+  "it runs one thread of JavaScript; put other code in a plugin": "Atomics BroadcastChannel WebAssembly Worker",
   "use fs, fetch and process, as in Node": "Bun Deno",
 };
 
 /** @type {Record<string, [find: () => unknown, advice: string]>} objects with fewer members than Node's, by usual name */
 const PARTIAL = {
+  "process.stdout": [() => process.stdout, "it is not a terminal; test isTTY first"],
+  "process.stderr": [() => process.stderr, "it is not a terminal; test isTTY first"],
   crypto: [() => crypto, ONLY_RANDOMNESS],
-  fs: [() => builtIn("fs"), "print Object.keys(fs) to see what it has; for a glob, use nocturn.fs.search"],
-  performance: [() => performance, "subtract one performance.now() from another"],
+  fs: [() => builtIn("fs"), "print Object.keys(fs) to see what it has"],
+  performance: [() => performance, "use its now, mark and measure"],
   process: [() => process, "it knows nothing of the machine; print Object.keys(process) to see what it has"],
   util: [() => builtIn("util"), "print Object.keys(util) to see what it has"],
 };

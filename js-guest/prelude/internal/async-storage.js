@@ -66,7 +66,9 @@ export class AsyncLocalStorage {
   }
 
   static snapshot() {
-    return AsyncLocalStorage.bind((/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) => callback(...args));
+    return AsyncLocalStorage.bind((/** @type {Function} */ callback, /** @type {unknown[]} */ ...args) =>
+      callback(...args),
+    );
   }
 
   /** @type {(store: unknown) => Frame} */

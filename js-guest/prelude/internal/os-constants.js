@@ -3,7 +3,8 @@
 import { SYSTEM_ERRORS } from "./util/system-errors.js";
 
 /** In the order of their numbers, from 1. */
-const SIGNALS = `HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU
+const SIGNALS =
+  `HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU
   URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS`.split(/\s+/);
 
 /** The numbers past this are libuv's own. */

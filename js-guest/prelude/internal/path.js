@@ -1,7 +1,7 @@
 // The functions of the module `path`, for POSIX paths.
 
 import { expectObject, expectType, wrongType } from "./checks.js";
-import { ROOT } from "./root.js";
+import { workingDirectory } from "./root.js";
 
 export const sep = "/";
 export const delimiter = ":";
@@ -33,7 +33,7 @@ export function resolve(...paths) {
     if (typeof path !== "string") throw wrongType(`paths[${index}]`, "of type string", path);
     if (path !== "") whole = `${path}/${whole}`;
   }
-  return `/${segments(whole[0] === "/" ? whole : `${ROOT}/${whole}`).join("/")}`;
+  return `/${segments(whole[0] === "/" ? whole : `${workingDirectory.path}/${whole}`).join("/")}`;
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { expectType } from "./checks.js";
 import * as posix from "./path.js";
-import { ROOT } from "./root.js";
+import { workingDirectory } from "./root.js";
 
 export const sep = "\\";
 export const delimiter = ";";
@@ -61,7 +61,7 @@ export function resolve(...paths) {
   let device = "";
   let whole = "";
   for (let index = paths.length - 1; index >= -1 && !(device && whole[0] === "/"); index--) {
-    const path = /** @type {string} */ (index < 0 ? ROOT : paths[index]);
+    const path = /** @type {string} */ (index < 0 ? workingDirectory.path : paths[index]);
     expectType(`paths[${index}]`, path, "string");
     const part = split(path);
     if (device && part.device && part.device.toLowerCase() !== device.toLowerCase()) continue;

@@ -1,8 +1,8 @@
 // The module `diagnostics_channel`. Of Node's own channels, only the console's are published to.
 
+import { diagnostics } from "../internal/console.js";
 import { Channel, channel, channels } from "../internal/diagnostics/channel.js";
 import { TracingChannel } from "../internal/diagnostics/tracing.js";
-import { diagnostics } from "../internal/console.js";
 
 diagnostics.publish = (method, values) => channels.get(`console.${method}`)?.publish(values);
 

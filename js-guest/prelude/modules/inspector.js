@@ -4,4 +4,10 @@ import { refused } from "../internal/refused/members.js";
 
 const NAMES = `Session close open waitForDebugger`;
 
-export default { ...refused("inspector", "there is no debugger; use console.log", NAMES), Network: {}, NetworkResources: {}, console: {}, url: () => undefined };
+export default {
+  ...refused("inspector", "there is no debugger; use console.log", NAMES),
+  Network: {},
+  NetworkResources: {},
+  console: {},
+  url: () => undefined,
+};

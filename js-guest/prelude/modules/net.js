@@ -13,7 +13,9 @@ function isIPv4(input) {
 
 /** @param {unknown} input */
 function isIPv6(input) {
-  const address = `${input}`.replace(/%[\da-z.:-]+$/i, "").replace(/(?<=:)[^:]+$/, (end) => (isIPv4(end) ? "0:0" : end));
+  const address = `${input}`
+    .replace(/%[\da-z.:-]+$/i, "")
+    .replace(/(?<=:)[^:]+$/, (end) => (isIPv4(end) ? "0:0" : end));
   const halves = address.split("::");
   const groups = halves.flatMap((half) => (half === "" ? [] : half.split(":")));
   const isWhole = halves.length === 1 ? groups.length === 8 : halves.length === 2 && groups.length < 8;

@@ -4,4 +4,7 @@ import { refused } from "../internal/refused/members.js";
 
 const NAMES = `getAsset getAssetAsBlob getAssetKeys getRawAsset`;
 
-export default { ...refused("sea", "a script is never a single executable; read files with fs", NAMES), isSea: () => false };
+export default {
+  ...refused("sea", "a script is never a single executable; read files with fs", NAMES),
+  isSea: () => false,
+};

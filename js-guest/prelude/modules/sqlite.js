@@ -4,4 +4,7 @@ import { refused } from "../internal/refused/members.js";
 
 const NAMES = `DatabaseSync StatementSync backup`;
 
-export default { ...refused("sqlite", "it has no database; keep data in a JSON file, or use a plugin", NAMES), constants: {} };
+export default {
+  ...refused("sqlite", "it has no database; keep data in a JSON file, or use a plugin", NAMES),
+  constants: {},
+};

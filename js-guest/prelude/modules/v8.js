@@ -7,4 +7,12 @@ const NAMES = `DefaultDeserializer DefaultSerializer Deserializer GCProfiler Ser
   isStringOneByteRepresentation queryObjects serialize setFlagsFromString setHeapSnapshotNearHeapLimit stopCoverage
   takeCoverage writeHeapSnapshot`;
 
-export default { ...refused("v8", "the engine is not V8; use structuredClone or JSON to copy, and process.memoryUsage to measure", NAMES), promiseHooks: {}, startupSnapshot: { isBuildingSnapshot: () => false } };
+export default {
+  ...refused(
+    "v8",
+    "the engine is not V8; use structuredClone or JSON to copy, and process.memoryUsage to measure",
+    NAMES,
+  ),
+  promiseHooks: {},
+  startupSnapshot: { isBuildingSnapshot: () => false },
+};

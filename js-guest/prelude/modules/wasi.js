@@ -4,4 +4,8 @@ import { refused } from "../internal/refused/members.js";
 
 const NAMES = `WASI`;
 
-export default refused("wasi", "a script cannot load WebAssembly; run the module itself, with nocturn run FILE.wasm", NAMES);
+export default refused(
+  "wasi",
+  "a script cannot load WebAssembly; run the module itself, with nocturn run FILE.wasm",
+  NAMES,
+);

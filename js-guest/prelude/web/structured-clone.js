@@ -10,6 +10,9 @@ import { required } from "./interface.js";
 
 const ERRORS = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 
+/** What `worker_threads.markAsUncloneable` was given. */
+export const uncloneable = new WeakSet();
+
 /** @type {(value: any) => object} */
 const copyBox = (value) => Object(value.valueOf());
 
@@ -93,7 +96,7 @@ function clone(value, copies) {
   if (copies.has(value)) return copies.get(value);
 
   const kind = native.proxyTarget(value) === undefined ? native.classOf(value) : "Proxy";
-  const copy = STARTS[kind]?.(value, copies);
+  const copy = uncloneable.has(value) ? undefined : STARTS[kind]?.(value, copies);
   if (copy === undefined) throw refusal(`#<${kind}>`);
   copies.set(value, copy);
 

@@ -10,7 +10,8 @@ export const channels = new Map();
 
 /** @param {string | symbol} name */
 export function channel(name) {
-  if (typeof name !== "string" && typeof name !== "symbol") throw wrongType("channel", "one of type string or symbol", name);
+  if (typeof name !== "string" && typeof name !== "symbol")
+    throw wrongType("channel", "one of type string or symbol", name);
   return channels.get(name) ?? new Channel(name);
 }
 
@@ -62,7 +63,7 @@ export class Channel {
   }
 
   /** @type {(storage: Storage, transform?: (data: unknown) => unknown) => void} */
-  bindStore(storage, transform = (data) => data) {
+  bindStore(storage, transform = (/** @type {unknown} */ data) => data) {
     this.#stores.set(storage, transform);
   }
 

@@ -2,7 +2,7 @@
 // climbs from one of those folders to another has to start from the second.
 
 import native from "../../native.js";
-import { ROOT } from "../root.js";
+import { fromWorkingDirectory, ROOT } from "../root.js";
 import { fsError, NOT_FOUND } from "./errors.js";
 
 const TOP_FOLDERS = [ROOT, "/tmp", "/code"];
@@ -17,7 +17,8 @@ const TOP_FOLDERS = [ROOT, "/tmp", "/code"];
  */
 export function hostPath(path, syscall, shown, dest) {
   if (path === "") throw fsError(NOT_FOUND, syscall, shown ?? path, dest);
-  return path.includes("..") || path.startsWith("/.") ? fromLastTopFolder(path) : path;
+  const whole = fromWorkingDirectory(path);
+  return whole.includes("..") || whole.startsWith("/.") ? fromLastTopFolder(whole) : whole;
 }
 
 /**

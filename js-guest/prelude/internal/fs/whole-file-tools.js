@@ -4,7 +4,7 @@
 import { Buffer } from "../../globals/buffer.js";
 import native from "../../native.js";
 import { resolve } from "../path.js";
-import { ROOT } from "../root.js";
+import { fromWorkingDirectory, ROOT } from "../root.js";
 import { absent } from "../unavailable.js";
 import { timeOf } from "./arguments.js";
 import { checked, failed, fsError, leadsNowhere, NOT_FOUND } from "./errors.js";
@@ -72,8 +72,9 @@ const byTool = {
   },
 };
 
-/** @param {string} path */
-function fromRoot(path) {
+/** @param {string} given */
+function fromRoot(given) {
+  const path = fromWorkingDirectory(given);
   return path === ROOT || path.startsWith(`${ROOT}/`) ? `.${path.slice(ROOT.length)}` : path;
 }
 

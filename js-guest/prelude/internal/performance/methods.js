@@ -48,14 +48,21 @@ export function measure(name, from, to) {
   const { start, end = to, duration, detail = null } = isOptions ? from : { start: from ?? undefined };
   /** @param {string} message */
   const invalid = (message) => coded(TypeError, "ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS", message);
-  if (isOptions && to !== undefined && (from.start ?? from.end) !== undefined) throw invalid("endMark must not be specified");
+  if (isOptions && to !== undefined && (from.start ?? from.end) !== undefined)
+    throw invalid("endMark must not be specified");
   if (start !== undefined && end !== undefined && duration !== undefined) {
     throw invalid("Must not have options.start, options.end, and options.duration specified");
   }
   const hasLength = duration !== undefined && (start ?? end) !== undefined;
   const endTime = end !== undefined ? timeOf(end) : hasLength ? timeOf(start) + duration : native.uptime();
   const startTime = start !== undefined ? timeOf(start) : hasLength ? endTime - duration : 0;
-  const fields = { name, entryType: "measure", startTime, duration: endTime - startTime, detail: structuredClone(detail) };
+  const fields = {
+    name,
+    entryType: "measure",
+    startTime,
+    duration: endTime - startTime,
+    detail: structuredClone(detail),
+  };
   return record(new PerformanceMeasure(KEY, fields));
 }
 
@@ -67,12 +74,17 @@ export function timerify(original) {
     const startTime = native.uptime();
     const end = () => {
       const duration = native.uptime() - startTime;
-      record(new PerformanceEntry(KEY, { name: original.name, entryType: "function", startTime, duration, detail: args }));
+      record(
+        new PerformanceEntry(KEY, { name: original.name, entryType: "function", startTime, duration, detail: args }),
+      );
     };
     const result = new.target ? Reflect.construct(original, args) : Reflect.apply(original, this, args);
     if (!new.target && typeof result?.finally === "function") return result.finally(end);
     end();
     return result;
   };
-  return Object.defineProperties(timed, { length: { value: original.length }, name: { value: `timerified ${original.name}` } });
+  return Object.defineProperties(timed, {
+    length: { value: original.length },
+    name: { value: `timerified ${original.name}` },
+  });
 }

@@ -62,9 +62,14 @@ export class PerformanceObserver {
     expectObject("options", options);
     const { entryTypes, type, buffered } = options;
     if (entryTypes === undefined && type === undefined) {
-      throw coded(TypeError, "ERR_MISSING_ARGS", 'The "options.entryTypes" and "options.type" arguments must be specified');
+      throw coded(
+        TypeError,
+        "ERR_MISSING_ARGS",
+        'The "options.entryTypes" and "options.type" arguments must be specified',
+      );
     }
-    if (entryTypes && type) throw invalidValue("options.entryTypes", entryTypes, "can not be set with options.type together");
+    if (entryTypes && type)
+      throw invalidValue("options.entryTypes", entryTypes, "can not be set with options.type together");
     if (type !== undefined) this.#types.add(type);
     else if (Array.isArray(entryTypes)) this.#types = new Set(entryTypes);
     else throw wrongType("options.entryTypes", "string[]", entryTypes);
