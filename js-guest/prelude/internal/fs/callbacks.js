@@ -1,15 +1,13 @@
 // The functions of `fs` that take a callback. Each does its work at once, and calls back from the event loop.
 
 import { setImmediate } from "../../globals/timers.js";
-import { expectType } from "../checks.js";
+import { expectType, wrongType } from "../checks.js";
 import { UNAVAILABLE } from "../unavailable.js";
 import { promisify } from "../util/functions.js";
 import { abortErrorOf, throwIfAborted } from "./arguments.js";
 import { cpLater } from "./cp.js";
 import { withReadBuffer } from "./file-handle.js";
 import * as sync from "./sync.js";
-
-export { chown, fchown, lchown, link, statfs, symlink } from "./refused.js";
 
 /** As in Node, a mistake in the call itself is thrown, where a callback cannot overlook it. */
 const isMistake = (/** @type {any} */ error) =>
@@ -25,8 +23,9 @@ const callBack = (callback, ...outcome) => void setImmediate(() => callback(...o
  * @returns {Function}
  */
 function takeCallback(args) {
+  const last = args.at(-1);
   while (args.length > 0 && args.at(-1) === undefined) args.pop();
-  expectType("cb", args.at(-1), "function");
+  if (typeof args.at(-1) !== "function") throw wrongType("cb", "of type function", last);
   return args.pop();
 }
 
@@ -97,14 +96,18 @@ function transfer(countName, bufferName, work, complete = (args) => args) {
 export const access = withCallback(sync.accessSync);
 export const appendFile = abortable(sync.appendFileSync, 2);
 export const chmod = withCallback(sync.chmodSync);
+export const chown = withCallback(sync.chownSync);
 export const copyFile = withCallback(sync.copyFileSync);
 export const fchmod = withCallback(sync.fchmodSync);
+export const fchown = withCallback(sync.fchownSync);
 export const fdatasync = withCallback(sync.fdatasyncSync);
 export const fstat = withCallback(sync.fstatSync);
 export const fsync = withCallback(sync.fsyncSync);
 export const ftruncate = withCallback(sync.ftruncateSync);
 export const futimes = withCallback(sync.futimesSync);
 export const glob = withCallback(sync.globSync);
+export const lchown = withCallback(sync.lchownSync);
+export const link = withCallback(sync.linkSync);
 export const lstat = withCallback(sync.lstatSync);
 export const lutimes = withCallback(sync.lutimesSync);
 export const mkdir = withCallback(sync.mkdirSync);
@@ -123,6 +126,8 @@ export const rename = withCallback(sync.renameSync);
 export const rm = withCallback(sync.rmSync);
 export const rmdir = withCallback(sync.rmdirSync);
 export const stat = withCallback(sync.statSync);
+export const statfs = withCallback(sync.statfsSync);
+export const symlink = withCallback(sync.symlinkSync);
 export const truncate = withCallback(sync.truncateSync);
 export const unlink = withCallback(sync.unlinkSync);
 export const utimes = withCallback(sync.utimesSync);

@@ -9,6 +9,9 @@ import { habits } from "./habits.js";
 import * as files from "./open-files.js";
 import { operations } from "./operations.js";
 
+/** @type {(file: unknown) => file is number} */
+const isDescriptor = (file) => typeof file === "number" && (file | 0) === file;
+
 /**
  * @param {unknown} given
  * @param {unknown} [options]
@@ -18,10 +21,9 @@ export function readFileSync(given, options) {
   const file = files.STANDARD_FILES.get(given) ?? given;
   const prefersText = encoding === undefined && habits.readsText;
   if (prefersText) refuseEncodingOfText();
-  const content =
-    typeof file === "number"
-      ? files.readRest(descriptorOf(file))
-      : operations.read(pathOf(file), prefersText || isUtf8(encoding), flag);
+  const content = isDescriptor(file)
+    ? files.readRest(descriptorOf(file))
+    : operations.read(pathOf(file), prefersText || isUtf8(encoding), flag);
   if (typeof content === "string") return content;
   if (encoding) return content.toString(encoding);
   return prefersText && native.isUtf8(content) ? native.decodeUtf8(content) : content;
@@ -55,7 +57,7 @@ function put(given, data, options, usualFlag) {
   const file = files.STANDARD_FILES.get(given) ?? given;
   const content = contentOf(data, options.encoding);
   const flush = options.flush !== null && switchOf(options, "flush");
-  if (typeof file !== "number") {
+  if (!isDescriptor(file)) {
     operations.write(pathOf(file), content, options.flag || usualFlag, modeOf(options.mode), flush);
     return;
   }

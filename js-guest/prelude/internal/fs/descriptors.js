@@ -52,11 +52,7 @@ export function closeSync(fd) {
 export function readSync(fd, buffer, offset, length, position) {
   const file = descriptorOf(fd);
   const bytes = viewOf(buffer);
-  if (
-    offset !== undefined &&
-    offset !== null &&
-    (typeof offset === "object" || (length === undefined && typeof offset !== "number"))
-  ) {
+  if (length === undefined && offset !== undefined && offset !== null && typeof offset !== "number") {
     expectObject("options", offset);
     return readSync(fd, bytes, checkOffset(offset.offset), offset.length, offset.position);
   }
