@@ -10,7 +10,9 @@ import * as files from "./open-files.js";
 import { operations } from "./operations.js";
 
 /** @type {(file: unknown) => file is number} */
-const isDescriptor = (file) => typeof file === "number" && (file | 0) === file;
+function isDescriptor(file) {
+  return typeof file === "number" && (file | 0) === file;
+}
 
 /**
  * @param {unknown} given
