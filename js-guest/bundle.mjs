@@ -36,7 +36,8 @@ const builtIns = {
   name: "built-ins",
   setup(build) {
     build.onResolve({ filter: /^nocturn:/ }, ({ path }) => ({ path, external: true, sideEffects: false }));
-    build.onResolve({ filter: /^globals$/ }, () => ({ path: "globals", namespace: "globals" }));
+    // readable-stream falls back on `abort-controller`, which would be bundled for nothing.
+    build.onResolve({ filter: /^(globals|abort-controller)$/ }, () => ({ path: "globals", namespace: "globals" }));
     build.onLoad({ filter: /./, namespace: "globals" }, () => ({ contents: GLOBALS }));
     build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) => {
       const name = path.replace(/^node:|\/$/g, "");
@@ -47,6 +48,21 @@ const builtIns = {
     for (const namespace of ["require-call", "import-statement"]) {
       build.onLoad({ filter: /./, namespace }, ({ path }) => ({ contents: load(path) }));
     }
+  },
+};
+
+/**
+ * The errors of web streams get the codes that they have in Node.
+ *
+ * @type {esbuild.Plugin}
+ */
+const webStreamErrors = {
+  name: "web-stream-errors",
+  setup(build) {
+    const head = `import { codedRangeError, codedTypeError } from "nocturn:internal/stream/web-errors.js";`;
+    build.onLoad({ filter: /node_modules.web-streams-polyfill/ }, ({ path }) => ({
+      contents: head + fs.readFileSync(path, "utf8").replace(/\b(?=(Range|Type)Error\()/g, "coded"),
+    }));
   },
 };
 
@@ -71,7 +87,7 @@ const { metafile } = await esbuild.build({
   metafile: true,
   outdir: path.resolve(folder),
   platform: "neutral",
-  plugins: [builtIns],
+  plugins: [builtIns, webStreamErrors],
   splitting: true,
 });
 const directories = Object.keys(metafile.inputs).flatMap(

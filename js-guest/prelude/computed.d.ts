@@ -33,6 +33,22 @@ export type Resolved = {
   refusal?: string | null;
 };
 
+export type BrotliSettings = {
+  mode: number;
+  quality: number;
+  windowBits: number;
+  blockBits: number;
+  isWithoutContext: boolean;
+  sizeHint: number;
+};
+
+/** The first two come with the output. The limit is the caller's, or 64 MiB if that is less. */
+type BrotliOutcome =
+  | { outcome: "ended"; taken: number }
+  | { outcome: "unfinished" }
+  | { outcome: "tooLarge"; limit: number }
+  | { outcome: "damaged"; errno: number };
+
 /**
  * Each function's arguments and its answer. A source is passed as the call's data.
  *
@@ -40,11 +56,27 @@ export type Resolved = {
  * run, the number of the source, and the line and the UTF-16 unit in that.
  */
 export type Computed = {
+  /** Unless it `isWhole`, the bytes stop at the last of the `flushes`, which are places in the input. */
+  brotliCompress: [BrotliSettings & { limit: number; flushes: number[]; isWhole: boolean }, BrotliOutcome];
+  brotliDecompress: [{ limit: number }, BrotliOutcome];
   commonJsExports: [object, { names: string[]; reexports: string[] }];
   /** The host has another instance do this one, or has the answer in its cache. */
   compile: [CompileRequest, Compiled];
   /** The bytes are the table. */
   inlineSourceMap: [object, { sources: string[] }];
+  /** `at` is in seconds. This and the others that start with `intl` are in the crate nocturn-intl. */
+  intlIsDaylight: [{ zone: string; at: number }, [boolean]];
+  /** The text before each item, and then the text after the last. */
+  intlListLiterals: [{ locale: string; type: string; style: string; items: string[] }, string[]];
+  /** The data is a language tag. */
+  intlLocale: [object, { canonical: string; maximal: string; minimal: string } | { canonical: null }];
+  /** The data is the number as it is shown. */
+  intlPlural: [{ locale: string; isOrdinal: boolean }, [category: string]];
+  intlPluralCategories: [{ locale: string; isOrdinal: boolean }, string[]];
+  /** Where each segment of the data ends, in UTF-16 units. */
+  intlSegments: [{ granularity: string }, number[]];
+  /** A string whose order by code unit is the order of the data. The locale's keywords are the other options. */
+  intlSortKey: [{ locale: string; sensitivity: string; ignorePunctuation: boolean }, [key: string]];
   resolve: [{ specifier: string; folder: string; import: boolean }, Resolved];
   /** The bytes are the table. */
   typeScript: [{ module: boolean }, { code?: string; error?: SyntaxProblem }];

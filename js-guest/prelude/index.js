@@ -5,9 +5,9 @@
 
 import { Buffer } from "./globals/buffer.js";
 import { console, print } from "./globals/console.js";
-import { installLocaleMethods, intl } from "./globals/intl.js";
 import { stringify } from "./globals/json.js";
 import { installLastMatch } from "./globals/last-match.js";
+import { installLocaleMethods } from "./globals/locale-methods.js";
 import { nocturn } from "./globals/nocturn.js";
 import { performance } from "./globals/performance.js";
 import { process } from "./globals/process.js";
@@ -35,7 +35,25 @@ export { cancelTimers, hasTicks, runTicks, runTimer } from "./internal/queues.js
 export { report } from "./internal/report.js";
 
 /** @type {Record<string, string[]>} the globals that are loaded when they are first read, by the file that exports them */
-const LAZY_GLOBALS = {};
+const LAZY_GLOBALS = {
+  "globals/navigator.js": ["navigator"],
+  "internal/performance/classes.js": [
+    ...["PerformanceEntry", "PerformanceMark", "PerformanceMeasure"],
+    ...["PerformanceObserver", "PerformanceObserverEntryList"],
+  ],
+  "web/message-channel.js": ["MessageChannel", "MessageEvent", "MessagePort"],
+  "internal/crypto/subtle.js": ["CryptoKey", "SubtleCrypto"],
+  "web/compression.js": ["CompressionStream", "DecompressionStream"],
+  "web/crypto.js": ["Crypto"],
+  "web/streams.js": [
+    ...["ByteLengthQueuingStrategy", "CountQueuingStrategy", "TransformStream", "TransformStreamDefaultController"],
+    ...["ReadableStream", "ReadableStreamDefaultController", "ReadableStreamDefaultReader"],
+    ...["ReadableByteStreamController", "ReadableStreamBYOBReader", "ReadableStreamBYOBRequest"],
+    ...["WritableStream", "WritableStreamDefaultController", "WritableStreamDefaultWriter"],
+  ],
+  "web/text-streams.js": ["TextDecoderStream", "TextEncoderStream"],
+  "internal/locale/intl.js": ["Intl"],
+};
 
 const globals = {
   Buffer,
@@ -45,7 +63,6 @@ const globals = {
   print,
   process,
   global: globalThis,
-  Intl: intl,
   ...commonJsGlobals,
   ...timers,
   ...web,

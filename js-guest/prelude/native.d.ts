@@ -56,6 +56,8 @@ declare const native: {
   inflater(windowBits: number): ZlibStream;
   /** The text in which the program last found a pattern, and both ends of that match and of each of its groups. */
   lastMatch(): [subject: string | undefined, bounds: (number | undefined)[]];
+  /** The bytes of this instance's memory, and of the engine's values in it. */
+  memoryUse(): [size: number, used: number];
   pbkdf2(name: string, password: Uint8Array, salt: Uint8Array, rounds: number, key: Uint8Array): boolean;
   /** The value of a compiled script. */
   runBytecode(bytecode: Uint8Array): (...args: unknown[]) => unknown;
@@ -67,6 +69,8 @@ declare const native: {
     lanes: number,
     key: Uint8Array,
   ): boolean;
+  /** Fills `output` with SHAKE128 or SHAKE256 of `input`. */
+  shake(strength: number, input: Uint8Array, output: Uint8Array): void;
   /** For `Date`. None, or a name that is no zone's, is UTC. */
   setTimeZone(name: string | undefined): void;
   /** Sends `{"tool": …, "args": …}` to the host, and returns the result or the failure. */

@@ -12,4 +12,8 @@ mod patterns;
 mod programs;
 mod surroundings;
 mod typescript;
+mod http;
+mod patterns;
+mod programs;
+mod streams;
 mod wrappers;

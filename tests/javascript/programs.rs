@@ -45,50 +45,41 @@ fn a_plugin_may_be_commonjs_and_is_not_the_main_module() {
 fn what_is_absent_says_what_to_use_instead() {
     let scratch = Scratch::new();
     for (code, advice) in [
-        ("require('child_process')", "cannot start programs"),
-        ("import { exec } from 'node:child_process'", "cannot start programs"),
+        ("require('child_process').execSync('ls')", "cannot start programs"),
+        (
+            "import { exec } from 'node:child_process'; exec('ls')",
+            "cannot start programs",
+        ),
+        ("require('dns').getServers()", "nocturn.resolve"),
+        ("new (class extends require('net').Socket {})()", "no sockets"),
+        ("require('vm').runInNewContext('1')", "only one context"),
         ("import _ from 'lodash'", "no npm packages"),
-        ("await import('node:stream/promises')", "no streams"),
-        ("require('https')", "use the global fetch"),
+        ("require('https').createServer()", "cannot listen for connections"),
         ("require('./lib.js')", "a program is one file"),
         (
             "import data from './data.json' with { type: 'json' }",
             "JSON.parse(fs.readFileSync(path))",
         ),
         ("import native from 'native.js'", "Cannot find module"),
-        ("import { statfs } from 'fs'", "only part of that module"),
+        ("import { nothing } from 'fs'", "only part of that module"),
+        ("require('fs').statfsSync('.')", "knows nothing of the disk"),
         ("require('fs').symlinkSync('a', 'b')", "use copyFileSync or cpSync"),
         ("await require('fs/promises').chmod('a', 0o600)", "pass { mode }"),
         ("require('fs').watch('a')", "look again with statSync"),
-        (
-            "import { createReadStream } from 'fs'; createReadStream('a')",
-            "use readFileSync",
-        ),
-        ("require('fs').readSync(0, Buffer.alloc(1))", "no input stream"),
-        ("require('fs').readFileSync(0)", "no input stream"),
-        ("for await (const line of process.stdin);", "no input stream"),
-        ("new Intl.NumberFormat()", "use number.toLocaleString"),
-        ("(1).toLocaleString('de-DE')", "only en-US"),
-        (
-            "(1).toLocaleString('en', { style: 'unit' })",
-            "use decimal, percent, currency",
-        ),
-        (
-            "new Date().toLocaleString('en', { timeZone: 'Asia/Tokyo' })",
-            "only UTC",
-        ),
+        ("new Intl.NumberFormat().formatRange(1, 2)", "format each end"),
+        ("(1).toLocaleString('sw-KE')", "use one of the languages"),
+        ("new Date().toLocaleString('th')", "set calendar to 'gregory'"),
         ("new XMLHttpRequest()", "use fetch"),
-        ("require('crypto')", "write a hash"),
+        ("require('crypto').createCipheriv()", "a package in plain JavaScript"),
         (
             "crypto.createHash('md5')",
-            "crypto.createHash is not available in the sandbox: crypto has only",
+            "crypto.createHash is not available in the sandbox: the global crypto has only",
         ),
-        ("const fs = require('fs'); fs.globSync('*')", "use nocturn.fs.search"),
         (
             "process.stdout.clearLine(0)",
             "process.stdout.clearLine is not available",
         ),
-        ("process.version.slice(1)", "process.version is not available"),
+        ("process.getuid()", "process.getuid is not available"),
         ("/(a)/.test('a'); RegExp.$1", "the array that exec or match returns"),
     ] {
         scratch.js(code, &[]).fails(1, advice);

@@ -4,6 +4,7 @@
 //! They run only in a worker, under its confinement and its guest's deadline, and hold no authority. The one that looks
 //! at files does so through the file requests that the guest could make itself.
 
+mod brotli;
 mod commonjs;
 mod position;
 mod resolve;
@@ -47,6 +48,7 @@ impl Answer {
 /// The functions, with what they remember for one instance of the guest.
 #[derive(Default)]
 pub struct Builtins {
+    intl: nocturn_intl::Intl,
     resolver: Option<resolve::Resolver>,
 }
 
@@ -55,6 +57,8 @@ impl Builtins {
     pub fn call(&mut self, name: &str, args: &str, bytes: &[u8], files: RequestFile) -> Result<Answer, String> {
         let text = || str::from_utf8(bytes).map_err(|error| error.to_string());
         match name {
+            "brotliCompress" => brotli::compress(&parse(args)?, bytes),
+            "brotliDecompress" => brotli::decompress(&parse(args)?, bytes),
             "commonJsExports" => Answer::of(&commonjs::exports(text()?)),
             "inlineSourceMap" => source_map::inline(text()?),
             "resolve" => {
@@ -63,6 +67,10 @@ impl Builtins {
             }
             "typeScript" => typescript::transform(&parse(args)?, text()?),
             "zonePeriod" => Answer::of(&zone::period(&parse(args)?)?),
+            _ if name.starts_with("intl") => Ok(Answer {
+                json: self.intl.call(name, args, bytes)?,
+                bytes: Vec::new(),
+            }),
             _ => Err(format!("there is no function `{name}`")),
         }
     }

@@ -1,5 +1,7 @@
 // `structuredClone`: a deep copy that keeps cycles and built-in types, and drops prototypes.
 
+import { coded } from "../internal/checks.js";
+import { library } from "../internal/library.js";
 import native from "../native.js";
 import { Blob, File } from "./blob.js";
 import { required } from "./interface.js";
@@ -7,6 +9,9 @@ import { required } from "./interface.js";
 /** @typedef {Map<unknown, any>} Copies each object that was reached, and its copy */
 
 const ERRORS = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
+
+/** What `worker_threads.markAsUncloneable` was given. */
+export const uncloneable = new WeakSet();
 
 /** @type {(value: any) => object} */
 const copyBox = (value) => Object(value.valueOf());
@@ -18,7 +23,13 @@ const copyBox = (value) => Object(value.valueOf());
  */
 const STARTS = {
   Array: (array) => new Array(array.length),
-  ArrayBuffer: (buffer) => buffer.slice(),
+  ArrayBuffer(buffer) {
+    if (buffer.detached) throw refusal("An ArrayBuffer is detached and");
+    if (!buffer.resizable) return buffer.slice();
+    const copy = new ArrayBuffer(buffer.byteLength, { maxByteLength: buffer.maxByteLength });
+    new Uint8Array(copy).set(new Uint8Array(buffer));
+    return copy;
+  },
   BigInt: copyBox,
   Boolean: copyBox,
   DataView: (view, copies) => new DataView(clone(view.buffer, copies), view.byteOffset, view.byteLength),
@@ -47,13 +58,31 @@ for (const View of [
 /** @param {...any} args a value, and perhaps `{transfer}` */
 export function structuredClone(...args) {
   const [value, options] = required(args, "value");
-  const transferred = [...(options?.transfer ?? [])];
-  if (!transferred.every((item) => item instanceof ArrayBuffer)) {
-    throw new TypeError("Only an ArrayBuffer can be transferred");
-  }
-  const copy = clone(value, new Map());
-  for (const buffer of transferred) buffer.transfer(0);
+  const transferred = transferredBy(options);
+  const streams = transferred.filter((item) => !(item instanceof ArrayBuffer));
+  const moved = streams.map((stream) => library("web/transfer-stream.js").transferStream(stream));
+  const copy = clone(value, new Map(streams.map((stream, index) => [stream, moved[index]])));
+  for (const item of transferred) if (item instanceof ArrayBuffer) item.transfer(0);
   return copy;
+}
+
+/** @type {(options: any) => unknown[]} */
+function transferredBy(options) {
+  /** @param {string} problem */
+  const mistake = (problem) =>
+    coded(TypeError, "ERR_INVALID_ARG_TYPE", `Failed to execute 'structuredClone': ${problem}`);
+  if (options === undefined || options === null) return [];
+  if (Object(options) !== options) throw mistake("Options cannot be converted to a dictionary");
+  const { transfer = [] } = options;
+  if (Object(transfer) !== transfer || !(Symbol.iterator in transfer)) {
+    throw mistake("transfer in Options can not be converted to sequence.");
+  }
+  const items = [...transfer];
+  const buffers = items.filter((item) => item instanceof ArrayBuffer);
+  if (new Set(buffers).size < buffers.length || buffers.some((buffer) => buffer.detached)) {
+    throw new DOMException("An ArrayBuffer can be transferred only once", "DataCloneError");
+  }
+  return items;
 }
 
 /**
@@ -67,7 +96,7 @@ function clone(value, copies) {
   if (copies.has(value)) return copies.get(value);
 
   const kind = native.proxyTarget(value) === undefined ? native.classOf(value) : "Proxy";
-  const copy = STARTS[kind]?.(value, copies);
+  const copy = uncloneable.has(value) ? undefined : STARTS[kind]?.(value, copies);
   if (copy === undefined) throw refusal(`#<${kind}>`);
   copies.set(value, copy);
 

@@ -2,9 +2,13 @@
 
 import { Buffer } from "../../globals/buffer.js";
 import { coded } from "../checks.js";
-import { contentOf, optionsOf, switchOf, throwIfAborted } from "./arguments.js";
+import { inheritLazily } from "../inherit-lazily.js";
+import { library } from "../library.js";
+import { builtIn } from "../modules/built-ins.js";
+import { contentOf, optionsOf, switchOf, throwIfAborted, unlessAborted } from "./arguments.js";
 import * as files from "./open-files.js";
 import * as refused from "./refused.js";
+import { createReadStream, createWriteStream } from "./streams.js";
 import * as sync from "./sync.js";
 
 const USUAL_READ = 16 << 10;
@@ -46,14 +50,14 @@ export class FileHandle {
   /** @param {unknown} [options] */
   async readFile(options) {
     throwIfAborted(options);
-    return sync.readFileSync(this.#open("readFile"), options);
+    return unlessAborted(options, sync.readFileSync(this.#open("readFile"), options));
   }
 
   /** @type {(data: unknown, options?: unknown) => Promise<void>} */
   async writeFile(data, options) {
     throwIfAborted(options);
     if (isChunks(data)) await writeChunks(this.#open("writeFile"), data, optionsOf(options));
-    else sync.writeFileSync(this.#open("writeFile"), data, options);
+    else await unlessAborted(options, sync.writeFileSync(this.#open("writeFile"), data, options));
   }
 
   /**
@@ -91,31 +95,43 @@ export class FileHandle {
   async close() {
     const fd = this.#fd;
     this.#fd = -1;
-    if (fd !== -1) sync.closeSync(fd);
+    if (fd === -1) return;
+    sync.closeSync(fd);
+    // Only one that has had a listener has this field.
+    if (Object.hasOwn(this, "_events")) /** @type {any} */ (this).emit("close");
   }
 
   [Symbol.asyncDispose]() {
     return this.close();
   }
 
-  async chmod() {
-    refused.fchmod();
+  /** @param {unknown} mode */
+  async chmod(mode) {
+    sync.fchmodSync(this.#open("fchmod"), mode);
   }
 
   async chown() {
     refused.fchown();
   }
 
-  createReadStream() {
-    refused.createReadStream();
+  /** @param {object} [options] */
+  createReadStream(options) {
+    return createReadStream(undefined, { ...options, fd: this });
   }
 
-  createWriteStream() {
-    refused.createWriteStream();
+  /** @param {object} [options] */
+  createWriteStream(options) {
+    return createWriteStream(undefined, { ...options, fd: this });
   }
 
-  readLines() {
-    refused.readLines();
+  /** @param {object} [options] */
+  readLines(options) {
+    return builtIn("readline").createInterface({ input: this.createReadStream(options), crlfDelay: Infinity });
+  }
+
+  /** @param {{ autoClose?: boolean }} [options] */
+  readableWebStream(options) {
+    return library("internal/fs/web-stream.js").webStreamOf(this, options);
   }
 
   /** @param {string} syscall */
@@ -124,6 +140,8 @@ export class FileHandle {
     return this.#fd;
   }
 }
+
+inheritLazily(FileHandle.prototype, () => Object.setPrototypeOf(FileHandle.prototype, builtIn("events").prototype));
 
 /**
  * The arguments of `read`, with a buffer first. Its asynchronous forms may leave it out, or have it among their options.
