@@ -39,6 +39,16 @@ fn finish(command: &mut Command) -> Outcome {
 }
 
 #[test]
+fn a_report_of_tasks_can_have_any_name_and_be_written_again() {
+    let scratch = Scratch::new();
+    scratch.put("note.md", "- [ ] water");
+    for _ in 0..2 {
+        tasks(&scratch, "report", json!({ "output": "out/tasks.txt" }), &[ALLOW]).ok();
+    }
+    assert_has(&scratch.get("out/tasks.txt"), "- [ ] water");
+}
+
+#[test]
 fn tasks_are_found_in_every_kind_of_list_and_quote() {
     let listing = list_note(
         "- [ ] dash\n* [ ] star\n+ [ ] plus\n\n7. [ ] dot\n\n1) [ ] bracket\n\t- [ ] tab\n        - [ ] deep\n\n\

@@ -234,3 +234,32 @@ fn a_private_document_is_embedded_only_with_leave_and_its_passage_marks_the_run(
         "tax due\n"
     );
 }
+
+#[test]
+fn a_deny_of_its_method_or_its_path_keeps_a_private_document_from_the_server() {
+    let server = Server::http(embed);
+    let scratch = library(&server);
+    scratch.put("knowledge/pay.md", "tax due");
+    let allow = format!("--allow=send:{}", server.host());
+    for deny in ["--deny=send:POST *", "--deny=send:*/v1/embeddings/**"] {
+        scratch
+            .call(
+                "knowledge_search",
+                json!({ "query": "tax" }),
+                &["--private=knowledge", &allow, deny],
+            )
+            .fails(0, "some private files are not searched");
+    }
+    assert_eq!(embedded(&server, 0), ["tax", "tax"]);
+}
+
+#[test]
+fn a_replay_gives_no_passage_of_a_document_that_is_now_hidden() {
+    let server = Server::http(embed);
+    let scratch = library(&server);
+    scratch.put("knowledge/pay.md", "tax due");
+    let script = "print(nocturn.knowledge.search('tax')[0].text)";
+    assert_eq!(scratch.js(script, &["--record=run.jsonl"]).ok(), "tax due\n");
+    let refused = scratch.js(script, &["--replay=run.jsonl", "--deny=read:knowledge/pay.md"]);
+    assert_eq!(refused.fails(3, "may not be read now").stdout, "");
+}

@@ -22,7 +22,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 type Group = fn(&Lab, &mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 10] = [
+const GROUPS: [(&str, Group); 11] = [
     ("start", processes::start),
     ("script", embedded::script),
     ("plugin", embedded::plugin),
@@ -30,6 +30,7 @@ const GROUPS: [(&str, Group); 10] = [
     ("read", embedded::read),
     ("compute", processes::compute),
     ("files", processes::files),
+    ("rules", processes::rules),
     ("fetch", embedded::fetch),
     ("parallel", embedded::parallel),
     ("grants", embedded::grants),

@@ -138,6 +138,31 @@ pub fn files(lab: &Lab, table: &mut Table) -> Result<()> {
     )
 }
 
+pub fn rules(lab: &Lab, table: &mut Table) -> Result<()> {
+    let root = TempDir::new()?;
+    for number in 0..1000 {
+        let folder = root.path().join(format!("d{}", number / 50));
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join(format!("f{}.txt", number % 50)), "x".repeat(1000))?;
+    }
+    let read_under = |count: usize, pattern: &str| {
+        let rules = (0..count).map(|number| format!("--deny=read:{}", pattern.replace('N', &number.to_string())));
+        let mut command = lab.nocturn("rules");
+        command.args(["run", "--mnt"]).arg(root.path()).args(rules);
+        output(command.arg(repository("bench/workloads/reads.js")))
+    };
+    let [none, folders, globs] = reported(
+        1e-6,
+        [&|| read_under(0, ""), &|| read_under(100, "secretN/**"), &|| {
+            read_under(100, "**/*.kN")
+        }],
+    )?
+    .map(|times| geometric_mean(&times));
+    let work = "Reading a file of 1 KB under 100 rules like `read:secret1/**`";
+    table.at_most(work, folders, ("no rules", none), 1.3)?;
+    table.at_most("The same under 100 like `read:**/*.k1`", globs, ("no rules", none), 1.3)
+}
+
 type Times = BTreeMap<String, Duration>;
 
 fn geometric_mean(times: &Times) -> Duration {
@@ -146,8 +171,8 @@ fn geometric_mean(times: &Times) -> Duration {
 }
 
 /// The medians of the times that each side prints, as lines of a name, a number of `unit` seconds, and perhaps a result.
-fn reported(unit: f64, sides: [&dyn Fn() -> Result<String>; 2]) -> Result<[Times; 2]> {
-    let mut all = [(); 2].map(|()| BTreeMap::<_, Vec<_>>::new());
+fn reported<const N: usize>(unit: f64, sides: [&dyn Fn() -> Result<String>; N]) -> Result<[Times; N]> {
+    let mut all = [(); N].map(|()| BTreeMap::<_, Vec<_>>::new());
     let mut results = BTreeMap::new();
     for _ in 0..7 {
         for (side, times) in sides.iter().zip(&mut all) {

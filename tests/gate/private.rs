@@ -3,7 +3,7 @@
 use std::fs::hard_link;
 
 use super::{FILES, check, project, server};
-use crate::mcp::client::{Client, NEW};
+use crate::mcp::client::{Client, NEW, code};
 use crate::support::{Scratch, Server, assert_has, json, wait_for};
 
 const PRIVATE: &str = "--private=notes/**";
@@ -296,4 +296,120 @@ fn a_damaged_list_of_private_files_stops_reads_and_is_kept() {
         .call("file_read", json!({ "path": ".env" }), &[])
         .fails(1, "private.jsonl is damaged");
     assert_eq!(scratch.read("workspace/private.jsonl"), "nonsense\n");
+}
+
+#[test]
+fn a_plugin_whose_code_is_private_runs_marked_and_cannot_be_installed() {
+    let server = server();
+    let scratch = project();
+    let tool = format!("async () => (await fetch('{}')).status", server.url("/"));
+    let folder = "workspace/mnt/p";
+    std::fs::rename(scratch.plugin("p", "uses = ['http_read']", &tool), scratch.mnt("p")).unwrap();
+    scratch.run(&["plugin", "install", "-y", "--link", folder]).ok();
+    let allow = server.allow();
+    let by_rule = scratch.call_plugin(folder, &[&allow, "--private=p/plugin.toml"]);
+    by_rule.fails(3, "the private file p/plugin.toml");
+    scratch.call_plugin(folder, &[&allow]).ok();
+
+    marked(&scratch, "fs.appendFileSync('p/plugin.js', '// salary')", &[]);
+    for outcome in [
+        scratch.call_plugin(folder, &[&allow]),
+        scratch.call("p_run", json!({}), &[&allow]),
+    ] {
+        outcome.fails(3, "the private file p/plugin.js");
+    }
+    assert_eq!(server.requests().len(), 1);
+    let install = || scratch.run(&["plugin", "install", "-y", folder]);
+    install().fails(2, "p/plugin.js is private");
+    scratch.run(&["private", "forget", "p"]).ok();
+    install().ok();
+}
+
+#[test]
+fn a_bare_module_that_is_private_runs_marked() {
+    let scratch = project();
+    scratch.put("m.wat", r#"(module (func (export "go") (result i32) i32.const 0))"#);
+    let call = ["call", "--plugin=workspace/mnt/m.wat", "go", "--private=m.wat"];
+    scratch
+        .run(&[&call[..], &["--record=workspace/mnt/run.jsonl"]].concat())
+        .ok();
+    assert_eq!(listed(&scratch), ["run.jsonl"]);
+}
+
+#[test]
+fn a_skill_with_a_private_file_cannot_be_installed() {
+    let scratch = project();
+    scratch.put("s/SKILL.md", "---\nname: s\ndescription: Does it.\n---\nDo it.");
+    marked(&scratch, "fs.writeFileSync('s/data.txt', 'salary')", &[]);
+    let refused = scratch.run(&["skill", "install", "-y", "workspace/mnt/s"]);
+    refused.fails(2, "s/data.txt is private");
+    assert_eq!(scratch.run(&["skill", "list", "--json"]).json(), json!([]));
+}
+
+#[test]
+fn rules_match_the_webhooks_method_and_path_and_nothing_shows_that_path() {
+    let server = server();
+    let scratch = project();
+    let host = server.host();
+    scratch.configure(&format!(
+        "[notify]\nwebhook = 'http://me:TOKEN@{host}/hooks/TOKEN?TOKEN'"
+    ));
+    let script = format!("{READ}; nocturn.notify('a')");
+    let allow = format!("--allow=send:POST {host}/hooks/**");
+    for deny in ["--deny=send:POST *", "--deny=send:*/hooks/**"] {
+        let refused = scratch.js(&script, &[PRIVATE, &allow, deny]);
+        assert!(!refused.fails(3, "forbids it").to_string().contains("TOKEN"));
+    }
+    assert!(server.requests().is_empty());
+    scratch.js(&script, &[PRIVATE, &allow]).ok();
+    let mut terminal = scratch.nocturn(&["run", "-e", &script, PRIVATE]).in_terminal();
+    terminal
+        .expect(&format!("POST http://{host}/..."))
+        .answer("y")
+        .finish()
+        .ok();
+    assert_eq!(server.requests().len(), 2);
+    assert!(!scratch.read("workspace/audit.jsonl").contains("TOKEN"));
+}
+
+#[test]
+fn a_default_of_allow_covers_no_send_to_a_loopback_address() {
+    for allow in ["--default=send=allow", "--allow=send:*"] {
+        assert!(!may_send_after(&project(), READ, &[PRIVATE, allow]), "{allow}");
+    }
+}
+
+#[test]
+fn what_a_preview_made_private_stays_so_when_the_user_moves_its_folder() {
+    let scratch = project();
+    let code = "fs.writeFileSync('out/a', 'x'); fs.renameSync('notes/pay.md', 'out/b')";
+    marked(&scratch, code, &["--preview", "-y"]);
+    std::fs::rename(scratch.mnt("out"), scratch.mnt("moved")).unwrap();
+    assert!(is_private(&scratch, "moved/a") && is_private(&scratch, "moved/b"));
+}
+
+#[test]
+fn a_diff_that_shows_something_private_marks_the_client_that_is_shown_it() {
+    let server = server();
+    let scratch = project();
+    let code_of_marked = "fs.writeFileSync('made', 'salary'); nocturn.memory.write('n.md', 'salary')";
+    marked(&scratch, code_of_marked, &[]);
+    for (change, is_shown) in [
+        ("fs.writeFileSync('notes/pay.md', 'x')", true),
+        ("fs.copyFileSync('notes/pay.md', 'copy')", true),
+        ("fs.unlinkSync('made')", true),
+        ("nocturn.memory.write('n.md', 'x')", true),
+        ("fs.renameSync('notes/pay.md', 'moved')", false),
+        ("fs.writeFileSync('notes/new.md', 'x')", false),
+    ] {
+        let mut client = Client::asking(&scratch, NEW, &[PRIVATE, &server.allow(), "--preview"]);
+        let declined = client.attend(code(&format!("const fs = require('fs'); {change}")), |form| {
+            assert_eq!(form.to_string().contains("salary"), is_shown, "{form}");
+            json!({ "action": "decline" })
+        });
+        declined.unwrap_err();
+        let fetch = json!({ "name": "http_read", "arguments": { "url": server.url("/") } });
+        let sent = client.attend(fetch, |_| json!({ "action": "decline" }));
+        assert_eq!(sent.is_err(), is_shown, "{change}: {sent:?}");
+    }
 }

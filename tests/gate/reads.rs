@@ -1,5 +1,7 @@
 //! A file that may not be read is out of sight and out of reach, by every route.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 
 use super::{FILES, check, project};
@@ -154,4 +156,95 @@ fn a_read_that_is_to_be_asked_about_waits_for_a_yes() {
         scratch.call("file_read", json!({ "path": "notes/pay.md" }), &[]).ok(),
         "salary"
     );
+}
+
+#[test]
+fn a_recording_knows_what_was_listed_found_moved_or_read_for_it() {
+    for (code, hidden) in [
+        ("nocturn.call('p_run', {})", ".env"),
+        ("nocturn.call('p_run', {})", "link"),
+        ("fs.readdirSync('.')", ".env"),
+        ("nocturn.call('file_list', {})", "keys"),
+        ("fs.readFileSync('/code/id')", "keys/id"),
+        ("fs.renameSync('keys', 'k'); fs.readFileSync('k/id')", "keys/id"),
+        (
+            "fs.renameSync('keys', '/tmp/k'); fs.readFileSync('/tmp/k/id')",
+            "keys/id",
+        ),
+    ] {
+        let scratch = project();
+        symlink(".env", scratch.mnt("link")).unwrap();
+        scratch.plugin(
+            "p",
+            "uses = ['file_read']",
+            "() => require('fs').readFileSync('link', 'utf8')",
+        );
+        scratch.run(&["plugin", "install", "-y", "p"]).ok();
+        let script = format!("const fs = require('fs'); {code}; print('done')");
+        scratch
+            .js(&script, &["--record=run.jsonl", "--code=workspace/mnt/keys", FILES])
+            .ok();
+        std::fs::remove_file(scratch.mnt("link")).unwrap();
+        let replay = |hidden: &str| scratch.js(&script, &["--replay=run.jsonl", &format!("--deny=read:{hidden}")]);
+        assert_eq!(replay("src/main.rs").ok(), "done\n", "{code}");
+        let refusal = format!("read {hidden}, which may not be read now");
+        assert_eq!(replay(hidden).fails(3, &refusal).stdout, "", "{code}");
+    }
+}
+
+#[test]
+fn no_error_or_result_says_where_a_link_to_something_hidden_leads() {
+    let scratch = project();
+    scratch.put("keys/merger/plan", "plan");
+    symlink("../keys/merger/plan", scratch.mnt("src/file")).unwrap();
+    symlink("../keys/merger", scratch.mnt("src/folder")).unwrap();
+    let calls = [
+        ("file_read", json!({ "path": "src/file" })),
+        ("file_stat", json!({ "path": "src/file", "details": true })),
+        (
+            "file_write",
+            json!({ "path": "src/file", "content": "", "append": true }),
+        ),
+        ("file_mkdir", json!({ "path": "src/folder" })),
+        ("file_mkdir", json!({ "path": "src/folder/new" })),
+        ("file_remove", json!({ "path": "src/folder/absent" })),
+        ("file_copy", json!({ "from": "src/main.rs", "to": "src/file" })),
+        ("file_move", json!({ "from": "src/main.rs", "to": "src/folder/new" })),
+    ];
+    let only_source = ["--default=read=deny", "--allow=read:src"];
+    for flags in [HIDE, &["--deny=read:keys"], &only_source] {
+        for (tool, args) in &calls {
+            let refused = scratch.call(tool, args.clone(), flags);
+            let shown = refused.fails(3, "may not read src/f").to_string();
+            assert!(!shown.contains("merger"), "{shown}");
+        }
+    }
+    symlink("../notes", scratch.mnt("src/plain")).unwrap();
+    check(&scratch, HIDE, &[("fs.writeFileSync('src/plain/a', 'a')", "ok")]);
+    assert_eq!(scratch.get("notes/a"), "a");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_error_of_a_walk_names_something_hidden() {
+    for is_folder in [false, true] {
+        let scratch = project();
+        scratch.put("src/hid/a", "");
+        let odd = scratch.mnt("src/hid").join(OsStr::from_bytes(b"merger-\xff"));
+        if is_folder {
+            std::fs::create_dir(odd)
+        } else {
+            std::fs::write(odd, "")
+        }
+        .unwrap();
+        for code in [
+            "rmSync('src', { recursive: true })",
+            "renameSync('src', 'a')",
+            "renameSync('src', '/tmp/a')",
+        ] {
+            let refused = scratch.js(&format!("require('fs').{code}"), &["--deny=read:src/hid", FILES]);
+            let shown = refused.fails(3, "may not take all of src").to_string();
+            assert!(!shown.contains("merger"), "{shown}");
+        }
+    }
 }

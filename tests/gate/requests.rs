@@ -70,10 +70,34 @@ fn a_bad_rule_is_refused_with_its_line_and_what_was_meant() {
         ("deny = ['file-read:.env']", "`read:`"),
         ("allow = ['net:https://a.com/b']", "`a.com/b`"),
         ("deny = ['net:DELETE']", "`DELETE *`"),
+        ("deny = ['net:delete']", "`DELETE *`"),
+        ("deny = ['net:a.com/x DELETE']", "`DELETE a.com/x`"),
+        ("deny = ['net:a.com/x?force']", "`/x`"),
+        ("deny = ['net:10.0.0.0/8']", "`10.0.0.0`"),
         ("deny = ['net:DELET a.com']", "delete"),
         ("default = { file = 'denied' }", "`deny`"),
     ] {
         scratch.configure(&format!("[gate]\n{line}"));
         scratch.js("1", &[]).fails(2, "nocturn.toml:2").fails(2, meant);
     }
+}
+
+#[test]
+fn a_deny_that_leaves_out_the_paths_below_its_own_draws_a_warning() {
+    let scratch = Scratch::new();
+    for (flag, meant) in [
+        ("--deny=net:a.com/admin", "write 'net:a.com/admin/**'"),
+        ("--deny=net-read:GET a.com/x/*", "write 'net-read:GET a.com/x/**'"),
+        ("--deny=send:a.com/*/.git", "write 'send:a.com/*/.git/**'"),
+    ] {
+        scratch.js("1", &[flag]).fails(0, meant);
+    }
+    let meant = [
+        "--deny=net:a.com/*",
+        "--deny=net:a.com/x/**",
+        "--deny=net:a.com/x.json",
+        "--deny=net:a.com/{x}",
+        "--allow=net:a.com/x",
+    ];
+    assert_eq!(scratch.js("1", &meant).stderr, "");
 }

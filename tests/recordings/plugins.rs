@@ -162,7 +162,9 @@ fn tighten_says_what_the_manifest_lacks_and_what_the_recordings_cannot_tell() {
 
 #[test]
 fn the_shipped_javascript_plugins_pass_their_recordings_and_ask_for_no_more_than_those_need() {
-    for plugin in ["plugins/github", "plugins/tasks"] {
+    // The user may name any file as the report of tasks, which is read before it is replaced.
+    let any_file = json!(["reading any file", "changing any file"]);
+    for (plugin, unneeded) in [("plugins/github", json!([])), ("plugins/tasks", any_file)] {
         let scratch = Scratch::new();
         let folder = repository(plugin);
         let run = |command| {
@@ -174,7 +176,7 @@ fn the_shipped_javascript_plugins_pass_their_recordings_and_ask_for_no_more_than
         let tightened = run("tighten");
         assert_eq!(
             [&tightened["unneeded"], &tightened["missing"], &tightened["unrecorded"]],
-            [&json!([]); 3],
+            [&unneeded, &json!([]), &json!([])],
             "{plugin}"
         );
     }

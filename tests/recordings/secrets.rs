@@ -97,3 +97,13 @@ fn a_secret_that_is_read_in_pieces_is_cut_out_and_keeps_its_length() {
         .fails(0, "a stored secret was cut out");
     assert_eq!(scratch.js(code, &[REPLAY]).ok(), "KEY=[redacted]******;\n");
 }
+
+#[test]
+fn a_secret_in_a_path_is_cut_out_of_the_first_line() {
+    let scratch = with_secret(Scratch::new());
+    let code = format!("const fs = require('fs'); fs.writeFileSync('{TOKEN}/a', ''); fs.readdirSync('{TOKEN}')");
+    scratch
+        .js(&code, &[RECORD, "--allow=file:*"])
+        .fails(0, "a stored secret was cut out");
+    assert_clean(&scratch);
+}

@@ -94,6 +94,11 @@ pub trait FileSystem: fmt::Debug + Send + Sync {
         false
     }
 
+    /// Whether `path` is a folder, if it can be told as fast that something is there and that no part of it is a symlink.
+    fn is_folder_without_links(&self, _path: Checked<'_, Read>) -> Option<bool> {
+        None
+    }
+
     /// Fails unless the user has this access to `path`.
     fn ensure_access(&self, path: Checked<'_, Read>, access: Access) -> io::Result<()>;
 

@@ -24,6 +24,7 @@ mod replacements;
 mod resolve;
 mod root;
 mod run_files;
+mod seen;
 mod targets;
 #[cfg(test)]
 mod tests;

@@ -42,7 +42,8 @@ impl Reader {
 
     /// The same reader, under the rules of `other` wherever the two overlap.
     pub fn also_under(self, other: Self) -> Self {
-        self.with(|parts| parts.ruled_under = other.is_ruled().then_some(other))
+        let matters = other.is_ruled() || other.view().is_watched();
+        self.with(|parts| parts.ruled_under = matters.then_some(other))
     }
 
     /// The same reader, whose reads of private files go to `mark` and not to its run.
@@ -231,6 +232,10 @@ impl Reader {
     pub(crate) fn is_free_of_links(&self, path: &RelativePath) -> bool {
         self.checked(path)
             .is_ok_and(|path| self.root().system.is_free_of_links(path))
+    }
+
+    pub(crate) fn is_folder_without_links(&self, path: &RelativePath) -> Option<bool> {
+        self.root().system.is_folder_without_links(self.checked(path).ok()?)
     }
 
     fn metadata_at(&self, path: &RelativePath) -> io::Result<Metadata> {

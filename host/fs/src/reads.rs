@@ -21,7 +21,7 @@ impl Reader {
     /// What [`Self::read_target`] takes, which may have to look for the links that rules name.
     pub fn finding_targets(&self) -> Work {
         let ruled = self.ruled_under().unwrap_or(self);
-        if ruled.view().is_ruled() && ruled.needs_scan() {
+        if ruled.view().is_ruled() && ruled.needs_long_scan() {
             Work::Long
         } else {
             Work::Brief
@@ -32,6 +32,9 @@ impl Reader {
     pub fn read_target(&self, written: &str, last: Last) -> Result<ReadTarget, ToolError> {
         if !self.is_ruled() {
             return Ok(self.view().target(self.resolve(written, last)?, Vec::new(), false));
+        }
+        if let Some((path, is_folder)) = self.resolve_without_links(written) {
+            return Ok(self.target_at(path, self.links(), is_folder));
         }
         match self.resolve_with_links(written, last) {
             Ok((path, followed)) => {
@@ -65,6 +68,14 @@ impl Reader {
         self.is_ruled() && self.read_target(written, last).is_ok_and(hides)
     }
 
+    /// The target of reading what a guest wrote, if a symlink leads from there to a path that is hidden.
+    pub fn hidden_behind_link(&self, written: &str, last: Last) -> Option<ReadTarget> {
+        let mut has_link = false;
+        self.resolve_noting(written, last, &mut |_, _| has_link = true).ok()?;
+        let target = has_link.then(|| self.read_target(written, last))?.ok()?;
+        (self.view().decision(&target) == Decision::Deny).then_some(target)
+    }
+
     /// The targets of all that is in `subtree`, which is at `top`.
     pub fn content_targets(&self, top: &ReadTarget, subtree: &Subtree) -> Vec<ReadTarget> {
         let folders = subtree.folders.iter().map(|path| (path, true));
@@ -96,7 +107,8 @@ impl Reader {
             |(path, kind): &(RelativePath, FileType)| self.decision_on(path, *kind, permit) == Decision::Deny;
         Ok(self
             .entries(&permit.path)?
-            .filter(move |entry| !entry.as_ref().is_ok_and(is_hidden)))
+            .filter(move |entry| !entry.as_ref().is_ok_and(is_hidden))
+            .inspect(|entry| entry.iter().for_each(|(path, _)| self.note_seen(path))))
     }
 
     /// What the gate would say of reading an entry that is somewhere below `top`.
@@ -140,15 +152,21 @@ impl Reader {
 
     /// The target of reading a real path, which for a file of `/code` that is also under the root has its name there.
     pub(crate) fn target_at(&self, path: RelativePath, links: Vec<Arc<Links>>, is_folder: bool) -> ReadTarget {
-        let in_root = self.ruled_under().and_then(|reader| {
-            let location = self.root().location_of(&path);
-            let name = reader.root().folders()?.names_of(&location).next()?;
-            Some(reader.view().target(name, reader.links(), is_folder))
-        });
+        let in_root = self
+            .name_under_rules(&path)
+            .map(|(reader, name)| reader.view().target(name, reader.links(), is_folder));
         let own = self.view().target(path, links, is_folder);
         match in_root {
             Some(in_root) => own.ruled_as(in_root),
             None => own,
         }
+    }
+
+    /// The other root whose rules hold for `path`, and its name there.
+    pub(crate) fn name_under_rules(&self, path: &RelativePath) -> Option<(&Self, RelativePath)> {
+        let reader = self.ruled_under()?;
+        let location = self.root().location_of(path);
+        let name = reader.root().folders()?.names_of(&location).next()?;
+        Some((reader, name))
     }
 }

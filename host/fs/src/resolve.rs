@@ -27,6 +27,13 @@ impl Reader {
         self.resolve_noting(written, last, &mut |_, _| {})
     }
 
+    /// The real path and whether it is a folder, if one look shows that something is there and no symlink leads to it.
+    pub(crate) fn resolve_without_links(&self, written: &str) -> Option<(RelativePath, bool)> {
+        let path = RelativePath::exact(written).filter(|_| written.len() <= LONGEST_PATH)?;
+        let path = self.root().folders()?.first_name(path);
+        self.is_folder_without_links(&path).map(|is_folder| (path, is_folder))
+    }
+
     /// Whether a symlink on the way to `written` points at nothing.
     pub fn passes_dangling_link(&self, written: &str) -> Result<bool, ToolError> {
         let mut links = Vec::new();

@@ -22,6 +22,8 @@ const REUSE_FOR_READS: u32 = 30;
 #[derive(Debug)]
 pub(crate) struct LinkScan {
     links: Arc<Links>,
+    /// Whether making it again is brief work.
+    is_small: bool,
     good_until: Instant,
     /// The run that it was made for, whose reads go by it for longer, and until when.
     for_reads: (String, Instant),
@@ -133,9 +135,10 @@ impl Reader {
         Ok((path, Arc::new(links)))
     }
 
-    /// Whether a read would have to look for the symlinks that the rules name, or wait for one that is looking.
-    pub(crate) fn needs_scan(&self) -> bool {
-        let is_good = |scan: &LinkScan| scan.is_good(Purpose::Reading, self.view().run());
+    /// Whether a read may have to look through many entries for the symlinks that the rules name, or wait for one that is
+    /// looking.
+    pub(crate) fn needs_long_scan(&self) -> bool {
+        let is_good = |scan: &LinkScan| scan.is_small || scan.is_good(Purpose::Reading, self.view().run());
         let has_scan = || {
             self.root()
                 .last_scan
@@ -160,6 +163,7 @@ impl Reader {
         let entries = self.on_disk().map_or(0, |on_disk| on_disk.scan(&rules, &mut links));
         let scan = LinkScan {
             links: Arc::new(links),
+            is_small: entries <= SMALL_SCAN,
             good_until: Instant::now() + REUSE_PER_ENTRY * entries.saturating_sub(SMALL_SCAN),
             for_reads: (run.to_owned(), Instant::now() + start.elapsed() * REUSE_FOR_READS),
         };

@@ -71,6 +71,7 @@ impl Reader {
                 if kind.is_dir() {
                     folders.extend(could_hold_a_match(&below, pattern).then_some(path));
                 } else if pattern.contains(&below) && is_file() {
+                    self.note_seen(&path);
                     found.push(path.to_string());
                 }
                 if found.len() > MOST_MATCHES {
@@ -96,7 +97,8 @@ impl Reader {
             let odd = subtree
                 .leaves
                 .iter()
-                .filter(|leaf| leaf.as_str().contains(char::REPLACEMENT_CHARACTER));
+                .filter(|leaf| leaf.as_str().contains(char::REPLACEMENT_CHARACTER))
+                .filter(|leaf| !self.hides(leaf, subtree.empty_folders.contains(*leaf)));
             odd.map(|leaf| self.look(leaf)).try_for_each(|found| found.map(drop))?;
             Ok(subtree)
         });
@@ -107,6 +109,7 @@ impl Reader {
         })
     }
 
+    /// No error names an entry that is hidden. That is left in the subtree, for the gate to refuse.
     fn subtree(&self, top: &RelativePath, verb: &'static str, most: usize) -> Result<Subtree, ToolError> {
         let metadata = self
             .metadata(top)?
@@ -116,8 +119,10 @@ impl Reader {
         while let Some((path, kind)) = pending.pop() {
             let before = pending.len();
             if kind.is_dir() {
-                for entry in self.entries(&path)?.take(most + 1) {
-                    pending.push(entry?);
+                let entries = self.entries(&path);
+                match entries.and_then(|all| all.take(most + 1).collect::<Result<Vec<_>, _>>()) {
+                    Err(_) if self.hides(&path, true) => {}
+                    entries => pending.extend(entries?),
                 }
                 subtree
                     .empty_folders
@@ -137,6 +142,11 @@ impl Reader {
         }
         subtree.leaves.sort_unstable();
         Ok(subtree)
+    }
+
+    fn hides(&self, path: &RelativePath, is_folder: bool) -> bool {
+        let target = || self.target_at(path.clone(), self.links(), is_folder);
+        self.is_ruled() && self.view().decision(&target()) == Decision::Deny
     }
 
     /// The entries of `folder` that are not hidden, as far as they can be listed. Only the walk's `start` gives an error.

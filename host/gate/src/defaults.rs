@@ -93,8 +93,8 @@ impl Defaults {
             .into_iter()
             .chain([KindName::Whole(action.kind())]);
         match (names.find_map(|name| Some((name, *self.0.get(&name)?))), action) {
-            // It acts as `net:*` does.
-            (Some((_, Decision::Allow)), Action::Net(net)) if net.endpoint.host.is_local() => {
+            // It acts as `net:*` and `send:*` do.
+            (Some((_, Decision::Allow)), _) if action.net().is_some_and(|net| net.endpoint.host.is_local()) => {
                 (Decision::Ask, "default for a loopback or private address".to_owned())
             }
             (Some((name, decision)), _) => (decision, format!("default {name}={decision}")),

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::pattern::Reading;
+use crate::pattern::{Haystack, Reading};
 use crate::{AddedFolder, Folders, PathPattern, RelativePath};
 
 /// A deny or an ask of some paths, or some private ones.
@@ -37,12 +37,12 @@ impl PathRule {
 
     /// Whether it could name something inside `folder`.
     pub fn could_name_inside(&self, folder: &RelativePath) -> bool {
-        self.paths.could_match_inside(folder) || self.holds(folder)
+        let goes_deeper = || self.paths.depth().is_none_or(|depth| folder.parts().count() < depth);
+        self.paths.starts_like(folder) && (goes_deeper() || self.holds(folder))
     }
 
     fn holds(&self, path: &RelativePath) -> bool {
-        let could_match =
-            || !path.as_str().is_ascii() || self.paths.could_match_in(&path.as_str().to_ascii_lowercase());
+        let could_match = || self.paths.could_match_in(&Haystack::new(path.as_str().to_owned()));
         self.covers_contents && could_match() && self.paths.covers_or_holds(path, Reading::Broad)
     }
 }

@@ -111,6 +111,8 @@ pub struct NetTarget {
     pub access: Access,
     /// The request, unless it is a lookup or a ping.
     pub request: Option<Arc<HttpRequest>>,
+    /// The path that rules match instead of the request's, because it may be neither shown nor logged.
+    pub(crate) secret_path: Option<Arc<str>>,
 }
 
 impl NetTarget {
@@ -120,6 +122,7 @@ impl NetTarget {
             endpoint,
             access,
             request: None,
+            secret_path: None,
         }
     }
 
@@ -129,6 +132,28 @@ impl NetTarget {
             endpoint: Endpoint::of(&request.url)?,
             access: request.method.access(),
             request: Some(Arc::new(request)),
+            secret_path: None,
+        })
+    }
+
+    /// A POST to a server in the user's settings. It leaves out the parts of `url` that may be a key.
+    pub fn post_to(url: &Url) -> Result<Self, String> {
+        let origin = url.origin().ascii_serialization();
+        let url = format!("{origin}{}", url.path()).parse();
+        Self::of(HttpRequest {
+            method: Method::Post,
+            url: url.map_err(|_| "it is not an http or https URL")?,
+            body: None,
+        })
+    }
+
+    /// The same for a `url` whose path may be a key too, and so is only for rules to match.
+    pub fn post_to_secret(url: &Url) -> Result<Self, String> {
+        let mut shown = url.clone();
+        shown.set_path("/...");
+        Ok(Self {
+            secret_path: Some(url.path().into()),
+            ..Self::post_to(&shown)?
         })
     }
 

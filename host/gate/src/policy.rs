@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use serde::Deserialize;
 
 use crate::defaults::Defaults;
-use crate::pattern::{Reading, covers_read, names};
+use crate::pattern::{Haystack, Reading, covers_read, names};
 use crate::{Action, Decision, DefaultRule, EntryKind, FileTarget, Kind, PathPattern, PathRule, Pattern, RootId};
 
 /// The rules of one process.
@@ -168,16 +168,12 @@ fn labelled<'a, T, const N: usize>(lists: [(&'a str, &'a Vec<T>); N]) -> impl It
 /// Rules out most patterns for `file` without matching them, so that many rules cost little more than a few.
 fn quick_test(file: Option<&FileTarget>) -> impl Fn(&PathPattern, Reading) -> bool + use<> {
     let is_folder = file.is_some_and(|file| file.is_folder);
-    let spellings = file.and_then(|file| {
-        let spellings: String = names(file, Reading::Broad)
-            .flat_map(|name| [name.as_str(), "/"])
-            .collect();
-        spellings.is_ascii().then(|| spellings.to_ascii_lowercase())
+    let spellings = file.map_or_else(Haystack::default, |file| {
+        let spellings = names(file, Reading::Broad).flat_map(|name| [name.as_str(), "/"]);
+        Haystack::new(spellings.collect())
     });
     // An allow covers a folder if it names anything in it.
-    move |paths, reading| {
-        is_folder && reading == Reading::Narrow || spellings.as_ref().is_none_or(|all| paths.could_match_in(all))
-    }
+    move |paths, reading| is_folder && reading == Reading::Narrow || paths.could_match_in(&spellings)
 }
 
 #[cfg(test)]

@@ -8,6 +8,8 @@ use crate::endpoint::{Body, LARGEST_RESPONSE};
 use crate::error::RequestError;
 use crate::{Endpoint, Show};
 
+pub(crate) const PATH: &str = "embeddings";
+
 #[derive(Deserialize)]
 struct Embeddings {
     data: Vec<Embedding>,
@@ -30,10 +32,7 @@ impl Endpoint {
     /// halving the batch, and gets the sum of its own halves' vectors.
     pub async fn embed(&self, texts: &[&str], show: Show<'_>) -> Result<Vec<Vec<f32>>, ToolError> {
         let body = json!({ "model": self.name, "input": texts });
-        let refusal = match self
-            .post("embeddings", &body, show, |body| read(body, texts.len()))
-            .await
-        {
+        let refusal = match self.post(PATH, &body, show, |body| read(body, texts.len())).await {
             Err(error) if error.code == Code::TooLarge => error,
             other => return other,
         };

@@ -38,6 +38,13 @@ pub struct Endpoint {
     authorization: Option<HeaderValue>,
 }
 
+/// The URL of `path` at the provider whose URL is `base`.
+pub(crate) fn url_below(base: &Url, path: &str) -> Url {
+    let mut url = base.clone();
+    url.set_path(&format!("{}/{path}", base.path().trim_end_matches('/')));
+    url
+}
+
 impl Endpoint {
     /// The model `name` at `url`, which is the part before `/chat/completions`. `client` must follow no redirect.
     pub fn new(client: Client, url: Url, name: String, key: Option<&str>) -> Result<Self, ToolError> {
@@ -62,8 +69,7 @@ impl Endpoint {
         show: Show<'_>,
         read: impl Fn(Body) -> Reading,
     ) -> Result<T, ToolError> {
-        let mut url = self.url.clone();
-        url.set_path(&format!("{}/{path}", self.url.path().trim_end_matches('/')));
+        let url = url_below(&self.url, path);
         // Without the query, which may hold a key.
         let address = format!("{}{}", url.origin().ascii_serialization(), url.path());
         let mut excessive_pause = None;

@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use nocturn_gate::HostPattern;
+use nocturn_gate::{HostPattern, NetTarget};
 use nocturn_knowledge::{Embedder, Indexing};
 use nocturn_net::Network;
 use nocturn_secrets::{Credential, Recipient, Secret, Vault};
@@ -15,6 +15,8 @@ use nocturn_tool::ToolError;
 use serde::Deserialize;
 use url::Url;
 
+use crate::embeddings;
+use crate::endpoint::url_below;
 use crate::{Endpoint, Model, Progress, Prompt, Reply, Show};
 
 /// `[embeddings]`, and the part of `[model]` that it shares.
@@ -45,7 +47,7 @@ impl ProviderSettings {
 /// It is checked as it is parsed, so that an error points at its line.
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct ProviderUrl(Url, HostPattern, nocturn_gate::Endpoint);
+pub struct ProviderUrl(Url, HostPattern);
 
 impl TryFrom<String> for ProviderUrl {
     type Error = String;
@@ -60,7 +62,7 @@ impl TryFrom<String> for ProviderUrl {
             return Err("a URL with a user or password is refused; store a key with `nocturn secret set`".to_owned());
         }
         let endpoint = nocturn_gate::Endpoint::of(&url)?;
-        Ok(Self(url, endpoint.to_string().parse()?, endpoint))
+        Ok(Self(url, endpoint.to_string().parse()?))
     }
 }
 
@@ -92,7 +94,7 @@ impl Provider {
     /// Fails as the first request would for want of a key.
     pub fn endpoint(&self) -> Result<Endpoint, ToolError> {
         let ProviderSettings {
-            url: ProviderUrl(url, host, _),
+            url: ProviderUrl(url, host),
             name,
             ..
         } = &self.settings;
@@ -166,8 +168,9 @@ impl Embedder for Provider {
         &self.settings.name
     }
 
-    fn destination(&self) -> nocturn_gate::Endpoint {
-        self.settings.url.2.clone()
+    fn destination(&self) -> Result<NetTarget, ToolError> {
+        let url = url_below(&self.settings.url.0, embeddings::PATH);
+        NetTarget::post_to(&url).map_err(|why| self.unusable(why))
     }
 
     async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, ToolError> {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use nocturn_gate::{Access, Batch, Call, Endpoint, Kind, NetTarget, Notifying, Permit, Sending};
+use nocturn_gate::{Batch, Call, Endpoint, Kind, NetTarget, Notifying, Permit, Sending};
 use nocturn_net::Network;
 use nocturn_support::lock;
 use nocturn_tool::{Code, ToolError};
@@ -80,11 +80,11 @@ impl Notifier {
 
     /// Has the gate rule on the webhook, if there is one, as a place where the run of `call` sends.
     pub async fn permit_webhook(&self, call: &Call) -> Result<WebhookPermit, ToolError> {
-        let Some(endpoint) = self.webhook() else {
+        // Nothing can be posted to a URL that is no target.
+        let Some(Ok(webhook)) = self.settings.webhook.as_ref().map(NetTarget::post_to_secret) else {
             return Ok(WebhookPermit(None));
         };
-        // Its path is often a secret, so the gate is told only of its host.
-        let permit = call.check_send(NetTarget::host(endpoint, Access::Write), call.mark().files());
+        let permit = call.check_send(webhook, call.mark().files());
         Ok(WebhookPermit(Some(permit.await?)))
     }
 

@@ -5,6 +5,7 @@
 pub mod front_matter;
 mod installer;
 pub mod plugin;
+mod private_sources;
 pub mod skill;
 
 pub use installer::Installer;

@@ -1,10 +1,11 @@
 //! One thing that somebody asked for, and the one path that each of its calls takes.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use nocturn_fs::{Root, RunFiles};
+use nocturn_fs::{Reader, Root, RunFiles};
 use nocturn_gate::{Answer, Approver, Caller, Mark, Question, Review, RootId, Run, View};
 use nocturn_sandbox::{Clock, MAX_MESSAGE};
 use nocturn_support::lock;
@@ -114,6 +115,22 @@ impl Session {
     /// What its caller may see of `root`.
     pub fn view(&self, root: &RootId) -> View {
         self.run.view(&self.role.principal, root)
+    }
+
+    /// Marks its run if the host's file at `path` is private. Call it after reading a program's source from there.
+    pub fn note_source(&self, path: &Path) -> Result<(), ToolError> {
+        self.name_if_private(path).map(|name| self.run.mark().add(name))
+    }
+
+    /// What the user knows the host's file at `path` as, if it is private.
+    pub fn name_if_private(&self, path: &Path) -> Result<Option<String>, ToolError> {
+        self.reader().name_if_private(path).map_err(ToolError::failed)
+    }
+
+    /// The root of the file tools, as its caller may see it.
+    pub(crate) fn reader(&self) -> Reader {
+        let root = &self.runtime.world.files;
+        Reader::new(root.clone(), self.view(root.id()))
     }
 
     /// Shows a tool's warning, unless an earlier call had the same.

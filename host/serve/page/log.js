@@ -51,7 +51,9 @@ function show(entries, ...note) {
 function rowFor({ time, caller, tool, kind, target, root, ruling, by, outcome, why, path, to, method, url, preview }) {
   const under = root ? [" ", make("small", "", "under ", literal(root))] : [];
   const request = url && `${method} ${url}`;
-  const what = ruling ? `${kind}:${request ?? target}` : [tool, request ?? path, to && `to ${to}`].filter(Boolean).join(" ");
+  const what = ruling
+    ? `${kind}:${request ?? target}`
+    : [tool, request ?? path, to && `to ${to}`].filter(Boolean).join(" ");
   return make(
     "li",
     "entry",

@@ -111,10 +111,14 @@ impl Document {
         } else {
             toml::from_str(&self.text).map_err(|error| {
                 let span = error.span().filter(|span| span.end > 0);
-                self.error(
-                    span.map(|span| self.line_at(span.start)),
-                    &with_suggestion(error.message()),
-                )
+                let first = span
+                    .as_ref()
+                    .and_then(|span| self.text.get(span.start..)?.chars().next());
+                let message = match first.filter(|c| c.is_whitespace() && !c.is_ascii()) {
+                    Some(space) => format!("U+{:04X} only looks like a space; type a plain one", u32::from(space)),
+                    None => with_suggestion(error.message()),
+                };
+                self.error(span.map(|span| self.line_at(span.start)), &message)
             })
         }
     }
@@ -267,6 +271,11 @@ mod tests {
             complaint("a.json", "{\n\"sises\": []}"),
             format!("a.json:2: {expected}\n  2 | \"sises\": []}}")
         );
+    }
+
+    #[test]
+    fn a_pasted_space_that_toml_does_not_know_is_named() {
+        assert!(complaint("a.toml", "sizes =\u{a0}'1MiB'").starts_with("a.toml:1: U+00A0 only looks like a space"));
     }
 
     #[test]

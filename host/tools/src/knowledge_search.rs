@@ -55,11 +55,13 @@ impl BaseTool for KnowledgeSearch {
             return Err(Code::InvalidArgs.because(format!("a query must have some text, and at most {LONGEST_QUERY}")));
         }
         let (secrets, call) = (context.world.secrets.open()?, &context.call);
+        let files = context.files();
         let mut best = knowledge
-            .search(&self.query, &context.files(), secrets, call, &|text| context.warn(text))
+            .search(&self.query, &files, secrets, call, &|text| context.warn(text))
             .await?;
         best.truncate(self.limit.unwrap_or(5).min(20) as usize);
         for (_, section) in &best {
+            files.note_seen_as(&section.file);
             call.note_read(&section.file);
             call.mark().add(section.is_private.then(|| section.file.clone()));
         }

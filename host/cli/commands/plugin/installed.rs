@@ -15,7 +15,9 @@ use crate::terminal::{self, Console, Table};
 pub async fn install(folder: &Path, link: bool, links: Links, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     let plan = Installation::plan(workspace.installer(), folder, link, links)?;
-    plugin::check(&Console::new().session(&workspace), &plan.package).await?;
+    let session = Console::new().session(&workspace);
+    plan.ensure_not_private(&session)?;
+    plugin::check(&session, &plan.package).await?;
     let name = plan.package.manifest.name.clone();
     let skill = plan.skill.as_ref().map(|skill| skill.document.name.clone());
     let description = Description {

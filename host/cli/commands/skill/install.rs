@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::on_one_line;
 use crate::args::Global;
 use crate::exit::Stop;
-use crate::terminal::{self, style};
+use crate::terminal::{self, Console, style};
 
 #[derive(Default, Serialize)]
 struct Tally {
@@ -29,6 +29,8 @@ pub async fn run(folder: &Path, only: &[String], links: Links, global: &Global) 
         survey.pick(only)?;
     }
     let Survey { found, skipped } = survey;
+    let session = Console::new().session(&workspace);
+    found.iter().try_for_each(|skill| skill.ensure_not_private(&session))?;
     let mut tally = Tally {
         skipped,
         ..Tally::default()

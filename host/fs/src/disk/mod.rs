@@ -147,6 +147,11 @@ impl FileSystem for Disk {
         shortcuts::is_free_of_links(top, rest)
     }
 
+    fn is_folder_without_links(&self, path: Checked<'_, Read>) -> Option<bool> {
+        let (top, rest) = self.locate(&path);
+        shortcuts::is_folder_without_links(top, rest)
+    }
+
     fn ensure_access(&self, path: Checked<'_, Read>, access: Access) -> io::Result<()> {
         self.ensure_access_at(&path, access)
     }

@@ -10,7 +10,9 @@ mod system {
     use std::sync::LazyLock;
 
     use cap_std::fs::Dir;
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, ResolveFlags, copy_file_range, linkat, openat, openat2};
+    use rustix::fs::{
+        AtFlags, CWD, FileType, Mode, OFlags, ResolveFlags, copy_file_range, fstat, linkat, openat, openat2,
+    };
     use rustix::io::Errno;
 
     use crate::file_system::File;
@@ -37,6 +39,12 @@ mod system {
     /// Whether there is no symlink on the way to `path`, as far as that way goes.
     pub(crate) fn is_free_of_links(top: &Dir, path: &str) -> bool {
         matches!(find(top, path, OFlags::empty()), Ok(_) | Err(Errno::NOENT))
+    }
+
+    /// Whether `path` is a folder, if something is there and no symlink is on the way.
+    pub(crate) fn is_folder_without_links(top: &Dir, path: &str) -> Option<bool> {
+        let found = find(top, path, OFlags::empty()).and_then(fstat).ok()?;
+        Some(FileType::from_raw_mode(found.st_mode).is_dir())
     }
 
     /// Makes a file with no name, which not even a crash leaves behind.
@@ -81,6 +89,10 @@ mod system {
 
     pub(crate) fn is_free_of_links(_: &Dir, _: &str) -> bool {
         false
+    }
+
+    pub(crate) fn is_folder_without_links(_: &Dir, _: &str) -> Option<bool> {
+        None
     }
 
     pub(crate) fn unnamed_file(_: &Dir, _: u32) -> Option<cap_std::fs::File> {

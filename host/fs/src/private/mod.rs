@@ -4,6 +4,7 @@
 
 mod file;
 mod records;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod tracking;

@@ -203,6 +203,37 @@ impl Transition {
             .collect())
     }
 
+    /// The private files that its diff has something of, if that leaves out the `hidden` paths that are there now.
+    pub fn private_in_diff(
+        &self,
+        workspace: &Path,
+        view: View,
+        hidden: &HashSet<RelativePath>,
+    ) -> Result<Vec<String>, ToolError> {
+        let is_ruled = view.is_ruled() && !self.steps.is_empty();
+        let reader = is_ruled.then(|| self.reader(workspace, view)).transpose()?;
+        let links = reader.as_ref().map(Reader::links).unwrap_or_default();
+        let by_rule = |path: &RelativePath| {
+            let reader = reader.as_ref()?;
+            let target = reader.target_at(path.clone(), links.clone(), false);
+            reader.view().private_by(&target).map(|_| path.to_string())
+        };
+        let mut names = Vec::new();
+        for step in &self.steps {
+            let [old, new] = &step.private;
+            if let State::File { .. } = step.before {
+                if hidden.contains(&step.path) {
+                    continue;
+                }
+                names.extend(by_rule(&step.path).or_else(|| old.clone()));
+            }
+            if let State::File { .. } = step.after {
+                names.extend(new.clone());
+            }
+        }
+        Ok(names)
+    }
+
     fn reader(&self, workspace: &Path, view: View) -> Result<Reader, ToolError> {
         Ok(Reader::new(Root::on(self.open_disk(workspace)?), view))
     }

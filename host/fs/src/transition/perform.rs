@@ -47,7 +47,23 @@ impl Transition {
             left = self.take_steps(disk, pack);
             Ok(left.as_ref().is_ok_and(Vec::is_empty))
         });
-        stored.map_err(ToolError::failed).and(left)
+        let left = stored.map_err(ToolError::failed).and(left)?;
+        let placed = self.private_contents(disk, &left);
+        private
+            .around(placed, Vec::new(), || Ok(false))
+            .map_err(ToolError::failed)?;
+        Ok(left)
+    }
+
+    /// The records that keep the private files which are now in place private under any later name.
+    fn private_contents(&self, disk: &Disk, left: &[RelativePath]) -> Vec<Record> {
+        let record = |step: &Step| {
+            let [_, from] = &step.private;
+            let from = from.clone().filter(|_| !left.contains(&step.path))?;
+            let found = disk.metadata_at(&step.path).ok().filter(|found| found.kind.is_file())?;
+            Some(Record::start(disk.folders.location_of(&step.path), from).of(&found, false))
+        };
+        self.steps.iter().filter_map(record).collect()
     }
 
     fn take_steps(&self, disk: &Disk, pack: &Pack) -> Result<Vec<RelativePath>, ToolError> {

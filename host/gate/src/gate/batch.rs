@@ -21,8 +21,11 @@ pub struct Deferred(Mutex<Waiting>);
 #[derive(Default)]
 struct Waiting {
     pending: Vec<DeferredRuling>,
-    known: HashSet<(Caller, Kind, String, Option<(Aliases, bool)>)>,
+    known: HashSet<RulingKey>,
 }
+
+/// What makes two rulings the same: the caller, the kind, the target and, for a path, its other names and whether it is a folder.
+type RulingKey = (Caller, Kind, String, Option<(Aliases, bool)>);
 
 #[derive(Debug)]
 struct DeferredRuling {

@@ -37,8 +37,8 @@ pub use view::View;
 
 use crate::policy::PolicyDecision;
 use crate::{
-    Action, Approver, AuditLog, Caller, Ceilings, Entry, Grants, InstallId, Mark, PathRule, Permit, Policy, RootId,
-    Subject, Target, Verdict,
+    Action, Approver, AuditLog, Caller, Ceilings, Entry, EntryKind, Grants, InstallId, Mark, PathRule, Permit, Policy,
+    RelativePath, RootId, Subject, Target, Verdict,
 };
 
 /// How much one run may add to the audit log. It is a quarter of what is kept, so no run can push out all that came before.
@@ -80,6 +80,7 @@ impl Gate {
             hints: Default::default(),
             questions: Default::default(),
             watcher: Default::default(),
+            read_watcher: Default::default(),
         })
     }
 }
@@ -117,9 +118,11 @@ pub struct Run {
     hints: Mutex<Hints>,
     questions: Queue,
     watcher: OnceLock<Watcher>,
+    read_watcher: OnceLock<ReadWatcher>,
 }
 
 type Watcher = Box<dyn Fn(&Action) + Send + Sync>;
+type ReadWatcher = Box<dyn Fn(&RelativePath, EntryKind) + Send + Sync>;
 
 impl Run {
     /// Starts a call of `tool`, made from inside the call numbered `parent`.
@@ -147,6 +150,12 @@ impl Run {
     /// Shows `watcher` each action that is allowed from now on. A run keeps only its first watcher.
     pub fn watch_allowed(&self, watcher: impl Fn(&Action) + Send + Sync + 'static) {
         self.watcher.get_or_init(|| Box::new(watcher));
+    }
+
+    /// Shows `watcher` each path under the root that a guest learns anything of from now on, whether or not a rule has a
+    /// say in it. A run keeps only its first watcher.
+    pub fn watch_reads(&self, watcher: impl Fn(&RelativePath, EntryKind) + Send + Sync + 'static) {
+        self.read_watcher.get_or_init(|| Box::new(watcher));
     }
 
     /// Fails once this run has had its share of the audit log. The gate then allows it nothing, and its guests must be

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::denial::Reason;
 use super::{Call, Denial, Principal, Run, Standing};
 use crate::{
-    Action, Aliases, Change, Checked, Decision, Links, Mark, PathRule, Permit, Read, ReadTarget, RelativePath, RootId,
+    Action, Aliases, Change, Checked, Decision, EntryKind, Links, Mark, PathRule, Permit, Read, ReadTarget,
+    RelativePath, RootId,
 };
 
 /// What one caller may see of one root.
@@ -44,6 +45,18 @@ impl View {
     /// Whether any rule has a say in its reads. If none does, a target needs neither its links nor its kind.
     pub fn is_ruled(&self) -> bool {
         self.is_ruled
+    }
+
+    /// Whether anything wants to be [told](Self::note_seen) what its caller learns.
+    pub fn is_watched(&self) -> bool {
+        matches!(self.root, RootId::Files(_)) && self.run.read_watcher.get().is_some()
+    }
+
+    /// Tells its run's watcher that its caller has learnt something of `path`.
+    pub fn note_seen(&self, path: &RelativePath, kind: EntryKind) {
+        if let Some(watcher) = self.run.read_watcher.get().filter(|_| self.is_watched()) {
+            watcher(path, kind);
+        }
     }
 
     /// The id of its run.
@@ -117,6 +130,9 @@ impl Call {
             Ok(()) => Ok(Permit(target)),
             // Where a link leads is a name that its caller may not learn.
             Err(reason @ (Reason::Rule(_) | Reason::Ceiling(_))) => Err(Denial::of_read(&self.tool, written, &reason)),
+            Err(reason @ Reason::Default(_)) if !is_spelt_in(written, action) => {
+                Err(Denial::of_read(&self.tool, written, &reason))
+            }
             Err(reason) => Err(self.denial(action, &reason)),
         }
     }
@@ -155,4 +171,10 @@ impl Call {
             _ => self.rule(action).await,
         }
     }
+}
+
+/// Whether the path of `action` has no name in it that `written` lacks.
+fn is_spelt_in(written: &str, action: &Action) -> bool {
+    let mut names = action.path().into_iter().flat_map(RelativePath::parts);
+    names.all(|name| written.split('/').any(|part| part == name))
 }

@@ -51,6 +51,11 @@ impl HostPattern {
         (&self.hosts, self.ports) == (&Hosts::Any, Ports::Any)
     }
 
+    /// Whether it is an IP address with no port.
+    pub(super) fn is_bare_address(&self) -> bool {
+        self.ports == Ports::Default && matches!(&self.hosts, Hosts::One(host) if !matches!(host, Host::Name(_)))
+    }
+
     /// Whether it covers more than one host.
     pub fn is_wildcard(&self) -> bool {
         !matches!(self.hosts, Hosts::One(_))

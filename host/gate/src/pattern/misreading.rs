@@ -19,6 +19,13 @@ pub enum EntryKind {
 impl Pattern {
     /// A warning with the spelling that would mean what this seems to. It `restricts` if it is a deny or an ask.
     pub fn misreading(&self, restricts: bool, look: &dyn Fn(&str) -> Option<EntryKind>) -> Option<String> {
+        if let Some(meant) = self.with_all_below().filter(|_| restricts) {
+            return Some(format!(
+                "{} does not mean what it seems to: it covers no longer path; write {}",
+                shell_word(&self.to_string()),
+                shell_word(&meant.to_string())
+            ));
+        }
         match self {
             Self::Send(by) => by.misread(&format!("send:{}:", by.kind().as_str()), restricts, look),
             _ => self.misread(&format!("{}:", self.kind().as_str()), restricts, look),
@@ -38,6 +45,16 @@ impl Pattern {
                 shell_word(meant)
             )),
             _ => Self::Read(paths.clone()).misread("", true, look),
+        }
+    }
+
+    /// The same with all that is below its URL's path, if it seems to cover that and does not.
+    fn with_all_below(&self) -> Option<Self> {
+        match self {
+            Self::Net(requests) => requests.with_all_below().map(Self::Net),
+            Self::NetRead(requests) => requests.with_all_below().map(Self::NetRead),
+            Self::Send(by) => by.with_all_below().map(Self::send),
+            _ => None,
         }
     }
 

@@ -5,6 +5,7 @@ mod glob;
 mod host;
 mod kind;
 mod misreading;
+mod needle;
 mod net;
 mod path;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub(crate) use cover::Cover;
 pub use host::HostPattern;
 pub use kind::KindName;
 pub use misreading::EntryKind;
+pub(crate) use needle::Haystack;
 pub use net::NetPattern;
 use nocturn_support::text::clip;
 pub use path::PathPattern;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::net::Ipv4Addr;
 use std::str::FromStr;
 
 use nocturn_support::text::clip;
@@ -32,7 +33,7 @@ impl From<HostPattern> for NetPattern {
 impl NetPattern {
     /// Requests like this one, to the folder that its path is in. One at the top of its host stands for itself.
     pub(super) fn around(target: &NetTarget) -> Option<Self> {
-        let request = target.request.as_ref()?;
+        let request = target.request.as_ref().filter(|_| target.secret_path.is_none())?;
         let [path, bare] = url_path::plain(request.url.path())?;
         let (folder, _) = path.rsplit_once('/').unwrap_or_default();
         let paths = match RelativePath::exact(folder) {
@@ -64,6 +65,14 @@ impl NetPattern {
         self.methods.iter().copied().find(|it| it.access() == Access::Write)
     }
 
+    /// The same with all that is below its path, if it seems to cover that and does not.
+    pub(super) fn with_all_below(&self) -> Option<Self> {
+        Some(Self {
+            paths: Some(self.paths.as_ref()?.with_all_below()?),
+            ..self.clone()
+        })
+    }
+
     /// Whether it covers `target`, as a ceiling reads it.
     pub fn contains(&self, target: &NetTarget) -> bool {
         self.covers(target, Reading::Plain)
@@ -78,11 +87,12 @@ impl NetPattern {
 
     pub(super) fn covers(&self, target: &NetTarget, reading: Reading) -> bool {
         let covers = |request: &HttpRequest| {
+            let path = target.secret_path.as_deref().unwrap_or(request.url.path());
             (self.methods.is_empty() || self.methods.contains(&request.method))
                 && self
                     .paths
                     .as_ref()
-                    .is_none_or(|paths| covers_path(paths, request.url.path(), reading))
+                    .is_none_or(|paths| covers_path(paths, path, reading))
         };
         self.hosts.covers(&target.endpoint, reading)
             && (self.is_of_whole_hosts() || target.request.as_deref().is_some_and(covers))
@@ -122,28 +132,76 @@ impl FromStr for NetPattern {
                 clip(meant.trim(), 200)
             ));
         }
-        if let Some(method) = host.parse::<Method>().ok().filter(|it| it.as_str() == host) {
+        ensure_methods_come_first(text)?;
+        if let Ok(method) = host.parse::<Method>() {
             return Err(format!("`{method}` needs a host after it; did you mean `{method} *`?"));
         }
-        let names = methods.split(|c: char| c == ',' || c.is_whitespace());
+        let methods = parse_methods(methods)?;
+        let hosts: HostPattern = host.parse()?;
+        if let Some(mask) = path.filter(|path| reads_as_range(&hosts, path)) {
+            return Err(format!(
+                "a pattern cannot match a range of addresses; name each one, as in `{hosts}`, or write `{hosts}/%3{mask}` \
+                 for the path /{mask}"
+            ));
+        }
         Ok(Self {
-            methods: names
-                .filter(|name| !name.is_empty())
-                .map(str::parse)
-                .collect::<Result<_, _>>()?,
-            hosts: host.parse()?,
+            methods,
+            hosts,
             paths: path.map(parse_path).transpose()?,
         })
     }
 }
 
+fn parse_methods(text: &str) -> Result<BTreeSet<Method>, String> {
+    let names = text.split(|c: char| c == ',' || c.is_whitespace());
+    names.filter(|name| !name.is_empty()).map(str::parse).collect()
+}
+
+/// Fails if `text` is nothing but methods, or has them after its host.
+fn ensure_methods_come_first(text: &str) -> Result<(), String> {
+    let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
+    let spelt = |text| {
+        parse_methods(text)
+            .ok()
+            .filter(|all| !all.is_empty())
+            .map(|all| spell(&all))
+    };
+    match (spelt(text), spelt(rest)) {
+        (Some(methods), _) => Err(format!(
+            "`{methods}` needs a host after it; did you mean `{methods} *`?"
+        )),
+        (None, Some(methods)) => Err(format!(
+            "a method goes before the host; did you mean `{methods} {}`?",
+            clip(first, 200)
+        )),
+        (None, None) => Ok(()),
+    }
+}
+
+fn spell(methods: &BTreeSet<Method>) -> String {
+    Vec::from_iter(methods.iter().map(|method| method.as_str())).join(",")
+}
+
+/// Whether `HOSTS/PATH` is how a range of addresses is written, as in `10.0.0.0/8`.
+fn reads_as_range(hosts: &HostPattern, path: &str) -> bool {
+    let is_length = path.starts_with(|c: char| c.is_ascii_digit()) && path.parse::<u8>().is_ok_and(|bits| bits <= 128);
+    hosts.is_bare_address() && (is_length || path.parse::<Ipv4Addr>().is_ok())
+}
+
 /// A glob over decoded paths. An escape such as `%2A` stands for its character, and is never special.
 fn parse_path(text: &str) -> Result<PathPattern, String> {
     let has_query = text.split_once('?').is_some_and(|(_, rest)| rest.contains(['=', '&']));
+    let no_query = || {
+        let path = clip(text.split(['?', '#']).next().unwrap_or_default(), 200);
+        format!("a pattern cannot match a query or a fragment; end it at `/{path}`")
+    };
     if has_query || text.contains('#') {
-        let path = clip(text.split(['?', '#']).next().unwrap_or_default(), 200).into_owned();
+        return Err(no_query());
+    }
+    if text.contains(' ') {
         return Err(format!(
-            "a pattern cannot match a query or a fragment; end it at `/{path}`"
+            "a pattern has one host and one path, and its methods go first; for a path with a space, write `/{}`",
+            clip(&text.replace(' ', "%20"), 200)
         ));
     }
     let mut glob = text.to_owned();
@@ -153,22 +211,30 @@ fn parse_path(text: &str) -> Result<PathPattern, String> {
         }
     }
     // With `./` in front, a lone `*` is one part of the path, and nothing at all is any path.
-    format!("./{}", percent_decode_str(&glob).decode_utf8_lossy()).parse()
+    let paths: PathPattern = format!("./{}", percent_decode_str(&glob).decode_utf8_lossy()).parse()?;
+    if paths.ends_like_query() {
+        return Err(no_query() + ", or write `{?}` for any one character");
+    }
+    Ok(paths)
 }
 
 impl fmt::Display for NetPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.methods.is_empty() {
-            let names: Vec<_> = self.methods.iter().map(|method| method.as_str()).collect();
-            write!(f, "{} ", names.join(","))?;
+            write!(f, "{} ", spell(&self.methods))?;
         }
-        self.hosts.fmt(f)?;
+        let hosts = self.hosts.to_string();
+        // Without the dot, a host named `head` would be read back as a method.
+        let dot = if hosts.parse::<Method>().is_ok() { "." } else { "" };
+        write!(f, "{hosts}{dot}")?;
         let Some(paths) = &self.paths else { return Ok(()) };
         let mut glob = paths.spelt_out().replace('%', "%25");
         for (c, escape) in [(" ", "%20"), ("#", "%23"), ("=", "%3D"), ("&", "%26")] {
             glob = glob.replace(c, escape);
         }
-        write!(f, "/{glob}")
+        // `%3` before a digit makes the escape of that digit.
+        let escape = if reads_as_range(&self.hosts, &glob) { "%3" } else { "" };
+        write!(f, "/{escape}{glob}")
     }
 }
 

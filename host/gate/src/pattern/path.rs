@@ -12,6 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Reading;
 use super::glob::to_regex;
+use super::needle::{Haystack, Needle};
 use crate::RelativePath;
 
 const SPECIAL: [char; 7] = ['*', '?', '[', ']', '{', '}', '\\'];
@@ -37,8 +38,8 @@ pub struct PathPattern {
     matchers: Box<[OnceLock<Option<Regex>>; 2]>,
     /// What matches the folders that a match can be in, made on first use.
     holders: OnceLock<Vec<Self>>,
-    /// A run of ASCII that every match has in it, in lower case.
-    needle: String,
+    /// A run of ASCII that every match has in it.
+    needle: Needle,
 }
 
 impl PathPattern {
@@ -110,6 +111,25 @@ impl PathPattern {
         self.parts == [[STAR]]
     }
 
+    /// Whether its last part has a `?` with a word or a `*` after it, as a URL's query does.
+    pub(super) fn ends_like_query(&self) -> bool {
+        let mut pairs = self.parts.last().into_iter().flat_map(|last| last.windows(2));
+        pairs.any(|pair| match pair {
+            [Token::Special('?'), Token::Literal(c)] => c.is_alphanumeric() || *c == '_',
+            pair => pair == [Token::Special('?'), STAR],
+        })
+    }
+
+    /// `a/**`, if it is `a/*`, or is `a` and that has no extension.
+    pub(super) fn with_all_below(&self) -> Option<Self> {
+        let folder = match self.parts.split_last()? {
+            (last, above @ [_, ..]) if *last == [STAR] => above,
+            (last, _) if literal(last).is_some_and(|name| name.rfind('.').is_none_or(|at| at == 0)) => &self.parts,
+            _ => return None,
+        };
+        Some(Self::new([folder, &[vec![STAR, STAR]]].concat()))
+    }
+
     /// Whether it is sure to cover everything that `other` does.
     pub fn includes(&self, other: &Self) -> bool {
         let is_whole_folder = |(last, folder): (&Vec<Token>, &[Vec<Token>])| {
@@ -131,9 +151,9 @@ impl PathPattern {
         self.covers(path, reading) || path.folders().any(|folder| self.matches(folder, reading))
     }
 
-    /// Whether it could match in `names`, which are ASCII in lower case. This costs far less than matching.
-    pub(crate) fn could_match_in(&self, names: &str) -> bool {
-        names.contains(&self.needle)
+    /// Whether it could match in `names`. This costs far less than matching.
+    pub(crate) fn could_match_in(&self, names: &Haystack) -> bool {
+        names.could_have(&self.needle)
     }
 
     /// The patterns for the folders that it spells out on the way to what it matches. `**` spells out none.
@@ -146,11 +166,10 @@ impl PathPattern {
             .collect()
     }
 
-    /// Whether a path inside `folder` could match, in any letter case.
-    pub(crate) fn could_match_inside(&self, folder: &RelativePath) -> bool {
+    /// Whether `path` and its anchor are the same as far as both go, in any letter case.
+    pub(crate) fn starts_like(&self, path: &RelativePath) -> bool {
         let fixed = self.anchor.split('/').filter(|part| !part.is_empty());
-        folder.parts().zip(fixed).all(|(part, fixed)| fold(part) == fold(fixed))
-            && self.depth().is_none_or(|depth| folder.parts().count() < depth)
+        path.parts().zip(fixed).all(|(part, fixed)| folds_alike(part, fixed))
     }
 
     /// Whether it covers what is in `folder`: some path there for an allow, and any name there for a deny or an ask.
@@ -184,7 +203,7 @@ impl PathPattern {
         let broad = reading == Reading::Broad;
         if self.is_literal() {
             return if broad {
-                fold(&self.anchor) == fold(path)
+                folds_alike(&self.anchor, path)
             } else {
                 self.anchor == path
             };
@@ -230,14 +249,14 @@ fn literal_parts(path: &RelativePath) -> Vec<Vec<Token>> {
 }
 
 /// The longest run of plain ASCII that comes before any class or group.
-fn needle(parts: &[Vec<Token>]) -> String {
+fn needle(parts: &[Vec<Token>]) -> Needle {
     let tokens = parts.join(&Token::Special('/'));
     let certain = tokens.split(|token| matches!(token, Token::Special('[' | '{'))).next();
     let runs = certain
         .unwrap_or_default()
         .split(|token| !matches!(token, Token::Literal(c) if c.is_ascii()));
     let longest = runs.max_by_key(|run| run.len()).and_then(literal);
-    longest.unwrap_or_default().to_ascii_lowercase()
+    Needle::new(longest.unwrap_or_default())
 }
 
 fn literal(part: &[Token]) -> Option<String> {
@@ -256,6 +275,13 @@ fn fold(text: &str) -> String {
         .flat_map(char::to_lowercase)
         .nfc()
         .collect()
+}
+
+fn folds_alike(one: &str, other: &str) -> bool {
+    if one.is_ascii() && other.is_ascii() {
+        return one.eq_ignore_ascii_case(other);
+    }
+    fold(one) == fold(other)
 }
 
 fn compile(globs: &[String]) -> Option<Regex> {

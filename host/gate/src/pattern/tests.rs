@@ -376,12 +376,35 @@ fn a_bad_pattern_is_answered_with_what_was_meant() {
         ("private:a", "--private"),
         ("net:GET https://a.com/x/", "`GET a.com/x`"),
         ("net:DELETE", "`DELETE *`"),
+        ("net:get, post", "`GET,POST *`"),
+        ("send:put/x", "`PUT *`"),
+        ("net:a.com DELETE", "`DELETE a.com`"),
+        ("net:a.com/x put,delete", "`PUT,DELETE a.com/x`"),
+        ("net:a.com/a, b.com/b", "one host and one path"),
+        ("net:a.com/x?*", "`/x`"),
+        ("net:GET 127.0.0.1/8", "range of addresses"),
+        ("net:10.0.0.0/255.0.0.0", "range of addresses"),
+        ("net:fe80::/10", "range of addresses"),
         ("net:DELET *", "`delete`"),
         ("net-read:POST a.com", "`net:POST a.com`"),
         ("net:a.com/search?q=*", "`/search`"),
     ] {
         let error = pattern.parse::<Pattern>().unwrap_err();
         assert!(error.contains(meant), "{pattern}: {error}");
+    }
+}
+
+#[test]
+fn what_looks_like_a_mistake_has_a_spelling_that_is_read_back() {
+    for (pattern, action) in [
+        ("net:head.", "GET head/"),
+        ("net:10.0.0.1/%38", "GET 10.0.0.1/8"),
+        ("net:10.0.0.1:81/8", "GET 10.0.0.1:81/8"),
+        ("net:a.com/x{?}y", "GET a.com/x-y"),
+        ("net:a.com/v?/x?.json", "GET a.com/v1/x2.json"),
+    ] {
+        assert!(covers(pattern, &request(action), Narrow), "{pattern}");
+        assert_eq!(pattern.parse::<Pattern>().unwrap().to_string(), pattern);
     }
 }
 
@@ -423,7 +446,7 @@ proptest! {
     #[test]
     fn the_quick_test_never_rules_out_a_match(glob in r"([aB.]|\*|\*\*|\?|/|\[a\]|\{a,b\}){1,6}", path in "[aAb.]{1,3}(/[aAb]{1,2}){0,2}") {
         if let (Ok(paths), Ok(path)) = (glob.parse::<PathPattern>(), path.parse::<RelativePath>()) {
-            prop_assert!(!paths.covers_or_holds(&path, Broad) || paths.could_match_in(&path.as_str().to_lowercase()));
+            prop_assert!(!paths.covers_or_holds(&path, Broad) || paths.could_match_in(&Haystack::new(path.to_string())));
         }
     }
 }

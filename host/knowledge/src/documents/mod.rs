@@ -14,7 +14,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 pub use corpus::Section;
 use index::Index;
-use nocturn_gate::Endpoint;
+use nocturn_gate::NetTarget;
 use nocturn_tool::ToolError;
 
 /// Something that turns texts into vectors.
@@ -23,8 +23,8 @@ pub trait Embedder: Send + Sync {
     /// The model's name. Vectors from two models are never compared.
     fn name(&self) -> &str;
 
-    /// Where the texts go.
-    fn destination(&self) -> Endpoint;
+    /// The request that the texts go in.
+    fn destination(&self) -> Result<NetTarget, ToolError>;
 
     /// A vector for each of `texts`, in their order.
     async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, ToolError>;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use nocturn_fs::{Last, Reader};
-use nocturn_gate::{Access, Call, NetTarget};
+use nocturn_gate::Call;
 use nocturn_secrets::Secrets;
 use nocturn_support::digest::digest;
 use nocturn_tool::{Code, ToolError};
@@ -44,7 +44,7 @@ impl Knowledge {
         if sections.is_empty() {
             return Ok(Vec::new());
         }
-        let server = NetTarget::host(self.embedder.destination(), Access::Write);
+        let server = self.embedder.destination()?;
         call.check_send(server.clone(), call.mark().files()).await?;
         let query = self.unit_vectors(&[query]).await?.concat();
 

@@ -1,7 +1,7 @@
 //! A module with no manifest: its exports are its tools, and its input and output are bytes.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nocturn_gate::Caller;
@@ -18,6 +18,7 @@ use super::permissions::{every_base_tool, spell_out};
 #[derive(Debug)]
 pub struct BareModule {
     name: String,
+    source: PathBuf,
     code: Arc<[u8]>,
     /// Its cage.
     pub uses: Vec<Use>,
@@ -33,6 +34,7 @@ impl BareModule {
         let name = path.file_name().unwrap_or_default().display().to_string();
         Ok(Self {
             name,
+            source: path.to_owned(),
             code: code.into(),
             uses: Vec::new(),
             config: BTreeMap::new(),
@@ -41,6 +43,7 @@ impl BareModule {
 
     /// Calls one of its exports.
     pub async fn call(self, session: &Session, export: &str, input: &[u8]) -> Result<Vec<u8>, ToolError> {
+        session.note_source(&self.source)?;
         let cage = Arc::new(spell_out(&self.uses, &every_base_tool()));
         let role = Role::new(
             Caller::Local(digest(&[&self.code])),

@@ -34,7 +34,7 @@ pub async fn check(session: &Session, package: &Package) -> Result<Vec<String>, 
         .tools
         .iter()
         .map(|tool| (tool.name.to_string(), json!(tool.parameters).to_string()));
-    let launch = plugin.launch(session, Program::ToolNames { code: plugin.code() });
+    let launch = plugin.launch(session, Program::ToolNames { code: plugin.code() })?;
     let interface = launch.inspect(session, schemas.collect()).await?;
     launch.check_syntax(session).await.map_err(|error| match error.fault {
         Fault::Limit => error,
@@ -56,7 +56,7 @@ pub async fn check_javascript(session: &Session, package: &Package) -> Result<bo
         Permissions::default(),
         None,
     );
-    let launch = plugin.launch(session, Program::ToolNames { code: plugin.code() });
+    let launch = plugin.launch(session, Program::ToolNames { code: plugin.code() })?;
     match session
         .launch(&format!("{}:check", package.manifest.name), &launch)
         .await

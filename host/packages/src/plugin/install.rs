@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use nocturn_gate::{Caller, Grant};
+use nocturn_runtime::Session;
 use nocturn_secrets::SecretEdits;
 use nocturn_support::folder::Draft;
 use nocturn_support::store::{Store, StoreError};
@@ -15,6 +16,7 @@ use super::{Package, Permissions, Use};
 use crate::Installer;
 use crate::installer::{Drafts, Revocation};
 use crate::plugin::CredentialSpec;
+use crate::private_sources::ensure_none_private;
 use crate::skill::{Found, Links, SkillName, SourceFolder};
 
 /// An install that has been checked, and waits for the user's consent.
@@ -73,6 +75,14 @@ impl Installation {
             skill,
             is_in_place,
         })
+    }
+
+    /// Fails if any of its files, or of its skill's, is private in the workspace of `session`.
+    pub fn ensure_not_private(&self, session: &Session) -> Result<(), ToolError> {
+        ensure_none_private(session, self.package.sources())?;
+        self.skill
+            .iter()
+            .try_for_each(|skill| skill.ensure_not_private(session))
     }
 
     /// Installs exactly what was planned, and returns the grants that were dropped.

@@ -154,13 +154,16 @@ impl Plugin {
         }
     }
 
-    /// `program`, which is of its own code, in its cage and under its limits.
-    pub(super) fn launch<'a>(&self, session: &Session, program: Program<'a>) -> Launch<'a> {
-        Launch {
+    /// `program`, which is of its own code, in its cage and under its limits. Code that is private marks the run.
+    pub(super) fn launch<'a>(&self, session: &Session, program: Program<'a>) -> Result<Launch<'a>, ToolError> {
+        for source in self.package.sources() {
+            session.note_source(source)?;
+        }
+        Ok(Launch {
             role: self.role(session.runtime()),
             program,
             limits: self.manifest().limits,
-        }
+        })
     }
 
     /// The secrets that go with its requests. One that is not installed has none, whatever it calls itself.
@@ -215,7 +218,7 @@ impl Tool<Context> for PluginTool {
             schema: &spec.parameters,
             args,
         };
-        let output = context.launch(&plugin.launch(context.session(), program)).await?;
+        let output = context.launch(&plugin.launch(context.session(), program)?).await?;
         String::from_utf8(output)
             .map_err(|_| Code::Failed.because(format!("{name} returned bytes that are not UTF-8 text")))
     }

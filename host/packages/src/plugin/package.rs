@@ -102,6 +102,11 @@ impl Package {
         &self.code_path
     }
 
+    /// The files that it was read from.
+    pub(super) fn sources(&self) -> [&Path; 2] {
+        [self.document.path(), &self.code_path]
+    }
+
     /// The size of its code.
     pub fn size(&self) -> Size {
         Size::of(self.code.len())

@@ -97,6 +97,11 @@ impl Contents {
         self.files.iter().map(|(name, ..)| name.as_path())
     }
 
+    /// Where the files really are.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(_, real, _)| real.as_path())
+    }
+
     pub(crate) fn size(&self) -> Size {
         Size(self.files.iter().map(|(.., length)| length).sum())
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use nocturn_runtime::Session;
 use nocturn_support::folder::Draft;
 use nocturn_support::text::suggestion;
 use nocturn_support::units::Size;
@@ -13,6 +14,7 @@ use serde::Serialize;
 use super::search::{folder_name, is_among_skills, is_main, real_folder, search};
 use super::{Contents, FILE_NAME, Links, SkillDocument, SkillName, SourceFolder, name_clashes};
 use crate::Installer;
+use crate::private_sources::ensure_none_private;
 
 /// A skill that can be installed.
 #[derive(Debug)]
@@ -52,6 +54,11 @@ impl Skipped {
 }
 
 impl Found {
+    /// Fails if any of its files is private in the workspace of `session`.
+    pub fn ensure_not_private(&self, session: &Session) -> Result<(), ToolError> {
+        ensure_none_private(session, self.contents.sources())
+    }
+
     /// How many files an install would copy, and their size together.
     pub fn extent(&self) -> (usize, Size) {
         (self.contents.paths().count(), self.contents.size())

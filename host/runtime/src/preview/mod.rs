@@ -7,9 +7,10 @@ mod diff;
 mod journal;
 mod proposal;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use change::Change;
+use change::{Change, Plan};
 pub use describe::Description;
 pub(crate) use journal::Journal;
 use nocturn_gate::{Deferred, RootId};
@@ -92,10 +93,25 @@ pub async fn undo(session: &Session) -> Result<Description, ToolError> {
 }
 
 /// A description may be on its way to an MCP client, so it has no secret, and nothing of a file that the caller may not read.
+/// Whatever it shows that is private marks the session.
 fn describe(change: &Change, session: &Session) -> Result<Description, ToolError> {
     let Runtime { journal, world, .. } = session.runtime();
-    let files = &change.plan.files;
-    let hidden = files.unreadable(&journal.workspace, session.view(&RootId::named(&files.root)))?;
+    let Plan {
+        files,
+        memory,
+        reminders,
+    } = &change.plan;
+    let view = session.view(&RootId::named(&files.root));
+    let hidden = files.unreadable(&journal.workspace, view.clone())?;
+    let mark = session.run.mark();
+    mark.add(files.private_in_diff(&journal.workspace, view, &hidden)?);
+    mark.add(memory.private_in_diff(&journal.workspace, session.view(&RootId::Memory), &HashSet::new())?);
+    mark.add(
+        reminders
+            .cancelled
+            .iter()
+            .filter_map(|it| it.origin().map(str::to_owned)),
+    );
     let mut description = Description::of(change, &hidden);
     let Description { summary, list, diff } = &mut description;
     [summary, list, diff]

@@ -34,6 +34,12 @@ pub(super) struct Header {
     /// Each path that the gate let it change, which a move or a symlink makes others than its calls name.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub changed: BTreeSet<RelativePath>,
+    /// Each path that it or a tool that it called read, listed, found or moved, besides those in `folders`.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub read: BTreeSet<RelativePath>,
+    /// Those that were folders, which a rule reads differently.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub folders: BTreeSet<RelativePath>,
     /// Whether a secret was cut out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub redacted: bool,

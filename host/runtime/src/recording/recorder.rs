@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use async_trait::async_trait;
 use jiff::Timestamp;
 use nocturn_fs::PrivateFiles;
-use nocturn_gate::{Action, Caller, Mark, RelativePath};
+use nocturn_gate::{Action, Caller, EntryKind, Mark, RelativePath};
 use nocturn_sandbox::{Ambient, Level};
 use nocturn_secrets::Secrets;
 use nocturn_support::lock;
@@ -53,6 +53,8 @@ pub struct Recorder {
 struct Allowed {
     hosts: BTreeSet<Origin>,
     changed: BTreeSet<RelativePath>,
+    read: BTreeSet<RelativePath>,
+    folders: BTreeSet<RelativePath>,
 }
 
 struct Draft {
@@ -102,6 +104,16 @@ impl Recorder {
             Action::File(file) => drop(lock(&seen).changed.insert(file.path.clone())),
             _ => {}
         });
+        let seen = allowed.clone();
+        session.run.watch_reads(move |path, kind| {
+            let Allowed { read, folders, .. } = &mut *lock(&seen);
+            // The root has no name to hide.
+            let path = Some(path.clone()).filter(|path| !path.is_root());
+            match kind {
+                EntryKind::File => read.extend(path),
+                EntryKind::Folder => folders.extend(path),
+            }
+        });
         let entropy = Entropy::from_seed(&seed);
         let format = FORMAT.to_owned();
         let time = Timestamp::now();
@@ -113,6 +125,8 @@ impl Recorder {
             plugin: None,
             hosts: BTreeSet::new(),
             changed: BTreeSet::new(),
+            read: BTreeSet::new(),
+            folders: BTreeSet::new(),
             redacted: false,
         };
         let draft = Mutex::new(Draft {
@@ -143,9 +157,11 @@ impl Recorder {
         let outcome = draft.redacted(outcome);
         draft.push(Event::End { was_stopped, outcome });
         draft.release_held();
-        let Allowed { hosts, changed } = std::mem::take(&mut *lock(&self.allowed));
-        draft.header.hosts = hosts;
-        draft.header.changed = changed;
+        let allowed = std::mem::take(&mut *lock(&self.allowed));
+        draft.header.hosts = allowed.hosts;
+        draft.header.changed = draft.redacted_paths(&allowed.changed);
+        draft.header.read = draft.redacted_paths(&allowed.read);
+        draft.header.folders = draft.redacted_paths(&allowed.folders);
         let write = || {
             let mut file = temporary_beside(&self.path)?;
             let mut first = Vec::new();
@@ -279,6 +295,15 @@ impl Draft {
         let (Ok(text) | Err(ToolError { message: text, .. })) = &mut outcome;
         self.redact(text);
         outcome
+    }
+
+    fn redacted_paths(&mut self, paths: &BTreeSet<RelativePath>) -> BTreeSet<RelativePath> {
+        let redacted = |path: &RelativePath| {
+            let mut text = path.to_string();
+            self.redact(&mut text);
+            RelativePath::exact(&text)
+        };
+        paths.iter().filter_map(redacted).collect()
     }
 
     fn redact_whole_files(&mut self, ask: &mut Ask, outcome: &mut Response) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use nocturn_fs::Reader;
-use nocturn_gate::{Caller, Decision};
+use nocturn_gate::{Caller, Decision, EntryKind};
 use nocturn_sandbox::Ambient;
 use nocturn_secrets::Vault;
 use nocturn_support::lock;
@@ -101,14 +101,13 @@ impl Replayer {
                 "a stored secret was cut out of {name}, so this run sees [redacted] instead"
             ));
         }
-        let root = &session.runtime.world.files;
         let observer = session.observer.clone();
         let secrets = session.runtime.world.secrets.clone();
         Self {
             recording,
             observer,
             secrets,
-            files: Reader::new(root.clone(), session.view(root.id())),
+            files: session.reader(),
             state: Mutex::new(state),
         }
     }
@@ -116,12 +115,19 @@ impl Replayer {
     /// Fails if the recorded run read what a rule now hides, which the guest would be given from the recording.
     fn ensure_nothing_hidden(&self) -> Result<(), ToolError> {
         let is_hidden = |path: &str| matches!(self.files.permit_reading(path), Ok(Err(Decision::Deny)));
-        let mut paths = self.recording.needs.paths_read().take_while(|_| self.files.is_ruled());
-        paths.find(|path| is_hidden(path.as_str())).map_or(Ok(()), |path| {
-            let name = self.recording.text.path.display();
-            let path = escape_line(path.as_str());
-            Err(Code::Denied.because(format!("the run in {name} read {path}, which may not be read now")))
-        })
+        let Recording { header, needs, .. } = &*self.recording;
+        let files = header.read.iter().map(|path| (path, EntryKind::File));
+        let folders = header.folders.iter().map(|path| (path, EntryKind::Folder));
+        // Version 1 has only the paths that its calls name.
+        let mut named = needs.paths_read().take_while(|_| self.files.is_ruled());
+        let hidden = self.files.first_hidden(files.chain(folders));
+        hidden
+            .or_else(|| named.find(|path| is_hidden(path.as_str())))
+            .map_or(Ok(()), |path| {
+                let name = self.recording.text.path.display();
+                let path = escape_line(path.as_str());
+                Err(Code::Denied.because(format!("the run in {name} read {path}, which may not be read now")))
+            })
     }
 
     /// Fails if the recorded run went on to another call.

@@ -52,6 +52,8 @@ pub(super) async fn make_folder(
     parents: Missing,
     mode: Option<u32>,
 ) -> Result<(RelativePath, Option<RelativePath>), ToolError> {
+    // A link to a folder counts as that folder, whose path is then the result.
+    place.ensure_no_hidden_link(context, Last::Follow).await?;
     let surveyed = place
         .before_asking(context, Last::Keep, move |place| survey(place, parents))
         .await?;

@@ -142,6 +142,11 @@ impl Place {
         length: Work,
         work: impl FnOnce(&Self, Permit<ReadTarget>, &dyn Fn() -> bool) -> Result<T, ToolError> + Send + 'static,
     ) -> Result<T, ToolError> {
+        let work = |place: &Self, permit: Permit<ReadTarget>, is_wanted: &dyn Fn() -> bool| {
+            place.reader.note_seen(&permit.path);
+            place.reader.note_seen_as(&place.written);
+            work(place, permit, is_wanted)
+        };
         let place = self.clone();
         let attempt = blocking(length.max(self.reader.finding_targets()), move |is_wanted| {
             let target = place.reader.read_target(&place.written, last)?;
@@ -217,9 +222,25 @@ impl Place {
         Ok(())
     }
 
+    /// Fails if a symlink leads from it to a path that is hidden. The ruling on a change, its errors, its result and its
+    /// preview would each name that path.
+    pub(super) async fn ensure_no_hidden_link(&self, context: &Context, last: Last) -> Result<(), ToolError> {
+        if !self.reader.is_ruled() {
+            return Ok(());
+        }
+        let written = self.written.clone();
+        let find = move |reader: &Reader| Ok(reader.hidden_behind_link(&written, last));
+        if let Some(hidden) = self.reader.run_whole(self.reader.finding_targets(), find).await? {
+            self.note(context, &self.logged_name(&hidden.path));
+            context.call.check_read(hidden, &self.written).await?;
+        }
+        Ok(())
+    }
+
     /// What to put to the gate in order to change it.
     pub(crate) async fn target(&self, context: &Context, last: Last) -> Result<WriteTarget, ToolError> {
         self.ensure_changeable()?;
+        self.ensure_no_hidden_link(context, last).await?;
         let rules = context.call.path_rules(self.reader.root().id());
         let written = self.written.clone();
         // The links that rules name have to be looked for.

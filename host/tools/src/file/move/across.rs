@@ -113,6 +113,7 @@ struct Permitted {
 impl Permitted {
     fn copy(&self, source: &Reader, reader: &Reader, is_wanted: &dyn Fn() -> bool) -> Result<(), ToolError> {
         for (old, permit) in &self.folders {
+            source.note_seen(&old.path);
             let FolderTarget(target) = &**permit;
             if reader.metadata(&target.path)?.is_none() {
                 // Its owner has to be able to fill it.
@@ -126,6 +127,7 @@ impl Permitted {
             ..Opening::REPLACE
         };
         for (old, permit) in self.files.iter().take_while(|_| is_wanted()) {
+            source.note_seen(&old.path);
             let file = source.open(old)?;
             let original = file.metadata()?;
             let times = Times {

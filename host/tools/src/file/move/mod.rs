@@ -51,6 +51,7 @@ pub(super) async fn rename(
     to: &Place,
 ) -> Result<Moved, ToolError> {
     from.ensure_changeable().and_then(|()| to.ensure_changeable())?;
+    to.as_destination().ensure_no_hidden_link(context, Last::Keep).await?;
     let (old, new) = (&source.path, to.briefly(|to| to.resolve(Last::Keep)).await?);
     context.call.note_destination(&to.logged_name(&new));
     let moved = Moved {
@@ -70,6 +71,7 @@ pub(super) async fn rename(
     let permit = context.call.check_move(target).await?;
     let guard = from.mark_guard(context)?;
     let rename = from.reader.run(move |reader, _| {
+        reader.note_moved(&permit.subtree);
         if let Some(guard) = guard {
             guard.before_move(reader, &permit)?;
         }
