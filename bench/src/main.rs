@@ -22,7 +22,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 type Group = fn(&Lab, &mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 11] = [
+const GROUPS: [(&str, Group); 12] = [
     ("start", processes::start),
     ("script", embedded::script),
     ("plugin", embedded::plugin),
@@ -31,6 +31,7 @@ const GROUPS: [(&str, Group); 11] = [
     ("compute", processes::compute),
     ("files", processes::files),
     ("packages", processes::packages),
+    ("rules", processes::rules),
     ("fetch", embedded::fetch),
     ("parallel", embedded::parallel),
     ("grants", embedded::grants),
