@@ -1,5 +1,6 @@
 // What nocturn's JavaScript guest defines beyond the language. It takes the place of the DOM's and Node's declarations,
-// and has the parts of those that most plugins use. The tools' own types are in tools.d.ts.
+// and has the parts of those that most plugins use, as they are in Node mode.
+// The tools' own types are in tools.d.ts.
 
 declare namespace Nocturn {
   type ErrorCode = "denied" | "unknown_tool" | "invalid_args" | "not_found" | "too_large" | "failed";
@@ -67,9 +68,9 @@ declare namespace Nocturn {
   type Encoding = "utf8" | "utf-8" | "utf16le" | "latin1" | "binary" | "ascii" | "hex" | "base64" | "base64url";
   type Bytes = ArrayBuffer | ArrayBufferView;
   type Pairs = Iterable<readonly string[]> | Record<string, string>;
-  type Body = string | Bytes | Blob | URLSearchParams | FormData | null;
+  type Body = string | Bytes | Blob | URLSearchParams | FormData | ReadableStream | null;
   type Timer = number | object;
-  type AsText = Encoding | { encoding?: Encoding };
+  type AsText = Encoding | { encoding: Encoding };
 
   type Printer = "assert" | "debug" | "error" | "group" | "groupEnd" | "info" | "log" | "timeLog" | "trace" | "warn";
 
@@ -110,6 +111,7 @@ declare namespace Nocturn {
   interface Message {
     readonly headers: Headers;
     readonly url: string;
+    readonly body: ReadableStream<Uint8Array<ArrayBuffer>> | null;
     readonly bodyUsed: boolean;
     text(): Promise<string>;
     json(): Promise<ReturnType<JSON["parse"]>>;
@@ -135,8 +137,8 @@ declare namespace Nocturn {
   type Time = Date | number | string;
   type Mode = number | string;
   type Flags = string | number;
-  type ReadAsText = Encoding | { encoding?: Encoding; flag?: Flags };
-  type ReadAsBytes = { encoding: null; flag?: Flags };
+  type ReadAsText = Encoding | { encoding: Encoding; flag?: Flags };
+  type ReadAsBytes = { encoding?: null; flag?: Flags };
   type WriteOptions = Encoding | { encoding?: Encoding | null; flag?: Flags; mode?: Mode; flush?: boolean };
   type Span = { offset?: number; length?: number; position?: number | null };
   type MkdirOptions = Mode | { recursive?: boolean; mode?: Mode };
@@ -211,8 +213,8 @@ declare namespace Nocturn {
       buffers: From,
       position?: number,
     ): Promise<{ bytesWritten: number; buffers: From }>;
-    readFile(options?: AsText): Promise<string>;
-    readFile(options: { encoding: null }): Promise<Buffer>;
+    readFile(options: AsText): Promise<string>;
+    readFile(options?: { encoding?: null }): Promise<Buffer>;
     writeFile(content: Content | Chunks, options?: AsText): Promise<void>;
     appendFile(content: Content | Chunks, options?: AsText): Promise<void>;
     stat(options?: { bigint?: false }): Promise<Stats>;
@@ -258,6 +260,7 @@ declare var crypto: {
   /** At most 65,536 bytes at a time. */
   getRandomValues<T extends ArrayBufferView>(array: T): T;
   randomUUID(): string;
+  subtle: { digest(algorithm: string, bytes: Nocturn.Bytes): Promise<ArrayBuffer> };
 };
 
 declare function require<Name extends keyof Nocturn.Modules>(name: Name | `node:${Name}`): Nocturn.Modules[Name];
@@ -306,6 +309,18 @@ declare var Response: {
   new (body?: Nocturn.Body, init?: ResponseInit): Response;
   json(value: unknown, init?: ResponseInit): Response;
 };
+
+declare class ReadableStream<Chunk = unknown> {
+  constructor(source?: object);
+  static from<Chunk>(chunks: Iterable<Chunk> | AsyncIterable<Chunk>): ReadableStream<Chunk>;
+  readonly locked: boolean;
+  cancel(reason?: unknown): Promise<void>;
+  getReader(): { read(): Promise<IteratorResult<Chunk, undefined>>; releaseLock(): void };
+  pipeThrough<Out>(transform: { readable: ReadableStream<Out>; writable: object }): ReadableStream<Out>;
+  pipeTo(destination: object): Promise<void>;
+  tee(): [ReadableStream<Chunk>, ReadableStream<Chunk>];
+  [Symbol.asyncIterator](): AsyncIterator<Chunk>;
+}
 
 declare class Blob {
   constructor(parts?: Iterable<string | Nocturn.Bytes | Blob>, options?: { type?: string });
@@ -459,9 +474,8 @@ declare module "node:fs" {
 
   export * as promises from "node:fs/promises";
   export const constants: Record<Nocturn.FileConstant, number>;
-  /** With no encoding it returns a string, unlike Node's, unless the file is not UTF-8. */
-  export function readFileSync(file: Path | number, options?: Nocturn.ReadAsText): string;
-  export function readFileSync(file: Path | number, options: Nocturn.ReadAsBytes): Buffer;
+  export function readFileSync(file: Path | number, options: Nocturn.ReadAsText): string;
+  export function readFileSync(file: Path | number, options?: Nocturn.ReadAsBytes): Buffer;
   export function writeFileSync(file: Path | number, content: Nocturn.Content, options?: Nocturn.WriteOptions): void;
   export function appendFileSync(file: Path | number, content: Nocturn.Content, options?: Nocturn.WriteOptions): void;
   export function truncateSync(path: Path, length?: number): void;
@@ -510,6 +524,8 @@ declare module "node:fs" {
   export function futimesSync(fd: number, atime: Nocturn.Time, mtime: Nocturn.Time): void;
   export function fsyncSync(fd: number): void;
   export function fdatasyncSync(fd: number): void;
+  export function createReadStream(path: Path, options?: Nocturn.Encoding | object): import("node:stream").Readable;
+  export function createWriteStream(path: Path, options?: Nocturn.Encoding | object): import("node:stream").Writable;
 }
 
 declare module "node:fs/promises" {
@@ -517,8 +533,8 @@ declare module "node:fs/promises" {
   import FileHandle = Nocturn.FileHandle;
 
   export const constants: Record<Nocturn.FileConstant, number>;
-  export function readFile(file: Path | FileHandle, options?: Nocturn.ReadAsText): Promise<string>;
-  export function readFile(file: Path | FileHandle, options: Nocturn.ReadAsBytes): Promise<Buffer>;
+  export function readFile(file: Path | FileHandle, options: Nocturn.ReadAsText): Promise<string>;
+  export function readFile(file: Path | FileHandle, options?: Nocturn.ReadAsBytes): Promise<Buffer>;
   export function writeFile(
     file: Path | FileHandle,
     content: Nocturn.Content | Nocturn.Chunks,
@@ -570,6 +586,29 @@ declare module "node:util" {
   export function promisify<A extends unknown[], T>(
     run: (...args: [...A, (error: unknown, value: T) => void]) => void,
   ): (...args: A) => Promise<T>;
+}
+
+declare module "node:stream" {
+  class Stream {
+    on(event: string, listener: (...values: never[]) => void): this;
+    once(event: string, listener: (...values: never[]) => void): this;
+    destroy(error?: Error): this;
+  }
+  export class Readable extends Stream {
+    constructor(options?: object);
+    static from(chunks: Iterable<unknown> | AsyncIterable<unknown>, options?: object): Readable;
+    pipe<To extends Writable>(to: To, options?: { end?: boolean }): To;
+    push(chunk: unknown): boolean;
+    [Symbol.asyncIterator](): AsyncIterator<string | Buffer>;
+  }
+  export class Writable extends Stream {
+    constructor(options?: object);
+    write(chunk: unknown, written?: (error?: Error | null) => void): boolean;
+    end(chunk?: unknown, finished?: () => void): this;
+  }
+  export const Duplex: new (options?: object) => Readable & Writable;
+  export const Transform: typeof Duplex;
+  export const PassThrough: typeof Duplex;
 }
 
 /** Node's other modules, without their types. */

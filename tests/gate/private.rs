@@ -413,3 +413,14 @@ fn a_diff_that_shows_something_private_marks_the_client_that_is_shown_it() {
         assert_eq!(sent.is_err(), is_shown, "{change}: {sent:?}");
     }
 }
+
+#[test]
+fn a_script_that_is_private_runs_marked() {
+    let server = server();
+    let scratch = project();
+    scratch.put("notes/a.js", format!("await fetch('{}')", server.url("/")));
+    let run = ["run", "workspace/mnt/notes/a.js", &server.allow(), PRIVATE];
+    scratch.run(&run).fails(3, "the private file notes/a.js");
+    assert!(server.requests().is_empty());
+    scratch.run(&run[..3]).ok();
+}

@@ -85,6 +85,9 @@ pub async fn run(mut args: Args, global: &Global) -> Result<(), Stop> {
     if let Some(folder) = &args.code {
         session = session.with_code(workspace.open_code(folder)?);
     }
+    if let Some(file) = file.as_deref().filter(|file| *file != STDIN) {
+        session.note_source(file)?;
+    }
     if let Runnable::Script(script) = &mut runnable {
         script.settings.node |= workspace.runtime().node_mode;
         script.path = script.path.take().or_else(|| session.place_of(file.as_deref()?));

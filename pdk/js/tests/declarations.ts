@@ -17,7 +17,9 @@ const form = new FormData();
 form.append("file", new Blob([Buffer.from("a")]), "a.txt");
 await fetch(new Request("https://example.com", { method: "POST", body: form, signal: AbortSignal.timeout(1) }));
 await new Promise((resolve) => setTimeout(resolve, 1));
-readFileSync(path.join("a", "b")) satisfies string;
+readFileSync(path.join("a", "b")) satisfies Buffer;
+fs.createReadStream("a").pipe(fs.createWriteStream("b")).end();
+(await new Response("a").body?.getReader().read())?.value satisfies Uint8Array | undefined;
 fs.readFileSync("a", { encoding: null }).readUInt16BE(0) satisfies number;
 (await readFile("a", "utf8")) satisfies string;
 fs.mkdirSync("a/b", { recursive: true }) satisfies string | undefined;
@@ -47,13 +49,11 @@ JSON.parse(nocturn.call("file_stat", { path: "a" })).modified;
 nocturn.fs.readFile("a").length;
 // @ts-expect-error: a tool is a function
 globalThis.plugin = { tools: { twice: 2 } };
-// @ts-expect-error: the sandbox has no such module
-require("node:child_process");
+// @ts-expect-error: no such module
+require("node:nothing");
 // @ts-expect-error: the sandbox has no such function
-fs.createReadStream("a");
+fs.watch("a");
 // @ts-expect-error: it may be missing
 fs.statSync("a", { throwIfNoEntry: false }).size;
-// @ts-expect-error: the sandbox has no streams
-new Response().body.getReader();
 // @ts-expect-error: the sandbox has no DOM
 document.title;

@@ -25,6 +25,9 @@ pub(super) struct Header {
     pub time: Timestamp,
     /// What JavaScript's entropy is made from.
     pub seed: String,
+    /// The local time zone of a program in Node mode.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
     /// Present if the run was of a plugin's tool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plugin: Option<PluginCall>,

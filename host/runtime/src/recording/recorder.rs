@@ -29,6 +29,7 @@ use super::file::{MOST_RECORDED, START, starts_as_recording};
 use super::header::{FORMAT, Header, Origin, PluginCall, VERSION};
 use super::payload::{Payload, redact};
 use super::streams;
+use crate::launch::users_zone;
 use crate::{AmbientSource, Interceptor, Launch, Observer, Outcome, Program, Request, Response, Session};
 
 /// What a reading of a clock may take to write.
@@ -122,6 +123,7 @@ impl Recorder {
             version: VERSION,
             time,
             seed,
+            zone: None,
             plugin: None,
             hosts: BTreeSet::new(),
             changed: BTreeSet::new(),
@@ -187,8 +189,9 @@ impl Recorder {
 
 impl Interceptor for Recorder {
     fn before_run(&self, launch: &Launch<'_>) -> Result<(), ToolError> {
+        let mut draft = lock(&self.draft);
+        draft.header.zone = launch.program.is_in_node_mode().then(|| users_zone().to_owned());
         if let Program::Tool { code, tool, args, .. } = launch.program {
-            let mut draft = lock(&self.draft);
             let mut args = Payload::args(args);
             let mut config = code.overrides.clone();
             config

@@ -270,6 +270,10 @@ impl Interceptor for Replayer {
         self.recording.header.version == 1
     }
 
+    fn time_zone(&self) -> Option<&str> {
+        Some(self.recording.header.zone.as_deref().unwrap_or("UTC"))
+    }
+
     fn answer_request(&self, request: &Request<'_>) -> Result<Option<Response>, ToolError> {
         if matches!(request, Request::File { .. }) && self.answers_file_tools() {
             // Whatever the recorded program tried of this kind failed too, and left no line.
