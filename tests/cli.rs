@@ -40,7 +40,6 @@ fn bad_usage_is_status_two() {
     for (args, words) in [
         (&[][..], "Usage"),
         (&["grant"], "grants"),
-        (&["run", "-e", "1", "a.js"], "cannot be used with"),
         (&["run", "-e", "1", "--timeout", "soon"], "soon"),
         (&["run", "-e", "1", "--memory", "lots"], "lots"),
         (&["call", "--plugin", "tasks/plugin.js", "list"], "name the folder"),

@@ -147,7 +147,12 @@ pub fn packages(lab: &Lab, table: &mut Table) -> Result<()> {
     let mut in_nocturn = || prints(lab.nocturn("packages").args(["run", "--mnt"]).arg(&folder));
     in_nocturn()?;
     let [ours, node] = medians(15, [&mut in_nocturn, &mut || prints(&mut peer("node"))])?;
-    table.at_most("Whole process that imports zod, js-yaml and date-fns", ours, ("`node`", node), 1.0)
+    table.at_most(
+        "Whole process that imports zod, js-yaml and date-fns",
+        ours,
+        ("`node`", node),
+        1.0,
+    )
 }
 
 pub fn rules(lab: &Lab, table: &mut Table) -> Result<()> {

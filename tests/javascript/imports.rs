@@ -7,7 +7,9 @@ use crate::support::{Outcome, Scratch, assert_has, json};
 
 fn with_files(files: &[(&str, &str)]) -> Scratch {
     let scratch = Scratch::new();
-    files.iter().for_each(|(path, content)| drop(scratch.put(path, content)));
+    files
+        .iter()
+        .for_each(|(path, content)| drop(scratch.put(path, content)));
     scratch
 }
 
@@ -46,7 +48,10 @@ fn files_are_found_by_nodes_rules() {
 #[test]
 fn a_linked_package_finds_its_dependencies_from_where_it_really_is() {
     let scratch = with_files(&[
-        ("node_modules/.store/a/node_modules/a/index.js", "module.exports = [__dirname, require('b')]"),
+        (
+            "node_modules/.store/a/node_modules/a/index.js",
+            "module.exports = [__dirname, require('b')]",
+        ),
         ("node_modules/.store/a/node_modules/b/index.js", "module.exports = 'b'"),
     ]);
     symlink(".store/a/node_modules/a", scratch.mnt("node_modules/a")).unwrap();
@@ -81,10 +86,22 @@ fn commonjs_and_es_modules_import_each_other_in_order() {
 #[test]
 fn cycles_end_and_include_the_entry_file() {
     let scratch = with_files(&[
-        ("a.cjs", "exports.early = 1; print(require('./b.cjs')); exports.late = 2"),
-        ("b.cjs", "module.exports = [{ ...require('./a.cjs') }, require.main === module]"),
-        ("c.mjs", "import { twice } from './d.mjs'; export const base = 21; print(twice())"),
-        ("d.mjs", "import { base } from './c.mjs'; export const twice = () => base * 2"),
+        (
+            "a.cjs",
+            "exports.early = 1; print(require('./b.cjs')); exports.late = 2",
+        ),
+        (
+            "b.cjs",
+            "module.exports = [{ ...require('./a.cjs') }, require.main === module]",
+        ),
+        (
+            "c.mjs",
+            "import { twice } from './d.mjs'; export const base = 21; print(twice())",
+        ),
+        (
+            "d.mjs",
+            "import { base } from './c.mjs'; export const twice = () => base * 2",
+        ),
         ("e.cjs", "require('./f.mjs')"),
         ("f.mjs", "import './e.cjs'"),
     ]);
@@ -99,9 +116,13 @@ fn a_failed_import_can_be_caught_and_tried_again() {
         ("a.mjs", "import './b.mjs'; export { default } from './later.mjs'"),
         ("b.mjs", "import './a.mjs'"),
         ("throws.mjs", "throw new Error('thrown')"),
-        ("counts.mjs", "export default globalThis.count = (globalThis.count ?? 0) + 1"),
+        (
+            "counts.mjs",
+            "export default globalThis.count = (globalThis.count ?? 0) + 1",
+        ),
     ]);
-    let code = "const attempt = (name) => import(name).then((it) => it.default, (error) => error.code ?? error.message);
+    let code =
+        "const attempt = (name) => import(name).then((it) => it.default, (error) => error.code ?? error.message);
         print(await attempt('./a.mjs'), await attempt('./b.mjs'), await attempt('./throws.mjs'));
         require('fs').writeFileSync('later.mjs', 'export default 7');
         print(await attempt('./a.mjs'), await attempt('./counts.mjs'), await attempt('./counts.mjs?again'));";
@@ -130,27 +151,42 @@ fn an_imported_file_has_nodes_ways_and_none_of_the_entry_files_declarations() {
 
 #[test]
 fn an_error_in_an_imported_file_names_its_own_line() {
-    let scratch = with_files(&[("throws.js", "exports.go = () => null.x"), ("broken.js", "1;\nlet a = ;"), ("a.node", "")]);
+    let scratch = with_files(&[
+        ("throws.js", "exports.go = () => null.x"),
+        ("broken.js", "1;\nlet a = ;"),
+        ("a.node", ""),
+    ]);
     let thrown = scratch.js("require('./throws').go()", &[]);
-    assert_has(&thrown.fails(1, "/mnt/throws.js:1:").stderr, "  exports.go = () => null.x\n");
+    assert_has(
+        &thrown.fails(1, "/mnt/throws.js:1:").stderr,
+        "  exports.go = () => null.x\n",
+    );
     scratch.js("import './broken.js'", &[]).fails(1, "/mnt/broken.js:2:9");
     scratch.js("require('./a.node')", &[]).fails(1, "native addon");
 }
 
 #[test]
 fn an_import_is_a_read_and_reaches_no_further() {
-    let scratch = with_files(&[("keys.json", r#""hidden""#), ("notes/a.js", "module.exports = 'private'")]);
+    let scratch = with_files(&[
+        ("keys.json", r#""hidden""#),
+        ("notes/a.js", "module.exports = 'private'"),
+    ]);
     let outside = scratch.write("outside.js", "print('outside')");
     symlink(&outside, scratch.mnt("link.js")).unwrap();
     let denied = scratch.js("print(require('./keys.json'))", &["--deny=read:keys.json"]);
     assert_eq!(denied.fails(3, "keys.json").stdout, "");
     for specifier in ["./link.js", "../../outside.js", outside.to_str().unwrap(), "/tmp/a.js"] {
-        let code = format!("require('fs').writeFileSync('/tmp/a.js', ''); require({})", json!(specifier));
+        let code = format!(
+            "require('fs').writeFileSync('/tmp/a.js', ''); require({})",
+            json!(specifier)
+        );
         assert_eq!(scratch.js(&code, &[]).fails(1, "Cannot find module").stdout, "");
     }
     let server = crate::support::Server::http(|_| crate::support::Reply::ok(""));
     let code = format!("await fetch('{}' + require('./notes/a'))", server.url("/"));
-    scratch.js(&code, &["--private=notes/**", &server.allow()]).fails(3, "send");
+    scratch
+        .js(&code, &["--private=notes/**", &server.allow()])
+        .fails(3, "send");
     assert!(server.requests().is_empty());
 }
 
@@ -161,15 +197,25 @@ fn a_script_outside_the_root_imports_its_neighbours_only_with_code() {
     scratch.write("tool/main.js", "print(require('./near'))");
     scratch.write("tool/package.js", "print(require('shared'))");
     scratch.run(&["run", "tool/main.js"]).fails(1, "--code");
-    assert_eq!(scratch.run(&["run", "--code=tool", "tool/main.js"]).ok(), "/code/near.js\n");
+    assert_eq!(
+        scratch.run(&["run", "--code=tool", "tool/main.js"]).ok(),
+        "/code/near.js\n"
+    );
     assert_eq!(scratch.run(&["run", "tool/package.js"]).ok(), "shared\n");
 }
 
 #[test]
 fn a_plugin_imports_no_file_whatever_it_may_read() {
     let scratch = with_files(&[("a.js", "")]);
-    scratch.plugin_of("p", "uses = ['file_read']", "plugin.js", "export const run = () => require('/mnt/a.js')");
-    scratch.call("run", json!({}), &["--plugin=p"]).fails(1, "a plugin is one file");
+    scratch.plugin_of(
+        "p",
+        "uses = ['file_read']",
+        "plugin.js",
+        "export const run = () => require('/mnt/a.js')",
+    );
+    scratch
+        .call("run", json!({}), &["--plugin=p"])
+        .fails(1, "a plugin is one file");
 }
 
 #[test]
@@ -193,7 +239,9 @@ fn the_cache_follows_a_files_content_and_survives_damage() {
         nocturn.env("XDG_CACHE_HOME", scratch.path("cache")).run().ok()
     };
     let kept = || {
-        let files = walkdir::WalkDir::new(scratch.path("cache")).into_iter().map(|it| it.unwrap().into_path());
+        let files = walkdir::WalkDir::new(scratch.path("cache"))
+            .into_iter()
+            .map(|it| it.unwrap().into_path());
         Vec::from_iter(files.filter(|path| path.parent().unwrap().ends_with("imports")))
     };
     assert_eq!([run(), run()], ["1\n", "1\n"]);
@@ -206,7 +254,13 @@ fn the_cache_follows_a_files_content_and_survives_damage() {
 
 #[test]
 fn a_run_that_imports_replays_without_the_files() {
-    let scratch = with_files(&[("node_modules/a/package.json", r#"{"type": "module", "exports": "./b.js"}"#), ("node_modules/a/b.js", "export default 5")]);
+    let scratch = with_files(&[
+        (
+            "node_modules/a/package.json",
+            r#"{"type": "module", "exports": "./b.js"}"#,
+        ),
+        ("node_modules/a/b.js", "export default 5"),
+    ]);
     let code = "import a from 'a'; print(a)";
     assert_eq!(scratch.js(code, &["--record=run.jsonl"]).ok(), "5\n");
     fs::remove_dir_all(scratch.mnt("node_modules")).unwrap();

@@ -53,13 +53,8 @@ fn what_is_absent_says_what_to_use_instead() {
         ("require('dns').getServers()", "nocturn.resolve"),
         ("new (class extends require('net').Socket {})()", "no sockets"),
         ("require('vm').runInNewContext('1')", "only one context"),
-        ("import _ from 'lodash'", "no npm packages"),
+        ("import _ from 'lodash'", "install it with npm"),
         ("require('https').createServer()", "cannot listen for connections"),
-        ("require('./lib.js')", "a program is one file"),
-        (
-            "import data from './data.json' with { type: 'json' }",
-            "JSON.parse(fs.readFileSync(path))",
-        ),
         ("import native from 'native.js'", "Cannot find module"),
         ("import { nothing } from 'fs'", "only part of that module"),
         ("require('fs').statfsSync('.')", "knows nothing of the disk"),
@@ -80,7 +75,6 @@ fn what_is_absent_says_what_to_use_instead() {
             "process.stdout.clearLine is not available",
         ),
         ("process.getuid()", "process.getuid is not available"),
-        ("/(a)/.test('a'); RegExp.$1", "the array that exec or match returns"),
     ] {
         scratch.js(code, &[]).fails(1, advice);
     }
@@ -141,7 +135,7 @@ fn deep_recursion_works_and_runaway_recursion_is_a_range_error() {
     let scratch = Scratch::new();
     let code = "const depth = (n) => n && 1 + depth(n - 1); print(depth(5000));
         let list = []; for (let n = 0; n < 50000; n++) list = [list];
-        for (const runaway of [() => depth(-1), () => console.dir(list, { depth: null })]) {
+        for (const runaway of [() => depth(-1), () => structuredClone(list)]) {
             try { runaway() } catch (error) { print(error.name) }
         }";
     assert_eq!(scratch.js(code, &[]).ok(), "5000\nRangeError\nRangeError\n");

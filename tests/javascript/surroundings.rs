@@ -47,7 +47,14 @@ fn local_time_is_right_around_a_change_of_the_clocks() {
 fn a_replay_has_the_zone_and_the_stdin_of_the_recorded_run() {
     let scratch = Scratch::new();
     let code = "for await (const piece of process.stdin) print(`${piece}`, new Date(0).getHours())";
-    let run = |flag, zone, stdin| scratch.nocturn(&["run", "--node", "-e", code, flag]).env("TZ", zone).stdin(stdin).run().ok();
+    let run = |flag, zone, stdin| {
+        scratch
+            .nocturn(&["run", "--node", "-e", code, flag])
+            .env("TZ", zone)
+            .stdin(stdin)
+            .run()
+            .ok()
+    };
     assert_eq!(run("--record=run.jsonl", "Asia/Tokyo", "first"), "first 9\n");
     assert_eq!(run("--replay=run.jsonl", "UTC", "second"), "first 9\n");
 }
@@ -56,7 +63,9 @@ fn a_replay_has_the_zone_and_the_stdin_of_the_recorded_run() {
 fn a_program_has_only_the_variables_that_are_passed() {
     let scratch = Scratch::new();
     let code = "process.env.N = 1; print(process.argv.slice(2), process.env)";
-    let args = ["run", "-e", code, "a", "--env", "A=b=c", "--env", "MINE", "b", "--", "-c"];
+    let args = [
+        "run", "-e", code, "a", "--env", "A=b=c", "--env", "MINE", "b", "--", "-c",
+    ];
     let printed = scratch.nocturn(&args).env("MINE", "x").env("OTHER", "y").run().ok();
     assert_eq!(printed, "[ 'a', 'b', '-c' ] { A: 'b=c', MINE: 'x', N: '1' }\n");
     scratch.js("", &["--env=UNSET"]).fails(2, "UNSET");
@@ -66,9 +75,17 @@ fn a_program_has_only_the_variables_that_are_passed() {
 fn bytes_pass_from_stdin_to_stdout_as_they_are() {
     let scratch = Scratch::new();
     let bytes: Vec<u8> = (0..=255).cycle().take(3_000_000).collect();
-    for code in ["process.stdout.write(require('fs').readFileSync(0))", "process.stdin.pipe(process.stdout)"] {
+    for code in [
+        "process.stdout.write(require('fs').readFileSync(0))",
+        "process.stdin.pipe(process.stdout)",
+    ] {
         let output = File::create(scratch.path("out")).unwrap();
-        scratch.nocturn(&["run", "-e", code]).stdin(&bytes).stdout(output).run().ok();
+        scratch
+            .nocturn(&["run", "-e", code])
+            .stdin(&bytes)
+            .stdout(output)
+            .run()
+            .ok();
         assert!(fs::read(scratch.path("out")).unwrap() == bytes, "{code}");
     }
 }
@@ -77,7 +94,15 @@ fn bytes_pass_from_stdin_to_stdout_as_they_are() {
 fn a_program_that_is_no_users_own_has_an_empty_stdin() {
     let scratch = Scratch::new();
     let source = json!({ "source": "print(require('fs').readFileSync(0).length)" }).to_string();
-    assert_eq!(scratch.nocturn(&["call", "code_run", &source]).stdin("typed").run().ok().trim(), "0");
+    assert_eq!(
+        scratch
+            .nocturn(&["call", "code_run", &source])
+            .stdin("typed")
+            .run()
+            .ok()
+            .trim(),
+        "0"
+    );
 }
 
 #[test]
@@ -85,12 +110,18 @@ fn timers_run_while_stdin_is_silent() {
     let scratch = Scratch::new();
     let (reader, _writer) = std::io::pipe().unwrap();
     let code = "process.stdin.on('data', print); setTimeout(() => { print('no input'); process.stdin.destroy() }, 10)";
-    assert_eq!(scratch.nocturn(&["run", "-e", code]).stdin_from(reader).run().ok(), "no input\n");
+    assert_eq!(
+        scratch.nocturn(&["run", "-e", code]).stdin_from(reader).run().ok(),
+        "no input\n"
+    );
 }
 
 #[test]
 fn the_last_match_is_the_programs_own() {
     let code = "/(é+)(x)?(.)/.test('aéé!z'); print({ a: [1] }); print([RegExp.$1, RegExp.$2, RegExp.lastParen, RegExp['$`'], RegExp.rightContext]);
         /none/.test(''); 'q'.replace(/(q)/, () => print(RegExp.$1))";
-    assert_eq!(Scratch::new().js(code, &[]).ok(), "{ a: [ 1 ] }\n[ 'éé', '', '!', 'a', 'z' ]\nq\n");
+    assert_eq!(
+        Scratch::new().js(code, &[]).ok(),
+        "{ a: [ 1 ] }\n[ 'éé', '', '!', 'a', 'z' ]\nq\n"
+    );
 }

@@ -13,8 +13,14 @@ fn types_are_stripped_and_what_is_more_than_a_type_is_transformed() {
          const wrong: string = await Promise.resolve<number>(Sizes.big) satisfies number;
          console.log(new Square(wrong), Kind[1], old, import.meta.filename);",
     );
-    scratch.write("tool/shape.ts", "export interface Shape { side: number }\r\nexport enum Kind { Flat = 1 }");
-    scratch.write("tool/old.cts", "import path = require('path'); export = path.sep as string");
+    scratch.write(
+        "tool/shape.ts",
+        "export interface Shape { side: number }\r\nexport enum Kind { Flat = 1 }",
+    );
+    scratch.write(
+        "tool/old.cts",
+        "import path = require('path'); export = path.sep as string",
+    );
     assert_eq!(
         scratch.run(&["run", "--code=tool", "tool/main.ts"]).ok(),
         "Square { side: 9, kind: 1 } Flat / /code/main.ts\n"
@@ -27,12 +33,23 @@ fn types_are_stripped_and_what_is_more_than_a_type_is_transformed() {
 fn a_stack_has_the_lines_that_were_written() {
     let scratch = Scratch::new();
     let types = "interface A {\n  a: 1;\n}\nenum E { X, Y }\n";
-    scratch.write("tool/main.ts", format!("import {{ fail }} from './lib';\n{types}\nfail(<A>{{}});"));
-    scratch.write("tool/lib.ts", format!("{types}export function fail(é: A): void {{\n  const ü = 'ü'; null.x;\n}}"));
+    scratch.write(
+        "tool/main.ts",
+        format!("import {{ fail }} from './lib';\n{types}\nfail(<A>{{}});"),
+    );
+    scratch.write(
+        "tool/lib.ts",
+        format!("{types}export function fail(é: A): void {{\n  const ü = 'ü'; null.x;\n}}"),
+    );
     let outcome = scratch.run(&["run", "--code=tool", "tool/main.ts"]);
-    assert_has(&outcome.fails(1, "at fail (/code/lib.ts:6:").stderr, "at tool/main.ts:7:");
+    assert_has(
+        &outcome.fails(1, "at fail (/code/lib.ts:6:").stderr,
+        "at tool/main.ts:7:",
+    );
     assert_has(&outcome.stderr, "  const ü = 'ü'; null.x;\n");
-    scratch.js("let a: number;\nlet b: = 1", &["--lang=ts"]).fails(1, "[eval]:2:8");
+    scratch
+        .js("let a: number;\nlet b: = 1", &["--lang=ts"])
+        .fails(1, "[eval]:2:8");
 }
 
 #[test]

@@ -104,7 +104,9 @@ fn a_large_folder_is_listed_with_one_request_and_removed_whole() {
         scratch.put(&format!("many/a-rather-long-name-{number}"), "");
     }
     check_steps(&scratch, &["--record", "r.jsonl"], &[("count many", "3000")]);
-    assert_eq!(scratch.read("r.jsonl").matches("a-rather-long-name-2999").count(), 1);
+    let recording = scratch.read("r.jsonl");
+    let (_header, requests) = recording.split_once('\n').unwrap();
+    assert_eq!(requests.matches("a-rather-long-name-2999").count(), 1);
     check_steps(&scratch, ALLOW, &[("rmtree many", "ok"), ("count .", "0")]);
 }
 

@@ -156,6 +156,12 @@ function withDetails({ isDir, isLink, size, mtime, mode }, path, follow, bigint)
   const time = timeOf(new Date(mtime ?? 0));
   const times = { accessed: time, modified: time, changed: time, created: time };
   const stats = statsOf({ kind, size: size ?? 0, mode: mode ?? 0, inode: 0, links: 1, ...times }, bigint);
+  // These go by `mode`, which may be about to throw.
+  const methods = Object.getPrototypeOf(Object.getPrototypeOf(stats));
+  for (const name of Object.getOwnPropertyNames(methods).filter((name) => name.startsWith("is"))) {
+    const answer = methods[name].call(stats);
+    Object.defineProperty(stats, name, { value: () => answer });
+  }
   for (const field of Object.keys(stats)) {
     const isKnown = field.startsWith("mtime") ? mtime !== undefined : field === "mode" && mode !== undefined;
     if (isKnown || field === "size") continue;
