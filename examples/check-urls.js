@@ -24,7 +24,7 @@ if (list === undefined) {
   process.exit(2);
 }
 
-const lines = (await fs.readFile(list)).split(/[\r\n]/).map((line) => line.trim());
+const lines = (await fs.readFile(list, "utf8")).split(/[\r\n]/).map((line) => line.trim());
 const urls = new Set(lines.filter((line) => line !== "" && !line.startsWith("#")));
 let broken = 0;
 for (const url of urls) {

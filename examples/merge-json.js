@@ -30,7 +30,7 @@ function merge(earlier, later) {
 function read(file) {
   try {
     // Trimming also drops a byte order mark, which JSON.parse refuses.
-    const value = JSON.parse(fs.readFileSync(file).trim());
+    const value = JSON.parse(fs.readFileSync(file, "utf8").trim());
     if (!isObject(value)) throw new TypeError("its top level is not an object");
     return value;
   } catch (cause) {
