@@ -77,6 +77,8 @@ export type Computed = {
   intlSegments: [{ granularity: string }, number[]];
   /** A string whose order by code unit is the order of the data. The locale's keywords are the other options. */
   intlSortKey: [{ locale: string; sensitivity: string; ignorePunctuation: boolean }, [key: string]];
+  /** What a source passes to `require` and `import()`, with `null` for what is computed. */
+  requested: [object, (string | null)[]];
   resolve: [{ specifier: string; folder: string; import: boolean }, Resolved];
   /** The bytes are the table. */
   typeScript: [{ module: boolean }, { code?: string; error?: SyntaxProblem }];

@@ -266,3 +266,39 @@ fn a_run_that_imports_replays_without_the_files() {
     fs::remove_dir_all(scratch.mnt("node_modules")).unwrap();
     assert_eq!(scratch.js(code, &["--replay=run.jsonl"]).ok(), "5\n");
 }
+
+#[test]
+fn a_script_that_only_speaks_of_imports_keeps_its_globals() {
+    let code = "// for the import (CSV) step\nvar total = 3; require('os'); print(globalThis.total, 'require(x)')";
+    assert_eq!(Scratch::new().js(code, &[]).ok(), "3 require(x)\n");
+}
+
+#[test]
+fn in_node_mode_a_package_can_make_the_entry_file_a_module() {
+    let scratch = with_files(&[
+        ("package.json", r#"{"type": "module"}"#),
+        ("a.js", "print(this === undefined)"),
+    ]);
+    assert_eq!(run(&scratch, "a.js", &["--node"]).ok(), "true\n");
+    assert_eq!(run(&scratch, "a.js", &[]).ok(), "false\n");
+}
+
+#[test]
+fn requiring_a_module_that_is_still_running_is_an_error() {
+    let scratch = with_files(&[
+        ("a.mjs", "import './b.cjs'; export const a = 1"),
+        (
+            "b.cjs",
+            "try { require('./a.mjs') } catch (error) { print(error.code) }",
+        ),
+    ]);
+    assert_eq!(scratch.js("require('./a.mjs')", &[]).ok(), "ERR_REQUIRE_CYCLE_MODULE\n");
+}
+
+#[test]
+fn what_a_package_expects_of_node_holds_under_any_entry_file() {
+    let package = "Promise.resolve('p.cjs').then(require('fs').promises.readFile).then((it) => print(typeof it));
+        Error.prepareStackTrace = (_, [site]) => site.isEval(); print(new Error().stack, process.mainModule === require.main)";
+    let scratch = with_files(&[("p.cjs", package)]);
+    assert_eq!(scratch.js("require('./p.cjs')", &[]).ok(), "false true\nobject\n");
+}

@@ -74,6 +74,7 @@ fn what_is_absent_says_what_to_use_instead() {
             "process.stdout.clearLine(0)",
             "process.stdout.clearLine is not available",
         ),
+        ("require.extensions['.x'] = 1", "takes no hooks"),
         ("process.getuid()", "process.getuid is not available"),
     ] {
         scratch.js(code, &[]).fails(1, advice);

@@ -7,6 +7,7 @@
 mod brotli;
 mod commonjs;
 mod position;
+mod requests;
 mod resolve;
 mod source_map;
 mod typescript;
@@ -61,6 +62,7 @@ impl Builtins {
             "brotliDecompress" => brotli::decompress(&parse(args)?, bytes),
             "commonJsExports" => Answer::of(&commonjs::exports(text()?)),
             "inlineSourceMap" => source_map::inline(text()?),
+            "requested" => Answer::of(&requests::requested(text()?)),
             "resolve" => {
                 let resolver = self.resolver.get_or_insert_with(|| resolve::Resolver::new(files));
                 Answer::of(&resolver.resolve(&parse(args)?))

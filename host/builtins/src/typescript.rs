@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use oxc_allocator::Allocator;
+use oxc_ast::ast::Decorator;
+use oxc_ast_visit::Visit;
 use oxc_codegen::{Codegen, CodegenOptions};
 use oxc_parser::{ParseOptions, Parser};
 use oxc_semantic::SemanticBuilder;
@@ -36,6 +38,15 @@ pub(crate) fn transform(args: &Args, source: &str) -> Result<Answer, String> {
     let mut program = parsed.program;
     let mut diagnostics = parsed.diagnostics;
     let path = Path::new("source.ts");
+    let mut decorator = FirstDecorator(None);
+    decorator.visit_program(&program);
+    if let Some(offset) = decorator.0 {
+        return mistake(
+            source,
+            offset,
+            "decorators cannot run as they are; compile the file with tsc first",
+        );
+    }
     if diagnostics.is_empty() {
         let scoping = SemanticBuilder::new()
             .with_enum_eval(true)
@@ -51,8 +62,7 @@ pub(crate) fn transform(args: &Args, source: &str) -> Result<Answer, String> {
             .iter()
             .find(|label| label.primary())
             .or(error.labels.first());
-        let (line, column) = position::of_offset(source, label.map_or(0, |label| label.offset() as usize));
-        return Answer::of(&json!({ "error": { "message": error.message, "line": line, "column": column } }));
+        return mistake(source, label.map_or(0, |label| label.offset() as usize), &error.message);
     }
     let options = CodegenOptions {
         source_map_path: Some(path.to_owned()),
@@ -61,6 +71,20 @@ pub(crate) fn transform(args: &Args, source: &str) -> Result<Answer, String> {
     let built = Codegen::new().with_options(options).build(&program);
     let table = built.map.map(|map| source_map::table(&map, &built.code));
     Ok(Answer::of(&json!({ "code": built.code }))?.with(table.unwrap_or_default()))
+}
+
+fn mistake(source: &str, offset: usize, message: &str) -> Result<Answer, String> {
+    let (line, column) = position::of_offset(source, offset);
+    Answer::of(&json!({ "error": { "message": message, "line": line, "column": column } }))
+}
+
+/// Its offset.
+struct FirstDecorator(Option<usize>);
+
+impl Visit<'_> for FirstDecorator {
+    fn visit_decorator(&mut self, decorator: &Decorator<'_>) {
+        self.0.get_or_insert(decorator.span.start as usize);
+    }
 }
 
 #[cfg(test)]
@@ -81,6 +105,12 @@ mod tests {
             code.contains("this.x = x") && code.contains("await f(1)") && code.contains("\"A\""),
             "{code}"
         );
+    }
+
+    #[test]
+    fn a_decorator_is_named_as_the_cause() {
+        let error = &answer("class A {\n  @log m() {}\n}")["error"];
+        assert!(error["line"] == 2 && error["message"].as_str().unwrap().contains("decorators"));
     }
 
     #[test]

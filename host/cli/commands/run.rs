@@ -117,6 +117,7 @@ impl Runnable {
                     source: input::text(file)?,
                     language: language.or_else(|| Language::of_file(file)).unwrap_or_default(),
                     path: None,
+                    is_file: true,
                     settings,
                 }));
             }

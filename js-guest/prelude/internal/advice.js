@@ -23,10 +23,12 @@ const PARTIAL = {
   fs: [() => builtIn("fs"), "print Object.keys(fs) to see what it has"],
   performance: [() => performance, "use its now, mark and measure"],
   process: [() => process, "it knows nothing of the machine; print Object.keys(process) to see what it has"],
+  require: [() => Reflect.get(globalThis, "require"), "the loader takes no hooks, and needs none for TypeScript"],
+  zlib: [() => builtIn("zlib"), "it has gzip, deflate and Brotli"],
   util: [() => builtIn("util"), "print Object.keys(util) to see what it has"],
 };
 
-const MEMBER_IN_USE = new RegExp(String.raw`(?<![\w$.])(${Object.keys(PARTIAL).join("|")})\.(\w+)(?=[.(])`, "g");
+const MEMBER_IN_USE = new RegExp(String.raw`(?<![\w$.])(${Object.keys(PARTIAL).join("|")})\.(\w+)(?=[.([])`, "g");
 
 /**
  * @param {unknown} thrown
@@ -34,11 +36,11 @@ const MEMBER_IN_USE = new RegExp(String.raw`(?<![\w$.])(${Object.keys(PARTIAL).j
  * @returns {string[]}
  */
 export function adviceOn(thrown, line) {
-  if (thrown instanceof SyntaxError && thrown.message.startsWith("Could not find export")) {
+  if (thrown instanceof SyntaxError && /^Could not find export .* in module 'node:/.test(thrown.message)) {
     return ["The sandbox has only part of that module; import all of it, and print Object.keys of it to see which"];
   }
   // The engine does not say what was not a function, so the line has to.
-  if (thrown instanceof TypeError && /^not a (function|constructor)|of undefined$/.test(thrown.message)) {
+  if (thrown instanceof TypeError && /^not (a function|a constructor|an object)|of undefined$/.test(thrown.message)) {
     return [...line.matchAll(MEMBER_IN_USE)].flatMap(([used, owner = "", member = ""]) => {
       const [find, advice] = PARTIAL[owner] ?? [];
       return member in Object(find?.()) ? [] : [`${used} is not available in the sandbox: ${advice}`];

@@ -2,8 +2,10 @@
 
 import { setConfig } from "../globals/nocturn.js";
 import { process } from "../globals/process.js";
+import native from "../native.js";
 import { updateTimeZone } from "./environment.js";
 import { useWholeFileTools } from "./fs/whole-file-tools.js";
+import { builtInName } from "./modules/built-ins.js";
 import { mainModule, placeMainModule } from "./modules/commonjs.js";
 import { basename, dirname } from "./path.js";
 import { program } from "./program.js";
@@ -21,6 +23,7 @@ import { transform } from "./typescript.js";
  * @property {string} source
  * @property {string} [language]
  * @property {string | null} [path]
+ * @property {boolean} [isFile]
  * @property {string[]} [argv]
  * @property {Record<string, string>} [env]
  * @property {Record<string, string>} [config]
@@ -32,8 +35,8 @@ import { transform } from "./typescript.js";
 
 const WRAPPER = "(async function () {";
 
-/** Finds a call that may load a file. Release 1 had these six modules and nothing else. */
-const LOADS_FILE = /\b(import|require)\s*\((?!\s*["'`](node:)?(buffer|fs|fs\/promises|path|process|util)["'`])/;
+/** Spares most scripts being parsed twice. */
+const MAY_LOAD_FILE = /\b(import|require)\s*\((?!\s*["'`](node:)?(buffer|fs|fs\/promises|path|process|util)["'`])/;
 
 /** What is compiled. */
 let code = "";
@@ -41,13 +44,13 @@ let code = "";
 const source = {};
 
 /** @param {Request} request */
-function start({ name, source: text, language, path, node }) {
+function start({ name, source: text, language, path, isFile, node }) {
   const isTypeScript = language === "typescript";
   program.name = name;
   program.path = path ?? `/code/${basename(name)}`;
   program.isPlaced = typeof path === "string";
   program.isInNodeMode = node === true || isTypeScript;
-  program.isModule = program.isInNodeMode && /\.m[jt]s$/i.test(name);
+  program.isModule = program.isInNodeMode && (/\.m[jt]s$/i.test(name) || (isFile === true && isInModulePackage()));
   const filename = program.isInNodeMode ? program.path : `${ROOT}/${basename(name)}`;
   placeMainModule(filename);
   Object.assign(globalThis, { __dirname: dirname(filename), __filename: filename });
@@ -55,6 +58,12 @@ function start({ name, source: text, language, path, node }) {
   sources.set(name, source);
   source.text = code = text;
   if (isTypeScript) ({ code, map: source.map } = transform(name, text, program.isModule));
+}
+
+/** Whether a package.json makes the entry file an ES module. */
+function isInModulePackage() {
+  if (!program.isPlaced) return false;
+  return native.compute("resolve", { specifier: program.path, folder: ROOT, import: true }).format === "module";
 }
 
 /** @param {Request} request */
@@ -65,6 +74,8 @@ export function startScript(request) {
   Object.assign(mainModule.require, { main: mainModule });
   startCall(request);
   start(request);
+  if (!program.isModule)
+    Object.defineProperty(process, "mainModule", { value: mainModule, writable: true, configurable: true });
   for (const argument of argv) process.argv.push(argument);
 }
 
@@ -96,7 +107,8 @@ export function sourceAsScript() {
 }
 
 function mayLoadFiles() {
-  return (code.includes("require") || code.includes("import")) && LOADS_FILE.test(code);
+  if (!(code.includes("require") || code.includes("import")) || !MAY_LOAD_FILE.test(code)) return false;
+  return native.compute("requested", {}, code).some((name) => name === null || builtInName(name) === undefined);
 }
 
 /** @param {Error} [error] why it is no script, if that was tried */

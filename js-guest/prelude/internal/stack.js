@@ -104,6 +104,7 @@ export function installStacks() {
     },
   });
 
+  completeCallSites();
   const capture = Reflect.get(Error, "captureStackTrace");
   /** @type {(target: Error, above?: unknown) => void} */
   const captureStackTrace = (target, above) => {
@@ -113,4 +114,24 @@ export function installStacks() {
       assign(target, stack(target, target.stack));
   };
   Object.assign(Error, { captureStackTrace });
+}
+
+/** Packages that set `prepareStackTrace` call these too. V8 gives the same answers for a strict function's frame. */
+function completeCallSites() {
+  /** @type {(error: Error, sites: object[]) => void} */
+  const complete = (_, [site]) => {
+    const nothing = () => undefined;
+    const none = () => null;
+    const no = () => false;
+    Object.assign(Object.getPrototypeOf(site), { getEvalOrigin: nothing, getThis: nothing, isEval: no });
+    Object.assign(Object.getPrototypeOf(site), {
+      getMethodName: none,
+      getTypeName: none,
+      isAsync: no,
+      isConstructor: no,
+    });
+  };
+  Reflect.set(Error, "prepareStackTrace", complete);
+  void new Error();
+  Reflect.set(Error, "prepareStackTrace", undefined);
 }

@@ -37,10 +37,14 @@ impl<T: Update + FixedOutput + Clone + 'static> Hasher for T {
 /// What can be made of one hash function. Each gives `None` for a length that it cannot take.
 struct Algorithm {
     name: &'static str,
-    hasher: fn(key: Option<&[u8]>) -> Option<Box<dyn Hasher>>,
-    pbkdf2: fn(password: &[u8], salt: &[u8], rounds: u32, key: &mut [u8]) -> Option<()>,
-    hkdf: fn(secret: &[u8], salt: &[u8], info: &[u8], key: &mut [u8]) -> Option<()>,
+    hasher: NewHasher,
+    pbkdf2: Pbkdf2,
+    hkdf: Hkdf,
 }
+
+type NewHasher = fn(key: Option<&[u8]>) -> Option<Box<dyn Hasher>>;
+type Pbkdf2 = fn(password: &[u8], salt: &[u8], rounds: u32, key: &mut [u8]) -> Option<()>;
+type Hkdf = fn(secret: &[u8], salt: &[u8], info: &[u8], key: &mut [u8]) -> Option<()>;
 
 const fn algorithm<D: Digest + BlockSizeUser + Update + FixedOutput + Clone + Sync + 'static>(
     name: &'static str,

@@ -161,7 +161,7 @@ impl Calls {
             let mut asked = match open.take() {
                 Some(asked) => asked,
                 None => match call.running.next().await {
-                    Step::Asks(asked) => asked,
+                    Step::Asks(asked) => *asked,
                     Step::Ends(result) => return Some(finished(result)),
                 },
             };

@@ -17,7 +17,7 @@ pub(crate) struct Running {
 
 /// What a call does next.
 pub(super) enum Step {
-    Asks(Asked),
+    Asks(Box<Asked>),
     Ends(Result<String, ToolError>),
 }
 
@@ -47,7 +47,7 @@ impl Running {
             ended = self.task.join_next() => {
                 Step::Ends(ended.and_then(Result::ok).unwrap_or_else(|| Err(Code::Failed.because("the call was lost"))))
             }
-            Some(asked) = self.questions.recv() => Step::Asks(asked),
+            Some(asked) = self.questions.recv() => Step::Asks(Box::new(asked)),
         }
     }
 }

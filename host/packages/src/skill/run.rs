@@ -77,6 +77,7 @@ impl SkillScript {
             Runnable::Source(language, source) => {
                 let script = &Script {
                     path: Some(format!("/code/{path}")),
+                    is_file: true,
                     name: path,
                     source,
                     language,

@@ -16,6 +16,7 @@ use crate::Response;
 
 /// A program to run.
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Script {
     /// Its name in stack traces.
     pub name: String,
@@ -25,6 +26,8 @@ pub struct Script {
     pub language: Language,
     /// Where it is to itself, under `/mnt` or `/code`. Without a place there, it has no neighbours to import.
     pub path: Option<String>,
+    /// Whether its source came from a file, which a `package.json` may then call an ES module.
+    pub is_file: bool,
     /// What it is started with.
     #[serde(flatten)]
     pub settings: ScriptSettings,
@@ -73,6 +76,7 @@ impl Script {
             source,
             language,
             path: Some(format!("/mnt/{name}")),
+            is_file: false,
             settings,
         }
     }

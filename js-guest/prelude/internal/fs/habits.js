@@ -6,7 +6,12 @@ import { program } from "../program.js";
 
 /** They are for the entry file alone, since a file that is imported was written for Node. */
 function apply() {
-  return !program.isInNodeMode && (importedFiles.size === 0 || !importedFiles.has(native.callerFile() ?? ""));
+  return !program.isInNodeMode && (importedFiles.size === 0 || isEntryFile(native.callerFile()));
+}
+
+/** @param {string | undefined} file none if a function of `fs` is itself a callback, which any file may have made it */
+function isEntryFile(file) {
+  return file !== undefined && !importedFiles.has(file);
 }
 
 export const habits = {

@@ -54,6 +54,7 @@ export function resolveForRequire(specifier, importer, folders = []) {
 export function load(found, parent) {
   const { path } = found;
   const known = path === program.path && !program.isModule ? mainModule : cache[path];
+  if (known?.loaded === false && prepared.has(path)) throw cycle(path);
   if (known !== undefined) return known.exports;
   const module = new Module(path, parent);
   cache[path] = module;
@@ -89,13 +90,7 @@ function run(found, module) {
  */
 function requireModule(found, file, module) {
   const name = prepareFile(found, file);
-  if (importsRunningFile(name, module.parent?.filename)) {
-    throw coded(
-      Error,
-      "ERR_REQUIRE_CYCLE_MODULE",
-      `Cannot require() the ES module ${found.path} in a cycle; use import()`,
-    );
-  }
+  if (importsRunningFile(name, module.parent?.filename)) throw cycle(found.path);
   const exports = native.importNow(name);
   if (exports === undefined) {
     const message = `Cannot require() the ES module ${found.path}, which waits at its top level; use import()`;
@@ -105,13 +100,21 @@ function requireModule(found, file, module) {
   return "default" in exports && !("__esModule" in exports) ? markedAsModule(exports) : exports;
 }
 
+/** @param {string} path */
+function cycle(path) {
+  return coded(Error, "ERR_REQUIRE_CYCLE_MODULE", `Cannot require() the ES module ${path} in a cycle; use import()`);
+}
+
 /**
  * Compiled code tells a default export from a plain value by `__esModule`, which Node therefore adds.
  *
  * @param {Record<string, unknown>} exports
  */
 function markedAsModule(exports) {
-  const marked = Object.create(null, { __esModule: { value: true }, [Symbol.toStringTag]: { value: "Module" } });
+  const marked = Object.create(null, {
+    __esModule: { value: true, enumerable: true },
+    [Symbol.toStringTag]: { value: "Module" },
+  });
   for (const key of Object.keys(exports))
     Object.defineProperty(marked, key, { get: () => exports[key], enumerable: true });
   return marked;

@@ -34,7 +34,8 @@ export function resolve(specifier, importer, isImport) {
   const notFound = isImport ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND";
   /** @param {string} advice */
   const missing = (advice) => coded(Error, notFound, `Cannot find module '${specifier}': ${advice}`);
-  if (specifier.startsWith("node:")) throw missing("the sandbox lacks this part of Node");
+  if (specifier.startsWith("node:"))
+    throw Object.assign(missing("the sandbox lacks this part of Node"), { code: "ERR_UNKNOWN_BUILTIN_MODULE" });
   if (program.isPlugin) throw missing("a plugin is one file; bundle it with `nocturn plugin build`");
   if (specifier.startsWith("/") && !IMPORTABLE.test(specifier))
     throw missing(`only ${ROOT} and /code can be imported from`);
