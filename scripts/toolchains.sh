@@ -71,9 +71,17 @@ need_node_modules() {
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
 }
 
+need_python() {
+  has python3.13 && has uv && has pip3 && has ruff && has mypy && return
+  from_conda python-3.13 python=3.13 pip uv ruff=0.16 mypy=1.20 ||
+    fail "Python 3.13, pip, uv, ruff or mypy is missing, and could not be installed" \
+      "install them, or install micromamba and run this again"
+}
+
 # Call it from the top of the repository.
 need_toolchains() {
   need_rust
   need_go
+  need_python
   need_node_modules
 }

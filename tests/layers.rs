@@ -13,6 +13,7 @@ const LAYERS: &[&str] = &[
     "tool",
     "intl",
     "builtins",
+    "python",
     "sandbox",
     "gate",
     "secrets",

@@ -15,6 +15,7 @@
 
 mod support;
 
+mod built_guests;
 mod cache;
 mod cage;
 mod chat;
@@ -42,7 +43,7 @@ mod memory;
 mod notices;
 mod plugins;
 mod preview;
-mod quickjs_guest;
+mod python;
 mod recordings;
 mod releases;
 mod responses;

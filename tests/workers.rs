@@ -119,7 +119,7 @@ fn a_javascript_engine_that_is_cut_short_in_the_cache_is_compiled_again_and_repl
     run().ok();
     let mut files = walkdir::WalkDir::new(scratch.path("home/cache")).into_iter().flatten();
     let engine = files
-        .find(|file| file.file_name() == "quickjs.cwasm")
+        .find(|file| file.file_name() == "interpreter.cwasm")
         .unwrap()
         .into_path();
     let whole = std::fs::read(&engine).unwrap();

@@ -13,6 +13,7 @@ mod embedded;
 mod lab;
 mod measure;
 mod processes;
+mod python;
 mod table;
 
 use lab::Lab;
@@ -22,7 +23,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 type Group = fn(&Lab, &mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 12] = [
+const GROUPS: [(&str, Group); 13] = [
     ("start", processes::start),
     ("script", embedded::script),
     ("plugin", embedded::plugin),
@@ -31,6 +32,7 @@ const GROUPS: [(&str, Group); 12] = [
     ("compute", processes::compute),
     ("files", processes::files),
     ("packages", processes::packages),
+    ("python", python::all),
     ("rules", processes::rules),
     ("fetch", embedded::fetch),
     ("parallel", embedded::parallel),

@@ -42,26 +42,12 @@ pub fn start(lab: &Lab, table: &mut Table) -> Result<()> {
     let stays = format!("{TRIVIAL}; setTimeout(() => {{}}, 300)");
     let ours_mb = peak(lab.nocturn("empty").args(["run", "-e", &stays]))?;
     let node_mb = peak(peer("node").args(["-e", &stays]))?;
-    let cells = [
-        format!("{ours_mb:.0} MB"),
-        format!("`node`: {node_mb:.0} MB"),
-        format!("{:.2}x", ours_mb / node_mb),
-    ];
-    table.row(
-        [
-            "Its peak memory, with its worker",
-            &cells[0],
-            &cells[1],
-            &cells[2],
-            "< 45 MB",
-        ],
-        ours_mb < 45.0,
-    )?;
+    table.memory(ours_mb, ("`node`", node_mb), 45.0)?;
     table.at_most("The same with 50 plugins installed", crowded, ("none", ours), 1.1)
 }
 
 /// The peak resident megabytes of a process and its children, once it has printed. Shared pages count in each.
-fn peak(command: &mut Command) -> Result<f64> {
+pub fn peak(command: &mut Command) -> Result<f64> {
     let mut child = command.stdout(Stdio::piped()).spawn()?;
     child.stdout.as_mut().ok_or("it has no stdout")?.read_exact(&mut [0])?;
     let field = |status: &str, name| {
@@ -180,15 +166,15 @@ pub fn rules(lab: &Lab, table: &mut Table) -> Result<()> {
     table.at_most("The same under 100 like `read:**/*.k1`", globs, ("no rules", none), 1.3)
 }
 
-type Times = BTreeMap<String, Duration>;
+pub type Times = BTreeMap<String, Duration>;
 
-fn geometric_mean(times: &Times) -> Duration {
+pub fn geometric_mean(times: &Times) -> Duration {
     let logarithms = times.values().map(|time| time.as_secs_f64().ln());
     Duration::from_secs_f64((logarithms.sum::<f64>() / times.len() as f64).exp())
 }
 
 /// The medians of the times that each side prints, as lines of a name, a number of `unit` seconds, and perhaps a result.
-fn reported<const N: usize>(unit: f64, sides: [&dyn Fn() -> Result<String>; N]) -> Result<[Times; N]> {
+pub fn reported<const N: usize>(unit: f64, sides: [&dyn Fn() -> Result<String>; N]) -> Result<[Times; N]> {
     let mut all = [(); N].map(|()| BTreeMap::<_, Vec<_>>::new());
     let mut results = BTreeMap::new();
     for _ in 0..7 {

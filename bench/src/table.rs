@@ -38,6 +38,17 @@ impl Table {
         )
     }
 
+    pub fn memory(&mut self, ours: f64, (peer, theirs): (&str, f64), limit: f64) -> Result<()> {
+        let cells = [
+            "Its peak memory, with its worker",
+            &format!("{ours:.0} MB"),
+            &format!("{peer}: {theirs:.0} MB"),
+            &format!("{:.2}x", ours / theirs),
+            &format!("< {limit} MB"),
+        ];
+        self.row(cells, ours < limit)
+    }
+
     pub fn row(&mut self, cells: [&str; 5], is_met: bool) -> Result<()> {
         Ok(writeln!(
             self.0,

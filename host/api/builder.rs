@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nocturn_gate::{Approver, Caller, Nobody};
+use nocturn_runtime::HOST_ONLY;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Name, ToolError};
 use nocturn_tools::Identity;
@@ -156,7 +157,7 @@ impl Builder {
                 return Err(refused(format!("the schema of `{name}` is not a JSON object")));
             }
             name.parse::<Name>().map_err(refused)?;
-            if !names.insert(name) || ["code_run", "skill_load"].contains(&name) {
+            if !names.insert(name) || HOST_ONLY.iter().any(|(own, _)| *own == name) {
                 return Err(refused(format!("there is already a tool named `{name}`")));
             }
         }

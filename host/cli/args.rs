@@ -12,8 +12,8 @@ use nocturn_support::units::{Size, Span};
 use nocturn_workspace::{AddDir, Options, Workspace};
 
 use crate::commands::{
-    agent, approvals, call, chat, completions, doctor, explain, grants, init, log, mcp, plugin, private, run, secret,
-    serve, skill, undo,
+    agent, approvals, call, chat, completions, doctor, explain, grants, init, log, mcp, plugin, private, python, run,
+    secret, serve, skill, undo,
 };
 use crate::exit::Stop;
 use crate::terminal;
@@ -46,7 +46,7 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Run JavaScript
+    /// Run JavaScript, TypeScript, Python or a WASI program
     Run(run::Args),
     /// Call a tool
     Call(call::Args),
@@ -62,6 +62,9 @@ pub enum Command {
     /// Install, check and run skills
     #[command(subcommand, after_help = skill::EXAMPLES)]
     Skill(skill::Command),
+    /// Add, list and remove the packages that Python programs can import
+    #[command(subcommand, after_help = python::EXAMPLES)]
+    Python(python::Command),
     /// Write a commented nocturn.toml that hides .env files and keys
     #[command(after_help = init::EXAMPLES)]
     Init,

@@ -127,6 +127,11 @@ impl Scratch {
         self.run(&[&["run", "-e", code], flags].concat())
     }
 
+    /// `nocturn run --lang python -e CODE`
+    pub fn py(&self, code: &str, flags: &[&str]) -> Outcome {
+        self.run(&[&["run", "--lang=python", "-e", code], flags].concat())
+    }
+
     /// `nocturn call TOOL ARGS`
     pub fn call(&self, tool: &str, args: Value, flags: &[&str]) -> Outcome {
         self.run(&[&["call", tool, &args.to_string()], flags].concat())

@@ -12,9 +12,10 @@ pub(crate) struct Args {
     at: i64,
 }
 
-/// A stretch of time in which a zone's clocks are not changed: their seconds ahead of UTC, its start and its end.
+/// A stretch of time in which a zone's clocks are not changed: their seconds ahead of UTC, its start, its end, whether it
+/// is summer time, and what it is called.
 #[derive(Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Period(i32, Option<i64>, Option<i64>);
+pub(crate) struct Period(i32, Option<i64>, Option<i64>, bool, String);
 
 /// Whether `name` is one that `TZ` may have: a name such as `Asia/Tokyo`, an offset, or a POSIX rule.
 pub fn is_time_zone(name: &str) -> bool {
@@ -32,10 +33,13 @@ pub(crate) fn period(Args { zone, at }: &Args) -> Result<Period, String> {
     let zone = find(zone).ok_or("there is no such time zone")?;
     let at = Timestamp::from_second(*at).unwrap_or(if *at < 0 { Timestamp::MIN } else { Timestamp::MAX });
     let just_after = at.checked_add(jiff::SignedDuration::from_secs(1)).unwrap_or(at);
+    let clocks = zone.to_offset_info(at);
     Ok(Period(
-        zone.to_offset(at).seconds(),
+        clocks.offset().seconds(),
         zone.preceding(just_after).next().map(|it| it.timestamp().as_second()),
         zone.following(at).next().map(|it| it.timestamp().as_second()),
+        clocks.dst().is_dst(),
+        clocks.abbreviation().to_owned(),
     ))
 }
 
@@ -46,7 +50,7 @@ mod tests {
     #[test]
     fn a_period_starts_with_its_change_of_the_clocks() {
         let (spring, autumn) = (1_711_846_800, 1_729_990_800);
-        let summer = Period(7200, Some(spring), Some(autumn));
+        let summer = Period(7200, Some(spring), Some(autumn), true, "CEST".into());
         for at in [spring, autumn - 1] {
             assert_eq!(
                 period(&Args {

@@ -14,6 +14,7 @@ pub mod log;
 pub mod mcp;
 pub mod plugin;
 pub mod private;
+pub mod python;
 pub mod run;
 pub mod secret;
 pub mod serve;
@@ -37,6 +38,7 @@ async fn dispatch(command: Command, global: &Global) -> Result<(), Stop> {
         Command::Tools => tools::run(global).await,
         Command::Plugin(command) => plugin::run(command, global).await,
         Command::Skill(command) => skill::run(command, global).await,
+        Command::Python(command) => python::run(command, global).await,
         Command::Init => init::run(global),
         Command::Explain(args) => explain::run(args, global),
         Command::Private(command) => private::run(command, global),

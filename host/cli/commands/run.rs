@@ -20,14 +20,14 @@ Examples:
   nocturn run -e 'console.log(await nocturn.fs.list())'
   nocturn run --mnt notes --allow 'file:out/**' report.js 2026
   sort names.txt | nocturn run --mnt . --env DEBUG=1 tools/greet.ts
-  nocturn run --mnt notes --preview tidy.js
+  nocturn run --mnt notes --preview tidy.py
   nocturn run --mnt . grep.wasm -- -n TODO src
   echo 'print((await fetch(\"https://example.com\")).status)' | nocturn run --allow net-read:example.com";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// JavaScript, TypeScript, a WASI command (.wasm or .wat), or - for a script on stdin
+    /// JavaScript, TypeScript, Python, a WASI command (.wasm or .wat), or - for a script on stdin
     #[arg(value_hint = clap::ValueHint::FilePath)]
     file: Option<PathBuf>,
     /// Run this code instead of a file
@@ -54,6 +54,8 @@ enum Lang {
     JavaScript,
     #[value(alias = "ts")]
     TypeScript,
+    #[value(alias = "py")]
+    Python,
 }
 
 impl From<Lang> for Language {
@@ -61,6 +63,7 @@ impl From<Lang> for Language {
         match lang {
             Lang::JavaScript => Self::JavaScript,
             Lang::TypeScript => Self::TypeScript,
+            Lang::Python => Self::Python,
         }
     }
 }
@@ -118,6 +121,7 @@ impl Runnable {
                     language: language.or_else(|| Language::of_file(file)).unwrap_or_default(),
                     path: None,
                     is_file: true,
+                    package: None,
                     settings,
                 }));
             }

@@ -14,6 +14,7 @@ pub struct RunFiles {
     replacements: Arc<Replacements>,
     scratch: Arc<OnceLock<Root>>,
     allowance: Allowance,
+    packages: Option<Root>,
 }
 
 impl RunFiles {
@@ -26,6 +27,7 @@ impl RunFiles {
         Self {
             replacements: Arc::default(),
             scratch: Arc::default(),
+            packages: None,
             allowance: Allowance::new(limit, refusal, None),
         }
     }
@@ -37,6 +39,19 @@ impl RunFiles {
             allowance: Allowance::new(limit, refusal, Some(&self.allowance)),
             ..self.clone()
         }
+    }
+
+    /// The same, for a guest that sees `packages` as `/packages`.
+    pub fn with_packages(&self, packages: Option<Root>) -> Self {
+        Self {
+            packages,
+            ..self.clone()
+        }
+    }
+
+    /// Its `/packages`.
+    pub fn packages(&self) -> Option<&Root> {
+        self.packages.as_ref()
     }
 
     /// The root of the file tools as this run sees it. A run has only one.

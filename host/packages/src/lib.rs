@@ -1,11 +1,15 @@
-//! Plugins and skills: reading them from a folder, installing them, and saying how each is launched.
+//! Plugins, skills and Python's packages: reading them from a folder, installing them, and saying how each is launched.
 
-#![expect(clippy::disallowed_methods, reason = "it owns the folders of plugins and skills")]
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it owns the folders of plugins, skills and packages"
+)]
 
 pub mod front_matter;
 mod installer;
 pub mod plugin;
 mod private_sources;
+pub mod python;
 pub mod skill;
 
 pub use installer::Installer;

@@ -10,7 +10,7 @@ use nocturn_tools::Terms;
 use crate::Context;
 
 /// Tools that would let a guest start another interpreter, or pull instructions into a model's context.
-pub const HOST_ONLY: [(&str, &str); 2] = [
+pub const HOST_ONLY: [(&str, &str); 3] = [
     (
         "code_run",
         "a guest cannot start the interpreter; run the code in place",
@@ -18,6 +18,10 @@ pub const HOST_ONLY: [(&str, &str); 2] = [
     (
         "skill_load",
         "it gives instructions to a model; use skill_read for a skill's files",
+    ),
+    (
+        "skill_run",
+        "a guest cannot start the interpreter; run the code in place",
     ),
 ];
 

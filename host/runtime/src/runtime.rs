@@ -1,10 +1,11 @@
 //! All that the sessions of one workspace share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use nocturn_gate::{Caller, Gate, Mark, Nobody};
 use nocturn_sandbox::{Limits, Sandbox};
+use nocturn_support::layout;
 use nocturn_support::units::Size;
 use nocturn_tool::{Tool, ToolError, ToolSet, ToolSource};
 use nocturn_tools::{ScriptTerms, World};
@@ -59,6 +60,7 @@ pub struct Runtime {
     pub script_terms: ScriptTerms,
     /// Whether the user's and models' scripts run in Node mode.
     pub node_mode: bool,
+    pub(crate) python_packages: PathBuf,
     pub(crate) write_limit: Size,
     pub(crate) verbose: bool,
     pub(crate) journal: Journal,
@@ -95,6 +97,7 @@ impl Runtime {
             verbose,
             node_mode,
             script_terms,
+            python_packages: folder.join(layout::PYTHON_PACKAGES),
             base_tools: ToolSet::new(vec![base]),
             all_tools: ToolSet::new(
                 script_tools

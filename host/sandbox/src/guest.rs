@@ -15,9 +15,45 @@ use crate::supervisor::Worker;
 /// The code of a guest. To the host process it is only bytes.
 #[derive(Clone, Debug)]
 pub struct Module {
-    /// `None` is the QuickJS guest, which every worker has built in.
-    pub(crate) code: Option<Arc<[u8]>>,
+    pub(crate) code: Code<Arc<[u8]>>,
     pub(crate) digest: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Code<Bytes> {
+    BuiltIn(Interpreter),
+    Given(Bytes),
+}
+
+/// A guest that every worker has built in. The READMEs of `js-guest` and `py-guest` describe their exports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Interpreter {
+    QuickJs,
+    Python,
+}
+
+impl Interpreter {
+    /// What to call it in a message.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::QuickJs => "the JavaScript engine",
+            Self::Python => "the Python interpreter",
+        }
+    }
+}
+
+impl From<Interpreter> for Module {
+    fn from(interpreter: Interpreter) -> Self {
+        let digest = match interpreter {
+            Interpreter::QuickJs => env!("QUICKJS_DIGEST"),
+            Interpreter::Python => nocturn_python::DIGEST,
+        };
+        Self {
+            code: Code::BuiltIn(interpreter),
+            digest: digest.to_owned(),
+        }
+    }
 }
 
 impl Module {
@@ -29,21 +65,21 @@ impl Module {
         let code = code.into();
         Self {
             digest: digest(&[&code]),
-            code: Some(code),
+            code: Code::Given(code),
         }
     }
 
-    /// QuickJS, whose exports are described in `js-guest/README.md`.
-    pub fn quickjs() -> Self {
-        Self {
-            code: None,
-            digest: env!("QUICKJS_DIGEST").to_owned(),
+    /// The interpreter that it is, if it is one.
+    pub fn interpreter(&self) -> Option<Interpreter> {
+        match self.code {
+            Code::BuiltIn(interpreter) => Some(interpreter),
+            Code::Given(_) => None,
         }
     }
 
-    /// Whether it is [`Self::quickjs`].
-    pub fn is_quickjs(&self) -> bool {
-        self.code.is_none()
+    /// Whether it is an [`Interpreter`].
+    pub fn is_interpreter(&self) -> bool {
+        self.interpreter().is_some()
     }
 }
 
@@ -169,7 +205,7 @@ impl Guest {
         }
     }
 
-    /// The same guest in a fresh instance, which if it is JavaScript or a command gets its clocks and entropy from its
+    /// The same guest in a fresh instance, which if it is an interpreter or a command gets its clocks and entropy from its
     /// host. A command sees no terminal, since one run may have one where the other does not.
     pub fn repeatable(&self) -> Self {
         let command = self.command.as_ref().map(|command| CommandLine {
@@ -180,7 +216,7 @@ impl Guest {
             functions: self.functions.clone(),
             config: self.config.clone(),
             verbose: self.verbose,
-            asks_ambient: self.module.is_quickjs() || command.is_some(),
+            asks_ambient: self.module.is_interpreter() || command.is_some(),
             root: self.root,
             command,
             ..Self::new(self.name.clone(), self.owner.clone(), self.module.clone(), self.limits)

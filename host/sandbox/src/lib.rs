@@ -21,7 +21,7 @@ mod worker;
 
 pub use clock::{Clock, Pause};
 pub use examination::{Attempt, Examination, Probe, Stage, Wall};
-pub use guest::{CommandLine, Guest, KeptInstance, Limits, Module, RootAccess, Terminals};
+pub use guest::{CommandLine, Guest, Interpreter, KeptInstance, Limits, Module, RootAccess, Terminals};
 pub use nocturn_builtins::is_time_zone;
 pub use protocol::{
     Ambient, Declared, FILE_IMPORT, Failure, HttpReply, Interface, Invocation, Level, MAX_MESSAGE, Output,

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::examination::{Examination, Targets};
+use crate::guest::Code;
 use crate::{CommandLine, RootAccess};
 
 /// The most that a guest may print, return, send in one request or get in one response.
@@ -32,8 +33,8 @@ pub(crate) const COMPILE_MEMORY: Size = Size::mib(2048);
 /// How many guests may wait for a human at once. Each keeps its worker.
 pub(crate) const MAX_WAITING: usize = 64;
 
-/// The name of QuickJS's machine code in its cache entry.
-pub(crate) const QUICKJS_FILE: &str = "quickjs.cwasm";
+/// The name of an interpreter's machine code in its cache entry.
+pub(crate) const INTERPRETER_FILE: &str = "interpreter.cwasm";
 
 /// The argument that makes this program a worker. Frames are not stable across releases, so the version follows it.
 pub(crate) const WORKER_ARGUMENTS: [&str; 2] = ["__nocturn_worker", env!("CARGO_PKG_VERSION")];
@@ -41,8 +42,7 @@ pub(crate) const WORKER_ARGUMENTS: [&str; 2] = ["__nocturn_worker", env!("CARGO_
 /// What a worker is to run for the rest of its life.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Load {
-    /// `None` is the built-in QuickJS guest.
-    pub code: Option<ByteBuf>,
+    pub code: Code<ByteBuf>,
     pub settings: InstanceSettings,
     /// Schemas to try out, each after the name of its tool.
     pub schemas: Vec<(String, String)>,
@@ -120,7 +120,7 @@ pub enum Report {
     WasiFile(ByteBuf),
     /// A command wrote these bytes.
     Output(Output, ByteBuf),
-    /// QuickJS wants an imported file compiled. This is the input of its export for that, and the reply is a [`CallReply`].
+    /// An interpreter wants an imported file compiled. This is the input of its export for that, and the reply is a [`CallReply`].
     Compile(ByteBuf),
 }
 

@@ -13,8 +13,11 @@ pub const MNT: &str = "mnt";
 /// The file in a workspace that has its settings.
 pub const CONFIG: &str = "nocturn.toml";
 
+/// The folder in a workspace that Python programs see as `/packages`.
+pub const PYTHON_PACKAGES: &str = "python/packages";
+
 /// What a workspace may hold besides `mnt/`. Any of them may be a symlink to somewhere else.
-const OWN_FILES: [&str; 16] = [
+const OWN_FILES: [&str; 17] = [
     CONFIG,
     "grants.json",
     "audit.jsonl",
@@ -26,6 +29,7 @@ const OWN_FILES: [&str; 16] = [
     "PERSONA.md",
     "plugins",
     "skills",
+    "python",
     "memory",
     "chats",
     "agents",

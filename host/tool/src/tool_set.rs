@@ -32,10 +32,11 @@ impl<C> ToolSource<C> for Vec<Arc<dyn Tool<C>>> {
 }
 
 /// Whether `pattern` is `name`, or is the start of it and a `*`.
+///
+/// `skill_*` has always meant tools that only read, so no start of its name stands for `skill_run`.
 pub fn matches_name(pattern: &str, name: &str) -> bool {
-    pattern
-        .strip_suffix('*')
-        .map_or(pattern == name, |start| name.starts_with(start))
+    let is_start = |start: &str| name.starts_with(start) && (start.is_empty() || name != "skill_run");
+    pattern.strip_suffix('*').map_or(pattern == name, is_start)
 }
 
 /// A caller's tools. One outside its cage is absent, not forbidden.

@@ -13,7 +13,7 @@ use nocturn_net::Network;
 use nocturn_notices::{Notifier, Reminders};
 use nocturn_packages::Installer;
 use nocturn_packages::plugin::Registry;
-use nocturn_packages::skill::{Library, SkillLoad};
+use nocturn_packages::skill::{Library, SkillLoad, SkillRun};
 use nocturn_runtime::{Context, RemoteTools, Role, Runtime, RuntimeParts};
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_secrets::{Credential, Recipient, SecretName, Vault};
@@ -141,7 +141,7 @@ impl Workspace {
                 plugins.clone(),
                 Arc::new(RemoteTools(servers.clone())),
             ],
-            host_tools: vec![Arc::new(SkillLoad(skills.clone()))],
+            host_tools: vec![Arc::new(SkillLoad(skills.clone())), Arc::new(SkillRun(skills.clone()))],
         }));
         let assistant = Assistant {
             folder: folder.clone(),

@@ -94,7 +94,7 @@ async fn call(args: &Args, workspace: &Workspace, session: &Session) -> Result<V
 /// Whether `path` is a manifest or a script, which is better refused as such than as an invalid module.
 fn is_part_of_plugin(path: &Path) -> bool {
     path.extension().is_some_and(|end| {
-        ["js", "json", "toml"]
+        ["js", "json", "py", "toml"]
             .iter()
             .any(|known| end.eq_ignore_ascii_case(known))
     })

@@ -27,7 +27,7 @@ pub async fn run(folder: &Path, global: &Global) -> Result<(), Stop> {
             unused.join(", ")
         )));
     }
-    if package.language() == Code::JavaScript && !plugin::check_javascript(&session, &package).await? {
+    if package.language() != Code::Wasm && !plugin::check_source(&session, &package).await? {
         terminal::warn("its tools were not checked against the manifest, because it calls a tool as it is evaluated");
     }
     if global.json {

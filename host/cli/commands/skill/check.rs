@@ -3,14 +3,23 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use nocturn_packages::python::Packages;
 use nocturn_packages::skill::{Skipped, Survey};
 use nocturn_support::text::escape_line;
 
+use crate::args::Global;
 use crate::exit::Stop;
 use crate::terminal;
 
-pub fn run(folder: &Path, json: bool) -> Result<(), Stop> {
+pub fn run(folder: &Path, global: &Global) -> Result<(), Stop> {
     let Survey { found, skipped } = Survey::of(folder)?;
+    let packages = Packages::of(&global.folder()?);
+    // These say what this host lacks, and not what is wrong with a skill.
+    for skill in &found {
+        for script in skill.scripts(&packages) {
+            terminal::say(&format!("{}: {}", skill.document.name, super::in_words(&script)));
+        }
+    }
     let checked = found.len() + skipped.len();
     let deviations = found.into_iter().flat_map(|skill| {
         let path = skill.path.display().to_string();
@@ -21,7 +30,7 @@ pub fn run(folder: &Path, json: bool) -> Result<(), Stop> {
     });
     let problems: Vec<_> = deviations.chain(skipped).collect();
     let mut stdout = io::stdout().lock();
-    if json {
+    if global.json {
         writeln!(stdout, "{}", terminal::json_line(&problems))?;
     } else {
         problems

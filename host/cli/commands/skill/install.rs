@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use indicatif::ProgressBar;
+use nocturn_packages::python::Packages;
 use nocturn_packages::skill::{self, Found, Links, Outcome, SkillName, Skipped, Survey};
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
@@ -106,9 +107,14 @@ fn describe(skill: &Found, workspace: &Workspace) -> String {
         .iter()
         .map(|it| format!("    warning: {}\n", escape_line(it)))
         .collect();
+    let scripts = skill.scripts(&Packages::of(workspace.folder()));
+    let scripts: String = scripts
+        .iter()
+        .map(|script| format!("    {}\n", super::in_words(script)))
+        .collect();
     let (files, size) = skill.extent();
     format!(
-        "{name} ({}, {size}{replaces})  {}\n{warnings}",
+        "{name} ({}, {size}{replaces})  {}\n{warnings}{scripts}",
         terminal::count(files, "file"),
         escape_line(&about)
     )

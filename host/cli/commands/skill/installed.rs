@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use nocturn_packages::skill::{self, Skill, SkillName};
+use nocturn_packages::python::Packages;
+use nocturn_packages::skill::{self, ScriptStatus, Skill, SkillName};
 use nocturn_support::text::{escape_block, escape_line};
 use serde::Serialize;
 
@@ -26,6 +27,7 @@ struct Details {
     summary: Summary,
     uses: BTreeSet<String>,
     files: Vec<String>,
+    scripts: Vec<ScriptStatus>,
     instructions: String,
     #[serde(skip)]
     is_for_models: bool,
@@ -76,6 +78,7 @@ pub fn show(name: &str, global: &Global) -> Result<(), Stop> {
         summary,
         uses,
         files,
+        scripts: skill.scripts(&Packages::of(workspace.folder()))?,
         instructions: skill.document.instructions,
         is_for_models: skill.document.is_for_models,
     };
@@ -95,6 +98,7 @@ fn in_words(
         summary,
         uses,
         files,
+        scripts,
         instructions,
         is_for_models,
     }: Details,
@@ -110,6 +114,10 @@ fn in_words(
     let about = escape_line(&description);
     let uses = listed(Vec::from_iter(uses));
     let files = listed(files);
+    let scripts: String = scripts
+        .iter()
+        .map(|script| format!("  Script  {}\n", super::in_words(script)))
+        .collect();
     let models = if is_for_models {
         ""
     } else {
@@ -117,7 +125,7 @@ fn in_words(
     };
     let Summary { name, source, .. } = &summary;
     format!(
-        "{name}  {about}\n  Source  {source}\n  Tools   {uses}\n  Files   {files}\n{models}\n{}",
+        "{name}  {about}\n  Source  {source}\n  Tools   {uses}\n  Files   {files}\n{scripts}{models}\n{}",
         escape_block(&instructions)
     )
 }

@@ -7,7 +7,8 @@ mod installed;
 use std::path::PathBuf;
 
 use clap::ValueHint::DirPath;
-use nocturn_packages::skill::SkillScript;
+use nocturn_packages::skill::{ScriptStatus, SkillScript};
+use nocturn_support::text::escape_line;
 
 use crate::args::Global;
 use crate::exit::Stop;
@@ -26,7 +27,9 @@ Examples:
 
 const RUN_EXAMPLES: &str = "\
 Examples:
-  nocturn skill run summarize-url scripts/extract.js -- https://example.com";
+  nocturn skill run summarize-url scripts/extract.js -- https://example.com
+  nocturn skill run --mnt . my-skill scripts/report.py data.csv
+  nocturn skill run my-skill python -m scripts.check -- --strict";
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -49,13 +52,17 @@ pub enum Command {
         /// The skill
         name: String,
     },
-    /// Run a skill's JavaScript, TypeScript or wasm in the sandbox
+    /// Run a skill's Python, JavaScript, TypeScript or wasm in the sandbox
     #[command(after_help = RUN_EXAMPLES)]
     Run {
         /// The skill
         name: String,
-        /// The script's path in the skill's folder
-        script: String,
+        /// The script's path in the skill's folder, which may follow `python` or `node`
+        #[arg(required_unless_present = "module")]
+        script: Option<String>,
+        /// Run this module of the skill, as `python -m` does
+        #[arg(short, value_name = "MODULE")]
+        module: Option<String>,
         #[command(flatten)]
         preview: PreviewFlag,
         #[command(flatten)]
@@ -83,26 +90,49 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         Command::List => installed::list(global),
         Command::Show { name } => installed::show(&name, global),
         Command::Remove { name } => installed::remove(&name, global).await,
-        Command::Check { folder } => check::run(&folder, global.json),
+        Command::Check { folder } => check::run(&folder, global),
         Command::Run {
             name,
             script,
+            module,
             preview,
             recording,
             program,
         } => {
-            let settings = program.settings()?;
+            let mut settings = program.settings()?;
+            let script = match module {
+                Some(module) => {
+                    // The first word is then an argument, unless it is the interpreter's name.
+                    settings.argv.splice(
+                        ..0,
+                        script.filter(|word| !["python", "python3"].contains(&word.as_str())),
+                    );
+                    format!("-m {module}")
+                }
+                None => script.unwrap_or_default(),
+            };
             let workspace = recording.open(global)?;
             let console = Console::new();
-            let script = SkillScript::read(workspace.skills(), workspace.runtime(), &name, &script)?;
+            let skill = workspace.skills().get(&name).map_err(Stop::usage)?;
+            let script = SkillScript::read(workspace.skills(), workspace.runtime(), skill, &script, settings)?;
             let session = recording.apply(console.session(&workspace))?;
             preview
                 .run(session, global, async |session| {
-                    console.exit_with(script.run(session, settings, &StandardInput::default()).await)
+                    console.exit_with(script.run(session, &StandardInput::default()).await)
                 })
                 .await
         }
     }
+}
+
+/// A line that says whether a script can run here.
+fn in_words(ScriptStatus { path, obstacles }: &ScriptStatus) -> String {
+    let verdict = if obstacles.is_empty() {
+        "can run here".to_owned()
+    } else {
+        obstacles.join("; ")
+    };
+    escape_line(&format!("{path}: {verdict}")).into_owned()
 }
 
 /// A description without its line breaks, which mostly fall in the middle of a sentence.

@@ -23,7 +23,7 @@ use serde_json::Value;
 use crate::approval::suspended::{MOST_SUSPENDED, SuspendedCalls};
 use crate::approval::{TIMEOUT, Topic, form, request};
 use crate::log::Log;
-use crate::tools::CODE_RUN;
+use crate::tools::{CODE_RUN, SKILL_RUN};
 use crate::{Options, Presence};
 
 /// The name of the one input that a result can require.
@@ -128,7 +128,7 @@ impl Calls {
             }
             let tool = tool.clone();
             let args = args.clone();
-            let is_previewed = self.options.preview && tool == CODE_RUN;
+            let is_previewed = self.options.preview && [CODE_RUN, SKILL_RUN].contains(&&*tool);
             let yes = self.options.yes;
             async move {
                 let args = args.to_string();

@@ -18,6 +18,7 @@ use crate::Options;
 
 pub(crate) const CODE_RUN: &str = "code_run";
 pub(crate) const SKILL_LOAD: &str = "skill_load";
+pub(crate) const SKILL_RUN: &str = "skill_run";
 
 const PREVIEWED: &str = " Changes are simulated, and applied together if the script succeeds and the user agrees. \
                          http_write and MCP servers' tools are denied.";
@@ -38,6 +39,7 @@ pub(crate) fn list(workspace: &Workspace, options: &Options) -> Vec<model::Tool>
                 declarations::summary(&reachable)
             }
             SKILL_LOAD => catalogue::summary(workspace.skills()),
+            SKILL_RUN if options.preview => (PREVIEWED.replacen(' ', ". ", 1), None),
             _ => Default::default(),
         };
         description += &more;

@@ -46,10 +46,10 @@ pub async fn check(session: &Session, package: &Package) -> Result<Vec<String>, 
     Ok(unused(manifest, &interface))
 }
 
-/// Evaluates a JavaScript plugin with an empty cage, and refuses it if it lacks a tool that its manifest declares.
+/// Evaluates a JavaScript or Python plugin with an empty cage, and refuses it if it lacks a tool that its manifest declares.
 ///
 /// Returns false if that cannot be told, because it calls a tool as it is evaluated.
-pub async fn check_javascript(session: &Session, package: &Package) -> Result<bool, ToolError> {
+pub async fn check_source(session: &Session, package: &Package) -> Result<bool, ToolError> {
     let plugin = Plugin::new(
         package.clone(),
         Caller::Local(package.digest()),

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use nocturn_gate::{Caller, InstallId, Principal};
 use nocturn_net::Attachment;
 use nocturn_runtime::{Context, GuestCode, Launch, Program, Role, Runtime, Session};
-use nocturn_sandbox::KeptInstance;
+use nocturn_sandbox::{Interpreter, KeptInstance};
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Code, Effects, Tool, ToolError};
 use nocturn_tools::{Terms, base_tool};
@@ -128,10 +128,10 @@ impl Plugin {
                 node,
                 ..
             } = self.manifest();
+            let source = |it| GuestCode::source(name.to_string(), it, &String::from_utf8_lossy(&self.package.code));
             let mut code = match self.package.language() {
-                Language::JavaScript => {
-                    GuestCode::javascript(name.to_string(), &String::from_utf8_lossy(&self.package.code))
-                }
+                Language::JavaScript => source(Interpreter::QuickJs),
+                Language::Python => source(Interpreter::Python),
                 Language::Wasm => GuestCode::wasm(name.to_string(), self.package.code.clone()),
             };
             code.config = config.clone();

@@ -15,7 +15,7 @@ mod tighten;
 
 pub use bare::BareModule;
 pub use cases::{Case, Open};
-pub use check::{check, check_javascript};
+pub use check::{check, check_source};
 pub use install::{Installation, remove};
 pub use loaded::Plugin;
 pub use local::LocalPlugins;

@@ -16,7 +16,7 @@ use super::Manifest;
 use crate::skill::{LEADS_OUT, Links, SourceFolder};
 
 const MANIFESTS: [&str; 2] = ["plugin.toml", "plugin.json"];
-const CODE: [&str; 3] = ["plugin.js", "plugin.wasm", "plugin.wat"];
+const CODE: [&str; 4] = ["plugin.js", "plugin.py", "plugin.wasm", "plugin.wat"];
 
 /// What a plugin's code is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -24,6 +24,8 @@ const CODE: [&str; 3] = ["plugin.js", "plugin.wasm", "plugin.wat"];
 pub enum Language {
     /// Source for the QuickJS guest.
     JavaScript,
+    /// Source for the Python guest.
+    Python,
     /// A module, in either format.
     Wasm,
 }
@@ -35,7 +37,7 @@ pub struct Package {
     pub manifest: Manifest,
     pub(super) document: Document,
     pub(super) code_path: PathBuf,
-    /// For JavaScript, UTF-8 without a byte order mark.
+    /// For source, UTF-8 without a byte order mark.
     pub(super) code: Arc<[u8]>,
 }
 
@@ -78,7 +80,7 @@ impl Package {
             outside,
         )?;
         let code = match language(&code_path) {
-            Language::JavaScript => read_bounded(&code_path, Script::MAX_SIZE)
+            Language::JavaScript | Language::Python => read_bounded(&code_path, Script::MAX_SIZE)
                 .and_then(decode)
                 .map(String::into_bytes),
             Language::Wasm => read_bounded(&code_path, Module::MAX_SIZE),
@@ -124,10 +126,10 @@ fn manifest_in(folder: &Path, outside: Option<&SourceFolder>) -> Result<(Manifes
 }
 
 fn language(code: &Path) -> Language {
-    if code.extension().is_some_and(|end| end.eq_ignore_ascii_case("js")) {
-        Language::JavaScript
-    } else {
-        Language::Wasm
+    match code.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("js") => Language::JavaScript,
+        Some("py") => Language::Python,
+        _ => Language::Wasm,
     }
 }
 

@@ -97,6 +97,14 @@ impl Contents {
         self.files.iter().map(|(name, ..)| name.as_path())
     }
 
+    /// Each file's path in the skill, and where it really is.
+    pub(super) fn places(&self) -> Vec<(String, PathBuf)> {
+        self.files
+            .iter()
+            .map(|(name, real, _)| (name.display().to_string(), real.clone()))
+            .collect()
+    }
+
     /// Where the files really are.
     pub(crate) fn sources(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|(_, real, _)| real.as_path())

@@ -12,9 +12,10 @@ use nocturn_tool::ToolError;
 use serde::Serialize;
 
 use super::search::{folder_name, is_among_skills, is_main, real_folder, search};
-use super::{Contents, FILE_NAME, Links, SkillDocument, SkillName, SourceFolder, name_clashes};
+use super::{Contents, FILE_NAME, Links, ScriptStatus, SkillDocument, SkillName, SourceFolder, name_clashes, scripts};
 use crate::Installer;
 use crate::private_sources::ensure_none_private;
+use crate::python::Packages;
 
 /// A skill that can be installed.
 #[derive(Debug)]
@@ -62,6 +63,11 @@ impl Found {
     /// How many files an install would copy, and their size together.
     pub fn extent(&self) -> (usize, Size) {
         (self.contents.paths().count(), self.contents.size())
+    }
+
+    /// Its scripts, and whether each could run beside `packages`.
+    pub fn scripts(&self, packages: &Packages) -> Vec<ScriptStatus> {
+        scripts::statuses(&self.contents.places(), self.document.allowed_tools.as_ref(), packages)
     }
 
     /// A copy of it that is ready to become the folder `destination`.

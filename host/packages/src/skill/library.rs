@@ -13,8 +13,9 @@ use nocturn_support::text::{clip, escape_line, suggestion};
 use nocturn_tool::{Code, Name, ToolError};
 use nocturn_tools::{Audience, BASE_TOOLS, SkillFolders};
 
-use super::{Contents, FILE_NAME, SkillDocument, SkillName, SourceFolder};
+use super::{Contents, FILE_NAME, ScriptStatus, SkillDocument, SkillName, SourceFolder, scripts};
 use crate::plugin::{Permissions, Registry};
+use crate::python::Packages;
 
 /// A workspace's skills.
 #[derive(Debug)]
@@ -225,6 +226,20 @@ impl Skill {
             plugin,
             folder,
         })
+    }
+
+    /// Its scripts, and whether each can run beside `packages`.
+    pub fn scripts(&self, packages: &Packages) -> Result<Vec<ScriptStatus>, ToolError> {
+        let places: Vec<_> = self
+            .files()?
+            .into_iter()
+            .map(|path| (path.clone(), self.folder.join(path)))
+            .collect();
+        Ok(scripts::statuses(
+            &places,
+            self.document.allowed_tools.as_ref(),
+            packages,
+        ))
     }
 
     /// The paths of its other files.

@@ -1,5 +1,6 @@
 //! The tool `skill_load`, which is for a model and out of every guest's reach.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use async_trait::async_trait;
@@ -10,7 +11,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::skill::Library;
+use super::scripts::Kind;
+use super::{Library, run_tool};
 
 /// The tool, over these skills.
 pub struct SkillLoad(pub Arc<Library>);
@@ -40,20 +42,24 @@ impl Tool<Context> for SkillLoad {
         Effects::READS
     }
 
-    async fn call(&self, args: &str, _: &Context) -> Result<String, ToolError> {
+    async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
         let Args { name } = parse_args(self.name(), args)?;
         let skill = self.0.get_for_model(&name)?;
-        let files: String = skill
-            .files()?
-            .iter()
-            .map(|file| format!("- {}\n", escape_line(file)))
-            .collect();
+        let paths = skill.files()?;
+        let files: String = paths.iter().map(|file| format!("- {}\n", escape_line(file))).collect();
+        let can_run = |path: &String| Kind::of(Path::new(path)).is_some_and(|kind| kind != Kind::Shell);
+        let has_scripts = paths.iter().any(can_run) && context.session().tools().admits(run_tool::NAME);
+        let running = if has_scripts {
+            "There is no shell. To run one of its scripts, call skill_run.\n"
+        } else {
+            ""
+        };
         let name = &skill.document.name;
         let instructions = &skill.document.instructions;
         Ok(if files.is_empty() {
             format!("{instructions}\n")
         } else {
-            format!("{instructions}\n\n---\nFiles of the skill {name}, which skill_read reads:\n{files}")
+            format!("{instructions}\n\n---\nFiles of the skill {name}, which skill_read reads:\n{files}{running}")
         })
     }
 }

@@ -16,6 +16,8 @@ mod name;
 mod name_clashes;
 mod portable;
 mod run;
+mod run_tool;
+mod scripts;
 mod search;
 
 pub(crate) use contents::Contents;
@@ -27,5 +29,7 @@ pub use library::{Library, Skill};
 pub use load::SkillLoad;
 pub use name::SkillName;
 pub use run::SkillScript;
+pub use run_tool::SkillRun;
+pub use scripts::ScriptStatus;
 pub use source_folder::Links;
 pub(crate) use source_folder::{LEADS_OUT, SourceFolder};

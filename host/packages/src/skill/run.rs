@@ -6,14 +6,15 @@ use std::sync::Arc;
 use nocturn_fs::Root;
 use nocturn_gate::{Caller, InstallId, Principal, RootId};
 use nocturn_runtime::{
-    Channel, GuestCode, Input, Language, Launch, Program, Role, Runtime, Script, ScriptSettings, Session,
+    Channel, Context, GuestCode, Input, Launch, Program, Role, Runtime, Script, ScriptSettings, Session,
 };
 use nocturn_sandbox::Module;
 use nocturn_support::document::{decode, read_bounded};
 use nocturn_support::text::{clip, suggestion};
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::{Cage, Code, ToolError};
 use nocturn_tools::Terms;
 
+use super::scripts::{Kind, NO_SHELL, Named};
 use super::{FILE_NAME, SkillName};
 use crate::installer::ensure_finished;
 use crate::skill::{Library, Skill};
@@ -23,92 +24,127 @@ const SKILL_READ: &str = "skill_read";
 /// One of a skill's files, read and caged.
 pub struct SkillScript {
     skill: SkillName,
-    /// Its path in the skill.
-    path: String,
     code: Runnable,
     role: Role,
 }
 
 enum Runnable {
-    Source(Language, String),
-    Wasm(Vec<u8>),
+    Source(Script),
+    /// With its input.
+    Wasm(GuestCode, String),
 }
 
 impl SkillScript {
-    /// Reads the script at `path` in the skill `name`.
-    pub fn read(skills: &Library, runtime: &Runtime, name: &str, path: &str) -> Result<Self, ToolError> {
-        let skill = skills.get(name).map_err(ToolError::usage)?;
+    /// Reads the script of `skill` that `script` names, as a path or as its instructions would start it.
+    pub fn read(
+        skills: &Library,
+        runtime: &Runtime,
+        skill: Skill,
+        script: &str,
+        mut settings: ScriptSettings,
+    ) -> Result<Self, ToolError> {
         let install = Some(InstallId::of(skill.folder.join(FILE_NAME)));
-        let path = path.trim_start_matches("./");
         let files = skill.files()?;
-        if !files.iter().any(|file| file == path) {
+        let Named { path, package, args } = Named::among(&files, script, settings.argv);
+        settings.argv = args;
+        if !files.contains(&path) {
             let deeper = files
                 .iter()
-                .find(|file| Path::new(file).file_name() == Path::new(path).file_name());
-            let meant = suggestion(deeper.map_or(path, String::as_str), files.iter().map(String::as_str));
+                .find(|file| Path::new(file).file_name() == Path::new(&path).file_name());
+            let meant = suggestion(deeper.unwrap_or(&path), files.iter().map(String::as_str));
             return Err(ToolError::usage(format!(
                 "the skill {} has no file `{}`{meant}",
                 skill.document.name,
-                clip(path, 200)
+                clip(&path, 200)
             )));
         }
-        let code = read(&skill.folder.join(path))
+        let code = Runnable::read(&skill.folder, &path, package, settings)
             .map_err(|reason| ToolError::usage(format!("cannot run {path}: {reason}")))?;
         ensure_finished(&skill.folder)?;
         Ok(Self {
             role: role(skills, &skill, install, runtime)?,
             skill: skill.document.name,
-            path: path.to_owned(),
             code,
         })
     }
 
-    /// Runs it. The observer of `session` gets its output. A module's input is its arguments joined by spaces.
-    pub async fn run(self, session: &Session, settings: ScriptSettings, stdin: &dyn Input) -> Result<(), ToolError> {
-        let Self {
-            skill,
-            path,
-            code,
-            role,
-        } = self;
-        let name = format!("{skill}:{path}");
+    /// Runs it. The observer of `session` gets its output.
+    pub async fn run(self, session: &Session, stdin: &dyn Input) -> Result<(), ToolError> {
         let output = |channel, bytes: &[u8]| session.observer().print(channel, bytes);
-        match code {
-            Runnable::Source(language, source) => {
-                let script = &Script {
-                    path: Some(format!("/code/{path}")),
-                    is_file: true,
-                    name: path,
-                    source,
-                    language,
-                    settings,
-                };
+        match &self.code {
+            Runnable::Source(script) => {
                 let program = Program::Script {
                     script,
                     stdin: Some(stdin),
                     output: &output,
                 };
-                session.launch(&name, &Launch::new(role, program)).await.map(drop)
+                let name = format!("{}:{}", self.skill, script.name);
+                session
+                    .launch(&name, &Launch::new(self.role.clone(), program))
+                    .await
+                    .map(drop)
             }
-            Runnable::Wasm(module) => {
-                let code = &GuestCode::wasm(path, module);
-                let input = settings.argv.join(" ");
-                let launch = Launch::new(
-                    role,
-                    Program::Main {
-                        code,
-                        owner: &skill,
-                        input: input.as_bytes(),
-                    },
-                );
+            Runnable::Wasm(code, _) => {
+                let name = format!("{}:{}", self.skill, code.name);
                 let run = session.perform(&name, |context| async move {
-                    let text = String::from_utf8(context.launch(&launch).await?);
-                    let text = text.map_err(|_| Code::Failed.because("its output is not UTF-8 text"))?;
-                    output(Channel::Stdout, text.as_bytes()).map_err(ToolError::failed)
+                    output(Channel::Stdout, self.run_for_output(&context).await?.as_bytes()).map_err(ToolError::failed)
                 });
                 run.await
             }
         }
+    }
+
+    /// The same script, with only those of its tools that are in `cage`.
+    pub(super) fn caged(mut self, cage: &Cage) -> Self {
+        self.role.tools = self.role.tools.caged(cage);
+        self
+    }
+
+    /// Runs it inside a call, and returns what it printed.
+    pub(super) async fn run_for_output(self, context: &Context) -> Result<String, ToolError> {
+        match &self.code {
+            Runnable::Source(script) => context.run_for_output(self.role, script).await,
+            Runnable::Wasm(code, input) => {
+                let program = Program::Main {
+                    code,
+                    owner: &self.skill,
+                    input: input.as_bytes(),
+                };
+                let output = context.launch(&Launch::new(self.role, program)).await?;
+                String::from_utf8(output).map_err(|_| Code::Failed.because("its output is not UTF-8 text"))
+            }
+        }
+    }
+}
+
+impl Runnable {
+    /// A module's input is its arguments, joined by spaces.
+    fn read(folder: &Path, path: &str, package: Option<String>, settings: ScriptSettings) -> Result<Self, String> {
+        const RUNNABLE: &str = "only JavaScript, TypeScript, Python and wasm can run";
+        let file = folder.join(path);
+        let name = path.to_owned();
+        let read = match Kind::of(&file) {
+            Some(Kind::Source(language)) => read_bounded(&file, Script::MAX_SIZE).and_then(decode).map(|source| {
+                Self::Source(Script {
+                    name,
+                    source,
+                    language,
+                    path: Some(format!("/code/{path}")),
+                    is_file: true,
+                    package,
+                    settings,
+                })
+            }),
+            Some(Kind::Wasm) => read_bounded(&file, Module::MAX_SIZE)
+                .map(|module| Self::Wasm(GuestCode::wasm(name, module), settings.argv.join(" "))),
+            Some(Kind::Shell) => return Err(format!("{NO_SHELL}; {RUNNABLE} here")),
+            None => {
+                return Err(format!(
+                    "{RUNNABLE} in the sandbox, and its extension is that of none of them"
+                ));
+            }
+        };
+        read.map_err(|error| error.to_string())
     }
 }
 
@@ -143,24 +179,4 @@ fn role(skills: &Library, skill: &Skill, install: Option<InstallId>, runtime: &R
         tools: runtime.base_tools.caged(&Arc::new(cage)),
         terms: Arc::new(terms),
     })
-}
-
-fn read(path: &Path) -> Result<Runnable, String> {
-    const RUNNABLE: &str = "only JavaScript, TypeScript and wasm can run";
-    let refused = |what| format!("it is {what}, which needs an interpreter outside the sandbox; {RUNNABLE} here");
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let read = match (Language::of_file(path), extension.as_str()) {
-        (Some(language), _) => read_bounded(path, Script::MAX_SIZE)
-            .and_then(decode)
-            .map(|source| Runnable::Source(language, source)),
-        (_, "wasm" | "wat") => read_bounded(path, Module::MAX_SIZE).map(Runnable::Wasm),
-        (_, "py") => return Err(refused("a Python script")),
-        (_, "sh" | "bash" | "zsh" | "ps1") => return Err(refused("a shell script")),
-        _ => {
-            return Err(format!(
-                "{RUNNABLE} in the sandbox, and its extension is that of none of them"
-            ));
-        }
-    };
-    read.map_err(|error| error.to_string())
 }

@@ -55,7 +55,7 @@ impl<'a> Bridge<'a> {
         } else {
             &guest.name
         };
-        let log = PluginLog::new(name, context, guest.module.is_quickjs());
+        let log = PluginLog::new(name, context, guest.module.is_interpreter());
         Self {
             context,
             launch,
@@ -174,7 +174,7 @@ impl<'a> Bridge<'a> {
         let Self { context, launch, .. } = *self;
         let size = args.len();
         // Nothing else in JavaScript starts a call.
-        let is_for_fetch = self.guest.module.is_quickjs();
+        let is_for_fetch = self.guest.module.is_interpreter();
         let call = move |background| async move {
             let call = Call {
                 background: Some(background),
@@ -191,7 +191,7 @@ impl<'a> Bridge<'a> {
     }
 
     fn has_stdin(&self) -> bool {
-        self.guest.module.is_quickjs() || self.guest.command.is_some()
+        self.guest.module.is_interpreter() || self.guest.command.is_some()
     }
 
     /// The ticket of a call that ends when stdin can be read. It takes no byte, so none of an answer to a question.
@@ -244,7 +244,7 @@ impl Host for Bridge<'_> {
     async fn call(&self, function: &str, request: Option<&[u8]>) -> Result<Vec<u8>, String> {
         let result = self.respond(function, request).await;
         result.map(Reply::into_bytes).map_err(|error| {
-            if self.guest.module.is_quickjs() || function == FILE_IMPORT {
+            if self.guest.module.is_interpreter() || function == FILE_IMPORT {
                 error.to_interpreter()
             } else {
                 error.to_guest()
@@ -293,7 +293,7 @@ impl Host for Bridge<'_> {
             self.log.print(stream, bytes);
             return Ok(());
         };
-        // QuickJS sends stdout as the level `Info`.
+        // An interpreter sends stdout as the level `Info`.
         let channel = if stream == Stream::Log(Level::Info) {
             Channel::Stdout
         } else {

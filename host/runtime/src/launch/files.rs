@@ -1,7 +1,8 @@
 //! One guest's file requests. Those that name a path become calls, and the rest go to its open files.
 
-use nocturn_fs::RunFiles;
-use nocturn_sandbox::Guest;
+use nocturn_fs::{Root, RunFiles};
+use nocturn_gate::RootId;
+use nocturn_sandbox::{Guest, Interpreter};
 use nocturn_tool::{Fault, ToolError};
 use nocturn_tools::{FileRequest, OpenFiles, Reply};
 
@@ -14,7 +15,9 @@ pub(super) struct GuestFiles {
 
 impl GuestFiles {
     pub(super) fn new(session: &Session, launch: &Launch<'_>, guest: &Guest) -> Self {
-        let of_run = &session.files;
+        let is_python = guest.module.interpreter() == Some(Interpreter::Python);
+        let packages = is_python.then(|| Root::open_ambient(&session.runtime.python_packages, RootId::Program).ok());
+        let of_run = &session.files.with_packages(packages.flatten());
         let kept = launch.program.code().filter(|_| guest.kept.is_some());
         Self {
             of_run: launch

@@ -2,6 +2,7 @@
 
 mod background;
 mod bridge;
+mod captured;
 mod command;
 mod extism_http;
 mod failure;
@@ -19,7 +20,7 @@ pub(crate) use background::Background;
 use bridge::Bridge;
 pub use command::{Command, Streams};
 use failure::explain;
-use nocturn_sandbox::{Guest, Interface, Limits, Module};
+use nocturn_sandbox::{Guest, Interface, Interpreter, Limits};
 use nocturn_support::document::serde;
 use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Cause, Code, ToolError, admitted};
@@ -86,7 +87,7 @@ impl<'a> Launch<'a> {
         };
         let mut invocation = self.program.invocation(&exports)?;
         let mut guest = self.guest(session.runtime());
-        if guest.module.is_quickjs() {
+        if guest.module.is_interpreter() {
             self.describe_surroundings(session, &mut invocation.input);
         }
         if context.is_from_guest {
@@ -101,7 +102,7 @@ impl<'a> Launch<'a> {
         self.check_status(session.interceptors.end_run(ended.result, ended.was_stopped)?)
     }
 
-    /// Adds what depends on the session to QuickJS's input, which is a JSON object.
+    /// Adds what depends on the session to an interpreter's input, which is a JSON object.
     fn describe_surroundings(&self, session: &Session, input: &mut Vec<u8>) {
         let mut add = |name: &str, value: Value| {
             input.pop();
@@ -111,7 +112,7 @@ impl<'a> Launch<'a> {
         if interceptors().any(|it| it.answers_file_tools()) {
             add("wholeFileTools", true.into());
         }
-        if self.program.is_in_node_mode() {
+        if self.program.has_users_zone() {
             add(
                 "zone",
                 interceptors()
@@ -135,15 +136,18 @@ impl<'a> Launch<'a> {
             memory: self.limits.memory.map_or(host.memory, |own| own.min(host.memory)),
         };
         let owner = self.role.principal.caller.to_string();
-        let Some(code) = self.program.code() else {
-            return Guest::new("the script".to_owned(), owner, Module::quickjs(), limits);
-        };
-        let mut guest = Guest::new(code.name.clone(), owner, code.module.clone(), limits);
+        let (name, module) = self.program.module();
+        let mut guest = Guest::new(name.to_owned(), owner, module, limits);
+        // QuickJS makes its file requests itself, and not through WASI.
+        guest.root = self
+            .role
+            .root_access()
+            .filter(|_| guest.module.interpreter() != Some(Interpreter::QuickJs));
+        let Some(code) = self.program.code() else { return guest };
         guest.functions = self.role.tools.cage().map(|cage| admitted(cage)).unwrap_or_default();
         guest.config = code.config.clone();
         guest.kept = code.kept.clone();
         guest.verbose = runtime.verbose;
-        guest.root = self.role.root_access().filter(|_| !code.module.is_quickjs());
         if let Program::Command(command) = self.program {
             let base_tools = runtime.base_tools.list();
             let names = base_tools.iter().map(|tool| tool.name().to_owned());
@@ -171,11 +175,7 @@ impl<'a> Launch<'a> {
 
 /// Tells `observer` that there will be a wait for `guest`'s module.
 fn note_compiling(observer: &dyn Observer, guest: &Guest, will_cache: bool) {
-    let name = if guest.module.is_quickjs() {
-        "the JavaScript engine"
-    } else {
-        &guest.name
-    };
+    let name = guest.module.interpreter().map_or(guest.name.as_str(), |it| it.name());
     if will_cache {
         observer.compiling(name)
     } else {

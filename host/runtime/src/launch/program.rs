@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
 use nocturn_gate::Mark;
-use nocturn_sandbox::{Declared, Invocation, KeptInstance, Module};
+use nocturn_sandbox::{Declared, Interpreter, Invocation, KeptInstance, Module};
 use nocturn_tool::ToolError;
 use serde_json::{Map, Value, json};
 
 use super::command::{Command, START};
 use crate::{Channel, Input, Script};
 
-/// A module, or JavaScript for QuickJS, that offers exports or tools.
+/// A module, or source for an interpreter, that offers exports or tools.
 #[derive(Debug)]
 pub struct GuestCode {
     /// What to call it in a message.
@@ -27,7 +27,7 @@ pub struct GuestCode {
     /// Whether it is JavaScript that runs in Node mode.
     pub node: bool,
     pub(super) module: Module,
-    /// JavaScript's source, as a JSON string.
+    /// The source for an interpreter, as a JSON string.
     source: Option<String>,
     /// How many files its kept instance has opened.
     pub(super) files_opened: Arc<AtomicU64>,
@@ -41,9 +41,9 @@ impl GuestCode {
         Self::new(name, Module::new(code), None)
     }
 
-    /// A JavaScript plugin, with no config.
-    pub fn javascript(name: String, source: &str) -> Self {
-        Self::new(name, Module::quickjs(), Some(Value::from(source).to_string()))
+    /// A plugin that is source for `interpreter`, with no config.
+    pub fn source(name: String, interpreter: Interpreter, source: &str) -> Self {
+        Self::new(name, interpreter.into(), Some(Value::from(source).to_string()))
     }
 
     fn new(name: String, module: Module, source: Option<String>) -> Self {
@@ -60,11 +60,16 @@ impl GuestCode {
         }
     }
 
-    /// The QuickJS guest's input for this plugin, without the brace that closes it.
-    pub(super) fn javascript_input(&self) -> Option<String> {
+    /// The interpreter's input for this plugin, without the brace that closes it.
+    pub(super) fn interpreter_input(&self) -> Option<String> {
         let source = self.source.as_ref()?;
+        let extension = if self.module.interpreter()? == Interpreter::Python {
+            "py"
+        } else {
+            "js"
+        };
         Some(format!(
-            r#"{{"name":"plugin.js","source":{source},"node":{},"config":{}"#,
+            r#"{{"name":"plugin.{extension}","source":{source},"node":{},"config":{}"#,
             self.node,
             json!(self.config)
         ))
@@ -90,7 +95,7 @@ pub enum Program<'a> {
         schema: &'a Map<String, Value>,
         args: &'a str,
     },
-    /// Have a JavaScript plugin give the names of its tools, as a JSON array.
+    /// Have a plugin that is source give the names of its tools, as a JSON array.
     ToolNames { code: &'a GuestCode },
     /// Call a module's `export` on `input`.
     Export {
@@ -119,11 +124,27 @@ impl Program<'_> {
         }
     }
 
-    /// Whether it is JavaScript that has the user's time zone, and Node's ways with files.
-    pub(crate) fn is_in_node_mode(&self) -> bool {
+    /// What to call it in a message, and the module that runs.
+    pub(super) fn module(&self) -> (&str, Module) {
         match self {
-            Self::Script { script, .. } => script.is_in_node_mode(),
-            _ => self.code().is_some_and(|code| code.node && code.module.is_quickjs()),
+            Self::Script { script, .. } => ("the script", script.language.interpreter().into()),
+            Self::Command(Command { code, .. })
+            | Self::Tool { code, .. }
+            | Self::ToolNames { code }
+            | Self::Export { code, .. }
+            | Self::Main { code, .. } => (&code.name, code.module.clone()),
+        }
+    }
+
+    /// Whether its local time is the user's, as it is for Python and in Node mode.
+    pub(crate) fn has_users_zone(&self) -> bool {
+        match self {
+            Self::Script { script, .. } => script.has_users_zone(),
+            _ => self.code().is_some_and(|code| {
+                code.module
+                    .interpreter()
+                    .is_some_and(|it| code.node || it == Interpreter::Python)
+            }),
         }
     }
 
@@ -149,7 +170,7 @@ impl Program<'_> {
             } => return Ok(tool_invocation(code, tool, schema, args)),
             Self::ToolNames { code } => (
                 "list_tools",
-                (code.javascript_input().unwrap_or_default() + "}").into_bytes(),
+                (code.interpreter_input().unwrap_or_default() + "}").into_bytes(),
             ),
             Self::Export { export, input, .. } => (export, input.to_owned()),
             Self::Main { input, .. } => (main_function(exports), input.to_owned()),
@@ -163,7 +184,7 @@ impl Program<'_> {
 }
 
 fn tool_invocation(code: &GuestCode, tool: &str, schema: &Map<String, Value>, args: &str) -> Invocation {
-    let (export, before, after) = match code.javascript_input() {
+    let (export, before, after) = match code.interpreter_input() {
         Some(start) => ("call_tool", format!(r#"{start},"tool":"{tool}","args":"#), "}"),
         None => (tool, String::new(), ""),
     };

@@ -6,11 +6,12 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use async_trait::async_trait;
-use nocturn_sandbox::MAX_MESSAGE;
+use nocturn_sandbox::{Interpreter, MAX_MESSAGE};
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
 use nocturn_tools::Reply;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::Response;
 
@@ -28,6 +29,8 @@ pub struct Script {
     pub path: Option<String>,
     /// Whether its source came from a file, which a `package.json` may then call an ES module.
     pub is_file: bool,
+    /// For Python that is run as a module of `/code`, the package that it is in, which may be empty.
+    pub package: Option<String>,
     /// What it is started with.
     #[serde(flatten)]
     pub settings: ScriptSettings,
@@ -45,13 +48,15 @@ pub struct ScriptSettings {
 }
 
 /// What a script is written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(inline)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Language {
     #[default]
     JavaScript,
     TypeScript,
+    Python,
 }
 
 impl Language {
@@ -60,7 +65,15 @@ impl Language {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "js" | "mjs" | "cjs" => Some(Self::JavaScript),
             "ts" | "mts" | "cts" => Some(Self::TypeScript),
+            "py" => Some(Self::Python),
             _ => None,
+        }
+    }
+
+    pub(super) fn interpreter(self) -> Interpreter {
+        match self {
+            Self::JavaScript | Self::TypeScript => Interpreter::QuickJs,
+            Self::Python => Interpreter::Python,
         }
     }
 }
@@ -77,12 +90,13 @@ impl Script {
             language,
             path: Some(format!("/mnt/{name}")),
             is_file: false,
+            package: None,
             settings,
         }
     }
 
-    pub(super) fn is_in_node_mode(&self) -> bool {
-        self.settings.node || self.language == Language::TypeScript
+    pub(super) fn has_users_zone(&self) -> bool {
+        self.settings.node || self.language != Language::JavaScript
     }
 }
 

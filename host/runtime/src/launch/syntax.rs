@@ -1,4 +1,4 @@
-//! Having QuickJS compile a plugin's source. None of it runs, so there is no call to dispatch or to log.
+//! Having an interpreter compile a plugin's source. None of it runs, so there is no call to dispatch or to log.
 
 use std::io;
 
@@ -10,9 +10,9 @@ use super::{explain, note_compiling};
 use crate::{GuestCode, Launch, Runtime, Session};
 
 impl Launch<'_> {
-    /// Fails if its code is JavaScript that does not parse, or that imports what no plugin can.
+    /// Fails if its code is source that does not parse, or that imports what no plugin can.
     pub async fn check_syntax(&self, session: &Session) -> Result<(), ToolError> {
-        let Some(start) = self.program.code().and_then(GuestCode::javascript_input) else {
+        let Some(start) = self.program.code().and_then(GuestCode::interpreter_input) else {
             return Ok(());
         };
         let Runtime { sandbox, limits, .. } = session.runtime();

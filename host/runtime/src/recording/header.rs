@@ -25,7 +25,7 @@ pub(super) struct Header {
     pub time: Timestamp,
     /// What JavaScript's entropy is made from.
     pub seed: String,
-    /// The local time zone of a program in Node mode.
+    /// The local time zone of a program that has the user's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub zone: Option<String>,
     /// Present if the run was of a plugin's tool.

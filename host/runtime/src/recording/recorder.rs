@@ -190,7 +190,7 @@ impl Recorder {
 impl Interceptor for Recorder {
     fn before_run(&self, launch: &Launch<'_>) -> Result<(), ToolError> {
         let mut draft = lock(&self.draft);
-        draft.header.zone = launch.program.is_in_node_mode().then(|| users_zone().to_owned());
+        draft.header.zone = launch.program.has_users_zone().then(|| users_zone().to_owned());
         if let Program::Tool { code, tool, args, .. } = launch.program {
             let mut args = Payload::args(args);
             let mut config = code.overrides.clone();

@@ -1,15 +1,12 @@
 //! The tool `code_run`, which is for a model and out of every guest's reach.
 
-use std::sync::Mutex;
-
 use async_trait::async_trait;
-use nocturn_support::lock;
 use nocturn_tool::{Tool, ToolError, parse_args};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Context, Language, Launch, Program, Script, ScriptSettings};
+use crate::{Context, Language, Script, ScriptSettings};
 
 pub(crate) const CODE_RUN: &str = "code_run";
 
@@ -18,8 +15,10 @@ pub(crate) struct CodeRun;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Args {
-    /// JavaScript, with top-level await.
+    /// The program.
     source: String,
+    /// javascript by default.
+    language: Option<Language>,
 }
 
 #[async_trait]
@@ -35,7 +34,8 @@ impl Tool<Context> for CodeRun {
          working folder is the root of the file tools, and /tmp is scratch space. Give readFileSync an encoding. There \
          are no child processes, sockets or environment. fetch sends only \
          the headers Content-Type, Accept, Accept-Language, Cache-Control and If-*. \
-         Writes and network requests may be denied. No variable lasts to the next run."
+         Writes and network requests may be denied. No variable lasts to the next run. Python has its standard library, \
+         and `import nocturn` for nocturn.call(tool, **args)."
     }
 
     fn parameters(&self) -> Value {
@@ -47,30 +47,18 @@ impl Tool<Context> for CodeRun {
     }
 
     async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
-        let Args { source } = parse_args(CODE_RUN, args)?;
+        let Args { source, language } = parse_args(CODE_RUN, args)?;
+        let language = language.unwrap_or_default();
+        let name = match language {
+            Language::JavaScript => "script.js",
+            Language::TypeScript => "script.ts",
+            Language::Python => "script.py",
+        };
         let settings = ScriptSettings {
             node: context.session.runtime.node_mode,
             ..ScriptSettings::default()
         };
-        let script = Script::inline("script.js", source, Language::JavaScript, settings);
-        let printed = Mutex::new(Vec::new());
-        let output = |_, bytes: &[u8]| {
-            lock(&printed).extend_from_slice(bytes);
-            Ok(())
-        };
-        let program = Program::Script {
-            script: &script,
-            stdin: None,
-            output: &output,
-        };
-        let ended = context
-            .launch(&Launch::new(context.session.script_role(), program))
-            .await;
-        let printed = String::from_utf8_lossy(&lock(&printed)).into_owned();
-        let Err(mut error) = ended else { return Ok(printed) };
-        if !printed.is_empty() {
-            error.message = format!("{}\n\nBefore that, it printed:\n{printed}", error.message.trim_end());
-        }
-        Err(error)
+        let script = Script::inline(name, source, language, settings);
+        context.run_for_output(context.session.script_role(), &script).await
     }
 }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use nocturn_support::digest::digest;
 
 use super::cache::Cache;
+use crate::Guest;
 
 pub(super) struct Bytecode(PathBuf);
 
@@ -16,12 +17,8 @@ pub(super) struct BytecodeFile(PathBuf);
 
 impl Bytecode {
     /// Owners share nothing, so none can tell from the time of an import what another has imported.
-    pub(super) fn open(cache: &Cache, owner: &str) -> io::Result<Self> {
-        let entry = cache.named(&digest(&[
-            env!("QUICKJS_DIGEST").as_bytes(),
-            b"imports",
-            owner.as_bytes(),
-        ]));
+    pub(super) fn open(cache: &Cache, Guest { module, owner, .. }: &Guest) -> io::Result<Self> {
+        let entry = cache.named(&digest(&[module.digest.as_bytes(), b"imports", owner.as_bytes()]));
         let folder = entry.folder().join("imports");
         DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
         entry.touch()?;
@@ -55,7 +52,15 @@ mod tests {
     fn only_its_owner_gets_a_result_and_only_while_it_is_whole() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache::new(folder.path().to_owned());
-        let [own, other] = ["a", "b"].map(|owner| Bytecode::open(&cache, owner).unwrap().file_for(b"source"));
+        let guest = |owner: &str| {
+            Guest::new(
+                String::new(),
+                owner.into(),
+                crate::Interpreter::QuickJs.into(),
+                Default::default(),
+            )
+        };
+        let [own, other] = ["a", "b"].map(|owner| Bytecode::open(&cache, &guest(owner)).unwrap().file_for(b"source"));
         own.write(b"bytecode").unwrap();
         assert_eq!([own.read(), other.read()], [Some(b"bytecode".to_vec()), None]);
         let whole = fs::read(&own.0).unwrap();

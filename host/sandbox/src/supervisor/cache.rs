@@ -1,6 +1,6 @@
 //! Compiled code on disk: one folder for each module and owner, holding a wasmtime cache that only their workers use.
 //!
-//! All owners share the folder of QuickJS, which a worker has given up before it looks at anything of theirs.
+//! All owners share the folder of an interpreter, which a worker has given up before it looks at anything of theirs.
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
@@ -110,7 +110,7 @@ impl Cache {
 
     /// The entry for a guest, as it is.
     pub(super) fn find(&self, Guest { module, owner, .. }: &Guest) -> Entry {
-        let owner = if module.is_quickjs() { "" } else { owner };
+        let owner = if module.is_interpreter() { "" } else { owner };
         self.named(&digest(&[module.digest.as_bytes(), owner.as_bytes()]))
     }
 
@@ -184,7 +184,7 @@ mod tests {
             let guest = |owner: &str| Guest::new(String::new(), owner.to_owned(), module.clone(), Default::default());
             cache.entry_for(&guest("a")).unwrap().0 == cache.entry_for(&guest("b")).unwrap().0
         };
-        assert!(is_shared(crate::Module::quickjs()) && !is_shared(crate::Module::new(*b"(module)")));
+        assert!(is_shared(crate::Interpreter::QuickJs.into()) && !is_shared(crate::Module::new(*b"(module)")));
     }
 
     #[test]

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::cache::MAX_SIZE;
-use crate::protocol::QUICKJS_FILE;
+use crate::protocol::INTERPRETER_FILE;
 
 /// Which files are read to see whether they are sound.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,7 +105,7 @@ impl Checksums {
 
     fn code_files(&self) -> BTreeMap<PathBuf, Stamp> {
         // Wasmtime names code by a bare hash. Its statistics, its locks and all drafts have a dot in their names.
-        let is_code = |name: &str| name == QUICKJS_FILE || !name.contains('.');
+        let is_code = |name: &str| name == INTERPRETER_FILE || !name.contains('.');
         walkdir::WalkDir::new(&self.code)
             .into_iter()
             .flatten()
@@ -132,7 +132,7 @@ mod tests {
     fn damage_that_leaves_the_stamp_alone_is_found_only_by_reading_all() {
         let entry = tempfile::tempdir().unwrap();
         let checksums = Checksums::new(entry.path(), entry.path().to_owned());
-        let code = entry.path().join(QUICKJS_FILE);
+        let code = entry.path().join(INTERPRETER_FILE);
         fs::write(&code, "sound").unwrap();
         assert_eq!(checksums.check(Check::Changed).unknown, [code.as_path()]);
         checksums.update().unwrap();
@@ -140,7 +140,7 @@ mod tests {
 
         fs::write(&code, "wrong").unwrap();
         let mut records = checksums.read().unwrap();
-        records.get_mut(Path::new(QUICKJS_FILE)).unwrap().stamp = Stamp::of(&code).unwrap();
+        records.get_mut(Path::new(INTERPRETER_FILE)).unwrap().stamp = Stamp::of(&code).unwrap();
         fs::write(&checksums.file, serde_json::to_vec(&records).unwrap()).unwrap();
         assert!(checksums.check(Check::Changed).damaged.is_empty());
         assert_eq!(checksums.check(Check::All).damaged, [code]);

@@ -1,4 +1,4 @@
-//! Compiles the files that a JavaScript guest imports, and keeps the results.
+//! Compiles the files that a script or a plugin imports, and keeps the results.
 //!
 //! A guest may have taken over its interpreter, so nothing that it compiles itself could be kept for a later run. Each file
 //! goes instead to a fresh instance in another worker, which sees that file alone, and the result is kept under the digest
@@ -12,7 +12,7 @@ use nocturn_support::units::Size;
 use super::bytecode::Bytecode;
 use super::pool::Key;
 use super::{Host, Sandbox, Stream, Worker};
-use crate::{Ambient, Failure, Guest, HttpReply, Invocation, Module};
+use crate::{Ambient, Failure, Guest, HttpReply, Invocation};
 
 /// The most that one run adds to the cache.
 const MOST_STORED: Size = Size::mib(128);
@@ -40,7 +40,7 @@ impl<'a> Compiler<'a> {
 
     /// The output of the guest's export `compile_file` for `input`.
     pub(super) async fn compile(&mut self, input: Vec<u8>) -> Result<Vec<u8>, Failure> {
-        let open = || Bytecode::open(self.sandbox.cache.as_ref()?, &self.guest.owner).ok();
+        let open = || Bytecode::open(self.sandbox.cache.as_ref()?, self.guest).ok();
         let file = self
             .cache
             .get_or_insert_with(open)
@@ -73,7 +73,7 @@ impl<'a> Compiler<'a> {
 
     fn own_guest(&self) -> Guest {
         let owner = format!("the compiler of {}", self.guest.owner);
-        Guest::new(String::new(), owner, Module::quickjs(), self.guest.limits)
+        Guest::new(String::new(), owner, self.guest.module.clone(), self.guest.limits)
     }
 }
 

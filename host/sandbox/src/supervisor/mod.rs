@@ -25,9 +25,11 @@ use serde_bytes::ByteBuf;
 use slots::Slots;
 
 use crate::examination::Targets;
+use crate::guest::Code;
 use crate::protocol::{Load, Report};
 use crate::{
-    Ambient, Clock, Examination, Failure, Guest, HttpReply, Interface, Invocation, Level, Limits, Module, Output,
+    Ambient, Clock, Examination, Failure, Guest, HttpReply, Interface, Interpreter, Invocation, Level, Limits, Module,
+    Output,
 };
 
 const COMPILE_TIME: Span = Span(Duration::from_secs(120));
@@ -135,7 +137,7 @@ impl Sandbox {
                     .0
             }
         };
-        let compiler = guest.module.is_quickjs().then(|| Compiler::new(self, guest));
+        let compiler = guest.module.is_interpreter().then(|| Compiler::new(self, guest));
         let result = tokio::select! {
             biased;
             () = clock.sleep(guest.limits.timeout.0) => Err(Failure::Timeout(guest.limits.timeout)),
@@ -174,7 +176,7 @@ impl Sandbox {
     pub async fn examine(&self, vault: PathBuf) -> Result<Examination, Failure> {
         let guest = |module| Guest::new(String::new(), "doctor".to_owned(), module, Limits::default());
         let own = guest(Module::new(*br#"(module (func (export "run")))"#));
-        let shared = guest(Module::quickjs());
+        let shared = guest(Interpreter::QuickJs.into());
         let [own_cache, shared_cache] = [&own, &shared].map(|guest| Some(self.entry(guest)?.paths().code));
         let targets = Targets {
             vault,
@@ -249,7 +251,10 @@ impl Sandbox {
         })?;
         let mut entry = self.entry(guest);
         let load = Load {
-            code: guest.module.code.as_deref().map(ByteBuf::from),
+            code: match &guest.module.code {
+                Code::BuiltIn(interpreter) => Code::BuiltIn(*interpreter),
+                Code::Given(bytes) => Code::Given(ByteBuf::from(&**bytes)),
+            },
             settings: Key::of(guest).settings,
             schemas,
             cache: entry.as_ref().map(cache::Entry::paths),
@@ -273,7 +278,6 @@ impl Sandbox {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Limits, Module};
 
     #[tokio::test]
     async fn a_load_that_never_ends_meets_the_compile_limit() {
@@ -282,7 +286,12 @@ mod tests {
             compile_time: "50ms".parse().unwrap(),
             ..Sandbox::new(stalled.into(), None)
         };
-        let guest = Guest::new(String::new(), String::new(), Module::quickjs(), Limits::default());
+        let guest = Guest::new(
+            String::new(),
+            String::new(),
+            Interpreter::QuickJs.into(),
+            Limits::default(),
+        );
         let failure = sandbox.inspect(&guest, Vec::new(), &|_| ()).await.unwrap_err();
         assert_eq!(failure.to_string(), "could not be compiled within 50ms");
     }

@@ -4,7 +4,7 @@ use wasmtime::{Config, InstanceAllocationStrategy, PoolingAllocationConfig, Reso
 
 use super::channel;
 use super::declarations::Declarations;
-use crate::Failure;
+use crate::{Failure, Interpreter};
 
 pub(super) const PAGE: u64 = 64 << 10;
 
@@ -86,8 +86,8 @@ impl Budget {
     }
 }
 
-/// An engine with room for one instance of QuickJS.
-pub(super) fn for_quickjs() -> Config {
+/// An engine with room for one instance of an interpreter.
+pub(super) fn for_interpreter(interpreter: Interpreter) -> Config {
     let mut pool = PoolingAllocationConfig::new();
     pool.total_core_instances(1)
         .total_memories(1)
@@ -95,9 +95,17 @@ pub(super) fn for_quickjs() -> Config {
         .total_gc_heaps(0)
         .total_stacks(0);
     // Overwriting the last instance's pages is far cheaper than dropping them and faulting them in again. This covers
-    // the snapshot, and room to grow by a few large results.
-    pool.linear_memory_keep_resident(10 << 20).table_keep_resident(1 << 20);
-    config(pool)
+    // QuickJS's snapshot, and room to grow by a few large results. Python's is too large, and a run touches little of it.
+    let kept = if interpreter == Interpreter::QuickJs {
+        10 << 20
+    } else {
+        0
+    };
+    pool.linear_memory_keep_resident(kept).table_keep_resident(1 << 20);
+    let mut config = config(pool);
+    // Or a snapshot with large gaps would be copied in for each instance, instead of being mapped.
+    config.memory_guaranteed_dense_image_size(64 << 20);
+    config
 }
 
 fn config(pool: PoolingAllocationConfig) -> Config {

@@ -10,9 +10,9 @@ mod declarations;
 mod engine;
 mod extism_abi;
 mod imports;
+mod interpreter;
 mod isolate;
 mod pointer_abi;
-mod quickjs;
 mod rewrite;
 mod wasi;
 
@@ -27,6 +27,7 @@ use declarations::Declarations;
 use nocturn_support::text::clip;
 use serde_bytes::ByteBuf;
 
+use crate::guest::Code;
 use crate::protocol::{CacheEntry, InstanceSettings, Load, Report, WORKER_ARGUMENTS};
 use crate::{Examination, Failure, Interface, Invocation, Stage};
 
@@ -129,11 +130,11 @@ fn load(request: &Load, cache: Option<CacheEntry>) -> Result<Loaded, Failure> {
         ..
     } = request;
     let loaded = match code {
-        Some(code) => load_module(code, settings, cache.map(|entry| entry.config))?,
-        None => quickjs::QuickJs::load(settings, cache.map(|entry| entry.code))?,
+        Code::Given(code) => load_module(code, settings, cache.map(|entry| entry.config))?,
+        Code::BuiltIn(kind) => interpreter::Instances::load(*kind, settings, cache.map(|entry| entry.code))?,
     };
     confinement::for_running(settings.memory).map_err(unconfined)?;
-    // Only now: a schema is untrusted input, and a JavaScript plugin's worker could write to the entry that all share.
+    // Only now: a schema is untrusted input, and an interpreter's worker could write to the entry that all share.
     for (tool, schema) in schemas {
         arguments::compile(schema).map_err(|failure| Failure::Module(format!("for the tool `{tool}`, {failure}")))?;
     }

@@ -13,6 +13,7 @@ use crate::redacted::MarkGuard;
 const ROOT: &str = "/mnt";
 const SCRATCH: &str = "/tmp";
 const CODE: &str = "/code";
+const PACKAGES: &str = "/packages";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Place {
@@ -69,6 +70,10 @@ impl Place {
                     "is under /code, which this program lacks; `run --code DIR` gives one",
                 ));
             }
+            (PACKAGES, _) => {
+                let packages = context.run_files.packages();
+                context.reader(packages.ok_or_else(|| outside("is under /packages, which this program lacks"))?)
+            }
             _ => context.files(),
         };
         Ok(Self {
@@ -79,9 +84,9 @@ impl Place {
         })
     }
 
-    /// Whether a program's `path` is in its own folder, which it needs no tool to read.
+    /// Whether a program's `path` is in its own folder or among its packages, which it needs no tool to read.
     pub(super) fn is_in_code(path: &str) -> bool {
-        split(path).is_some_and(|(top, _)| top == CODE)
+        split(path).is_some_and(|(top, _)| [CODE, PACKAGES].contains(&top))
     }
 
     /// What checks changes to it, if a model that is shown marks for secrets could lose one of the user's here.
@@ -216,8 +221,8 @@ impl Place {
 
     /// Fails if nothing under its root can be changed.
     pub(super) fn ensure_changeable(&self) -> Result<(), ToolError> {
-        if self.top == CODE {
-            return Err(Code::Denied.because("/code is read-only; write under /mnt or /tmp"));
+        if [CODE, PACKAGES].contains(&self.top) {
+            return Err(Code::Denied.because(format!("{} is read-only; write under /mnt or /tmp", self.top)));
         }
         Ok(())
     }
@@ -264,7 +269,7 @@ fn split(path: &str) -> Option<(&'static str, &str)> {
     }
     let path = path.trim_start_matches('/');
     let (first, rest) = path.split_once('/').unwrap_or((path, ""));
-    let top = [ROOT, SCRATCH, CODE]
+    let top = [ROOT, SCRATCH, CODE, PACKAGES]
         .into_iter()
         .find(|top| top.get(1..) == Some(first))?;
     Some((top, rest.trim_start_matches('/')))

@@ -4,6 +4,7 @@
 
 mod go;
 mod js;
+mod python;
 mod rust;
 pub mod survey;
 
@@ -31,6 +32,8 @@ pub enum Language {
     #[value(alias = "javascript")]
     Js,
     Go,
+    #[value(alias = "py")]
+    Python,
 }
 
 impl Language {
@@ -52,6 +55,7 @@ impl Language {
             Self::Rust => rust::TEMPLATE,
             Self::Js => js::TEMPLATE,
             Self::Go => go::TEMPLATE,
+            Self::Python => python::TEMPLATE,
         }
     }
 
@@ -61,6 +65,7 @@ impl Language {
             Self::Rust => rust::build(folder).await,
             Self::Js => js::build(folder).await,
             Self::Go => go::build(folder).await,
+            Self::Python => Ok(()),
         }
     }
 }

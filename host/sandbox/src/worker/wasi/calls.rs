@@ -7,13 +7,14 @@ use wiggle::{GuestMemory, GuestPtr};
 
 use super::buffers::{Buffers, copy_what_fits};
 use super::descriptors::Descriptor;
-use super::folder::{Folder, ROOT_NAME};
+use super::folder::{Folder, NULL_DEVICE, ROOT_NAME, TOP};
 use super::metadata::{Kind, Metadata, Times};
 use super::requests::Request;
+use super::streams::Stream;
 use super::types::{
     Advice, CiovecArray, Clockid, Dircookie, Errno, Event, Exitcode, Fd, Fdflags, Fdstat, Filedelta, Filesize,
-    Filestat, Fstflags, IovecArray, Lookupflags, Oflags, Prestat, PrestatDir, Riflags, Rights, Roflags, Sdflags,
-    Siflags, Signal, Size, Subscription, Timestamp, Whence,
+    Filestat, Filetype, Fstflags, IovecArray, Lookupflags, Oflags, Prestat, PrestatDir, Riflags, Rights, Roflags,
+    Sdflags, Siflags, Signal, Size, Subscription, Timestamp, Whence,
 };
 use super::{Result, Wasi, poll, strings};
 
@@ -211,7 +212,15 @@ impl WasiSnapshotPreview1 for Wasi {
     ) -> Result<Filestat> {
         let path = &self.path(memory, folder, path)?;
         let follow = lookup.contains(Lookupflags::SYMLINK_FOLLOW);
-        Ok(Request::Stat { path, follow }.ask::<Metadata>()?.into())
+        let filetype = match path.as_str() {
+            TOP => Filetype::Directory,
+            NULL_DEVICE => Filetype::CharacterDevice,
+            _ => return Ok(Request::Stat { path, follow }.ask::<Metadata>()?.into()),
+        };
+        Ok(Filestat {
+            filetype,
+            ..self.streams.metadata(Stream::Null)
+        })
     }
 
     async fn path_filestat_set_times(

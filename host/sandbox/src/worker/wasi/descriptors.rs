@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Result;
 use super::file::File;
-use super::folder::Folder;
+use super::folder::{Folder, NULL_DEVICE};
 use super::listing::Listing;
 use super::metadata::Kind;
 use super::requests::{Handle, Open, Request};
@@ -41,6 +41,9 @@ impl Descriptor {
             kind: Kind,
             path: String,
         }
+        if path == NULL_DEVICE {
+            return Ok(Self::Stream(Stream::Null));
+        }
         let write = rights.contains(Rights::FD_WRITE);
         let open = Open {
             path,
@@ -72,7 +75,7 @@ impl Descriptor {
             (false, ..) => Request::Open(open).ask()?,
         };
         Ok(match opened.kind {
-            Kind::Folder => Self::Folder(Folder::opened(opened.file, &opened.path)),
+            Kind::Folder => Self::Folder(Folder::opened(opened.file, path, &opened.path)),
             kind => Self::File(File {
                 handle: opened.file,
                 kind,
@@ -99,9 +102,9 @@ impl Descriptor {
 pub(super) struct Descriptors(Vec<Option<Descriptor>>);
 
 impl Descriptors {
-    pub(super) fn new(has_root: bool) -> Self {
+    pub(super) fn new(preopened: Option<Folder>) -> Self {
         let streams = [Stream::In, Stream::Out(Output::Stdout), Stream::Out(Output::Stderr)];
-        let root = has_root.then(|| Descriptor::Folder(Folder::root()));
+        let root = preopened.map(Descriptor::Folder);
         let all = streams.into_iter().map(Descriptor::Stream).chain(root);
         Self(all.map(Some).collect())
     }

@@ -33,8 +33,12 @@ const RIGHTS: Rights = Rights::PATH_CREATE_DIRECTORY
     .union(Rights::FD_FILESTAT_GET)
     .union(Rights::FD_FILESTAT_SET_TIMES);
 
+/// Only an interpreter can name these two, and the host knows of neither.
+pub(super) const TOP: &str = "/";
+pub(super) const NULL_DEVICE: &str = "/dev/null";
+
 pub(super) struct Folder {
-    /// From the root, which is `.` itself.
+    /// From the root, which is `.` itself, or else absolute. The folder above `/mnt` and `/tmp` is empty.
     path: String,
     /// `None` is the preopened root, which costs no request until it is used.
     pub handle: Option<Handle>,
@@ -54,10 +58,19 @@ impl Folder {
         }
     }
 
-    /// `path` is the host's, which has no links in it.
-    pub(super) fn opened(handle: Handle, path: &str) -> Self {
+    /// What an interpreter has preopened, so that its program's paths are the absolute ones of file requests.
+    pub(super) fn above_all() -> Self {
         Self {
-            path: tidy(path),
+            path: String::new(),
+            ..Self::root()
+        }
+    }
+
+    /// `real` is the host's path for `asked`, which has no links in it and starts from the same top folder.
+    pub(super) fn opened(handle: Handle, asked: &str, real: &str) -> Self {
+        let top = parts(asked).next().filter(|_| asked.starts_with('/'));
+        Self {
+            path: top.map_or_else(|| tidy(real), |top| tidy(&format!("/{top}/{real}"))),
             handle: Some(handle),
             was_moved: false,
             listing: None,
@@ -77,7 +90,7 @@ impl Folder {
         }
     }
 
-    /// The path from the root for a guest's `path`. It is never absolute, so it cannot name `/tmp` or `/code`.
+    /// The host's path for a guest's. Only an interpreter's is absolute, and so can name `/tmp` or `/code`.
     ///
     /// WASI does not let a path climb out of its folder. Where links lead is for the host to find out.
     pub(super) fn join(&self, memory: &GuestMemory<'_>, path: GuestPtr<str>) -> Result<String> {
@@ -100,6 +113,7 @@ impl Folder {
         }
         Ok(match self.path.as_str() {
             "." => path.into_owned(),
+            "" => from_last_top_folder(&path)?,
             folder => format!("{folder}/{path}"),
         })
     }
@@ -137,8 +151,33 @@ fn parts(path: &str) -> impl Iterator<Item = &str> {
     path.split('/').filter(|part| !["", "."].contains(part))
 }
 
+/// The host keeps a path inside the top folder that it starts in, so one that climbs to another must start there.
+///
+/// Scripts look for fonts, settings and programs all over a system, and must be told that those are missing.
+fn from_last_top_folder(path: &str) -> Result<String> {
+    let names: Vec<_> = path.split('/').collect();
+    let mut start = 0;
+    let mut depth = 0_usize;
+    for (index, name) in names.iter().enumerate().filter(|(_, name)| !["", "."].contains(name)) {
+        start = if depth == 0 { index } else { start };
+        depth = if *name == ".." {
+            depth.saturating_sub(1)
+        } else {
+            depth + 1
+        };
+    }
+    let path = format!("/{}", names.get(start..).unwrap_or_default().join("/"));
+    match parts(&path).next() {
+        _ if depth == 0 => Ok(TOP.to_owned()),
+        Some("mnt" | "tmp" | "code" | "packages") => Ok(path.clone()),
+        _ if path == NULL_DEVICE => Ok(path.clone()),
+        _ => Err(Errno::Noent.into()),
+    }
+}
+
 fn tidy(path: &str) -> String {
     match parts(path).collect::<Vec<_>>().as_slice() {
+        parts if path.starts_with('/') => format!("/{}", parts.join("/")),
         [] => ".".to_owned(),
         parts => parts.join("/"),
     }

@@ -20,6 +20,8 @@ mod strings;
 
 use ambient::Surroundings;
 use descriptors::Descriptors;
+use folder::Folder;
+pub(super) use requests::{forget_refusal, last_refusal};
 pub(super) use streams::Stdio;
 use streams::Streams;
 use wasi_common::I32Exit;
@@ -81,6 +83,10 @@ pub(super) fn store<A: Default + 'static>(
     memory: u64,
 ) -> Store<State<A>> {
     let command = settings.command.as_ref();
+    let preopened = match stdio {
+        Stdio::Interpreted => Some(Folder::above_all()),
+        _ => settings.root.map(|_| Folder::root()),
+    };
     let wasi = Wasi {
         argv: command.map(|command| command.argv.clone()).unwrap_or_default(),
         environment: command
@@ -90,7 +96,7 @@ pub(super) fn store<A: Default + 'static>(
             .collect(),
         surroundings: Surroundings::new(settings.asks_ambient),
         streams: Streams::new(stdio),
-        descriptors: Descriptors::new(settings.root.is_some()),
+        descriptors: Descriptors::new(preopened),
         access: settings.root.unwrap_or_default(),
     };
     let state = State {

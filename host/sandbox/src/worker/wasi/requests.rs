@@ -1,5 +1,6 @@
 //! The requests of docs/reference/file-requests.md that WASI is made of, and the errno for each way in which they fail.
 
+use std::cell::RefCell;
 use std::ops::Not;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -14,6 +15,20 @@ use crate::worker::channel;
 
 /// The most bytes that go with one request or response.
 pub(super) const PIECE: usize = 1 << 20;
+
+thread_local! {
+    /// The last failure that no disk would have given, for an interpreter to explain an errno by.
+    static LAST_REFUSAL: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// In the ABI's form. It is empty if this call has had none.
+pub(in crate::worker) fn last_refusal() -> String {
+    LAST_REFUSAL.with_borrow(Clone::clone)
+}
+
+pub(in crate::worker) fn forget_refusal() {
+    LAST_REFUSAL.take();
+}
 
 /// The host's number for an open file.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -151,7 +166,11 @@ impl Request<'_> {
 /// Reads the code and the cause in `error: <code>[ <cause>]: <message>`.
 fn errno(failure: &str) -> Errno {
     let label = failure.split(": ").nth(1).unwrap_or_default();
-    match label.split_once(' ').unwrap_or((label, "")) {
+    let label = label.split_once(' ').unwrap_or((label, ""));
+    if let ("denied" | "too_large" | "unknown_tool", _) = label {
+        LAST_REFUSAL.set(failure.to_owned());
+    }
+    match label {
         (_, "is_folder") => Errno::Isdir,
         (_, "not_a_folder") => Errno::Notdir,
         (_, "not_empty") => Errno::Notempty,

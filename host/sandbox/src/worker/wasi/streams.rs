@@ -10,15 +10,15 @@ use super::requests::{Handle, PIECE, Request};
 use super::types::{Errno, Fdflags, Fdstat, Filestat, Filetype, Rights, Size};
 use crate::protocol::Report;
 use crate::worker::channel;
-use crate::{Failure, Output, Terminals};
+use crate::{Failure, Level, Output, Terminals};
 
 /// What a pipe holds. The host is asked for no less of stdin than this, and is sent no more of an output at once.
 const PIPEFUL: usize = 64 << 10;
 
 /// Where they lead.
 pub(in crate::worker) enum Stdio {
-    /// Stdin is empty, and both outputs are the guest's log.
-    Streamed,
+    /// Stdin is the host's to give, and the outputs go as an interpreter's prints do.
+    Interpreted,
     /// Stdin holds these bytes, stdout is collected, and stderr is the log.
     Captured(Vec<u8>),
     /// All three are the user's, by way of the host.
@@ -29,12 +29,15 @@ pub(in crate::worker) enum Stdio {
 pub(super) enum Stream {
     In,
     Out(Output),
+    /// An interpreter's `/dev/null`.
+    Null,
 }
 
 #[derive(Default)]
 pub(super) struct Streams {
     /// Present if they are [forwarded](Stdio::Forwarded).
     terminals: Option<Terminals>,
+    is_interpreted: bool,
     /// What is at hand of stdin, and how much of that the guest has had.
     input: Vec<u8>,
     consumed: usize,
@@ -45,7 +48,10 @@ pub(super) struct Streams {
 impl Streams {
     pub(super) fn new(stdio: Stdio) -> Self {
         match stdio {
-            Stdio::Streamed => Self::default(),
+            Stdio::Interpreted => Self {
+                is_interpreted: true,
+                ..Self::default()
+            },
             Stdio::Captured(input) => Self {
                 input,
                 output: Some(Vec::new()),
@@ -67,6 +73,7 @@ impl Streams {
         let direction = match stream {
             Stream::In => Rights::FD_READ,
             Stream::Out(_) => Rights::FD_WRITE,
+            Stream::Null => Rights::FD_READ | Rights::FD_WRITE,
         };
         Fdstat {
             fs_filetype: self.filetype(stream),
@@ -91,10 +98,13 @@ impl Streams {
 
     /// Waits for some input, and not for all that would fit.
     pub(super) fn read(&mut self, stream: Stream, memory: &mut GuestMemory<'_>, mut buffers: Buffers) -> Result<Size> {
-        if stream != Stream::In {
-            return Err(Errno::Badf.into());
+        match stream {
+            Stream::In => {}
+            Stream::Out(_) => return Err(Errno::Badf.into()),
+            Stream::Null => return Ok(0),
         }
-        if self.terminals.is_some() && self.consumed == self.input.len() && buffers.length() > 0 {
+        let is_the_hosts = self.terminals.is_some() || self.is_interpreted;
+        if is_the_hosts && self.consumed == self.input.len() && buffers.length() > 0 {
             let request = Request::Read {
                 file: Handle::STDIN,
                 length: buffers.length().clamp(PIPEFUL, PIECE),
@@ -111,14 +121,18 @@ impl Streams {
     }
 
     pub(super) fn write(&mut self, stream: Stream, memory: &GuestMemory<'_>, mut buffers: Buffers) -> Result<Size> {
-        let Stream::Out(to) = stream else {
-            return Err(Errno::Badf.into());
-        };
         let length = buffers.length();
+        let to = match stream {
+            Stream::In => return Err(Errno::Badf.into()),
+            Stream::Out(to) => to,
+            Stream::Null => return Ok(length.try_into()?),
+        };
         while buffers.length() > 0 {
             let bytes = buffers.drain(memory, PIPEFUL)?;
             match (&mut self.output, to) {
                 _ if self.terminals.is_some() => channel::send(&Report::Output(to, bytes.into())),
+                (_, Output::Stdout) if self.is_interpreted => channel::send(&Report::Log(Level::Info, bytes.into())),
+                (_, Output::Stderr) if self.is_interpreted => channel::send(&Report::Log(Level::Error, bytes.into())),
                 (Some(output), Output::Stdout) if channel::fits(output.len() + bytes.len()) => output.extend(bytes),
                 (Some(_), Output::Stdout) => channel::fail_and_exit(Failure::Output),
                 _ => io::stderr().write_all(&bytes)?,
@@ -133,6 +147,7 @@ impl Streams {
             Stream::In => terminals.stdin,
             Stream::Out(Output::Stdout) => terminals.stdout,
             Stream::Out(Output::Stderr) => terminals.stderr,
+            Stream::Null => false,
         };
         if is_terminal {
             Filetype::CharacterDevice

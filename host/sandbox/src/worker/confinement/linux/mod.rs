@@ -12,6 +12,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
 use super::Confined;
 use crate::Wall;
+use crate::guest::Code;
 use crate::protocol::{COMPILE_MEMORY, Load};
 
 const MOST_DESCRIPTORS: u64 = 64;
@@ -19,7 +20,8 @@ const MOST_DESCRIPTORS: u64 = 64;
 /// Runs before the worker has a second thread, because capabilities and Landlock bind only a thread and those
 /// that it starts.
 pub(in crate::worker) fn for_loading(load: &Load) -> io::Result<Confined> {
-    if load.code.is_some() {
+    let is_built_in = matches!(load.code, Code::BuiltIn(_));
+    if !is_built_in {
         tuning::batch_new_threads();
     }
     limit_resources(load.settings.memory).map_err(setup_error(Wall::Limits))?;
@@ -28,8 +30,8 @@ pub(in crate::worker) fn for_loading(load: &Load) -> io::Result<Confined> {
     let (entry, allowed) = entry.unzip();
     let has_landlock = files::restrict(allowed);
     // Only Landlock can hold a worker to one folder. Without it, an untrusted module gets no files and so no cache.
-    // QuickJS is our own, and is loaded before the worker looks at anything of the guest's.
-    let entry = entry.filter(|_| has_landlock || load.code.is_none());
+    // An interpreter is our own, and is loaded before the worker looks at anything of the guest's.
+    let entry = entry.filter(|_| has_landlock || is_built_in);
     syscalls::allow_loading(entry.is_some()).map_err(setup_error(Wall::Seccomp))?;
     let walls = Wall::ALL
         .map(|wall| (wall, wall != Wall::Landlock || has_landlock))

@@ -1,4 +1,4 @@
-//! QuickJS as machine code, kept in a file that is mapped, so that a run pays only for the pages that it touches.
+//! An interpreter as machine code, kept in a file that is mapped, so that a run pays only for the pages that it touches.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -6,19 +6,23 @@ use std::path::Path;
 
 use wasmtime::{Engine, Module};
 
-use crate::protocol::QUICKJS_FILE;
+use crate::Interpreter;
+use crate::protocol::INTERPRETER_FILE;
 
 static QUICKJS: &[u8] = include_bytes!("../../../quickjs/quickjs.wasm");
 
-pub(super) fn module(engine: &Engine, cache: Option<&Path>) -> wasmtime::Result<Module> {
-    if let Some(module) = cache.and_then(|folder| map(engine, &folder.join(QUICKJS_FILE)).ok()) {
+pub(super) fn module(engine: &Engine, interpreter: Interpreter, cache: Option<&Path>) -> wasmtime::Result<Module> {
+    if let Some(module) = cache.and_then(|folder| map(engine, &folder.join(INTERPRETER_FILE)).ok()) {
         return Ok(module);
     }
-    let module = Module::from_binary(engine, QUICKJS)?;
+    let module = match interpreter {
+        Interpreter::QuickJs => Module::from_binary(engine, QUICKJS)?,
+        Interpreter::Python => Module::from_binary(engine, &zstd::decode_all(nocturn_python::GUEST)?)?,
+    };
     if let Some(folder) = cache {
-        let temporary = folder.join(format!("{QUICKJS_FILE}.{}", std::process::id()));
+        let temporary = folder.join(format!("{INTERPRETER_FILE}.{}", std::process::id()));
         // A failure costs the next run a compile, which is no reason to fail this one.
-        let _ = store(&module, &temporary).and_then(|()| Ok(fs::rename(&temporary, folder.join(QUICKJS_FILE))?));
+        let _ = store(&module, &temporary).and_then(|()| Ok(fs::rename(&temporary, folder.join(INTERPRETER_FILE))?));
         let _ = fs::remove_file(temporary);
     }
     Ok(module)

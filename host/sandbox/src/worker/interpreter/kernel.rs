@@ -1,4 +1,4 @@
-//! The part of Extism's kernel that the QuickJS guest imports, with its bookkeeping out of the guest's reach.
+//! The part of Extism's kernel that the interpreters import, with its bookkeeping out of the guest's reach.
 //!
 //! A script could take the interpreter over, so no handle or offset is trusted.
 

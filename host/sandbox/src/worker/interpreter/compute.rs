@@ -1,4 +1,4 @@
-//! The QuickJS guest's import `nocturn.compute`, through which it gets what it would be too large to hold itself.
+//! The interpreters' import `nocturn.compute`, through which they get what the worker has and they lack.
 
 use nocturn_builtins::Answer;
 use serde_bytes::ByteBuf;
@@ -7,11 +7,11 @@ use wasmtime::{Caller, Linker, Result};
 use super::State;
 use super::kernel::{memory, part, place};
 use crate::protocol::{CallReply, Report};
-use crate::worker::channel;
 use crate::worker::imports::NOCTURN;
+use crate::worker::{channel, wasi};
 use crate::{FILE_IMPORT, MAX_MESSAGE};
 
-/// The bytecode of the parts of the prelude that are not in the snapshot. A line that gives each one's length and name
+/// The bytecode of the parts of JavaScript's prelude that are not in the snapshot. A line that gives each one's length and name
 /// comes before it.
 static LIBRARY: &[u8] = include_bytes!("../../../quickjs/library.bin");
 
@@ -29,6 +29,7 @@ fn compute(mut guest: Caller<'_, State>, line: u32, line_length: u32, bytes: u32
     let answer = match line.split_once(' ').unwrap_or((line, "")) {
         _ if !channel::fits(line.len() + bytes.len()) => Err(format!("it is larger than the limit of {MAX_MESSAGE}")),
         ("compile", args) => compile(args, bytes),
+        ("lastRefusal", _) => Ok(wasi::last_refusal().into()),
         ("library", _) => from_library(bytes).ok_or_else(|| "it is not in the library".to_owned()),
         (name, args) => state.abi.builtins.call(name, args, bytes, request_file).map(join),
     };
