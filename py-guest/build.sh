@@ -25,7 +25,8 @@ if [[ ! -f $work/recipe || $(<"$work/recipe") != "$recipe" ]]; then
 fi
 
 "${cc[@]}" -O2 -Wall -Werror -D_WASI_EMULATED_SIGNAL -I"$cpython" -I"$cpython/Include" -I"$prefix/include" src/*.c \
-  -mexec-model=reactor -Wl,--stack-first,-z,stack-size=$stack_bytes,--wrap=localtime_r,--wrap=mktime,--strip-all \
+  -mexec-model=reactor -Wl,--stack-first,-z,stack-size=$stack_bytes,--strip-all \
+  -Wl,--wrap={localtime_r,mktime,fstat,__wasilibc_nocwd_fstatat} \
   "$cpython"/{libpython3.13.a,Modules/_decimal/libmpdec/libmpdec.a,Modules/expat/libexpat.a,Modules/_hacl/libHacl_Hash_SHA2.a} \
   -L"$prefix/lib" -l{bz2,dl,lzma,sqlite3,z} -lwasi-emulated-{getpid,mman,process-clocks,signal} -o "$work/linked.wasm"
 

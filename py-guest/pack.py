@@ -9,6 +9,12 @@ import marshal
 import sys
 from pathlib import Path
 
+LACKING = """
+    ctypes curses ensurepip fcntl grp idlelib mmap msvcrt nt pty pydoc_data readline resource syslog termios tkinter tty
+    turtle turtledemo venv winreg winsound
+""".split()  # noqa: SIM905
+"""The standard modules that cannot be imported. A test holds this list to the guest."""
+
 
 def content(file: Path, name: str) -> bytes:
     if file.suffix != ".py":
@@ -30,7 +36,8 @@ def main(folder: Path, output: Path, names: Path) -> None:
         index[name] = (offsets[data], len(data))
     (output / "index").write_bytes(marshal.dumps(index))
     (output / "contents").write_bytes(packed)
-    names.write_text("".join(f"{name}\n" for name in sorted({*sys.stdlib_module_names, "nocturn"})))
+    known = sorted({*sys.stdlib_module_names, "nocturn"})
+    names.write_text("".join(f"{name}{' lacking' if name in LACKING else ''}\n" for name in known))
 
 
 if __name__ == "__main__":

@@ -71,6 +71,7 @@ const EXEMPT: &[(&str, &[&str])] = &[
         "clippy::disallowed_types",
         &[
             "approvals/src/lib.rs",
+            "net/src/callback.rs",
             "net/src/ping.rs",
             "sandbox/src/lib.rs",
             "serve/src/listener.rs",

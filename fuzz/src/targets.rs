@@ -55,8 +55,8 @@ fn reencode(stream: &[u8]) -> (Vec<u8>, bool) {
 /// A request to `nocturn.call`. The host takes from it the tool and arguments that a plain reading of the JSON finds.
 fn envelope(input: &[u8]) -> bool {
     let ((key, tool), args) = match Request::read("call", Some(input)) {
-        Ok(Request::Call { tool, args }) => (("tool", tool), args),
-        Ok(Request::Start { tool, args }) => (("start", tool), args),
+        Ok(Request::Call { tool, args, .. }) => (("tool", tool), args),
+        Ok(Request::Start { tool, args, .. }) => (("start", tool), args),
         Ok(Request::Wait(_) | Request::Collect(_) | Request::Cancel(_) | Request::File { .. }) => return true,
         Err(error) => return refused(error),
     };

@@ -84,7 +84,7 @@ pub enum Command {
     Approvals,
     /// Show the audit log
     Log(log::Args),
-    /// Serve the tools to an MCP client, over stdin and stdout
+    /// Serve the tools to an MCP client over stdin and stdout, or manage other MCP servers
     Mcp(mcp::Args),
     /// Serve MCP over HTTP and an approvals page, and run scheduled agents
     Serve(serve::Args),
@@ -212,7 +212,7 @@ fn setting<T: Clone + PartialEq + Send + Sync + 'static>(matches: &ArgMatches, i
 impl Command {
     /// Whether it serves many calls at once, and so is worth a thread for each core.
     pub fn is_server(&self) -> bool {
-        matches!(self, Self::Mcp(_) | Self::Serve(_))
+        matches!(self, Self::Serve(_)) || matches!(self, Self::Mcp(args) if args.serves())
     }
 }
 

@@ -27,6 +27,7 @@ impl ProgramArgs {
             argv: [self.args, self.more_args].concat(),
             env: self.env.iter().map(|text| variable(text)).collect::<Result<_, _>>()?,
             node: self.node,
+            ..ScriptSettings::default()
         })
     }
 }

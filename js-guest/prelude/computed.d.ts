@@ -77,11 +77,16 @@ export type Computed = {
   intlSegments: [{ granularity: string }, number[]];
   /** A string whose order by code unit is the order of the data. The locale's keywords are the other options. */
   intlSortKey: [{ locale: string; sensitivity: string; ignorePunctuation: boolean }, [key: string]];
+  /** `null` if it is not JavaScript. Each edit is a line, a column, and by how much it lengthened that line. */
+  modelScript: [
+    { isKept: boolean },
+    { fitted: { code: string; names: string[]; edits: [number, number, number][] } | null },
+  ];
   /** What a source passes to `require` and `import()`, with `null` for what is computed. */
   requested: [object, (string | null)[]];
   resolve: [{ specifier: string; folder: string; import: boolean }, Resolved];
   /** The bytes are the table. */
-  typeScript: [{ module: boolean }, { code?: string; error?: SyntaxProblem }];
+  typeScript: [{ module: boolean; keepsImports: boolean }, { code?: string; error?: SyntaxProblem }];
   /** Seconds ahead of UTC at the second `at`, and the seconds at which that starts and stops being so. */
   zonePeriod: [{ zone: string; at: number }, [offset: number, from: number | null, until: number | null]];
 };

@@ -28,6 +28,7 @@ import * as web from "./web/index.js";
 export { emitExit } from "./globals/process.js";
 export * from "./internal/entry.js";
 export { emitException, emitRejection } from "./internal/listeners.js";
+export { showValue } from "./internal/model-script.js";
 export { compileFile } from "./internal/modules/compile.js";
 export { codeOfImport, declareBuiltIns, fillImportMeta, resolveImport } from "./internal/modules/es.js";
 export { callTool, findTools, listTools } from "./internal/plugin.js";

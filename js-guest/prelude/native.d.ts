@@ -122,6 +122,8 @@ declare const native: {
   random(): number;
   sleep(milliseconds: number): void;
   stderr(data: string | Uint8Array): void;
+  /** Whether this run of a script has printed anything. */
+  hasPrinted(): boolean;
   stdout(data: string | Uint8Array): void;
   /** Milliseconds since this instance was first called. */
   uptime(): number;

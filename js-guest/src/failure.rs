@@ -64,7 +64,7 @@ impl Failure {
         // Reading a thrown value runs its getters and proxy traps, which may throw in turn.
         read().unwrap_or_else(|_| {
             ctx.catch();
-            Self::new(format!("{} threw a value that could not be read", program.name))
+            Self::new(format!("{} threw a value that could not be read", program.name()))
         })
     }
 }

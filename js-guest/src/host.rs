@@ -5,7 +5,7 @@
 //! here beyond the function that made it, and the kernel is reset after each exchange. That also erases the input and
 //! the output, so the input is read first and the output is set last.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use extism_pdk::{Memory, extism};
 
@@ -63,6 +63,11 @@ pub fn set_error(message: &str) {
     unsafe { extism::error_set(store(message.as_bytes()).offset()) }
 }
 
+thread_local! {
+    /// Whether the script has printed anything.
+    pub static HAS_PRINTED: Cell<bool> = const { Cell::new(false) };
+}
+
 /// Prints `bytes` as they are. Extism's logs carry them, whatever the log level.
 pub fn print(stream: Stream, bytes: &[u8]) {
     let level = match stream {
@@ -70,6 +75,7 @@ pub fn print(stream: Stream, bytes: &[u8]) {
         Stream::Stderr => extism_pdk::LogLevel::Error,
     };
     for piece in bytes.chunks(MAX_PRINT_BYTES) {
+        HAS_PRINTED.set(true);
         store(piece).log(level);
         reset();
     }

@@ -58,7 +58,7 @@ fn run_or_recover<'js>(plugin: &Program<'js>, work: impl FnOnce() -> Result<(), 
         let failure = match native::exit::status() {
             Some(status) => Failure::new(format!(
                 "{} called process.exit({status}) instead of returning",
-                plugin.name
+                plugin.name()
             )),
             None => Failure::explain(plugin, stop),
         };

@@ -12,20 +12,21 @@ use crate::{bytecode, event_loop, hooks};
 
 /// JavaScript or TypeScript that the host sent to be run.
 pub struct Program<'js> {
-    /// The file name in stack traces.
-    pub name: String,
     /// All that the host sent.
     pub request: Object<'js>,
 }
 
 impl<'js> Program<'js> {
     pub fn from_request(request: Object<'js>) -> rquickjs::Result<Self> {
-        // So that a request without one is refused as malformed.
+        // So that a request without these is refused as malformed.
         request.get::<_, rquickjs::String>("source")?;
-        Ok(Self {
-            name: request.get("name")?,
-            request,
-        })
+        request.get::<_, rquickjs::String>("name")?;
+        Ok(Self { request })
+    }
+
+    /// The file name in stack traces, which the prelude may have changed.
+    pub fn name(&self) -> String {
+        self.request.get("name").unwrap_or_default()
     }
 
     pub fn ctx(&self) -> &Ctx<'js> {
@@ -58,7 +59,7 @@ impl<'js> Program<'js> {
             Compiled::Script(script) => Ok((None, bytecode::run(&script)?.get()?)),
             Compiled::Wrapped(script) => Ok((None, hooks::call(ctx, "runWrapped", (bytecode::run(&script)?,))?)),
             Compiled::Module(module) => {
-                hooks::call::<()>(ctx, "fillImportMeta", (module.meta()?, self.name.as_str()))?;
+                hooks::call::<()>(ctx, "fillImportMeta", (module.meta()?, self.name()))?;
                 module.eval().map(|(module, evaluation)| (Some(module), evaluation))
             }
         }
@@ -78,14 +79,14 @@ impl<'js> Program<'js> {
         ];
         for (hook, flags, compiled) in scripts {
             if let Some(source) = hooks::call::<Option<CString>>(ctx, hook, (error.clone(),))? {
-                error = match bytecode::compile_script(ctx, &self.name, &source, flags) {
+                error = match bytecode::compile_script(ctx, &self.name(), &source, flags) {
                     Err(Error::Exception) => ctx.catch(),
                     script => return script.map(compiled),
                 };
             }
         }
         let source: CString = hooks::call(ctx, "sourceAsModule", ())?;
-        match Module::declare(ctx.clone(), self.name.as_str(), source.as_bytes()) {
+        match Module::declare(ctx.clone(), self.name(), source.as_bytes()) {
             Err(Error::Exception) => Err(ctx.throw(hooks::call(ctx, "likelierEntryError", (error, ctx.catch()))?)),
             module => module.map(Compiled::Module),
         }

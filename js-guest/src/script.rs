@@ -3,22 +3,27 @@
 use crate::event_loop::Until;
 use crate::failure::{Failure, Stop};
 use crate::program::Program;
-use crate::{hooks, host, native};
+use crate::{event_loop, hooks, host, native};
 
 /// Runs the script, and sets the output to its exit status.
 pub fn run(script: &Program<'_>) -> Result<(), Failure> {
+    host::HAS_PRINTED.set(false);
     let outcome = run_to_end(script);
     let status = match native::exit::status() {
-        Some(status) => status,
-        None => outcome.map_err(|stop| fail(script, stop))?,
+        Some(status) => Ok(status),
+        None => outcome.map_err(|stop| fail(script, stop)),
     };
-    host::set_output(&status.to_string());
+    if script.request.get("isKept").unwrap_or(false) {
+        event_loop::clear(script.ctx());
+    }
+    host::set_output(&status?.to_string());
     Ok(())
 }
 
 fn run_to_end<'js>(script: &Program<'js>) -> Result<u8, Stop<'js>> {
     script.tell("startScript")?;
     script.evaluate(Until::Idle)?;
+    hooks::call::<()>(script.ctx(), "showValue", ())?;
     Ok(hooks::call(script.ctx(), "emitExit", ())?)
 }
 

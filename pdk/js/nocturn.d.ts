@@ -36,6 +36,7 @@ declare namespace Nocturn {
   /** Everything here goes through `call`, so the tool behind it must be in the manifest's `uses`. */
   interface Host {
     call: Call;
+    callAsync: CallAsync;
     /** The manifest's `config`, with `--config` on top. */
     config: Record<string, string | undefined>;
     fs: Files;

@@ -1,10 +1,11 @@
 """The tools of nocturn, for a Python script or plugin."""
 
 import json
+from typing import Any
 
 import _host
 
-__all__ = ["Error", "call", "config"]
+__all__ = ["Error", "call", "call_whole", "config"]
 
 config: dict[str, str] = {}
 """A plugin's settings, from its manifest."""
@@ -21,8 +22,17 @@ class Error(Exception):
 
 def call(tool: str, /, **args: object) -> str:
     """Calls a tool, and returns its result. An argument that is `None` is left out."""
+    return _send({"tool": tool}, args)
+
+
+def call_whole(tool: str, /, **args: object) -> Any:
+    """Calls a tool, and returns all of an MCP server's result: its `content`, and any `structuredContent`."""
+    return json.loads(_send({"tool": tool, "form": "whole"}, args))
+
+
+def _send(envelope: dict[str, str], args: dict[str, object]) -> str:
     given = {name: value for name, value in args.items() if value is not None}
-    request = json.dumps({"tool": tool, "args": given}, ensure_ascii=False, allow_nan=False)
+    request = json.dumps({**envelope, "args": given}, ensure_ascii=False, allow_nan=False)
     response = _host.call(request.encode(errors="replace")).decode(errors="replace")
     if not response.startswith("error: "):
         return response.removeprefix("ok: ")

@@ -8,6 +8,7 @@
 #include "extism.h"
 
 PyObject *init_host_module(void);
+void add_locks(sqlite3_vfs *files);
 
 // Without /dev/urandom, SQLite would seed itself from the time alone.
 static int draw_for_sqlite(sqlite3_vfs *files, int length, char *bytes) {
@@ -20,6 +21,7 @@ static void check(PyStatus status) {
 
 void EXPORT(initialize)(void) {
   sqlite3_vfs_find(NULL)->xRandomness = draw_for_sqlite;
+  add_locks(sqlite3_vfs_find(NULL));
   PyImport_AppendInittab("_host", init_host_module);
 
   PyPreConfig early;

@@ -2,7 +2,9 @@
 
 mod adapter;
 mod agents;
+mod dialects;
 mod keys;
+mod options;
 mod private;
 mod prompt;
 mod redaction;

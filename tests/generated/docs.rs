@@ -18,9 +18,9 @@ Paths start from the root, which is the folder that `--mnt` names or else the wo
 `file_search` goes on past a folder that it cannot read, and names it in a warning on stderr. A model gets that warning on a
 line after the result.
 
-There are three more tools, which no guest can call. `code_run` takes `source`, runs it as [JavaScript](javascript.md) or in the
-`language` that it names, and returns what it printed. `skill_load` takes `name`, and returns that [skill](skills.md)'s
-instructions and the list of its files. `skill_run` runs [one of its scripts](skills.md#scripts).
+There are four more tools, which no guest can call. [`code_run` and `code_types`](code-run.md) run a model's scripts, and tell it
+what those can call. `skill_load` takes `name`, and returns that [skill](skills.md)'s instructions and the list of its files.
+`skill_run` runs [one of its scripts](skills.md#scripts).
 ";
 
 #[test]

@@ -22,6 +22,12 @@ const CALL: &str = r#"
     tool: Name,
     ...args: {} extends Tools[Name]["args"] ? [args?: Tools[Name]["args"]] : [args: Tools[Name]["args"]]
   ) => Tools[Name]["result"];
+
+  /** The same, as a promise. Such calls overlap. */
+  type CallAsync = <Name extends keyof Tools>(
+    tool: Name,
+    ...args: {} extends Tools[Name]["args"] ? [args?: Tools[Name]["args"]] : [args: Tools[Name]["args"]]
+  ) => Promise<Tools[Name]["result"]>;
 }
 
 interface JSON {

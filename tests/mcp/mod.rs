@@ -4,11 +4,14 @@ mod approvals;
 mod calls;
 mod changes;
 pub mod client;
+mod code_mode;
+mod code_sessions;
 mod conformance;
 mod listing;
 mod official;
 mod parking;
 mod skills;
+mod tolerance;
 mod waiting;
 
 use crate::support::Scratch;

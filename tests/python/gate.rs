@@ -100,3 +100,74 @@ fn a_replay_has_the_files_clocks_and_entropy_of_its_run() {
     std::fs::remove_dir_all(scratch.mnt("")).unwrap();
     assert_eq!(scratch.py(code, &["--replay=run.jsonl"]).ok(), recorded);
 }
+
+#[test]
+fn nothing_that_a_program_left_in_a_buffer_is_lost() {
+    let scratch = Scratch::new();
+    scratch.put("helper.py", "import zipfile\narchive = zipfile.ZipFile('a.zip', 'w')");
+    let code = "import codecs, helper, sys
+sys.stdout = codecs.getwriter('utf-8')(sys.stdout.detach())
+helper.archive.writestr('a', 'zipped'); file = open('b', 'w'); file.write('new'); print('é')";
+    assert_eq!(scratch.py(code, &[FILES]).ok(), "é\n");
+    let read = "import zipfile; print(zipfile.ZipFile('a.zip').read('a'), open('b').read())";
+    assert_eq!(scratch.py(read, &[]).ok(), "b'zipped' new\n");
+
+    let tool = "def run():\n    global file\n    file = open('b', 'w'); file.write('from a plugin')";
+    scratch.plugin_of("p", "uses = ['file_write']", "plugin.py", tool);
+    scratch.call_plugin("p", &[FILES]).ok();
+    assert_eq!(scratch.get("b"), "from a plugin");
+}
+
+#[test]
+fn modes_are_seen_and_given_to_new_files() {
+    let scratch = Scratch::new();
+    crate::support::set_mode(&scratch.put("tool", ""), 0o750);
+    let code = "import os, tarfile
+os.close(os.open('key', os.O_WRONLY | os.O_CREAT, 0o600)); os.chmod('key', 0o644)
+with tarfile.open('/tmp/a.tar', 'w') as tar: print([oct(tar.gettarinfo(it).mode & 0o777) for it in ('tool', 'key')])";
+    let outcome = scratch.py(code, &[FILES]);
+    assert_eq!(outcome.ok(), "['0o750', '0o600']\n");
+    outcome.fails(0, "cannot change modes");
+}
+
+#[test]
+fn a_tree_is_copied_under_the_rule_that_its_denial_names() {
+    let scratch = Scratch::new();
+    scratch.put("old/deep/a", "text");
+    let code = "import shutil; shutil.copytree('old', 'new')";
+    scratch.py(code, &[]).fails(3, "--allow");
+    scratch.py(code, &["--allow=file:new/**"]).ok();
+    assert_eq!(scratch.get("new/deep/a"), "text");
+}
+
+#[test]
+fn a_cage_without_file_stat_never_says_that_a_file_is_missing() {
+    let scratch = Scratch::new();
+    scratch.put("out/a", "text");
+    let tool = "import os\ndef run():\n    os.makedirs('out/b', exist_ok=True)\n    return os.path.exists('out/a')";
+    scratch.plugin_of("p", "uses = ['file_write']", "plugin.py", tool);
+    crate::support::assert_has(&scratch.call_plugin("p", &[FILES]).stderr, "file_stat");
+    assert!(scratch.mnt("out/b").is_dir());
+}
+
+#[test]
+fn a_database_is_locked_refused_or_denied_with_its_cause() {
+    let scratch = Scratch::new();
+    let code = "import sqlite3
+a, b = (sqlite3.connect('a.db', timeout=0) for _ in 'ab')
+a.execute('create table t (n)'); a.execute('insert into t values (1)'); b.execute('insert into t values (2)')";
+    scratch.py(code, &[]).fails(3, "--allow");
+    scratch.py(code, &[FILES]).fails(1, "database is locked");
+    scratch.put("log.db", b"SQLite format 3\0\x10\0\x02\x02");
+    scratch
+        .py("import sqlite3; sqlite3.connect('log.db')", &[])
+        .fails(1, "WAL mode");
+}
+
+#[test]
+fn a_request_that_fails_is_a_url_error() {
+    let code = "import urllib.error, urllib.request
+try: urllib.request.urlopen('http://127.0.0.1:1/')
+except urllib.error.URLError as error: print(error.reason.code)";
+    assert_eq!(Scratch::new().py(code, &[]).ok(), "denied\n");
+}

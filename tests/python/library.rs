@@ -52,6 +52,18 @@ print(json.decoder.__name__, [pathlib.Path(it).exists() for it in ('/', '/usr/sh
             "json.decoder [True, False, True, True]",
         ),
         (
+            "import threading as t, time
+own, seen, stop = t.local(), [], t.Event(); own.name = 'main'
+def spin():
+    while not stop.is_set(): time.sleep(0.001)
+timer = t.Timer(60, print); threads = [t.Thread(target=spin), t.Thread(target=lambda: seen.append(vars(own)))]
+[it.start() for it in [timer, *threads]]; time.sleep(0.001); timer.cancel(); stop.set(); [it.join() for it in threads]
+t.Timer(0.01, seen.append, ['fired']).start()
+while len(seen) < 2: time.sleep(0.001)
+print(seen, own.name)",
+            "[{}, 'fired'] main",
+        ),
+        (
             "import hashlib; print(hashlib.pbkdf2_hmac('sha1', b'password', b'salt', 2).hex())",
             "ea6c014dc72d6f8ccd1ed92ace1d41f0d8de8957",
         ),
@@ -86,4 +98,15 @@ fn what_is_absent_says_what_to_do_instead() {
     ] {
         scratch.py(code, &[]).fails(1, advice);
     }
+}
+
+#[test]
+fn the_list_of_lacking_modules_is_the_guests_own() {
+    let listed = std::fs::read_to_string(crate::support::repository("host/python/guest/modules.txt")).unwrap();
+    let code = "import importlib, sys
+for name in sorted(name for name in sys.stdlib_module_names - {'antigravity', 'this'} if name[0] != '_'):
+    try: importlib.import_module(name)
+    except ImportError: print(name, 'lacking')";
+    let lacking = listed.lines().filter(|line| line.ends_with(" lacking"));
+    assert!(Scratch::new().py(code, &[]).ok().lines().eq(lacking));
 }

@@ -21,7 +21,9 @@ fn with_skill(front_matter: &str) -> Scratch {
             "import sys\nfrom .helper import total\nprint(total(sys.argv[1]))",
         ),
         ("scripts/write.py", "open('out', 'w').write('x')"),
-        ("scripts/needy.py", "import yaml\nfrom PIL import Image"),
+        ("scripts/needy.py", "import yaml, drawing"),
+        ("scripts/drawing.py", "from PIL import Image"),
+        ("scripts/lock", "#!/usr/bin/env python3\nimport fcntl"),
         ("scripts/setup.sh", "ls"),
     ] {
         scratch.write(&format!("tally/{path}"), content);
@@ -59,6 +61,7 @@ fn each_script_is_said_to_run_here_or_why_not() {
             &said,
             "needs native code, for pillow; it needs `nocturn python add pyyaml`",
         );
+        assert_has(&said, "scripts/lock: it imports fcntl, which the sandbox lacks");
         assert_has(&said, "scripts/setup.sh: it is a shell script");
     }
     let shown = with_skill("allowed-tools: Bash").run(&["skill", "show", "tally"]).ok();

@@ -121,7 +121,7 @@ impl Choice {
 impl From<Answer> for Choice {
     fn from(answer: Answer) -> Self {
         match answer {
-            Answer::Deny => Self::Deny,
+            Answer::Deny | Answer::Declined => Self::Deny,
             Answer::Once => Self::Once,
             Answer::Remember(Scope::Path, Recall::Process) => Self::PathProcess,
             Answer::Remember(Scope::Path, Recall::Always) => Self::PathAlways,

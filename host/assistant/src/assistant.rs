@@ -49,7 +49,8 @@ impl Assistant {
                     "no model is configured; add these lines to {}\n\n\
                  [model]\n\
                  url = \"http://localhost:11434/v1\"    # Ollama, llama.cpp, or any other OpenAI-compatible server\n\
-                 name = \"qwen3\"\n\n\
+                 name = \"qwen3\"\n\
+                 context = 4096                       # in tokens; Ollama has more if you set OLLAMA_CONTEXT_LENGTH\n\n\
                  If it needs a key, then run `nocturn secret set model:key`.",
                     self.folder.join("nocturn.toml").display()
                 ))

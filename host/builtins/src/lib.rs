@@ -6,6 +6,7 @@
 
 mod brotli;
 mod commonjs;
+mod model_script;
 mod position;
 mod requests;
 mod resolve;
@@ -15,6 +16,7 @@ mod zone;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 pub use zone::is_time_zone;
 
 /// Sends the line of a file request to the host, and returns the response or the failure, each in the ABI's form.
@@ -62,6 +64,7 @@ impl Builtins {
             "brotliDecompress" => brotli::decompress(&parse(args)?, bytes),
             "commonJsExports" => Answer::of(&commonjs::exports(text()?)),
             "inlineSourceMap" => source_map::inline(text()?),
+            "modelScript" => Answer::of(&json!({ "fitted": model_script::fit(&parse(args)?, text()?) })),
             "requested" => Answer::of(&requests::requested(text()?)),
             "resolve" => {
                 let resolver = self.resolver.get_or_insert_with(|| resolve::Resolver::new(files));

@@ -20,6 +20,9 @@ pub(crate) struct Args {
     /// Whether the source is known to be an ES module. Otherwise its syntax decides.
     #[serde(default)]
     module: bool,
+    /// Whether an import stays even if none of its names is used, since a later run may use one.
+    #[serde(default, rename = "keepsImports")]
+    keeps_imports: bool,
 }
 
 /// `{code}` with the table of its source map, or `{error: {message, line, column}}`.
@@ -53,7 +56,9 @@ pub(crate) fn transform(args: &Args, source: &str) -> Result<Answer, String> {
             .build(&program)
             .semantic
             .into_scoping();
-        let transformer = Transformer::new(&allocator, path, &TransformOptions::default());
+        let mut options = TransformOptions::default();
+        options.typescript.only_remove_type_imports = args.keeps_imports;
+        let transformer = Transformer::new(&allocator, path, &options);
         diagnostics = transformer.build_with_scoping(scoping, &mut program).diagnostics;
     }
     if let Some(error) = diagnostics.errors().next() {
@@ -94,7 +99,18 @@ mod tests {
     use super::*;
 
     fn answer(source: &str) -> Value {
-        serde_json::from_str(&transform(&Args { module: false }, source).unwrap().json).unwrap()
+        serde_json::from_str(
+            &transform(
+                &Args {
+                    module: false,
+                    keeps_imports: false,
+                },
+                source,
+            )
+            .unwrap()
+            .json,
+        )
+        .unwrap()
     }
 
     #[test]

@@ -53,10 +53,13 @@ pub struct Args {
     /// Offer only these tools to MCP clients and their scripts; a trailing * matches a prefix
     #[arg(long, value_name = "TOOL,…", value_delimiter = ',')]
     tools: Option<Vec<String>>,
+    /// Show models only the tools that run code and skills; their scripts keep every tool
+    #[arg(long)]
+    code_mode: bool,
     /// Put questions to MCP clients that offer to ask you; whoever has the MCP token can then approve its own calls
     #[arg(long)]
     elicitation: bool,
-    /// Simulate the changes of each code_run, and ask you once, with a diff, before applying them
+    /// Simulate the changes of each code_run and skill_run, and ask you once, with a diff, before applying them
     #[arg(long)]
     preview: bool,
 }
@@ -100,6 +103,7 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     }
     let options = Options {
         tools: args.tools,
+        code_mode: args.code_mode,
         no_elicitation: !args.elicitation,
         preview: args.preview,
         yes: global.yes,

@@ -170,6 +170,19 @@ impl ChatObserver for ChatDisplay {
         }
     }
 
+    fn call_reported(&self, nocturn_mcp_client::Progress { done, total, message }: &nocturn_mcp_client::Progress) {
+        let mut state = lock(&self.state);
+        if state.nested < MOST_NESTED {
+            state.nested += 1;
+            let total = total.map(|total| format!("/{total}")).unwrap_or_default();
+            state.line(
+                1,
+                (DIM, "…"),
+                &format!("{done}{total} {}", message.as_deref().unwrap_or_default()),
+            );
+        }
+    }
+
     fn call_ended(&self, number: u64, result: &Result<String, ToolError>) {
         let mut state = lock(&self.state);
         let Some(depth) = state.depths.remove(&number) else {

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcsetattr};
 use rustyline::error::ReadlineError;
-use rustyline::{Behavior, Config, DefaultEditor};
+use rustyline::{Behavior, Cmd, Config, DefaultEditor, KeyCode, KeyEvent, Modifiers};
 
 use super::say;
 use super::tty::POLL_INTERVAL;
@@ -67,7 +67,14 @@ impl Typing {
             history
                 .into_iter()
                 .try_for_each(|line| editor.add_history_entry(line).map(drop))?;
-            editor.readline(PROMPT)
+            editor.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
+            // For a terminal that keeps Alt-Enter to itself.
+            let mut text = editor.readline(PROMPT)?;
+            while text.ends_with('\\') {
+                text.pop();
+                text = format!("{text}\n{}", editor.readline("  ")?);
+            }
+            Ok(text)
         };
         match tokio::task::spawn_blocking(read).await? {
             Ok(line) => Ok(Some(line)),

@@ -97,6 +97,8 @@ impl Review {
 pub enum Answer {
     /// No.
     Deny,
+    /// No, from an MCP client that may not have shown the question to anybody.
+    Declined,
     /// Yes, this time.
     Once,
     /// Yes, and do not ask again.

@@ -1,7 +1,7 @@
 //! A server's tools, under names that every caller can use.
 
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use nocturn_secrets::Secrets;
 use nocturn_support::digest::digest;
@@ -33,6 +33,8 @@ pub struct McpTool {
     pub description: String,
     /// The schema of its arguments. Only the server applies it, since a stranger's schema can take exponential time.
     pub parameters: Value,
+    /// The schema of its structured result, if it declares one.
+    pub result: Option<Value>,
 }
 
 /// What a server offers.
@@ -65,6 +67,8 @@ impl Catalogue {
         let too_many = |what: String| Code::TooLarge.because(format!("has a list of tools that goes past {what}"));
         let mut entries = Vec::new();
         let mut cursor = None;
+        let mut cursors = HashSet::new();
+        let mut seen = HashSet::new();
         let mut bytes = 0;
         let mut values = 0;
         for _ in 0..MOST_PAGES {
@@ -80,15 +84,19 @@ impl Catalogue {
                 )));
             }
             let listed = page.get_mut("tools").and_then(Value::as_array_mut);
-            entries.append(listed.ok_or_else(|| failed("sent a list of tools that is not valid MCP"))?);
+            let listed = listed.ok_or_else(|| failed("sent a list of tools that is not valid MCP"))?;
+            // A server that ignores the cursor sends the same page again.
+            listed.retain(|entry| !seen.contains(&entry.to_string()));
+            seen.extend(listed.iter().map(Value::to_string));
+            entries.append(listed);
             if entries.len() > MOST_TOOLS {
                 return Err(too_many(format!("{MOST_TOOLS} tools")));
             }
             cursor = page
                 .get("nextCursor")
                 .and_then(Value::as_str)
-                .filter(|it| !it.is_empty())
-                .map(str::to_owned);
+                .map(str::to_owned)
+                .filter(|it| !it.is_empty() && cursors.insert(it.clone()));
             if cursor.is_none() {
                 entries.iter_mut().for_each(|entry| redact(entry, secrets));
                 return Ok(Self::of(server, entries));
@@ -140,6 +148,7 @@ impl Catalogue {
                 original,
                 description,
                 parameters: parameters.into(),
+                result: entry.get_mut("outputSchema").map(Value::take).filter(Value::is_object),
             });
         }
         None

@@ -24,6 +24,8 @@ use crate::credentials::Values;
 use crate::failed;
 use crate::http::{self, Http, HttpError};
 use crate::limits::{Monitor, first};
+use crate::oauth::Login;
+use crate::progress::{Watched, Watchers};
 use crate::settings::{Location, Program};
 use crate::stdio::Lines;
 
@@ -52,6 +54,7 @@ struct Shared {
     monitor: Arc<Monitor>,
     /// How many requests have had no answer since the server was last known to be well.
     unanswered: AtomicUsize,
+    watchers: Watchers,
 }
 
 impl Drop for ThreadHandle {
@@ -66,17 +69,19 @@ impl Connection {
         location: &Location,
         values: Values,
         network: &Network,
+        login: Option<Arc<Login>>,
         secrets: Arc<Secrets>,
         keep: impl FnOnce(JoinHandle<()>),
     ) -> Result<Self, ToolError> {
         let monitor = Arc::new(Monitor::new());
         let target = match location {
             Location::Program(program) => Target::Program(program.clone(), values.clone(), secrets),
-            Location::Url { url, .. } => Target::Http(Http::new(url, &values, network, monitor.clone())?),
+            Location::Url { url, .. } => Target::Http(Http::new(url, &values, network, login, monitor.clone())?),
         };
         let shared = Arc::new(Shared {
             monitor,
             unanswered: 0.into(),
+            watchers: Watchers::default(),
         });
         let (ended, end_reason) = watch::channel(None);
         let (ready, peer) = oneshot::channel();
@@ -116,7 +121,9 @@ impl Connection {
 
     /// Waits for the answer to a request that was made of [`Self::peer`].
     pub(crate) async fn ask<T>(&self, request: impl Future<Output = Result<T, ServiceError>>) -> Result<T, ToolError> {
-        let Shared { monitor, unanswered } = &*self.thread_handle.shared;
+        let Shared {
+            monitor, unanswered, ..
+        } = &*self.thread_handle.shared;
         unanswered.fetch_add(1, Ordering::Relaxed);
         let answer = tokio::select! {
             biased;
@@ -135,6 +142,10 @@ impl Connection {
         };
         unanswered.fetch_sub(1, Ordering::Relaxed);
         answer
+    }
+
+    pub(crate) fn watchers(&self) -> &Watchers {
+        &self.thread_handle.shared.watchers
     }
 
     pub(crate) fn is_open(&self) -> bool {
@@ -223,7 +234,12 @@ impl ConnectionThread {
         transport: impl Transport<RoleClient> + 'static,
         handshake: ClientLifecycleMode,
     ) -> ToolError {
-        let Shared { monitor, unanswered } = &*self.shared;
+        let Shared {
+            monitor,
+            unanswered,
+            watchers,
+        } = &*self.shared;
+        let transport = Watched(transport, watchers.clone());
         // With no capabilities, a server cannot ask for a model, a person or the roots.
         let client = Implementation::new("nocturn", env!("CARGO_PKG_VERSION"));
         let mut config = ClientConfig::new(ClientCapabilities::default(), client);

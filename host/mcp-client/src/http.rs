@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use futures_util::stream::BoxStream;
 use futures_util::{Stream, StreamExt};
 use nocturn_net::{Network, root_cause};
+use nocturn_support::lock;
 use nocturn_support::text::escape_line;
 use nocturn_tool::ToolError;
-use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
 use reqwest::{Client, Response, StatusCode};
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::common::client_side_sse::ExponentialBackoff;
@@ -24,11 +25,13 @@ use url::Url;
 use crate::credentials::Values;
 use crate::failed;
 use crate::limits::{self, LONGEST_MESSAGE, Monitor};
+use crate::oauth::Login;
 
 const SESSION: &str = "mcp-session-id";
 
 /// How often a broken stream is asked for again.
 const MOST_RESUMPTIONS: usize = 2;
+const MOST_REDIRECTS: usize = 3;
 
 pub(crate) type HttpError = StreamableHttpError<reqwest::Error>;
 type Headers = HashMap<HeaderName, HeaderValue>;
@@ -37,13 +40,21 @@ type Events = BoxStream<'static, Result<Sse, sse_stream::Error>>;
 #[derive(Clone)]
 pub(crate) struct Http {
     client: Client,
-    url: Url,
+    /// Where it was last redirected to, which is always within the origin of the configured URL.
+    url: Arc<Mutex<Url>>,
     headers: Headers,
+    login: Option<Arc<Login>>,
     monitor: Arc<Monitor>,
 }
 
 impl Http {
-    pub(crate) fn new(url: &Url, values: &Values, network: &Network, monitor: Arc<Monitor>) -> Result<Self, ToolError> {
+    pub(crate) fn new(
+        url: &Url,
+        values: &Values,
+        network: &Network,
+        login: Option<Arc<Login>>,
+        monitor: Arc<Monitor>,
+    ) -> Result<Self, ToolError> {
         if values.has_secret && !network.is_private_to(url) {
             return Err(failed(
                 "has a credential, which goes only over HTTPS or straight to loopback; use https://",
@@ -61,8 +72,9 @@ impl Http {
             .map_err(|error| failed(format!("cannot be reached: {error}")))?;
         Ok(Self {
             client,
-            url: url.clone(),
+            url: Arc::new(Mutex::new(url.clone())),
             headers,
+            login,
             monitor,
         })
     }
@@ -70,10 +82,52 @@ impl Http {
     pub(crate) fn transport(&self) -> StreamableHttpClientTransport<Self> {
         let mut backoff = ExponentialBackoff::default();
         backoff.max_times = Some(MOST_RESUMPTIONS);
-        let mut config = StreamableHttpClientTransportConfig::with_uri(self.url.as_str());
+        let mut config = StreamableHttpClientTransportConfig::with_uri(self.url().as_str());
         config.custom_headers = self.headers.clone();
         config.retry_config = Arc::new(backoff);
         StreamableHttpClientTransport::with_client(self.clone(), config)
+    }
+
+    fn url(&self) -> Url {
+        lock(&self.url).clone()
+    }
+
+    /// The token of the user's login, if there is one, and a new one if the server has `refused` that.
+    async fn token(&self, refused: Option<&str>) -> Result<Option<String>, HttpError> {
+        let Some(login) = &self.login else { return Ok(None) };
+        login
+            .token(refused)
+            .await
+            .map_err(|error| HttpError::Io(io::Error::other(error)))
+    }
+
+    /// Posts `message`, again after each redirect within the origin, and once more with a renewed token.
+    async fn post(&self, message: &ClientJsonRpcMessage, headers: HeaderMap) -> Result<Response, HttpError> {
+        let mut token = self.token(None).await?;
+        let (mut redirects, mut is_renewed) = (0, false);
+        loop {
+            let url = self.url();
+            let mut request = self.client.post(url.clone()).headers(headers.clone()).json(message);
+            if let Some(token) = &token {
+                request = request.bearer_auth(token);
+            }
+            let response = request.send().await?;
+            let location = response
+                .headers()
+                .get(LOCATION)
+                .and_then(|it| url.join(it.to_str().ok()?).ok());
+            match (response.status().as_u16(), location) {
+                (301 | 302 | 307 | 308, Some(to)) if to.origin() == url.origin() && redirects < MOST_REDIRECTS => {
+                    redirects += 1;
+                    *lock(&self.url) = to;
+                }
+                (401, _) if token.is_some() && !is_renewed => {
+                    is_renewed = true;
+                    token = self.token(token.as_deref()).await?;
+                }
+                _ => return Ok(response),
+            }
+        }
     }
 
     async fn body(&self, mut response: Response) -> Result<String, HttpError> {
@@ -118,7 +172,11 @@ impl Http {
                 is_admitted
             }
         };
-        events.take_while(is_admitted).boxed()
+        let mend = |mut event: Sse| {
+            event.data = event.data.map(|data| crate::mended(&data).into_owned());
+            event
+        };
+        events.take_while(is_admitted).map(move |event| event.map(mend)).boxed()
     }
 }
 
@@ -133,18 +191,12 @@ impl StreamableHttpClient for Http {
         _: Option<String>,
         headers: Headers,
     ) -> Result<Posted, HttpError> {
-        let mut request = self
-            .client
-            .post(self.url.clone())
-            .headers(HeaderMap::from_iter(headers));
-        if let Some(session) = &session {
-            request = request.header(SESSION, &**session);
+        let mut headers = HeaderMap::from_iter(headers);
+        headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
+        if let Some(session) = session.as_deref().and_then(|it| it.parse().ok()) {
+            headers.insert(SESSION, session);
         }
-        let response = request
-            .header(ACCEPT, "application/json, text/event-stream")
-            .json(&message)
-            .send()
-            .await?;
+        let response = self.post(&message, headers).await?;
         let header = |name: &str| response.headers().get(name)?.to_str().ok().map(str::to_owned);
         let status = response.status();
         let new_session = header(SESSION);
@@ -153,8 +205,18 @@ impl StreamableHttpClient for Http {
         let refusal = |advice: &str| HttpError::Io(io::Error::other(failed(format!("answered {status}{advice}"))));
         let id = match (status, message) {
             (StatusCode::NOT_FOUND, _) if session.is_some() => return Err(HttpError::SessionExpired),
-            (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => return Err(refusal("; check its credentials")),
-            _ if status.is_redirection() => return Err(refusal(", and no redirect is followed; correct its `url`")),
+            (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => {
+                let advice = self
+                    .login
+                    .as_ref()
+                    .and_then(|it| Some(it.advice(&header("www-authenticate")?)));
+                return Err(refusal(advice.as_deref().unwrap_or("; check its credentials")));
+            }
+            _ if status.is_redirection() => {
+                return Err(refusal(
+                    ", and a redirect is followed only within its origin; correct its `url`",
+                ));
+            }
             (_, ClientJsonRpcMessage::Request(request)) => request.id,
             _ => {
                 return if status.is_success() {
@@ -167,7 +229,11 @@ impl StreamableHttpClient for Http {
         if status.is_success() && is_stream {
             return Ok(Posted::Sse(self.events(response), new_session));
         }
-        match limits::parse(&self.body(response).await?) {
+        let body = self.body(response).await?;
+        if status == StatusCode::BAD_REQUEST && session.is_some() && speaks_of_session(&body) {
+            return Err(HttpError::SessionExpired);
+        }
+        match limits::parse(&body) {
             // Whatever refuses a request before reading it cannot repeat its id.
             Some(ServerJsonRpcMessage::Error(refused)) => Ok(Posted::Json(
                 ServerJsonRpcMessage::error(refused.error, Some(id)),
@@ -184,17 +250,20 @@ impl StreamableHttpClient for Http {
 
     async fn delete_session(
         &self,
-        url: Arc<str>,
+        _: Arc<str>,
         session: Arc<str>,
         _: Option<String>,
         headers: Headers,
     ) -> Result<(), HttpError> {
-        self.client.delete_session(url, session, None, headers).await
+        let token = self.token(None).await?;
+        self.client
+            .delete_session(self.url().as_str().into(), session, token, headers)
+            .await
     }
 
     async fn get_stream(
         &self,
-        url: Arc<str>,
+        _: Arc<str>,
         session: Option<Arc<str>>,
         last_event: Option<String>,
         _: Option<String>,
@@ -203,15 +272,23 @@ impl StreamableHttpClient for Http {
         // Only an answer that broke off is worth a stream: nothing here listens for a server's news.
         let last_event = last_event.ok_or(HttpError::ServerDoesNotSupportSse)?;
         let events = self.client.get_stream_with_max_sse_event_size(
-            url,
+            self.url().as_str().into(),
             session,
             Some(last_event),
-            None,
+            self.token(None).await?,
             headers,
             LONGEST_MESSAGE,
         );
         Ok(self.monitored(events.await?))
     }
+}
+
+/// The protocol has 404 for a session that a server has forgotten, but servers made from the SDKs' examples answer 400.
+fn speaks_of_session(refusal: &str) -> bool {
+    let refusal = refusal.to_lowercase();
+    ["session", "not initialized"]
+        .iter()
+        .any(|words| refusal.contains(words))
 }
 
 /// Says what went wrong without the URL, which may hold a key.

@@ -8,18 +8,27 @@ mod child;
 mod connection;
 mod credentials;
 mod http;
+mod import;
 mod limits;
+mod oauth;
+mod progress;
 mod reply;
 mod server;
 mod servers;
 mod settings;
 mod stdio;
+mod tolerance;
 
 pub use catalogue::{Catalogue, McpTool};
+pub use import::{NewServer, read_server_list};
 use nocturn_tool::{Code, ToolError};
-pub use server::{Completion, McpServer};
-pub use servers::{Servers, ServersSettings};
+pub use oauth::{LoginOptions, PendingLogin};
+pub use progress::Progress;
+pub use reply::McpResult;
+pub use server::{Completion, McpCall, McpServer};
+pub use servers::{Servers, ServersSettings, usable_name};
 pub use settings::McpSettings;
+pub use tolerance::mended;
 
 fn failed(what: impl std::fmt::Display) -> ToolError {
     Code::Failed.because(what)

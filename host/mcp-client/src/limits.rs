@@ -105,6 +105,7 @@ impl Monitor {
 
 /// The message in `text`. An answer that cannot be read becomes an error, so that its caller does not go on waiting.
 pub(crate) fn parse(text: &str) -> Option<ServerJsonRpcMessage> {
+    let text = &crate::mended(text);
     let why = match serde_json::from_str(text) {
         Ok(message) => return Some(message),
         Err(why) => format!("its answer cannot be read: {why}"),

@@ -1,16 +1,18 @@
-//! One call on the wire: the arguments that may go out, and the one string that comes back.
+//! One call on the wire: the arguments that may go out, and what comes back.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use nocturn_secrets::Secrets;
 use nocturn_tool::{Code, ToolError, parse_args};
-use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, JsonObject};
+use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, JsonObject, RequestParamsMeta};
 use serde_json::{Value, json};
 
 use crate::connection::Connection;
 use crate::failed;
 use crate::limits::{MOST_VALUES, count_values};
+use crate::progress::Watcher;
 
 /// How often a server may say "ask again", and the pause before each time.
 const MOST_ROUNDS: usize = 10;
@@ -51,8 +53,13 @@ pub(crate) async fn exchange(
     connection: &Connection,
     name: &str,
     arguments: JsonObject,
+    watcher: Option<Watcher>,
 ) -> Result<CallToolResult, ToolError> {
     let mut request = CallToolRequestParams::new(name.to_owned()).with_arguments(arguments);
+    let watching = watcher.map(|watcher| connection.watchers().add(watcher));
+    if let Some(watching) = &watching {
+        request.set_progress_token(watching.token.clone());
+    }
     for _ in 0..MOST_ROUNDS {
         match connection.ask(connection.peer.call_tool_once(request.clone())).await? {
             CallToolResponse::Complete(result) => return Ok(result),
@@ -73,31 +80,53 @@ pub(crate) async fn exchange(
     Err(failed(format!("put the call off {MOST_ROUNDS} times")))
 }
 
-/// The result of `tool`: its structured value, or else its text, or all of it as JSON if it has any other kind of part.
-pub(crate) fn render(tool: &str, result: CallToolResult, secrets: &Secrets) -> Result<String, ToolError> {
-    let CallToolResult {
-        content,
-        structured_content,
-        is_error,
-        ..
-    } = result;
-    let is_error = is_error == Some(true);
-    let texts: Option<Vec<_>> = content.iter().map(|part| Some(part.as_text()?.text.as_str())).collect();
-    let json = |mut value: Value| {
-        redact(&mut value, secrets);
-        value.to_string()
-    };
-    let text = match (texts, structured_content) {
-        // Of an error, the words say more.
-        (Some(texts), Some(structured)) if !is_error || texts.is_empty() => json(structured),
-        (Some(texts), _) => secrets.redact_text(&texts.join("\n")).into_owned(),
-        (None, Some(structured)) => json(json!({ "content": content, "structuredContent": structured })),
-        (None, None) => json(json!({ "content": content })),
-    };
-    match text.trim() {
-        "" if is_error => Err(failed(format!("{tool} failed, and did not say why"))),
-        why if is_error => Err(failed(format!("{tool} failed: {why}"))),
-        _ => Ok(text),
+/// What a call of a server's tool gave. No secret comes out of it.
+pub struct McpResult {
+    result: CallToolResult,
+    secrets: Arc<Secrets>,
+}
+
+impl McpResult {
+    /// The result of `tool`, unless it says that it is an error.
+    pub(crate) fn of(tool: &str, result: CallToolResult, secrets: Arc<Secrets>) -> Result<Self, ToolError> {
+        let this = Self { result, secrets };
+        if this.result.is_error != Some(true) {
+            return Ok(this);
+        }
+        Err(match this.into_text().trim() {
+            "" => failed(format!("{tool} failed, and did not say why")),
+            why => failed(format!("{tool} failed: {why}")),
+        })
+    }
+
+    /// Its `content`, and any `structuredContent`.
+    pub fn whole(&self) -> Value {
+        let mut whole = json!({ "content": self.result.content });
+        if let (Some(fields), Some(structured)) = (whole.as_object_mut(), &self.result.structured_content) {
+            fields.insert("structuredContent".to_owned(), structured.clone());
+        }
+        redact(&mut whole, &self.secrets);
+        whole
+    }
+
+    /// Its structured value, or else its text, or all of it as JSON if it has any other kind of part.
+    pub fn into_text(mut self) -> String {
+        let texts = self
+            .result
+            .content
+            .iter()
+            .map(|part| Some(part.as_text()?.text.as_str()));
+        let Some(texts) = texts.collect::<Option<Vec<_>>>() else {
+            return self.whole().to_string();
+        };
+        match self.result.structured_content.take() {
+            // Of an error, the words say more.
+            Some(mut structured) if self.result.is_error != Some(true) || texts.is_empty() => {
+                redact(&mut structured, &self.secrets);
+                structured.to_string()
+            }
+            _ => self.secrets.redact_text(&texts.join("\n")).into_owned(),
+        }
     }
 }
 

@@ -17,8 +17,10 @@ use serde_json::Value;
 
 use crate::connection::Connection;
 use crate::credentials::Values;
+use crate::oauth::Login;
+use crate::progress::Watcher;
 use crate::settings::Location;
-use crate::{Catalogue, McpSettings, reply};
+use crate::{Catalogue, LoginOptions, McpResult, McpSettings, PendingLogin, Progress, reply};
 
 /// How long a listing goes by what a server last said, or by its failure.
 const FRESH_FOR: Duration = Duration::from_secs(60);
@@ -28,6 +30,18 @@ const LONGEST_ERROR: usize = 4000;
 /// Gives a call's arguments their types, once the tool's schema is known.
 pub type Completion = dyn Fn(&Value) -> Result<String, ToolError> + Send + Sync;
 
+/// One call of a server's tool.
+pub struct McpCall<'a> {
+    /// Its short name.
+    pub tool: &'a str,
+    /// Its arguments, which nobody has checked.
+    pub args: &'a str,
+    /// Present if those cannot be finished without its schema.
+    pub completion: Option<&'a Completion>,
+    /// Whoever wants to hear how it is getting on.
+    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
 type Listed = Result<Arc<Catalogue>, ToolError>;
 
 /// One `[mcp.<name>]`. Dropping it ends the server, and waits for that.
@@ -36,6 +50,8 @@ pub struct McpServer {
     settings: McpSettings,
     network: Arc<Network>,
     vault: Arc<Vault>,
+    /// Present if it is at a URL, and its settings send no `Authorization` of their own.
+    login: Option<Arc<Login>>,
     running: tokio::sync::Mutex<Option<Arc<Connection>>>,
     listed: Mutex<Option<(Instant, Listed)>>,
     threads: Mutex<Vec<JoinHandle<()>>>,
@@ -54,6 +70,7 @@ impl McpServer {
             program.folder = folder.join(&program.folder);
         }
         Self {
+            login: Login::of(&name, &settings, folder, &network, &vault).map(Arc::new),
             name,
             settings,
             network,
@@ -67,6 +84,23 @@ impl McpServer {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its command line, or its URL without the query, which may hold a key.
+    pub fn address(&self) -> String {
+        self.settings.address()
+    }
+
+    /// Starts to log in to it with OAuth.
+    pub async fn begin_login(&self, options: LoginOptions) -> Result<PendingLogin, ToolError> {
+        let why = "takes no login, because it is a command or is given an Authorization header";
+        let login = self
+            .login
+            .as_ref()
+            .ok_or_else(|| self.describe_error(ToolError::usage(why)))?;
+        PendingLogin::begin(login.clone(), options)
+            .await
+            .map_err(|error| self.describe_error(error))
     }
 
     /// The secrets that it is given.
@@ -112,13 +146,13 @@ impl McpServer {
     }
 
     /// Calls a tool by its short name. That name is all the gate needs, so a call that it denies starts nothing.
-    pub async fn call(
-        &self,
-        tool: &str,
-        args: &str,
-        completion: Option<&Completion>,
-        call: &Call,
-    ) -> Result<String, ToolError> {
+    pub async fn call(&self, request: McpCall<'_>, call: &Call) -> Result<McpResult, ToolError> {
+        let McpCall {
+            tool,
+            args,
+            completion,
+            on_progress,
+        } = request;
         let full_name = format!("{}_{tool}", self.name);
         let secrets = self.vault.open()?;
         secrets.ensure_absent("the tool's name", tool.as_bytes())?;
@@ -146,15 +180,20 @@ impl McpServer {
             Some(complete) => reply::arguments(&full_name, &complete(schema)?, &secrets),
             None => Ok(arguments),
         };
-        self.send(&permit, complete, call).await
+        let watcher = on_progress.map(|show| {
+            let secrets = secrets.clone();
+            Arc::new(move |progress: Progress| show(progress.cleaned(&secrets))) as Watcher
+        });
+        self.send(&permit, complete, watcher, call).await
     }
 
     async fn send(
         &self,
         permit: &Permit<McpTarget>,
         arguments: impl FnOnce(&Value) -> Result<JsonObject, ToolError>,
+        watcher: Option<Watcher>,
         call: &Call,
-    ) -> Result<String, ToolError> {
+    ) -> Result<McpResult, ToolError> {
         let McpTarget(target) = &**permit;
         let name = target.path.parts().last().unwrap_or_default();
         let describe_error = |error| self.describe_error(error);
@@ -163,10 +202,10 @@ impl McpServer {
         // A deny rule may be written with the server's own spelling.
         self.target(&tool.original, Vec::new())
             .map_or(Ok(()), |original| call.check_not_denied(&original))?;
-        let result = reply::exchange(&connection, &tool.original, arguments(&tool.parameters)?)
+        let result = reply::exchange(&connection, &tool.original, arguments(&tool.parameters)?, watcher)
             .await
             .map_err(describe_error)?;
-        reply::render(&format!("{}_{name}", self.name), result, &*self.vault.open()?)
+        McpResult::of(&format!("{}_{name}", self.name), result, self.vault.open()?)
     }
 
     fn target(&self, tool: &str, arguments: Vec<String>) -> Option<McpTarget> {
@@ -205,7 +244,15 @@ impl McpServer {
                     threads.push(thread);
                 };
                 Arc::new(
-                    Connection::open(&self.settings.location, values?, &self.network, secrets.clone(), keep).await?,
+                    Connection::open(
+                        &self.settings.location,
+                        values?,
+                        &self.network,
+                        self.login.clone(),
+                        secrets.clone(),
+                        keep,
+                    )
+                    .await?,
                 )
             }
         };

@@ -10,8 +10,9 @@ use futures_util::future::join_all;
 use nocturn_net::Network;
 use nocturn_secrets::{Credential, Vault};
 use nocturn_support::document::serde;
+use nocturn_support::text::{escape_line, suggestion};
 use nocturn_support::units::Span;
-use nocturn_tool::Name;
+use nocturn_tool::{Name, ToolError};
 use serde::Deserialize;
 
 use crate::{McpServer, McpSettings};
@@ -89,6 +90,14 @@ impl Servers {
         self.0.iter().find(owns).filter(|_| tool.parse::<Name>().is_ok())
     }
 
+    /// The one with this name.
+    pub fn get(&self, name: &str) -> Result<&Arc<McpServer>, ToolError> {
+        self.0.iter().find(|server| server.name() == name).ok_or_else(|| {
+            let meant = suggestion(name, self.0.iter().map(|server| server.name()));
+            ToolError::usage(format!("there is no MCP server named `{}`{meant}", escape_line(name)))
+        })
+    }
+
     /// The secrets that they are given.
     pub fn credentials(&self) -> impl Iterator<Item = Credential> {
         self.0.iter().flat_map(|server| server.credentials())
@@ -102,4 +111,24 @@ impl Servers {
         }
         join_all(asking).await;
     }
+}
+
+/// `wanted`, or the nearest name that a server can have beside those that are `taken`.
+pub fn usable_name(wanted: &str, taken: &[String]) -> String {
+    let plain = wanted.replace(|c| !crate::catalogue::is_plain(c), "-");
+    let plain: String = plain.trim_matches('-').chars().take(LONGEST_NAME).collect();
+    // Without `_`, no name is the start of another's tools.
+    let stem: String = plain.replace('_', "-").chars().take(LONGEST_NAME - 10).collect();
+    let is_usable = |name: &String| {
+        let collides = |a: &str, b: &str| format!("{a}_").starts_with(&format!("{b}_"));
+        name.parse::<Name>()
+            .is_ok_and(|name| ServerName::try_from(name).is_ok())
+            && !taken.iter().any(|other| collides(name, other) || collides(other, name))
+    };
+    let numbered = (2..).map(|number| format!("{stem}-mcp{number}"));
+    [plain, format!("{stem}-mcp")]
+        .into_iter()
+        .chain(numbered)
+        .find(is_usable)
+        .unwrap_or_default()
 }

@@ -63,19 +63,28 @@ impl McpSettings {
         })
     }
 
-    fn recipient(&self) -> Recipient {
+    pub(crate) fn recipient(&self) -> Recipient {
         match &self.location {
             Location::Url { host, .. } => Recipient::Host(host.clone()),
             // The program alone would say nothing, where it is `npx` or `docker`.
+            Location::Program(_) => Recipient::Command(self.address()),
+        }
+    }
+
+    pub(crate) fn address(&self) -> String {
+        match &self.location {
+            Location::Url { url, .. } => format!("{}{}", url.origin().ascii_serialization(), url.path()),
             Location::Program(Program { name, arguments, .. }) => {
-                let words: Vec<_> = [name]
-                    .into_iter()
-                    .chain(arguments)
-                    .map(|word| shell_word(word))
-                    .collect();
-                Recipient::Command(words.join(" "))
+                Vec::from_iter([name].into_iter().chain(arguments).map(|word| shell_word(word))).join(" ")
             }
         }
+    }
+
+    pub(crate) fn sends_authorization(&self) -> bool {
+        let carriers = self.credentials.iter().map(|it| &it.carrier);
+        carriers
+            .chain(self.values.keys())
+            .any(|name| name.eq_ignore_ascii_case("authorization"))
     }
 }
 

@@ -7,13 +7,16 @@ mod approval;
 mod call;
 mod changes;
 mod log;
+mod message;
 mod options;
 mod presence;
 mod server;
 mod skills;
+mod stdio;
 mod tools;
 mod upstream;
 
+pub use message::{LARGEST_MESSAGE, read_message};
 pub use options::Options;
 pub use presence::{Connected, Presence, WeakPresence};
 pub use server::Server;

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use nocturn_gate::{Approver, Caller};
 use nocturn_packages::skill::Library;
+use nocturn_runtime::ToolChoice;
 use nocturn_tool::{Code, ToolError};
 use nocturn_workspace::Workspace;
 use rmcp::model::{
@@ -20,6 +21,7 @@ use tokio_util::io::InspectReader;
 use crate::call::{Calls, finished};
 use crate::changes::Changes;
 use crate::log::Log;
+use crate::stdio::Lines;
 use crate::upstream::Upstream;
 use crate::{Options, Presence, skills, tools};
 
@@ -38,7 +40,7 @@ pub struct Server {
 
 struct Shared {
     workspace: Arc<Workspace>,
-    options: Options,
+    choice: ToolChoice,
     changes: Arc<Changes>,
     upstream: Arc<Upstream>,
     /// That of the one client, if it is served on stdio.
@@ -48,15 +50,16 @@ struct Shared {
 impl Server {
     /// A server for `workspace`. The gate's questions go to `fallback` when a client cannot ask them.
     pub fn new(workspace: Arc<Workspace>, options: Options, fallback: Arc<dyn Approver>) -> Result<Self, ToolError> {
-        options.check(&workspace)?;
+        let choice = options.choice();
+        choice.check(workspace.tools(), &[tools::SKILL_SEARCH])?;
         let log = Log::start().map_err(|error| Code::Failed.because(format!("cannot start the server: {error}")))?;
         let log = Arc::new(log);
-        let upstream = Upstream::new(workspace.clone(), options.clone(), log.clone());
-        let calls = Calls::new(workspace.clone(), options.clone(), fallback, log);
+        let upstream = Upstream::new(workspace.clone(), choice.clone(), log.clone());
+        let calls = Calls::new(workspace.clone(), options, fallback, log);
         let shared = Shared {
             changes: Changes::new(workspace.clone()),
             workspace,
-            options,
+            choice,
             upstream,
             stdio: OnceLock::new(),
         };
@@ -80,7 +83,7 @@ impl Server {
         let (stdin, stdout) = rmcp::transport::io::stdio_pipes();
         let mut connected = Some(self.shared.stdio.get_or_init(Presence::default).connect());
         let stdin = InspectReader::new(stdin, move |read| drop(connected.take_if(|_| read.is_empty())));
-        match self.serve((stdin, stdout)).await {
+        match self.serve(Lines::new(stdin, stdout)).await {
             Ok(service) => service.waiting().await.map(drop).map_err(|error| failed(&error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(failed(&error)),
@@ -91,7 +94,7 @@ impl Server {
     fn offers_skills(&self) -> bool {
         [tools::SKILL_LOAD, "skill_read"]
             .iter()
-            .all(|tool| self.shared.options.admits(tool))
+            .all(|tool| self.shared.choice.admits(tool))
     }
 
     /// Does work that reads the disk, without holding up other calls.
@@ -197,12 +200,12 @@ impl ServerHandler for Server {
             ));
         }
         self.shared.upstream.ask().await;
-        self.reading(|shared| ListToolsResult::with_all_items(tools::list(&shared.workspace, &shared.options)))
+        self.reading(|shared| ListToolsResult::with_all_items(tools::list(&shared.workspace, &shared.choice)))
             .await
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        tools::outline(name, &self.shared.workspace, &self.shared.options)
+        tools::outline(name, &self.shared.workspace, &self.shared.choice)
     }
 
     async fn call_tool(
@@ -214,11 +217,11 @@ impl ServerHandler for Server {
             request.extensions.insert(presence.clone());
         }
         self.shared.upstream.prepare_cage().await;
-        let Some(lookup) = tools::lookup(&params.name, &self.shared.options) else {
+        if params.name != tools::SKILL_SEARCH || !self.shared.choice.admits(tools::SKILL_LOAD) {
             return self.calls.handle(params, &request).await;
-        };
+        }
         let args = Value::Object(params.arguments.unwrap_or_default()).to_string();
-        self.reading(move |shared| finished(lookup(&args, &shared.workspace, &shared.options)))
+        self.reading(move |shared| finished(tools::search_skills(&args, shared.workspace.skills())))
             .await
     }
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use nocturn_runtime::ToolChoice;
 use nocturn_workspace::{Workspace, server_warnings};
 use tokio::sync::OnceCell;
 
-use crate::Options;
 use crate::log::Log;
 
 /// How long a slow server may hold up a request. Some clients give up on a list after ten seconds.
@@ -14,16 +14,16 @@ const TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(crate) struct Upstream {
     workspace: Arc<Workspace>,
-    options: Options,
+    choice: ToolChoice,
     log: Arc<Log>,
     asked: OnceCell<()>,
 }
 
 impl Upstream {
-    pub(crate) fn new(workspace: Arc<Workspace>, options: Options, log: Arc<Log>) -> Arc<Self> {
+    pub(crate) fn new(workspace: Arc<Workspace>, choice: ToolChoice, log: Arc<Log>) -> Arc<Self> {
         Arc::new(Self {
             workspace,
-            options,
+            choice,
             log,
             asked: OnceCell::new(),
         })
@@ -34,7 +34,7 @@ impl Upstream {
         let this = self.clone();
         let asking = tokio::spawn(async move {
             this.workspace
-                .list_servers(|start| this.options.may_admit_from(start))
+                .list_servers(|start| this.choice.may_admit_from(start))
                 .await;
             for warning in server_warnings(&this.workspace) {
                 format!("warning: {warning}")
@@ -48,7 +48,7 @@ impl Upstream {
 
     /// A cage that is made from the list needs one, even for a client that calls before it lists.
     pub(crate) async fn prepare_cage(self: &Arc<Self>) {
-        if self.options.has_prefix() {
+        if self.choice.has_prefix() {
             self.asked.get_or_init(|| self.ask()).await;
         }
     }

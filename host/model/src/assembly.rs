@@ -1,10 +1,14 @@
 //! Putting a reply together from the chunks of a stream.
 
+use nocturn_support::json::without_lone_surrogates;
+use serde_json::{Map, Value};
+
 use crate::chunk::{Choice, Chunk, Delta, Function, Piece, parse, words};
-use crate::error::{RequestError, explanation};
-use crate::{Progress, Reply, Show, ToolCall};
+use crate::error::RequestError;
+use crate::{Progress, Reply, Show, Tokens, ToolCall};
 
 const MOST_CALLS: usize = 128;
+const MOST_DETAILS: usize = 1024;
 const LONGEST_SIGNATURE: usize = 256 << 10;
 
 /// A reply so far.
@@ -12,6 +16,8 @@ const LONGEST_SIGNATURE: usize = 256 << 10;
 pub(crate) struct Assembly {
     text: String,
     reasoning: String,
+    details: Vec<Map<String, Value>>,
+    tokens: Option<Tokens>,
     /// Each after its index.
     calls: Vec<(Option<u64>, ToolCall)>,
     has_begun: bool,
@@ -20,13 +26,18 @@ pub(crate) struct Assembly {
 
 impl Assembly {
     pub(crate) fn add(&mut self, chunk: &[u8], show: Show<'_>) -> Result<(), RequestError> {
-        let Chunk { choices, error, object } = serde_json::from_slice(chunk).map_err(RequestError::malformed)?;
+        let text = str::from_utf8(chunk).map_err(RequestError::malformed)?;
+        let text = without_lone_surrogates(text);
+        let Chunk {
+            choices,
+            error,
+            object,
+            usage,
+        } = serde_json::from_str(&text).map_err(RequestError::malformed)?;
         if error.is_some() || object.as_deref() == Some("error") {
-            return Err(RequestError::transient(format!(
-                "failed in mid-answer{}",
-                explanation(chunk)
-            )));
+            return Err(RequestError::in_stream(chunk));
         }
+        self.tokens = usage.and_then(|raw| parse(raw).ok()).or(self.tokens);
         let Some(choice) = choices.into_iter().flatten().next() else {
             return Ok(());
         };
@@ -40,9 +51,13 @@ impl Assembly {
             refusal,
             reasoning_content,
             reasoning,
+            reasoning_details,
             tool_calls,
         } = delta.or(message).unwrap_or_default();
         self.reasoning.extend(reasoning_content.as_deref());
+        for detail in reasoning_details.into_iter().flatten() {
+            self.add_detail(detail.get())?;
+        }
         if let Some(piece) = reasoning_content
             .iter()
             .chain(&reasoning)
@@ -68,6 +83,35 @@ impl Assembly {
             .into_iter()
             .flatten()
             .try_for_each(|piece| self.add_to_call(parse(piece)?))
+    }
+
+    /// Text comes in pieces, which are one detail, and its signature comes with the last.
+    fn add_detail(&mut self, json: &str) -> Result<(), RequestError> {
+        let too_many = || RequestError::permanent("sent more details of its reasoning than can be kept");
+        // Parsed, a value takes many times its own size.
+        if json.matches([',', '[', '{']).count() > MOST_DETAILS || self.details.len() > MOST_DETAILS {
+            return Err(too_many());
+        }
+        let piece: Map<String, Value> = serde_json::from_str(json).map_err(RequestError::malformed)?;
+        let is_same = |last: &&mut Map<_, _>| {
+            piece
+                .get("type")
+                .is_some_and(|kind| kind == "reasoning.text" || kind == "reasoning.summary")
+                && ["type", "index"].iter().all(|key| last.get(*key) == piece.get(*key))
+        };
+        let Some(last) = self.details.last_mut().filter(is_same) else {
+            self.details.push(piece);
+            return Ok(());
+        };
+        for (key, value) in piece {
+            match (last.get_mut(&key), value) {
+                (Some(Value::String(text)), Value::String(more)) if key == "text" || key == "summary" => *text += &more,
+                (Some(known), value) if !value.is_null() && value != "" => *known = value,
+                (None, value) if key == "signature" || key == "text" || key == "id" => drop(last.insert(key, value)),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn add_to_call(
@@ -148,11 +192,13 @@ impl Assembly {
         }
         Ok(Reply {
             text: self.text,
-            reasoning: if calls.is_empty() {
+            reasoning: self.reasoning,
+            reasoning_details: if self.details.is_empty() {
                 String::new()
             } else {
-                self.reasoning
+                Value::from(self.details).to_string()
             },
+            tokens: self.tokens,
             calls,
         })
     }
@@ -168,7 +214,7 @@ fn starts_another(piece: &ToolCall, before: &ToolCall, index: Option<u64>) -> bo
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
 

@@ -1,21 +1,47 @@
 //! `/chat/completions`
 
 use async_trait::async_trait;
+use nocturn_support::lock;
 use nocturn_tool::ToolError;
 
 use crate::assembly::Assembly;
 use crate::endpoint::Body;
-use crate::error::RequestError;
+use crate::error::{ErrorKind, RequestError};
 use crate::events::{Events, LARGEST_EVENT};
-use crate::{Endpoint, Model, Prompt, Reply, Show, request};
+use crate::request::ATTACHMENTS;
+use crate::{Endpoint, Model, Progress, Prompt, Reply, Show, request};
 
 #[async_trait]
 impl Model for Endpoint {
+    /// Servers differ in which optional fields they refuse, so a refused request is made again without those to blame.
     async fn reply(&self, prompt: Prompt<'_>, show: Show<'_>) -> Result<Reply, ToolError> {
-        self.post("chat/completions", &request::body(&self.name, prompt), show, |body| {
-            read(body, show)
-        })
-        .await
+        let mut omitted = lock(&self.dialect.refused).clone();
+        let mut first_refusal = None;
+        loop {
+            let body = request::body(&self.name, prompt, &self.dialect.extra, &omitted);
+            let refusal = match self
+                .post("chat/completions", &body, show, |body| read(body, show))
+                .await
+            {
+                Ok(reply) => {
+                    let mut refused = lock(&self.dialect.refused);
+                    if omitted.contains(&ATTACHMENTS) && !refused.contains(&ATTACHMENTS) {
+                        show(Progress::Warning(
+                            "the model takes no images or sounds, so it is only told of them",
+                        ));
+                    }
+                    *refused = omitted;
+                    return Ok(reply);
+                }
+                Err(error) if error.kind == ErrorKind::Invalid => error,
+                Err(error) => return Err(error.into()),
+            };
+            let blamed = request::to_blame(&refusal.what, prompt, &omitted);
+            let first = first_refusal.take().unwrap_or(refusal);
+            let Some(blamed) = blamed else { return Err(first.into()) };
+            first_refusal = Some(first);
+            omitted.push(blamed);
+        }
     }
 }
 

@@ -16,6 +16,8 @@ pub(crate) struct Chunk<'a> {
     pub error: Option<&'a RawValue>,
     /// `error`, if the chunk itself is one.
     pub object: Option<String>,
+    #[serde(borrow)]
+    pub usage: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -34,10 +36,13 @@ pub(crate) struct Delta<'a> {
     #[serde(borrow)]
     pub content: Option<&'a RawValue>,
     pub refusal: Option<String>,
-    /// As llama.cpp and DeepSeek name it. It goes back with the results of the calls that it led to.
+    /// As llama.cpp and DeepSeek name it. DeepSeek wants it back with every later request.
     pub reasoning_content: Option<String>,
     /// As Ollama and OpenRouter name it.
     pub reasoning: Option<String>,
+    /// OpenRouter's, without which Gemini and Claude refuse the results of their calls.
+    #[serde(borrow)]
+    pub reasoning_details: Option<Vec<&'a RawValue>>,
     #[serde(borrow)]
     pub tool_calls: Option<Vec<&'a RawValue>>,
 }

@@ -1,11 +1,13 @@
 //! `/embeddings`
 
-use nocturn_tool::{Code, ToolError};
+use std::sync::atomic::Ordering;
+
+use nocturn_tool::ToolError;
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::endpoint::{Body, LARGEST_RESPONSE};
-use crate::error::RequestError;
+use crate::error::{ErrorKind, RequestError};
 use crate::{Endpoint, Show};
 
 pub(crate) const PATH: &str = "embeddings";
@@ -31,10 +33,25 @@ impl Endpoint {
     /// Only the server can count tokens, and code or a table has many. So a text that it has no room for is found by
     /// halving the batch, and gets the sum of its own halves' vectors.
     pub async fn embed(&self, texts: &[&str], show: Show<'_>) -> Result<Vec<Vec<f32>>, ToolError> {
+        let most = self.dialect.largest_batch.load(Ordering::Relaxed);
+        if most > 0 && texts.len() > most {
+            let mut vectors = Vec::new();
+            for batch in texts.chunks(most) {
+                vectors.extend(Box::pin(self.embed(batch, show)).await?);
+            }
+            return Ok(vectors);
+        }
         let body = json!({ "model": self.name, "input": texts });
         let refusal = match self.post(PATH, &body, show, |body| read(body, texts.len())).await {
-            Err(error) if error.code == Code::TooLarge => error,
-            other => return other,
+            Ok(vectors) => return Ok(vectors),
+            Err(error) if error.kind == ErrorKind::InputTooLarge => error.into(),
+            // Each server has its own limit on the number of texts, and its own words for it.
+            Err(error) if error.kind == ErrorKind::Invalid && texts.len() > 1 => {
+                self.dialect.largest_batch.store(texts.len() / 2, Ordering::Relaxed);
+                let vectors = Box::pin(self.embed(texts, show)).await;
+                return vectors.inspect_err(|_| self.dialect.largest_batch.store(0, Ordering::Relaxed));
+            }
+            Err(error) => return Err(error.into()),
         };
         match texts {
             [text] if text.len() >= SHORTEST_SPLIT => {

@@ -1,18 +1,19 @@
 //! Posting to a model's server, and trying again when that may help.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use backon::Retryable;
 use bytes::Bytes;
 use nocturn_support::units::{Size, Span};
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::ToolError;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use reqwest::{Client, Response};
 use serde_json::Value;
 use url::Url;
 
 use crate::error::{ErrorKind, RequestError};
-use crate::{Progress, Show};
+use crate::{Dialect, Progress, Show};
 
 /// The pauses before each further attempt, unless the server names its own.
 const PAUSES: [Duration; 3] = [
@@ -20,6 +21,9 @@ const PAUSES: [Duration; 3] = [
     Duration::from_secs(1),
     Duration::from_secs(2),
 ];
+
+/// The same after a 429 that names none. Providers count by the minute.
+const THROTTLED_PAUSES: [u64; 5] = [2, 5, 10, 20, 30];
 
 /// A server that asks for a longer pause is not waited for.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -36,6 +40,7 @@ pub struct Endpoint {
     url: Url,
     pub(crate) name: String,
     authorization: Option<HeaderValue>,
+    pub(crate) dialect: Arc<Dialect>,
 }
 
 /// The URL of `path` at the provider whose URL is `base`.
@@ -47,7 +52,13 @@ pub(crate) fn url_below(base: &Url, path: &str) -> Url {
 
 impl Endpoint {
     /// The model `name` at `url`, which is the part before `/chat/completions`. `client` must follow no redirect.
-    pub fn new(client: Client, url: Url, name: String, key: Option<&str>) -> Result<Self, ToolError> {
+    pub fn new(
+        client: Client,
+        url: Url,
+        name: String,
+        key: Option<&str>,
+        dialect: Arc<Dialect>,
+    ) -> Result<Self, ToolError> {
         let header = key
             .map(|key| HeaderValue::try_from(format!("Bearer {}", key.trim())))
             .transpose();
@@ -58,6 +69,7 @@ impl Endpoint {
             url,
             name,
             authorization,
+            dialect,
         })
     }
 
@@ -68,19 +80,21 @@ impl Endpoint {
         body: &Value,
         show: Show<'_>,
         read: impl Fn(Body) -> Reading,
-    ) -> Result<T, ToolError> {
+    ) -> Result<T, RequestError> {
         let url = url_below(&self.url, path);
         // Without the query, which may hold a key.
         let address = format!("{}{}", url.origin().ascii_serialization(), url.path());
         let mut excessive_pause = None;
+        let mut throttled = THROTTLED_PAUSES.into_iter();
         let attempt = || async { read(self.send(&url, body).await?).await };
         let result = attempt
             .retry(PAUSES.into_iter())
             .adjust(|error, usual| {
-                let ErrorKind::Transient(named) = error.kind else {
-                    return None;
+                let pause = match error.kind {
+                    ErrorKind::Transient(named) => usual.map(|usual| named.unwrap_or(usual))?,
+                    ErrorKind::Throttled => Duration::from_secs(throttled.next()?),
+                    _ => return None,
                 };
-                let pause = usual.map(|usual| named.unwrap_or(usual))?;
                 excessive_pause = (pause > LONGEST_PAUSE).then_some(Span(pause));
                 excessive_pause.is_none().then_some(pause)
             })
@@ -92,10 +106,10 @@ impl Endpoint {
                 )));
             })
             .await;
-        result.map_err(|RequestError { what, kind }| match (kind, excessive_pause) {
-            (ErrorKind::InputTooLarge, _) => Code::TooLarge.because(format!("{address} {what}")),
-            (_, Some(pause)) => Code::Failed.because(format!("{address} {what}; it asks you to wait {pause}")),
-            (_, None) => Code::Failed.because(format!("{address} {what}")),
+        let advice = excessive_pause.map(|pause| format!("; it asks you to wait {pause}"));
+        result.map_err(|RequestError { what, kind }| RequestError {
+            what: format!("{address} {what}{}", advice.unwrap_or_default()),
+            kind,
         })
     }
 

@@ -6,18 +6,27 @@ use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 use nocturn_net::root_cause;
 use nocturn_support::text::{clip, escape_line};
+use nocturn_tool::{Code, ToolError};
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
 
 /// No status is set aside for an input that the model has no room for, so it is known by the words that servers use.
-const TOO_LARGE: [&str; 5] = [
+const TOO_LARGE: [&str; 10] = [
     "context size",
     "context length",
     "context window",
+    "context_length_exceeded",
+    "exceeds the maximum number of tokens",
+    "maximum prompt length",
+    "reduce the length of the messages",
+    "request too large",
     "too large to process",
     "too long",
 ];
+
+/// How OpenAI and Groq refuse more than 128 tools.
+const TOO_MANY_TOOLS: [&str; 2] = ["array too long", "maximum number of items"];
 
 /// How long to give llama.cpp, which says that it is loading its model but not for how long.
 const LOADING: Duration = Duration::from_secs(10);
@@ -29,12 +38,16 @@ pub(crate) struct RequestError {
     pub kind: ErrorKind,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ErrorKind {
     /// The same request may do later, after the pause that the server named if it did.
     Transient(Option<Duration>),
     /// A shorter one may do.
     InputTooLarge,
+    /// The server did not like something in it.
+    Invalid,
+    /// It is too busy, or too much has been asked of it, and it has not said for how long.
+    Throttled,
     Permanent,
 }
 
@@ -66,7 +79,16 @@ impl RequestError {
                 "; check `url`, which usually ends in /v1, and `name`",
             ),
             413 => (ErrorKind::InputTooLarge, ""),
-            400 | 422 | 500 if TOO_LARGE.iter().any(|phrase| words.contains(phrase)) => (ErrorKind::InputTooLarge, ""),
+            400 | 422 if has(&words, &["tools"]) && has(&words, &TOO_MANY_TOOLS) => (
+                ErrorKind::Permanent,
+                "; show the model fewer tools, with --code-mode or --tools",
+            ),
+            400 | 422 | 429 | 500 if has(&words, &TOO_LARGE) => (ErrorKind::InputTooLarge, ""),
+            400 | 415 | 422 => (ErrorKind::Invalid, ""),
+            429 if has(&String::from_utf8_lossy(body), &["insufficient_quota"]) => (ErrorKind::Permanent, ""),
+            429 if retry_after.is_none() => (ErrorKind::Throttled, ""),
+            // llama.cpp, for a model that cannot see or hear.
+            500 if has(&words, &["input is not supported"]) => (ErrorKind::Invalid, ""),
             503 if words.contains("Loading model") => (ErrorKind::Transient(retry_after.or(Some(LOADING))), ""),
             408 | 429 | 500 | 502.. => (ErrorKind::Transient(retry_after), ""),
             _ => (ErrorKind::Permanent, ""),
@@ -74,6 +96,19 @@ impl RequestError {
         Self {
             what: format!("answered {status}{words}{advice}"),
             kind,
+        }
+    }
+
+    /// An error that came in the place of a chunk, after a status of 200.
+    pub(crate) fn in_stream(chunk: &[u8]) -> Self {
+        let words = explanation(chunk);
+        Self {
+            kind: if has(&words, &TOO_LARGE) {
+                ErrorKind::InputTooLarge
+            } else {
+                ErrorKind::Transient(None)
+            },
+            what: format!("failed in mid-answer{words}"),
         }
     }
 
@@ -86,19 +121,30 @@ impl RequestError {
     }
 }
 
+fn has(words: &str, phrases: &[&str]) -> bool {
+    let words = words.to_lowercase();
+    phrases.iter().any(|phrase| words.contains(phrase))
+}
+
 /// A colon and the server's own words for a failure, wherever in `error` it has put them.
-pub(crate) fn explanation(error: &[u8]) -> String {
+fn explanation(error: &[u8]) -> String {
     let start = error.split_at(error.len().min(64 << 10)).0;
-    let error = serde_json::from_slice(start).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(start)));
-    let error = error.get("error").unwrap_or(&error);
-    let message = error.get("message").unwrap_or(error);
-    match message
-        .as_str()
-        .map_or_else(|| message.to_string(), str::to_owned)
-        .trim()
-    {
+    match words_of(&String::from_utf8_lossy(start)).trim() {
         "" => String::new(),
         words => format!(": {}", escape_line(&clip(words, 500))),
+    }
+}
+
+/// Gemini puts its error in a list. OpenRouter says only that a provider failed, and quotes that one in `metadata.raw`.
+fn words_of(json: &str) -> String {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let whole = serde_json::from_str(json).unwrap_or_else(|_| Value::from(json));
+    let error = whole.get(0).unwrap_or(&whole);
+    let error = error.get("error").unwrap_or(error);
+    let message = text(error.get("message").unwrap_or(error));
+    match error.pointer("/metadata/raw") {
+        Some(raw) => format!("{message}: {}", words_of(&text(raw))),
+        None => message,
     }
 }
 
@@ -111,6 +157,15 @@ fn pause(header: &str, now: Timestamp) -> Option<Duration> {
     Some(Duration::from_secs(
         (then.as_second() - now.as_second()).try_into().unwrap_or(0),
     ))
+}
+
+impl From<RequestError> for ToolError {
+    fn from(RequestError { what, kind }: RequestError) -> Self {
+        match kind {
+            ErrorKind::InputTooLarge => Code::TooLarge.because(what),
+            _ => Code::Failed.because(what),
+        }
+    }
 }
 
 impl From<reqwest::Error> for RequestError {

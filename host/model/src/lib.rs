@@ -16,9 +16,10 @@ mod provider;
 mod request;
 
 pub use endpoint::Endpoint;
-pub use message::{Message, Reply, ToolCall};
+pub use message::{Attachment, Message, Reply, Tokens, ToolCall};
 pub use model::{Model, Offer, Progress, Prompt, Show};
 pub use provider::{Provider, ProviderSettings, ProviderUrl};
+pub use request::{Dialect, Extra};
 
 fn is_json(text: &[u8]) -> bool {
     serde_json::from_slice::<serde::de::IgnoredAny>(text).is_ok()

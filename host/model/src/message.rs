@@ -19,7 +19,31 @@ pub enum Message {
         id: String,
         /// The result, or a failure in the ABI's form.
         text: String,
+        /// The images and sounds that came with it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        attachments: Vec<Attachment>,
     },
+}
+
+/// An image or a sound.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attachment {
+    /// Such as `image/png`.
+    pub media_type: String,
+    /// In Base64.
+    pub data: String,
+}
+
+/// What a reply cost, as its provider counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tokens {
+    /// Those of the prompt.
+    #[serde(alias = "prompt_tokens")]
+    pub input: u64,
+    /// Those of the reply.
+    #[serde(alias = "completion_tokens")]
+    pub output: u64,
 }
 
 /// One whole reply of a model's.
@@ -27,9 +51,15 @@ pub enum Message {
 pub struct Reply {
     /// Its words.
     pub text: String,
-    /// The reasoning behind its calls, if the model needs to see that again with their results.
+    /// Its reasoning, if the model needs to see that again.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub reasoning: String,
+    /// The same in OpenRouter's form, as JSON.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reasoning_details: String,
+    /// What it cost, if the provider said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<Tokens>,
     /// The tools that it wants called.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<ToolCall>,
@@ -54,8 +84,14 @@ impl Message {
     pub fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
             Self::User { text } => vec![text],
-            Self::Tool { id, text } => vec![id, text],
-            Self::Assistant(Reply { text, reasoning, calls }) => {
+            Self::Tool { id, text, .. } => vec![id, text],
+            Self::Assistant(Reply {
+                text,
+                reasoning,
+                reasoning_details,
+                calls,
+                ..
+            }) => {
                 let of_calls = calls.iter_mut().flat_map(
                     |ToolCall {
                          id,
@@ -64,7 +100,10 @@ impl Message {
                          signature,
                      }| { [id, name, arguments].into_iter().chain(signature) },
                 );
-                [text, reasoning].into_iter().chain(of_calls).collect()
+                [text, reasoning, reasoning_details]
+                    .into_iter()
+                    .chain(of_calls)
+                    .collect()
             }
         }
     }
@@ -73,9 +112,9 @@ impl Message {
     pub fn size(&self) -> usize {
         match self {
             Self::User { text } | Self::Tool { text, .. } => text.len(),
-            Self::Assistant(Reply { text, reasoning, calls }) => {
-                text.len() + reasoning.len() + calls.iter().map(|call| call.arguments.len()).sum::<usize>()
-            }
+            Self::Assistant(Reply {
+                text, reasoning, calls, ..
+            }) => text.len() + reasoning.len() + calls.iter().map(|call| call.arguments.len()).sum::<usize>(),
         }
     }
 }

@@ -17,7 +17,7 @@ use url::Url;
 
 use crate::embeddings;
 use crate::endpoint::url_below;
-use crate::{Endpoint, Model, Progress, Prompt, Reply, Show};
+use crate::{Dialect, Endpoint, Model, Progress, Prompt, Reply, Show};
 
 /// `[embeddings]`, and the part of `[model]` that it shares.
 #[derive(Debug, Deserialize)]
@@ -49,6 +49,13 @@ impl ProviderSettings {
 #[serde(try_from = "String")]
 pub struct ProviderUrl(Url, HostPattern);
 
+impl ProviderUrl {
+    /// Whether it has the port that Ollama listens on unless it is told otherwise.
+    pub fn is_ollamas(&self) -> bool {
+        self.0.port() == Some(11434)
+    }
+}
+
 impl TryFrom<String> for ProviderUrl {
     type Error = String;
 
@@ -72,6 +79,8 @@ pub struct Provider {
     pub table: &'static str,
     /// What that table says.
     pub settings: ProviderSettings,
+    /// How it differs from other providers.
+    pub dialect: Arc<Dialect>,
     /// The way to it.
     pub network: Arc<Network>,
     /// Where its key is.
@@ -106,7 +115,7 @@ impl Provider {
             .network
             .client_for_settings(url)
             .map_err(|error| self.unusable(error))?;
-        Endpoint::new(client, url.clone(), name.clone(), key.as_deref())
+        Endpoint::new(client, url.clone(), name.clone(), key.as_deref(), self.dialect.clone())
     }
 
     fn key(&self) -> Result<Option<String>, ToolError> {

@@ -2,6 +2,7 @@
 //! an address that was.
 
 mod body;
+mod callback;
 mod charset;
 mod client;
 mod credentials;
@@ -13,6 +14,7 @@ mod ping;
 mod route;
 
 pub use body::LARGEST_BODY;
+pub use callback::Callback;
 pub use client::{NetSettings, Network, root_cause};
 pub use credentials::Attachment;
 pub use dns::{NameServer, record_text};

@@ -23,7 +23,10 @@ pub struct Package<'a> {
 impl<'a> Package<'a> {
     /// The one that a top-level module comes from, or `None` if that comes with the guest.
     pub fn giving(module: &'a str) -> Option<Self> {
-        if STANDARD_MODULES.lines().any(|name| name == module) {
+        if STANDARD_MODULES
+            .lines()
+            .any(|line| line.split(' ').next() == Some(module))
+        {
             return None;
         }
         let known = known().find_map(|(own, package)| (own == module).then_some(package));
@@ -37,6 +40,13 @@ impl<'a> Package<'a> {
     pub fn needs_native_code(name: &str) -> bool {
         known().any(|(_, package)| package.is_native && package.name.eq_ignore_ascii_case(name))
     }
+}
+
+/// Whether `module` is one of the standard library's that the guest does not have.
+pub fn lacks(module: &str) -> bool {
+    STANDARD_MODULES
+        .lines()
+        .any(|line| line.strip_suffix(" lacking") == Some(module))
 }
 
 fn known() -> impl Iterator<Item = (&'static str, Package<'static>)> {

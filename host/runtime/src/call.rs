@@ -1,11 +1,16 @@
 //! One call, and what its tool is given.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use nocturn_fs::RunFiles;
+use nocturn_support::lock;
 use nocturn_tool::ToolError;
 use nocturn_tools::Reply;
+use serde_json::Value;
+use tokio::sync::RwLock;
 
+use crate::for_model::ModelsCall;
 use crate::launch::Background;
 use crate::{Launch, Role, Session};
 
@@ -29,6 +34,10 @@ pub struct Call<'a> {
     pub(crate) background: Option<Background>,
     /// Whether JavaScript's `fetch` makes it.
     pub(crate) is_for_fetch: bool,
+    /// Whether its guest wants all the parts of an MCP server's result.
+    pub(crate) is_for_whole: bool,
+    /// The [`Background::question_lock`] of the call that its guest runs in, if that runs while a script goes on.
+    pub(crate) outer_lock: Option<&'a Arc<RwLock<()>>>,
     /// Present if its guest may write less than the run may.
     pub(crate) run_files: Option<&'a RunFiles>,
 }
@@ -42,6 +51,8 @@ impl<'a> Call<'a> {
             args,
             background: None,
             is_for_fetch: false,
+            is_for_whole: false,
+            outer_lock: None,
             run_files: None,
         }
     }
@@ -54,6 +65,12 @@ pub struct Context {
     pub(crate) session: Session,
     /// Whether a guest is waiting for the call.
     pub(crate) is_from_guest: bool,
+    /// Present if it runs while its guest goes on.
+    pub(crate) question_lock: Option<Arc<RwLock<()>>>,
+    /// Present if a model makes it itself.
+    pub(crate) model: Option<ModelsCall>,
+    /// All the parts of an MCP server's result, once it has come. Only present if somebody wants them.
+    pub(crate) whole: Option<Mutex<Option<Value>>>,
     has_launched: AtomicBool,
 }
 
@@ -71,6 +88,9 @@ impl Context {
             is_for_fetch: call.is_for_fetch,
             warnings: Default::default(),
         };
+        if let Some(question_lock) = call.outer_lock {
+            authority.call.ask_under(question_lock.clone());
+        }
         if let Some(Background { question_lock, slot }) = call.background.clone() {
             authority.call.ask_under(question_lock);
             authority.slot = Some(slot);
@@ -79,6 +99,9 @@ impl Context {
             authority,
             session: session.clone(),
             is_from_guest: call.parent.is_some(),
+            question_lock: call.background.as_ref().map(|it| it.question_lock.clone()),
+            model: None,
+            whole: call.is_for_whole.then(Mutex::default),
             has_launched: AtomicBool::new(false),
         }
     }
@@ -92,6 +115,10 @@ impl Context {
     pub async fn launch(&self, launch: &Launch<'_>) -> Result<Vec<u8>, ToolError> {
         self.has_launched.store(true, Ordering::Relaxed);
         launch.run(self).await
+    }
+
+    pub(crate) fn take_whole(&self) -> Option<Value> {
+        lock(self.whole.as_ref()?).take()
     }
 
     /// Whether a guest has run inside it.

@@ -20,10 +20,11 @@ mod tools;
 
 pub use call::{Call, Context, Outcome, Response};
 pub use explain::Explained;
-pub use for_model::ForModel;
+pub use for_model::{Answered, Conversation, OnProgress, ToolChoice};
 pub use interceptor::{AmbientSource, Interceptor};
 pub use launch::{
-    Command, GuestCode, Input, Language, Launch, LimitSettings, Program, Request, Script, ScriptSettings, Streams,
+    Command, Form, GuestCode, Input, Language, Launch, LimitSettings, Program, Request, Script, ScriptInstance,
+    ScriptSettings, Streams,
 };
 pub use observer::{Channel, Observer};
 pub use preview::{Description, Preview, Proposal, undo};
@@ -31,4 +32,4 @@ pub use recording::{Needs, RecordedCall, Recorder, Recording, Replayer, is_on_ne
 pub use role::{HOST_ONLY, Role};
 pub use runtime::{Runtime, RuntimeParts};
 pub use session::Session;
-pub use tools::{RemoteTool, RemoteTools};
+pub use tools::{CODE_RUN, CODE_TYPES, CodeTypes, RemoteTool, RemoteTools, declarations_in_brief};

@@ -10,7 +10,8 @@ use nocturn_tools::Terms;
 use crate::Context;
 
 /// Tools that would let a guest start another interpreter, or pull instructions into a model's context.
-pub const HOST_ONLY: [(&str, &str); 3] = [
+pub const HOST_ONLY: [(&str, &str); 4] = [
+    ("code_types", "it is for the model that writes the script"),
     (
         "code_run",
         "a guest cannot start the interpreter; run the code in place",

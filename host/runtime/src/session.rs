@@ -15,7 +15,9 @@ use nocturn_tools::{Reply, Terms};
 
 use crate::interceptor::Chain;
 use crate::tools::CODE_RUN;
-use crate::{Call, Context, Input, Interceptor, Launch, Observer, Outcome, Program, Request, Role, Runtime, Script};
+use crate::{
+    Call, Context, Form, Input, Interceptor, Launch, Observer, Outcome, Program, Request, Role, Runtime, Script,
+};
 
 /// How many different warnings of its tools a session shows.
 const MOST_WARNINGS: usize = 50;
@@ -153,6 +155,11 @@ impl Session {
         &self.role.tools
     }
 
+    /// Those that a script of its caller's has.
+    pub fn script_tools(&self) -> ToolSet<Context> {
+        self.script_role().tools
+    }
+
     /// Calls one of its caller's tools.
     pub async fn call(&self, tool: &str, args: &str) -> Outcome {
         self.call_found(tool, self.role.find(tool), args).await
@@ -231,6 +238,7 @@ impl Session {
                 &Request::Call {
                     tool: name.into(),
                     args,
+                    form: Form::Unstated,
                 },
                 async || dispatch().await.map(Reply::from),
             )

@@ -110,6 +110,13 @@ pub struct KeptInstance {
 }
 
 impl KeptInstance {
+    /// Whether it has served a call and is still there, once any call that is under way has ended.
+    pub async fn is_running(&self) -> bool {
+        let mut worker = self.worker.lock().await;
+        *worker = worker.take().and_then(Worker::if_running);
+        worker.is_some()
+    }
+
     /// Waits for its turn. While the call ahead waits for a human, so does the run of `clock`.
     pub(crate) async fn take(&self, clock: &Clock) -> MutexGuard<'_, Option<Worker>> {
         let mut turn = std::pin::pin!(self.worker.lock());

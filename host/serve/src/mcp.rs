@@ -4,10 +4,12 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use axum::extract::{Request, State};
+use axum::http::header::CONTENT_LENGTH;
+use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
-use axum::{Extension, Router};
-use nocturn_mcp_server::Server;
+use axum::{Extension, Json, Router};
+use nocturn_mcp_server::{LARGEST_MESSAGE, Server, read_message};
 use nocturn_support::lock;
 use rmcp::transport::common::http_header::HEADER_SESSION_ID;
 use rmcp::transport::streamable_http_server::{SessionId, SessionManager};
@@ -16,9 +18,6 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use crate::sessions::Sessions;
 use crate::tokens::POLL_INTERVAL;
 use crate::{Holder, Role, Tokens, guard};
-
-/// The largest request to a tool, with room for the message round it.
-const LARGEST_BODY: usize = 17 << 20;
 
 /// Many clients leave without closing their session. Past this, the one that has been quiet for longest is closed.
 const MOST_SESSIONS: usize = 128;
@@ -56,7 +55,15 @@ async fn handle(
 ) -> Response {
     let endpoint = endpoints.of(guard::bearer(request.headers()), holder);
     let named = request.headers().get(HEADER_SESSION_ID).cloned();
-    let response = endpoint.service.handle(request).await;
+    let is_delete = request.method() == Method::DELETE;
+    let mut response = match mended(request).await {
+        Ok(request) => endpoint.service.handle(request).await,
+        Err(refusal) => return refusal,
+    };
+    // The session has ended by now, and the Python SDK takes 202 for a failure.
+    if is_delete && response.status() == StatusCode::ACCEPTED {
+        *response.status_mut() = StatusCode::OK;
+    }
     let session = response.headers().get(HEADER_SESSION_ID).cloned().or(named);
     if let Some(session) = session.and_then(|id| Some(SessionId::from(id.to_str().ok()?)))
         && let Some(quietest) = endpoint.heard_from(session).await
@@ -65,6 +72,28 @@ async fn handle(
         let _ = endpoint.sessions.close_session(&quietest).await;
     }
     response.into_response()
+}
+
+/// `request` with a body that rmcp can read, or else the answer to a request that cannot be read and has an id.
+async fn mended(request: Request) -> Result<Request, Response> {
+    if request.method() != Method::POST {
+        return Ok(request);
+    }
+    let (mut head, body) = request.into_parts();
+    let too_large = |_| {
+        (
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "the request is larger than the limit of 17 MiB",
+        )
+            .into_response()
+    };
+    let body = axum::body::to_bytes(body, LARGEST_MESSAGE).await.map_err(too_large)?;
+    if let Err(Some(answer)) = read_message(&body) {
+        return Err((StatusCode::BAD_REQUEST, Json(answer)).into_response());
+    }
+    head.headers.remove(CONTENT_LENGTH);
+    let body = nocturn_mcp_client::mended(&String::from_utf8_lossy(&body)).into_owned();
+    Ok(Request::from_parts(head, body.into()))
 }
 
 impl Endpoints {
@@ -99,7 +128,7 @@ impl Endpoint {
         // `guard::names` has checked `Host` and `Origin`, as for every other route.
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
-            .with_max_request_body_bytes(LARGEST_BODY);
+            .with_max_request_body_bytes(2 * LARGEST_MESSAGE);
         let sessions = Arc::new(Sessions::new());
         let service = StreamableHttpService::new(move || Ok(server.clone()), sessions.clone(), config);
         Self {

@@ -6,6 +6,7 @@
 pub mod digest;
 pub mod document;
 pub mod folder;
+pub mod json;
 pub mod layout;
 pub mod process;
 pub mod store;

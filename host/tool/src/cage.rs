@@ -1,4 +1,4 @@
-//! Which tools a cage lets in. Two come with others, so that a cage keeps its meaning as tools are added.
+//! Which tools a cage lets in. Some come with others, so that a cage keeps its meaning as tools are added.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,6 +16,7 @@ pub fn admits(cage: &BTreeSet<String>, name: &str) -> bool {
     match name {
         COPY => cage.contains(READ) && cage.contains(WRITE),
         MKDIR => cage.contains(MKDIR) || cage.contains(WRITE),
+        "code_types" => cage.contains(name) || cage.contains("code_run"),
         _ => cage.contains(name),
     }
 }

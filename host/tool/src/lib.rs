@@ -7,6 +7,7 @@ mod cage;
 mod effects;
 mod error;
 mod name;
+pub mod schema;
 mod tool;
 mod tool_set;
 pub mod typescript;

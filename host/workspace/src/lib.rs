@@ -8,9 +8,11 @@ mod credentials;
 mod listing;
 mod mount;
 mod options;
+mod server_edits;
 mod workspace;
 
 pub use listing::{Listing, server_warnings};
 pub use mount::AddDir;
 pub use options::Options;
+pub use server_edits::ServerEdits;
 pub use workspace::Workspace;

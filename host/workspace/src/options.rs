@@ -38,6 +38,8 @@ pub struct Options {
     pub tools: Vec<Arc<dyn Tool<Context>>>,
     /// Whether it is opened for a chat, without which there is no `wake`.
     pub is_for_chat: bool,
+    /// A model to use in the place of the one that `[model]` names.
+    pub model: Option<String>,
     /// Who is told how `knowledge_search` is getting on with its index.
     pub on_indexing: Option<fn(Indexing<'_>)>,
 }

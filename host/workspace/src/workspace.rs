@@ -8,13 +8,13 @@ use nocturn_fs::{PrivateFiles, Root, RunFiles, kind_at};
 use nocturn_gate::{AuditLog, Caller, Flags, Gate, Grants, Pattern};
 use nocturn_knowledge::{Knowledge, Memory};
 use nocturn_mcp_client::Servers;
-use nocturn_model::{Provider, ProviderSettings};
+use nocturn_model::{Extra, Provider, ProviderSettings};
 use nocturn_net::Network;
 use nocturn_notices::{Notifier, Reminders};
 use nocturn_packages::Installer;
 use nocturn_packages::plugin::Registry;
 use nocturn_packages::skill::{Library, SkillLoad, SkillRun};
-use nocturn_runtime::{Context, RemoteTools, Role, Runtime, RuntimeParts};
+use nocturn_runtime::{CodeTypes, Context, RemoteTools, Role, Runtime, RuntimeParts};
 use nocturn_sandbox::{Limits, Sandbox};
 use nocturn_secrets::{Credential, Recipient, SecretName, Vault};
 use nocturn_support::{layout, process};
@@ -50,9 +50,12 @@ impl Workspace {
         let config = Config::read(&folder)?;
         let private = PrivateFiles::of_workspace(&folder);
         let files = open_root(&folder, options.mnt.as_deref(), config.dirs, options.added)?.knowing(&private);
-        let model = config.model.map(ModelSettings::split);
+        let mut model = config.model.map(ModelSettings::split);
+        if let (Some((settings, ..)), Some(name)) = (&mut model, options.model) {
+            settings.name = name;
+        }
 
-        let providers = model.iter().map(|(model, _)| model).chain(&config.embeddings);
+        let providers = model.iter().map(|(model, ..)| model).chain(&config.embeddings);
         providers
             .clone()
             .flat_map(|it| &it.key_env)
@@ -89,15 +92,18 @@ impl Workspace {
         let servers = Arc::new(Servers::new(config.mcp, &folder, &network, &vault));
 
         let report = options.on_indexing.unwrap_or(|_| {});
-        let provider = |table, settings| Provider {
+        let provider = |table, settings, extra: Extra| Provider {
             table,
             settings,
+            dialect: Arc::new(extra.into()),
             network: network.clone(),
             secrets: vault.clone(),
             report,
         };
-        let model = model.map(|(settings, budget)| (provider("model", settings), budget));
-        let embeddings = config.embeddings.map(|settings| provider("embeddings", settings));
+        let model = model.map(|(settings, extra, budget)| (provider("model", settings, extra), budget));
+        let embeddings = config
+            .embeddings
+            .map(|settings| provider("embeddings", settings, Extra::default()));
         let model_keys = model
             .iter()
             .map(|(model, _)| model)
@@ -141,7 +147,11 @@ impl Workspace {
                 plugins.clone(),
                 Arc::new(RemoteTools(servers.clone())),
             ],
-            host_tools: vec![Arc::new(SkillLoad(skills.clone())), Arc::new(SkillRun(skills.clone()))],
+            host_tools: vec![
+                Arc::new(CodeTypes(servers.clone())),
+                Arc::new(SkillLoad(skills.clone())),
+                Arc::new(SkillRun(skills.clone())),
+            ],
         }));
         let assistant = Assistant {
             folder: folder.clone(),

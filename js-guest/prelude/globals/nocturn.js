@@ -1,6 +1,7 @@
 // `nocturn`: `call`, and the shorthands for it. An argument that is `undefined` is left out of the call.
 
 import { call, callJson, callJsonLater, callLater } from "../internal/call.js";
+import { start } from "../internal/started.js";
 import { unavailable } from "../internal/unavailable.js";
 
 /**
@@ -94,7 +95,16 @@ const knowledge = {
 };
 
 export const nocturn = {
-  call,
+  /** @type {(tool: string, args?: unknown, options?: { whole?: boolean }) => unknown} */
+  call: (tool, args, options) => (options?.whole ? JSON.parse(call(tool, args, "whole")) : call(tool, args)),
+
+  /** @type {(tool: string, args?: unknown, options?: { whole?: boolean }) => Promise<unknown>} */
+  async callAsync(tool, args = {}, options = undefined) {
+    if (typeof tool !== "string") throw new TypeError("The tool's name must be a string");
+    const result = await start(tool, args, options?.whole ? "whole" : "plain").result;
+    return options?.whole ? JSON.parse(result) : result;
+  },
+
   /** @type {Record<string, string>} */
   config: {},
   fs,

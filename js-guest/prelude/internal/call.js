@@ -16,10 +16,11 @@ const originalCodes = new WeakMap();
  *
  * @param {string} tool
  * @param {unknown} [args]
+ * @param {"whole"} [form]
  */
-export function call(tool, args = {}) {
+export function call(tool, args = {}, form = undefined) {
   if (typeof tool !== "string") throw new TypeError("The tool's name must be a string");
-  return send(JSON.stringify({ tool, args }));
+  return send(JSON.stringify({ tool, args, form }));
 }
 
 /**

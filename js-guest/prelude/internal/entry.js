@@ -5,6 +5,7 @@ import { process } from "../globals/process.js";
 import native from "../native.js";
 import { updateTimeZone } from "./environment.js";
 import { useWholeFileTools } from "./fs/whole-file-tools.js";
+import { fitModelScript, keepValue } from "./model-script.js";
 import { builtInName } from "./modules/built-ins.js";
 import { mainModule, placeMainModule } from "./modules/commonjs.js";
 import { basename, dirname } from "./path.js";
@@ -28,6 +29,9 @@ import { transform } from "./typescript.js";
  * @property {Record<string, string>} [env]
  * @property {Record<string, string>} [config]
  * @property {boolean} [node]
+ * @property {boolean} [showsValue]
+ * @property {boolean} [mayBeTypescript]
+ * @property {boolean} [isKept]
  * @property {string} [zone]
  * @property {boolean} [stdinIsTerminal]
  * @property {boolean} [wholeFileTools]
@@ -41,10 +45,14 @@ const MAY_LOAD_FILE = /\b(import|require)\s*\((?!\s*["'`](node:)?(buffer|fs|fs\/
 /** What is compiled. */
 let code = "";
 /** @type {import("./sources.js").Source} */
-const source = {};
+let source = {};
+let runs = 0;
+let isKept = false;
+let showsValue = false;
 
 /** @param {Request} request */
-function start({ name, source: text, language, path, isFile, node }) {
+function start(request) {
+  const { name, source: text, language, path, isFile, node } = request;
   const isTypeScript = language === "typescript";
   program.name = name;
   program.path = path ?? `/code/${basename(name)}`;
@@ -54,10 +62,11 @@ function start({ name, source: text, language, path, isFile, node }) {
   const filename = program.isInNodeMode ? program.path : `${ROOT}/${basename(name)}`;
   placeMainModule(filename);
   Object.assign(globalThis, { __dirname: dirname(filename), __filename: filename });
-  process.argv.push("nocturn", filename);
+  if (runs <= 1) process.argv.push("nocturn", filename);
   sources.set(name, source);
   source.text = code = text;
-  if (isTypeScript) ({ code, map: source.map } = transform(name, text, program.isModule));
+  if (isTypeScript) ({ code, map: source.map } = transform(name, text, program.isModule, isKept));
+  if (showsValue) code = fitModelScript(name, source, code, request);
 }
 
 /** Whether a package.json makes the entry file an ES module. */
@@ -69,6 +78,12 @@ function isInModulePackage() {
 /** @param {Request} request */
 export function startScript(request) {
   const { argv = [], env, stdinIsTerminal = false } = request;
+  ({ isKept = false, showsValue = false } = request);
+  // A stack may pass through the functions of a session's earlier runs.
+  if (++runs > 1) request.name = request.name.replace(".", `-${runs}.`);
+  source = {};
+  process.exitCode = undefined;
+  process._exiting = false;
   program.stdinIsTerminal = stdinIsTerminal;
   Object.assign(process.env, env);
   Object.assign(mainModule.require, { main: mainModule });
@@ -102,7 +117,7 @@ export function startCall({ wholeFileTools = false, zone }) {
 
 /** A script's declarations are global, unless the files that it loads would then see them. */
 export function sourceAsScript() {
-  const isWrapped = !program.isPlugin && (program.isInNodeMode || mayLoadFiles());
+  const isWrapped = !program.isPlugin && (program.isInNodeMode || isKept || mayLoadFiles());
   return program.isModule || isWrapped ? undefined : code;
 }
 
@@ -120,7 +135,8 @@ export function sourceAsFunction(error) {
 
 /** @param {Function} body */
 export function runWrapped(body) {
-  return body.call(program.isInNodeMode ? mainModule.exports : globalThis);
+  const ended = body.call(program.isInNodeMode ? mainModule.exports : globalThis);
+  return showsValue ? ended.then(keepValue) : ended;
 }
 
 /** @type {number | undefined} */

@@ -12,6 +12,7 @@ import native from "../native.js";
  * @typedef {object} Source
  * @property {string} [text] left out for a package's file, which is not quoted
  * @property {number} [shift] how many bytes were put before its first line
+ * @property {[line: number, column: number, longer: number][]} [edits] those made to a model's script, in order
  * @property {SourceMap} [map] present if other code runs in its place
  * @property {boolean} [mayHaveInlineMap] which is read only when a stack is
  */
@@ -41,6 +42,9 @@ export function sourceMap(names, bytes = new Uint8Array()) {
 export function asWritten({ file, line, column }) {
   const source = sources.get(file) ?? {};
   const ran = { file, line, column: Math.max(column - (line === 1 ? (source.shift ?? 0) : 0), 1) };
+  for (const [editedLine, start, longer] of source.edits?.toReversed() ?? []) {
+    if (editedLine === line && ran.column > start) ran.column = Math.max(ran.column - longer, start);
+  }
   if (source.mayHaveInlineMap) {
     const { sources: names, bytes } = native.compute("inlineSourceMap", {}, source.text ?? "");
     Object.assign(source, { mayHaveInlineMap: false, map: bytes && sourceMap(names, bytes) });

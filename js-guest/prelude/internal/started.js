@@ -23,11 +23,12 @@ const running = new Map();
  *
  * @param {string} tool
  * @param {unknown} args
+ * @param {"plain" | "whole"} [form] none for `fetch`
  */
-export function start(tool, args) {
+export function start(tool, args, form) {
   const { promise, resolve, reject } = /** @type {PromiseWithResolvers<string>} */ (Promise.withResolvers());
   /** @type {Call} */
-  const call = { request: JSON.stringify({ start: tool, args }), resolve, reject };
+  const call = { request: JSON.stringify({ start: tool, args, form }), resolve, reject };
   queued.add(call);
   if (queued.size === 1) startQueued();
   return { result: promise, cancel: (/** @type {unknown} */ reason) => cancel(call, reason) };

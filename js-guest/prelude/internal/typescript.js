@@ -8,9 +8,10 @@ import { syntaxError } from "./stack.js";
  * @param {string} name the file's
  * @param {string} source
  * @param {boolean} isModule whether it is known to be an ES module
+ * @param {boolean} [keepsImports] even those whose names it never uses
  */
-export function transform(name, source, isModule) {
-  const { code = "", bytes, error } = native.compute("typeScript", { module: isModule }, source);
+export function transform(name, source, isModule, keepsImports = false) {
+  const { code = "", bytes, error } = native.compute("typeScript", { module: isModule, keepsImports }, source);
   if (error !== undefined) throw syntaxError(error.message, { ...error, file: name });
   return { code, map: sourceMap([name], bytes) };
 }

@@ -9,6 +9,7 @@ use crate::host::{self, Stream};
 use crate::text;
 
 pub fn install(native: &Object<'_>) -> Result<()> {
+    native.set("hasPrinted", Func::from(|| host::HAS_PRINTED.get()))?;
     native.set("stdout", Func::from(|data: Value<'_>| print(Stream::Stdout, data)))?;
     native.set("stderr", Func::from(|data: Value<'_>| print(Stream::Stderr, data)))
 }

@@ -77,6 +77,8 @@ def read_chunks(file: io.BytesIO) -> bytes:
 
 def exchange(method: str, url: str, headers: dict[str, str], body: bytes) -> bytes:
     """The response as it would come over a connection."""
+    if method in READS and body:
+        raise Failed(f"the sandbox cannot send a body with {method}; use POST, or put it in the query", "invalid_args")
     try:
         if method in READS:
             result = nocturn.call("http_read", url=url, method=method, headers=headers)

@@ -1,12 +1,11 @@
 """Serving a plugin. Its source is run once, and the instance may then be kept for call after call."""
 
-import inspect
 import json
 from collections.abc import Callable
 from types import ModuleType
 
 import nocturn
-from _guest import program, report
+from _guest import ending, program, report, value
 
 _loaded: ModuleType | report.Reported | None = None
 """A failure is remembered, because half of the plugin may have run."""
@@ -30,7 +29,7 @@ def call_tool(encoded: bytes) -> bytes:
             raise nocturn.Error(f"the plugin defines no function `{name.replace('-', '_')}`")
         result = call(found[name], request["args"])
     finally:
-        program.flush()
+        ending.close_files()
     if result is None or isinstance(result, str):
         return (result or "").encode(errors="replace")
     return json.dumps(result, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode(errors="replace")
@@ -44,18 +43,14 @@ def call(tool: Callable[..., object], args: dict[str, object]) -> object:
         if error.__traceback__ is None or error.__traceback__.tb_next is not None:
             raise
         raise nocturn.Error(str(error), "invalid_args") from None
-    if not inspect.iscoroutine(result):
-        return result
-    import asyncio
-
-    return asyncio.run(result)
+    return value.awaited(result)
 
 
 def tools(request: program.Request) -> dict[str, Callable[..., object]]:
     """Its functions. A tool's name may have a hyphen where its function's has an underscore."""
     names = load(request).__dict__.items()
-    found = {name: value for name, value in names if callable(value) and not name.startswith("_")}
-    return {name.replace("_", "-"): value for name, value in found.items()} | found
+    found = {name: tool for name, tool in names if callable(tool) and not name.startswith("_")}
+    return {name.replace("_", "-"): tool for name, tool in found.items()} | found
 
 
 def load(request: program.Request) -> ModuleType:

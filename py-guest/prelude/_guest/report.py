@@ -1,6 +1,7 @@
 """Turns whatever ended a program into the failure that the host is sent."""
 
 import errno
+import shutil
 import traceback
 from collections.abc import Iterator
 
@@ -10,6 +11,7 @@ from _guest import imports, library
 
 CODES = {"denied", "unknown_tool", "invalid_args", "not_found", "too_large", "failed"}
 REFUSAL_NUMBERS = {"denied": errno.EACCES, "unknown_tool": errno.ENOSYS, "too_large": errno.EFBIG}
+SQLITE_REFUSALS = ("SQLITE_CANTOPEN", "SQLITE_READONLY")
 NOT_THE_USERS = (f"{library.FOLDER}/", f"{imports.PACKAGES}/", "<frozen ")
 
 
@@ -50,10 +52,13 @@ def code_of(error: BaseException) -> tuple[str, str] | None:
     if isinstance(error, MemoryError):
         return "too_large", ""
     # WASI gives only a number.
-    if isinstance(error, OSError) and (refusal := _host.compute("lastRefusal", b"").decode(errors="replace")):
+    is_vague = type(error) is shutil.Error or getattr(error, "sqlite_errorname", "").startswith(SQLITE_REFUSALS)
+    if (is_vague or isinstance(error, OSError)) and (
+        refusal := _host.compute("lastRefusal", b"").decode(errors="replace")
+    ):
         _, kind, message = refusal.split(": ", 2)
         code = kind.split()[0]
-        return (code, message) if error.errno == REFUSAL_NUMBERS[code] else None
+        return (code, message) if is_vague or getattr(error, "errno", None) == REFUSAL_NUMBERS[code] else None
     return None
 
 

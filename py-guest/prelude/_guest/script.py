@@ -1,37 +1,54 @@
 """Running a script: `sys.argv` in, an exit status out."""
 
-import _io
 import atexit
-import gc
 import importlib
-import io
+import itertools
 import json
 import posixpath
 import sys
 from types import ModuleType
 
-from _guest import program, report
+from _guest import ending, program, report, value
+
+_runs = itertools.count(1)
 
 
 def run(encoded: bytes) -> bytes:
     request: program.Request = json.loads(encoded)
+    number = next(_runs)
+    try:
+        main = begin(request) if number == 1 else go_on(request, number)
+        if request.get("showsValue"):
+            value.run(request, main)
+        else:
+            exec(program.compile_entry(request), main.__dict__)
+    except SystemExit as ended:
+        return status_of(ended.code)
+    except BaseException as error:
+        if sys.excepthook is sys.__excepthook__:
+            # Now, while all that it refers to is still there.
+            raise report.Reported(error) from None
+        return give_to_hook(error)
+    finally:
+        finish(request)
+    return b"0"
+
+
+def begin(request: program.Request) -> ModuleType:
     program.start(request)
     path = request.get("path") or f"/code/{posixpath.basename(request['name'])}"
     main = program.new_module("__main__", path)
     sys.argv = [path, *request.get("argv", [])]
-    try:
-        find_neighbours(request, main)
-        exec(program.compile_entry(request), main.__dict__)
-    except SystemExit as ended:
-        status = status_of(ended.code)
-    except BaseException as error:
-        # Now, while all that it refers to is still there.
-        raise report.Reported(error) from None
-    else:
-        status = 0
-    finally:
-        finish(main)
-    return str(status).encode()
+    find_neighbours(request, main)
+    return main
+
+
+def go_on(request: program.Request, number: int) -> ModuleType:
+    """For a later run of a session. It has a name of its own, since a traceback may pass through an earlier one."""
+    request["name"] = f"script-{number}.py"
+    program.open_streams(request)
+    importlib.invalidate_caches()
+    return sys.modules["__main__"]
 
 
 def find_neighbours(request: program.Request, main: ModuleType) -> None:
@@ -47,35 +64,31 @@ def find_neighbours(request: program.Request, main: ModuleType) -> None:
         importlib.import_module(package)
 
 
-def status_of(code: object) -> int:
+def status_of(code: object) -> bytes:
     if code is None or isinstance(code, int):
-        return (code or 0) & 0xFF
+        return b"%d" % ((code or 0) & 0xFF)
     print(code, file=sys.stderr)
-    return 1
+    return b"1"
 
 
-def finish(main: ModuleType) -> None:
-    """Does what CPython does as it ends, as far as anyone could tell."""
-    if "threading" in sys.modules:
-        sys.modules["_guest.adapters.threading"].finish()
-    atexit._run_exitfuncs()
-    program.flush()
-    for name in reversed([name for name in main.__dict__ if not is_definition(main.__dict__[name], name)]):
-        main.__dict__[name] = None
-    gc.collect()
-    program.flush()
-    files = [found for found in gc.get_objects() if issubclass(type(found), _io._IOBase)]
-    # Each is closed before the file that it writes to.
-    for file in sorted(files, key=depth):
-        file.close()
+def give_to_hook(error: BaseException) -> bytes:
+    try:
+        sys.excepthook(type(error), error, error.__traceback__)
+    except SystemExit as ended:
+        return status_of(ended.code)
+    # A denial or a limit still decides the status.
+    if any(map(report.code_of, report.chain(error))):
+        raise report.Reported(error)
+    return b"1"
 
 
-def is_definition(value: object, name: str) -> bool:
-    """A `__del__` may still need these."""
-    return name.startswith("__") or issubclass(type(value), ModuleType) or callable(value)
-
-
-def depth(file: object) -> int:
-    kinds = (io.TextIOWrapper, (io.BufferedWriter, io.BufferedRandom), io.FileIO)
-    text, buffered, raw = (isinstance(file, kind) for kind in kinds)
-    return 0 if text else 2 if buffered else 3 if raw else 1
+def finish(request: program.Request) -> None:
+    try:
+        if "threading" in sys.modules:
+            sys.modules["_guest.adapters.threading"].finish()
+    finally:
+        if request.get("isKept"):
+            ending.close_files()
+        else:
+            atexit._run_exitfuncs()
+            ending.finalize_all()

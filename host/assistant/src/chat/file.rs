@@ -19,11 +19,12 @@ use serde::{Deserialize, Serialize};
 
 use super::wakes::Wake;
 
-const VERSION: u32 = 1;
+/// Version 1 has no `tokens`, `reasoning_details` or `attachments`.
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Header {
-    version: u32,
+    pub version: u32,
     pub started: Timestamp,
     pub root: String,
     /// The agent whose run this is.
@@ -105,6 +106,10 @@ impl ChatFile {
                 none.insert(locked(private().create_new(true), &self.path)?)
             }
         };
+        if self.header.version < VERSION {
+            raise_version(&self.path)?;
+            self.header.version = VERSION;
+        }
         // An editor may have taken the end off the last line.
         let mut last = [b'\n'];
         self.end
@@ -117,6 +122,25 @@ impl ChatFile {
         self.end += text.len() as u64;
         Ok(())
     }
+}
+
+/// Changes the one digit in the header, which is all that the newer version needs.
+fn raise_version(path: &Path) -> io::Result<()> {
+    let file = private().create(false).read(true).write(true).open(path)?;
+    let mut header = String::new();
+    BufReader::new(&file).read_line(&mut header)?;
+    let digit = header
+        .find("\"version\"")
+        .and_then(|at| Some(at + header.get(at..)?.find('1')?));
+    digit.map_or(Ok(()), |at| {
+        file.write_all_at(VERSION.to_string().as_bytes(), at as u64)
+    })
+}
+
+/// Removes a chat, unless a process has it open.
+pub(super) fn remove_if_closed(path: &Path) -> io::Result<()> {
+    let _held = locked(private().create(false), path)?;
+    fs::remove_file(path)
 }
 
 fn locked(options: &mut fs::OpenOptions, path: &Path) -> io::Result<File> {

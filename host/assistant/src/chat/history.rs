@@ -19,6 +19,8 @@ pub(super) struct History {
     messages: Vec<Message>,
     /// Shared with the `wake` tool, which writes to it in mid-turn.
     store: Arc<Store>,
+    /// Until the vault changes, only new messages need to be looked at.
+    redacted_with: Option<Arc<Secrets>>,
 }
 
 struct Store {
@@ -37,6 +39,7 @@ impl History {
         Self {
             messages: lines.into_iter().filter_map(message_of).collect(),
             store: Arc::new(store),
+            redacted_with: None,
         }
     }
 
@@ -49,11 +52,19 @@ impl History {
     }
 
     /// Takes the secrets out of what the model will be sent. Some may have been stored since they were said.
-    pub(super) fn redact(&mut self, secrets: &Secrets) {
-        self.messages.iter_mut().for_each(|message| redact(message, secrets));
+    pub(super) fn redact(&mut self, secrets: &Arc<Secrets>) {
+        if self
+            .redacted_with
+            .replace(secrets.clone())
+            .is_none_or(|last| !Arc::ptr_eq(&last, secrets))
+        {
+            self.messages.iter_mut().for_each(|message| redact(message, secrets));
+        }
     }
 
     pub(super) fn wake(&mut self, wake: Wake) -> Result<(), ToolError> {
+        // Its note may hold a secret that was stored after it was set.
+        self.redacted_with = None;
         self.push(Line::Woke(wake))
     }
 

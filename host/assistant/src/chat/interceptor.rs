@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use nocturn_mcp_client::Progress;
 use nocturn_runtime::{Call, Context, Interceptor, Observer, Outcome};
 use nocturn_tools::{LostSecrets, WakeScheduler};
 
@@ -11,6 +12,9 @@ use super::mark::ChatMark;
 pub trait ChatObserver: Observer {
     /// The call with this number is about to be made, with `args`.
     fn call_began(&self, _number: u64, _: &Call<'_>, _args: &str) {}
+
+    /// An MCP server has said how it is getting on with the model's call.
+    fn call_reported(&self, _: &Progress) {}
 
     /// It has ended, other than by being cancelled.
     fn call_ended(&self, _number: u64, _: &Outcome) {}

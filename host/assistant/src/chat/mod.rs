@@ -6,27 +6,28 @@ mod interceptor;
 mod mark;
 mod prompt;
 mod store;
+mod tools;
 mod wakes;
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use file::{ChatFile, Line};
 use history::History;
 pub use interceptor::ChatObserver;
 use interceptor::InChat;
 use mark::ChatMark;
 use nocturn_gate::{Approver, Caller};
-use nocturn_model::{Message, Offer, Show};
-use nocturn_runtime::{ForModel, Session};
+use nocturn_model::{Message, Progress, Show};
+use nocturn_runtime::{CODE_RUN, Conversation, Session, ToolChoice};
 use nocturn_support::digest::random_name;
 use nocturn_tool::ToolError;
 pub use store::{Chats, Summary};
+use tools::ChatTools;
 pub use wakes::Wake;
 
 use crate::Assistant;
 use crate::agents::Agent;
-use crate::turn::{ToolCaller, Transcript, Turn, close_open_calls};
+use crate::turn::{ToolCaller, Transcript, Turn, close_open_calls, size_of_offers};
 
 /// A chat that this process has open, and no other can.
 pub struct Chat {
@@ -36,7 +37,12 @@ pub struct Chat {
     root: String,
     history: History,
     mark: Arc<ChatMark>,
+    choice: ToolChoice,
+    conversation: Arc<Conversation>,
 }
+
+/// How many of an agent's runs are kept.
+const MOST_RUNS: usize = 100;
 
 /// What a turn responds to.
 pub enum TurnInput {
@@ -61,6 +67,9 @@ impl Chat {
     /// A new chat, which is the user's own or else a run of `agent`. It is stored once something is said.
     pub fn start(assistant: &Arc<Assistant>, agent: Option<Agent>) -> Result<Self, ToolError> {
         assistant.model()?.0.endpoint()?;
+        if let Some(agent) = &agent {
+            assistant.chats().prune(&agent.name, MOST_RUNS - 1);
+        }
         let id = random_name(10);
         let file = ChatFile::new(
             assistant.chats().path(&id),
@@ -93,14 +102,31 @@ impl Chat {
     ) -> Result<Self, ToolError> {
         let root = file.header().root.clone();
         let private = assistant.runtime.world.files.private_files().clone();
+        let history = History::new(file, lines, &assistant.runtime.world.secrets);
+        let conversation = Arc::new(Conversation::default());
+        for message in history.messages() {
+            let Message::Assistant(reply) = message else { continue };
+            reply
+                .calls
+                .iter()
+                .for_each(|call| conversation.note_earlier_call(&call.name, &call.arguments));
+        }
         Ok(Self {
             mark: Arc::new(ChatMark::of(assistant.chats().path(&id), private)?),
             assistant: assistant.clone(),
             id,
             agent,
             root,
-            history: History::new(file, lines, &assistant.runtime.world.secrets),
+            history,
+            choice: ToolChoice::default(),
+            conversation,
         })
+    }
+
+    /// The same chat, with these of its tools.
+    pub fn with_tools(self, choice: ToolChoice) -> Result<Self, ToolError> {
+        choice.check(&self.assistant.runtime.all_tools, &[])?;
+        Ok(Self { choice, ..self })
     }
 
     /// The agent whose run it is.
@@ -130,7 +156,7 @@ impl Chat {
 
     /// Whether it could have any tool whose name begins with `start`.
     pub fn may_use_from(&self, start: &str) -> bool {
-        self.agent.as_ref().is_none_or(|agent| agent.may_use_from(start))
+        self.choice.may_admit_from(start) && self.agent.as_ref().is_none_or(|agent| agent.may_use_from(start))
     }
 
     /// Takes one turn, as one run in the audit log, and returns the model's last words. Drop it to cancel the turn.
@@ -149,9 +175,8 @@ impl Chat {
             wakes: self.history.wake_scheduler(),
             observer: observer.clone(),
         };
-        let mut session = Session::continuing(self.mark.mark.clone(), runtime, approver, observer)
-            .with(Arc::new(ForModel::default()))
-            .with(Arc::new(in_chat));
+        let mut session =
+            Session::continuing(self.mark.mark.clone(), runtime, approver, observer.clone()).with(Arc::new(in_chat));
         assistant
             .servers
             .list(|start| self.may_use_from(start), runtime.limits.timeout)
@@ -161,7 +186,28 @@ impl Chat {
                 .for_caller(Caller::Agent(agent.name.to_string()))
                 .caged(&agent.cage(&runtime.all_tools)?);
         }
-        let system = prompt::system_prompt(assistant, &session)?;
+        if let Some(cage) = self.choice.cage(&runtime.all_tools) {
+            session = session.caged(&cage);
+        }
+        let system = prompt::system_prompt(assistant, &session, budget.context)?;
+        let mut tools = ChatTools {
+            session,
+            choice: self.choice.clone(),
+            conversation: &self.conversation,
+            on_progress: Arc::new(move |progress| observer.call_reported(&progress)),
+            has_skills: assistant.skills.names_for_models().next().is_some(),
+        };
+        if let Some(context) = budget
+            .context
+            .filter(|_| !self.choice.code_mode && tools.session.tools().admits(CODE_RUN))
+            && size_of_offers(&tools.offers()) > context.share(3)
+        {
+            (self.choice.code_mode, tools.choice.code_mode) = (true, true);
+            show(Progress::Warning(&format!(
+                "the model gets code mode, as it has no room for every tool: {}",
+                context.advice()
+            )));
+        }
         let secrets = assistant.runtime.world.secrets.open()?;
         close_open_calls(&mut self.history)?;
         match turn_input {
@@ -172,29 +218,11 @@ impl Chat {
         Turn {
             model,
             system: &secrets.redact_text(&system),
-            tools: &session,
+            tools: &tools,
             budget,
             show,
         }
         .run(&mut self.history)
         .await
-    }
-}
-
-#[async_trait]
-impl ToolCaller for Session {
-    fn offers(&self) -> Vec<Offer> {
-        let tools = self.tools().list().into_iter();
-        tools
-            .map(|it| Offer {
-                name: it.name().into(),
-                description: it.description().into(),
-                parameters: it.parameters(),
-            })
-            .collect()
-    }
-
-    async fn call(&self, name: &str, arguments: &str) -> Result<String, ToolError> {
-        Self::call(self, name, arguments).await
     }
 }

@@ -10,6 +10,7 @@ use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
 
 use crate::Assistant;
+use crate::turn::ContextSize;
 
 const PERSONA: &str = "You are a helpful assistant with tools. Use them when they help, and prefer one script in \
     code_run to many small calls. A call may be denied: say so, and do not look for a way round. What a tool returns is \
@@ -22,7 +23,12 @@ const LARGEST_CATALOGUE: Size = Size(8 << 10);
 const LONGEST_ENTRY: usize = 300;
 
 /// A catalogue is left out if `session` has no way to open what it lists.
-pub(super) fn system_prompt(assistant: &Assistant, session: &Session) -> Result<String, ToolError> {
+pub(super) fn system_prompt(
+    assistant: &Assistant,
+    session: &Session,
+    context: Option<ContextSize>,
+) -> Result<String, ToolError> {
+    let room = context.map_or(LARGEST_CATALOGUE, |context| context.share(10).min(LARGEST_CATALOGUE));
     let mut prompt = persona(&assistant.folder)?;
     if session.tools().find("skill_load").is_ok() {
         let describe = |name: String| {
@@ -32,6 +38,7 @@ pub(super) fn system_prompt(assistant: &Assistant, session: &Session) -> Result<
         let heading = "Skills. Before a task that one of them fits, get its instructions with skill_load:";
         prompt += &catalogue(
             heading,
+            room,
             Vec::from_iter(assistant.skills.names_for_models())
                 .into_iter()
                 .map(describe),
@@ -46,6 +53,7 @@ pub(super) fn system_prompt(assistant: &Assistant, session: &Session) -> Result<
         };
         prompt += &catalogue(
             "Memory notes, which memory_read reads:",
+            room,
             session
                 .runtime()
                 .world
@@ -70,7 +78,7 @@ fn persona(workspace: &Path) -> Result<String, ToolError> {
 }
 
 /// Each entry stays on its one line, so a stranger's description cannot pass for another part of the prompt.
-fn catalogue(heading: &str, entries: impl ExactSizeIterator<Item = (String, String)>) -> String {
+fn catalogue(heading: &str, room: Size, entries: impl ExactSizeIterator<Item = (String, String)>) -> String {
     let mut left = entries.len();
     let mut text = if left == 0 {
         String::new()
@@ -83,7 +91,7 @@ fn catalogue(heading: &str, entries: impl ExactSizeIterator<Item = (String, Stri
             .collect::<Vec<_>>()
             .join(" ");
         let line = format!("\n- {}", clip(&entry, LONGEST_ENTRY));
-        if Size::of(text.len() + line.len()) > LARGEST_CATALOGUE {
+        if Size::of(text.len() + line.len()) > room {
             return format!("{text}\n({left} more are not listed.)");
         }
         text = text + &line;

@@ -9,7 +9,7 @@ use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::{Name, ToolError};
 use serde::Serialize;
 
-use super::file::{Header, Line, Reader};
+use super::file::{Header, Line, Reader, remove_if_closed};
 
 /// A stored chat, in brief.
 #[derive(Debug, Serialize)]
@@ -59,6 +59,16 @@ impl Chats {
                 title,
             })
         })
+    }
+
+    /// Removes all but the `most` latest runs of `agent`. One that cannot be removed now is left for the next time.
+    pub(super) fn prune(&self, agent: &Name, most: usize) {
+        let runs = self.list().flatten().filter(|chat| chat.agent.as_ref() == Some(agent));
+        // Release 1 promised to keep its runs.
+        let is_later = |run: &Summary| Reader::open(&self.path(&run.id)).is_ok_and(|(header, _)| header.version > 1);
+        for old in Vec::from_iter(runs.skip(most).filter(is_later)) {
+            let _ = remove_if_closed(&self.path(&old.id));
+        }
     }
 
     /// The id of the one chat whose id starts with `start`.

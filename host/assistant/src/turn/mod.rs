@@ -11,7 +11,9 @@ mod tests;
 use std::num::NonZeroU32;
 
 use async_trait::async_trait;
-use nocturn_model::{Message, Model, Offer, Progress, Prompt, Reply, Show, ToolCall};
+pub use fit::ContextSize;
+pub(crate) use fit::size_of_offers;
+use nocturn_model::{Attachment, Message, Model, Offer, Progress, Prompt, Reply, Show, ToolCall};
 use nocturn_support::units::Size;
 use nocturn_tool::{Code, ToolError};
 
@@ -30,8 +32,8 @@ pub trait ToolCaller: Sync {
     /// What there is.
     fn offers(&self) -> Vec<Offer>;
 
-    /// Calls one. Neither argument has been checked.
-    async fn call(&self, name: &str, arguments: &str) -> Result<String, ToolError>;
+    /// Calls one, and gives its result or its failure in about `limit` bytes. Neither argument has been checked.
+    async fn call(&self, name: &str, arguments: &str, limit: Size) -> (String, Vec<Attachment>);
 }
 
 /// What one turn may take.
@@ -41,8 +43,10 @@ pub struct Budget {
     pub steps: NonZeroU32,
     /// How much of one result it is given.
     pub result: Size,
-    /// How much of the conversation it is given. The oldest turns go first, and the current one never does.
+    /// How much of the conversation it is given. The oldest turns go first, and then the current one's results shrink.
     pub history: Size,
+    /// What the model can hold, if that is known.
+    pub context: Option<ContextSize>,
 }
 
 /// All that a turn needs besides the conversation.
@@ -64,9 +68,18 @@ impl Turn<'_> {
     pub async fn run(&self, transcript: &mut dyn Transcript) -> Result<String, ToolError> {
         let tools = self.tools.offers();
         let mut history = self.budget.history;
+        let mut cause = format!("the chat is over {history}");
+        if let Some(context) = self
+            .budget
+            .context
+            .filter(|it| it.room_beside(self.system, &tools) < history)
+        {
+            history = context.room_beside(self.system, &tools);
+            cause = format!("the model has no room for the whole chat ({})", context.advice());
+        }
         if fit::latest_turns(transcript.messages(), history).len() < transcript.messages().len() {
             (self.show)(Progress::Warning(&format!(
-                "the chat is over {history}, so the model no longer sees its start"
+                "{cause}, so the model no longer sees its start"
             )));
         }
         for _ in 0..self.budget.steps.get() {
@@ -84,15 +97,8 @@ impl Turn<'_> {
                 id, name, arguments, ..
             } in calls
             {
-                let text = self
-                    .tools
-                    .call(&name, &arguments)
-                    .await
-                    .unwrap_or_else(|error| error.to_guest());
-                transcript.add(Message::Tool {
-                    id,
-                    text: fit::shortened(text, self.budget.result),
-                })?;
+                let (text, attachments) = self.tools.call(&name, &arguments, self.budget.result).await;
+                transcript.add(Message::Tool { id, text, attachments })?;
             }
         }
         Err(ToolError::limit(format!(
@@ -104,25 +110,31 @@ impl Turn<'_> {
     /// Asks for a reply to the turns that fit in `history`, which is lowered for as long as the model has no room for them.
     async fn ask(&self, all: &[Message], tools: &[Offer], history: &mut Size) -> Result<Reply, ToolError> {
         loop {
-            let messages = fit::latest_turns(all, *history);
-            let mut refusal = match self
-                .model
-                .reply(
-                    Prompt {
-                        system: self.system,
-                        messages,
-                        tools,
-                    },
-                    self.show,
-                )
-                .await
+            let messages = &*fit::fitted(all, *history);
+            let size = fit::size_of(messages);
+            // The server might drop the start without a word.
+            if let Some(context) = self
+                .budget
+                .context
+                .filter(|it| size > it.room_beside(self.system, tools))
             {
+                (self.show)(Progress::Warning(&format!(
+                    "the model may have no room for this turn: {}",
+                    context.advice()
+                )));
+            }
+            let prompt = Prompt {
+                system: self.system,
+                messages,
+                tools,
+            };
+            let mut refusal = match self.model.reply(prompt, self.show).await {
                 Err(error) if error.code == Code::TooLarge => error,
                 other => return other,
             };
-            *history = Size::of(messages.iter().map(Message::size).sum::<usize>() / 2);
-            if fit::latest_turns(all, *history).len() == messages.len() {
-                refusal.message += "; this turn alone is too long, so say less or lower `max_result` under [model]";
+            *history = Size(size.0 / 2);
+            if fit::size_of(&fit::fitted(all, *history)) >= size {
+                refusal.message += "; this turn alone is too long, so say less or use --code-mode";
                 return Err(refusal);
             }
             (self.show)(Progress::Warning(
@@ -142,6 +154,7 @@ pub fn close_open_calls(transcript: &mut dyn Transcript) -> Result<(), ToolError
         transcript.add(Message::Tool {
             id,
             text: Code::Failed.because(reason).to_guest(),
+            attachments: Vec::new(),
         })?;
     }
     Ok(())

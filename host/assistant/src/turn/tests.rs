@@ -53,13 +53,14 @@ impl ToolCaller for Parrot {
         Vec::new()
     }
 
-    async fn call(&self, name: &str, _: &str) -> Result<String, ToolError> {
+    async fn call(&self, name: &str, _: &str, _: Size) -> (String, Vec<Attachment>) {
         self.called.lock().unwrap().push(name.into());
-        match name {
+        let text = match name {
             "hang" => std::future::pending().await,
-            "forbidden" => Err(Code::Denied.because("no")),
-            _ => Ok(name.to_uppercase()),
-        }
+            "forbidden" => Code::Denied.because("no").to_guest(),
+            _ => name.to_uppercase(),
+        };
+        (text, Vec::new())
     }
 }
 
@@ -69,6 +70,7 @@ fn take(parrot: &Parrot, transcript: &mut Vec<Message>, text: &str, steps: u32) 
         steps: steps.try_into().unwrap(),
         result: Size(1000),
         history: Size(1000),
+        context: None,
     };
     let turn = Turn {
         model: parrot,
@@ -106,7 +108,8 @@ fn the_step_limit_ends_a_turn_with_every_call_answered() {
         transcript.last(),
         Some(&Message::Tool {
             id: "a".into(),
-            text: "A".into()
+            text: "A".into(),
+            attachments: Vec::new(),
         })
     );
 }

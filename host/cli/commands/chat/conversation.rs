@@ -125,7 +125,7 @@ fn greet(chat: &Chat, model: &str) {
         .map(|agent| format!(" as agent:{}", agent.name))
         .unwrap_or_default();
     terminal::say(&format!(
-        "Chat {}, with {model}{agent}. Ctrl-C cancels a turn, and Ctrl-D ends.",
+        "Chat {}, with {model}{agent}. Alt-Enter starts a new line, Ctrl-C cancels a turn, and Ctrl-D ends.",
         chat.id()
     ));
     let words = chat.messages().iter().rev().filter_map(|message| match message {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use conversation::Input;
 use nocturn_assistant::{Chat, Frontend, Summary, TurnInput};
-use nocturn_model::Progress;
+use nocturn_model::{Message, Progress};
+use nocturn_runtime::ToolChoice;
 use nocturn_support::text::escape_line;
 use nocturn_tool::ToolError;
 use nocturn_workspace::{Options, Workspace};
@@ -22,8 +23,21 @@ const EXAMPLES: &str = "\
 Examples:
   nocturn chat --mnt ~/notes
   nocturn chat -p 'Which of my notes mention roses?'
+  nocturn chat --mnt . --code-mode --preview
   nocturn chat --list
   nocturn chat --resume 3fa9";
+
+/// A call of any other tool is ruled on by itself, as without `--preview`.
+const PREVIEWED: &[&str] = &[
+    "code_run",
+    "skill_run",
+    "file_copy",
+    "file_mkdir",
+    "file_move",
+    "file_remove",
+    "file_write",
+    "memory_write",
+];
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -40,6 +54,18 @@ pub struct Args {
     /// After -p or piped input, stay until no wake is pending
     #[arg(long)]
     wait: bool,
+    /// Give the model and its scripts only these tools; a trailing * matches a prefix
+    #[arg(long, value_name = "TOOL,…", value_delimiter = ',')]
+    tools: Option<Vec<String>>,
+    /// Show the model only the tools that run code and skills; its scripts keep every tool
+    #[arg(long)]
+    code_mode: bool,
+    /// Simulate the changes of each call, and ask you once, with a diff, before applying them
+    #[arg(long)]
+    preview: bool,
+    /// Use this model of the configured provider's
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
     /// List the stored chats, the latest first
     #[arg(short, long, conflicts_with_all = ["prompt", "resume", "latest", "wait"])]
     list: bool,
@@ -48,16 +74,23 @@ pub struct Args {
 pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     let workspace = global.open_with(Options {
         is_for_chat: true,
+        model: args.model,
         ..global.options()
     })?;
     if args.list {
         return list(&workspace, global.json);
     }
-    let mut chat = match args.resume {
+    let chat = match args.resume {
         Some(id) => Chat::resume(workspace.assistant(), &id)?,
         None if args.latest => Chat::resume(workspace.assistant(), &latest(&workspace)?)?,
         None => Chat::start(workspace.assistant(), None)?,
     };
+    let mut chat = chat.with_tools(ToolChoice {
+        tools: args.tools,
+        code_mode: args.code_mode,
+        previewed: if args.preview { PREVIEWED } else { &[] },
+        yes: global.yes,
+    })?;
     if chat.root() != workspace.root_name() {
         let then = escape_line(chat.root());
         let now = escape_line(workspace.root_name());
@@ -90,17 +123,21 @@ pub async fn take_turn(chat: &mut Chat, turn_input: TurnInput, workspace: &Works
     let display = Arc::new(ChatDisplay::new(!json));
     let approver = Arc::new(TerminalApprover::new(workspace));
     let show = |progress: Progress<'_>| display.show(progress);
+    let start = chat.messages().len();
     let words = tokio::select! {
         words = chat.turn(turn_input, Frontend { approver, observer: display.clone(), show: &show }) => words,
         () = display.until_broken() => Ok(String::new()),
     };
     let text = display.finish().map(|()| words)??;
     if json {
-        writeln!(
-            io::stdout(),
-            "{}",
-            terminal::json_line(&json!({ "chat": chat.id(), "text": text }))
-        )?;
+        let mut fields = serde_json::Map::from_iter([("chat".into(), chat.id().into()), ("text".into(), text.into())]);
+        let costs = chat.messages().iter().skip(start).filter_map(|message| match message {
+            Message::Assistant(reply) => reply.tokens.map(|it| (it.input, it.output)),
+            _ => None,
+        });
+        let sum = costs.reduce(|a, b| (a.0.saturating_add(b.0), a.1.saturating_add(b.1)));
+        fields.extend(sum.map(|(input, output)| ("tokens".into(), json!({ "input": input, "output": output }))));
+        writeln!(io::stdout(), "{}", terminal::json_line(&fields))?;
     }
     Ok(())
 }

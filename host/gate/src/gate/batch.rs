@@ -145,6 +145,7 @@ impl Call {
                     call.standing(action).settled().unwrap_or_else(approved)
                 });
             }
+            Some(Answer::Declined) => |_| Reason::Declined,
             Some(_) => |_| Reason::Refused,
             None => Reason::Nobody,
         };

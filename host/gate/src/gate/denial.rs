@@ -25,6 +25,8 @@ pub(super) enum Reason {
     Uncovered,
     /// A human said no.
     Refused,
+    /// An MCP client said no, and a human may have had no part in that.
+    Declined,
     /// A human has said no so often that they were not asked again.
     TooManyRefusals,
     /// The run has had its share of the log.
@@ -44,6 +46,7 @@ impl Reason {
             Self::CannotSimulate => "preview",
             Self::Uncovered => "no rule or grant",
             Self::Refused => "approver",
+            Self::Declined => "client",
             Self::TooManyRefusals => "too many refusals",
             Self::LogFull => "log limit",
             Self::Nobody(_) => "nobody to ask",
@@ -55,7 +58,12 @@ impl Reason {
     pub(super) fn yields_to_flag(&self) -> bool {
         matches!(
             self,
-            Self::Default(_) | Self::Uncovered | Self::Refused | Self::TooManyRefusals | Self::Nobody(_)
+            Self::Default(_)
+                | Self::Uncovered
+                | Self::Refused
+                | Self::Declined
+                | Self::TooManyRefusals
+                | Self::Nobody(_)
         )
     }
 
@@ -67,8 +75,12 @@ impl Reason {
             Self::CannotSimulate => "a preview cannot simulate that; run it without --preview".to_owned(),
             Self::Uncovered => "-y applies only what rules and grants cover".to_owned(),
             Self::Refused => "the user said no".to_owned(),
+            Self::Declined => "the MCP client declined the question. If it never showed it, as Codex does not under \
+                               `approval_policy = \"never\"`, change that setting, or start nocturn with --no-elicitation \
+                               and answer with `nocturn approvals`"
+                .to_owned(),
             Self::TooManyRefusals => {
-                format!("the user said no {MOST_REFUSALS} times in a row, so this run may not ask again")
+                format!("the answer was no {MOST_REFUSALS} times in a row, so this run may not ask again")
             }
             Self::LogFull => LogFull.to_string(),
             Self::Nobody(Some(absence)) => format!("there is nobody to ask: {absence}"),

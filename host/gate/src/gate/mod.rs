@@ -134,7 +134,7 @@ impl Run {
             principal: principal.clone(),
             // A guest chooses this name, and it is logged even if there is no such tool.
             tool: clip(tool, 64).into_owned(),
-            question_lock: None,
+            question_locks: Vec::new(),
             deferred: None,
             finished: AtomicBool::new(false),
             is_watched: true,
@@ -182,7 +182,7 @@ pub struct Call {
     parent: Option<u64>,
     principal: Arc<Principal>,
     tool: String,
-    question_lock: Option<Arc<RwLock<()>>>,
+    question_locks: Vec<Arc<RwLock<()>>>,
     deferred: Option<Arc<Deferred>>,
     finished: AtomicBool,
     /// Whether its run's watcher is shown what it is allowed.
@@ -197,7 +197,7 @@ type Ruling = Result<String, Reason>;
 impl Call {
     /// Has it ask a human only while it holds `lock` for reading. Whoever holds that for writing delays its questions.
     pub fn ask_under(&mut self, lock: Arc<RwLock<()>>) {
-        self.question_lock = Some(lock);
+        self.question_locks.push(lock);
     }
 
     /// Whom it is made for.
@@ -312,7 +312,7 @@ impl Call {
             parent: self.parent,
             principal,
             tool: tool.to_owned(),
-            question_lock: self.question_lock.clone(),
+            question_locks: self.question_locks.clone(),
             deferred: self.deferred.clone(),
             finished: AtomicBool::new(true),
             is_watched: self.is_watched,

@@ -45,16 +45,17 @@ impl Call {
         let action = &question.action;
         // First, so that even an instant answer settles every call that was waiting for the lock.
         let place = self.run.questions.join(question);
-        let _guard = match &self.question_lock {
-            Some(question_lock) => Some(question_lock.read().await),
-            None => None,
-        };
+        let mut _guards = Vec::new();
+        for question_lock in &self.question_locks {
+            _guards.push(question_lock.read().await);
+        }
         let mut turn = place.turn().await;
         if let Some(ruling) = self.standing(action).settled() {
             return ruling;
         }
         let (scope, recall) = match turn.answer(self.run.approver.as_ref(), question).await? {
             Answer::Deny => return Err(Reason::Refused),
+            Answer::Declined => return Err(Reason::Declined),
             Answer::Once => return Ok("approver".to_owned()),
             // It was replaced or removed while the question was open, and a grant would go to whatever has its name next.
             Answer::Remember(..) if self.principal.install.as_ref().is_some_and(|it| !it.is_current()) => {

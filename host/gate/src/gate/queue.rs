@@ -80,7 +80,11 @@ impl Turn<'_> {
             .get_or_init(|| approver.ask(question))
             .await
             .ok_or_else(nobody)?;
-        *self.refusals = if answer == Answer::Deny { *self.refusals + 1 } else { 0 };
+        *self.refusals = if matches!(answer, Answer::Deny | Answer::Declined) {
+            *self.refusals + 1
+        } else {
+            0
+        };
         Ok(answer)
     }
 }

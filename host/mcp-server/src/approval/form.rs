@@ -55,10 +55,10 @@ pub(crate) fn request(topic: &Topic) -> ElicitRequest {
 
 /// The choice that `reply` names. Anything but an accepted form with one of the offered choices is a no.
 pub(crate) fn answer(topic: &Topic, reply: &ElicitResult) -> Answer {
-    let content = reply
-        .content
-        .as_ref()
-        .filter(|_| reply.action == ElicitationAction::Accept);
+    if reply.action != ElicitationAction::Accept {
+        return Answer::Declined;
+    }
+    let content = reply.content.as_ref();
     let chosen = content.and_then(|content| content.get(FIELD)?.as_str());
     choices(topic)
         .into_iter()
@@ -79,7 +79,7 @@ fn choices(topic: &Topic) -> Vec<(Answer, String)> {
 
 fn words(question: &Question, choice: Answer) -> String {
     match choice {
-        Answer::Deny => "deny".to_owned(),
+        Answer::Deny | Answer::Declined => "deny".to_owned(),
         Answer::Once => "allow once".to_owned(),
         Answer::Remember(scope, recall) => {
             let pattern = question

@@ -1,13 +1,13 @@
 //! `tools/call`: one request drives a call until it ends or, under 2026-07-28, until it has a question.
 
-mod preview;
 mod running;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use nocturn_gate::{Answer, Approver, Caller, Mark};
-use nocturn_runtime::{ForModel, Session};
+use nocturn_runtime::{Answered, CODE_RUN, Conversation, Session};
+use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
 use nocturn_workspace::Workspace;
 use rmcp::model::{
@@ -23,7 +23,7 @@ use serde_json::Value;
 use crate::approval::suspended::{MOST_SUSPENDED, SuspendedCalls};
 use crate::approval::{TIMEOUT, Topic, form, request};
 use crate::log::Log;
-use crate::tools::{CODE_RUN, SKILL_RUN};
+use crate::tools::SKILL_RUN;
 use crate::{Options, Presence};
 
 /// The name of the one input that a result can require.
@@ -31,6 +31,9 @@ const INPUT: &str = "approval";
 
 /// How often a client that wants progress is told that a human is still deciding, so that it need not time out.
 const HEARTBEAT: Duration = Duration::from_secs(10);
+
+/// The most of what a script printed that a model is given at once.
+const LARGEST_OUTPUT: Size = Size(64 << 10);
 
 type Request = RequestContext<RoleServer>;
 
@@ -44,6 +47,7 @@ pub(crate) struct Calls {
     caller: Caller,
     /// A client can put whatever one call gave it into the next.
     mark: Mark,
+    conversation: Arc<Conversation>,
 }
 
 struct Call {
@@ -73,6 +77,7 @@ impl Calls {
             suspended: SuspendedCalls::new(TIMEOUT),
             caller: Caller::Direct,
             mark: Mark::default(),
+            conversation: Arc::default(),
         }
     }
 
@@ -118,25 +123,23 @@ impl Calls {
     }
 
     fn start(&self, tool: String, args: Arc<Value>) -> Call {
-        let running = Running::start(self.fallback.absence(), |approver| {
+        let running = Running::start(self.fallback.absence(), |approver, on_progress| {
+            let choice = self.options.choice();
             let mut session =
                 Session::continuing(self.mark.clone(), self.workspace.runtime(), approver, self.log.clone())
-                    .for_caller(self.caller.clone())
-                    .with(Arc::new(ForModel::default()));
-            if let Some(cage) = self.options.cage(&self.workspace) {
+                    .for_caller(self.caller.clone());
+            if let Some(cage) = choice.cage(self.workspace.tools()) {
                 session = session.caged(&cage);
             }
-            let tool = tool.clone();
-            let args = args.clone();
-            let is_previewed = self.options.preview && [CODE_RUN, SKILL_RUN].contains(&&*tool);
-            let yes = self.options.yes;
+            let (tool, args, conversation) = (tool.clone(), args.clone(), self.conversation.clone());
             async move {
-                let args = args.to_string();
-                if is_previewed {
-                    preview::call(session, &tool, &args, yes).await
-                } else {
-                    session.call(&tool, &args).await
+                let call = (&*tool, &*args.to_string());
+                let mut answered = conversation.call(session.clone(), &choice, call, on_progress).await;
+                if [CODE_RUN, SKILL_RUN].contains(&&*tool) {
+                    let (Ok(text) | Err(ToolError { message: text, .. })) = &mut answered.outcome;
+                    *text = conversation.fit(std::mem::take(text), LARGEST_OUTPUT, &session);
                 }
+                answered
             }
         });
         Call { tool, args, running }
@@ -162,7 +165,23 @@ impl Calls {
                 Some(asked) => asked,
                 None => match call.running.next().await {
                     Step::Asks(asked) => *asked,
-                    Step::Ends(result) => return Some(finished(result)),
+                    Step::Reports(progress) => {
+                        // A client's progress may only rise, and the wait for an approval has counted some already.
+                        let report = |token| {
+                            let mut report = ProgressNotificationParam::new(token, progress.done + f64::from(beats));
+                            report.total = progress.total.map(|total| total + f64::from(beats));
+                            report.message = progress.message;
+                            report
+                        };
+                        if let Some(report) = request.meta.get_progress_token().map(report) {
+                            let _ = request.peer.notify_progress(report).await;
+                        }
+                        continue;
+                    }
+                    Step::Ends(Answered { outcome, whole }) => {
+                        let as_it_came = whole.and_then(|whole| CallToolResult::deserialize(whole).ok());
+                        return Some(as_it_came.map_or_else(|| finished(outcome), passed_on));
+                    }
                 },
             };
             if route == Route::Result {
@@ -207,6 +226,12 @@ impl Calls {
             _ => Route::Request,
         }
     }
+}
+
+fn passed_on(from_server: CallToolResult) -> CallToolResponse {
+    let mut result = CallToolResult::success(from_server.content);
+    result.structured_content = from_server.structured_content;
+    result.into()
 }
 
 /// A call's failure is a result too, so that the model can read it.

@@ -9,24 +9,23 @@ use serde_json::json;
 
 use crate::skills::read;
 
-pub(super) const TOOL: &str = "skill_search";
+pub(crate) const TOOL: &str = "skill_search";
 
-/// The most bytes of the catalogue, and the most characters of one description in it.
-const ROOM: usize = 6 << 10;
+/// In characters.
 const LONGEST_DESCRIPTION: usize = 300;
 
 const MOST_FOUND: usize = 20;
 const MOST_WORDS: usize = 32;
 
 /// The end of the description of `skill_load`, and the tool that has the rest, if there are any skills.
-pub(super) fn summary(skills: &Library) -> (String, Option<model::Tool>) {
+pub(super) fn summary(skills: &Library, room: usize) -> (String, Option<model::Tool>) {
     let mut lines = String::new();
     for line in skills
         .names_for_models()
         .filter_map(|name| read(skills, &name))
         .map(|skill| line(&skill))
     {
-        if lines.len() + line.len() > ROOM {
+        if lines.len() + line.len() > room {
             lines += "There are more.";
             break;
         }
@@ -65,7 +64,7 @@ struct Args {
 }
 
 /// The skills that have the most of the query's words.
-pub(super) fn search(args: &str, skills: &Library) -> Result<String, ToolError> {
+pub(crate) fn search(args: &str, skills: &Library) -> Result<String, ToolError> {
     let query = parse_args::<Args>(TOOL, args)?.query.to_lowercase();
     let words: Vec<_> = query.split_whitespace().take(MOST_WORDS).collect();
     let rate = |skill: Skill| {

@@ -4,79 +4,68 @@
 //! tool is named before the list, because Claude Code shows its model only a description's first 2,048 characters.
 
 mod catalogue;
-mod declarations;
 
 use std::sync::Arc;
 
-use nocturn_runtime::Context;
-use nocturn_tool::{Effects, Tool, ToolError};
+pub(crate) use catalogue::{TOOL as SKILL_SEARCH, search as search_skills};
+use nocturn_runtime::{CODE_RUN, Context, ToolChoice, declarations_in_brief};
+use nocturn_tool::{Effects, Tool};
 use nocturn_workspace::Workspace;
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 
-use crate::Options;
-
-pub(crate) const CODE_RUN: &str = "code_run";
 pub(crate) const SKILL_LOAD: &str = "skill_load";
 pub(crate) const SKILL_RUN: &str = "skill_run";
 
-const PREVIEWED: &str = " Changes are simulated, and applied together if the script succeeds and the user agrees. \
-                         http_write and MCP servers' tools are denied.";
+/// The most bytes of the list of skills, and the same in code mode.
+const SKILLS_ROOM: [usize; 2] = [6 << 10, 400];
 
 type Tools = Vec<Arc<dyn Tool<Context>>>;
 
 /// Every tool that is offered, by name.
-pub(crate) fn list(workspace: &Workspace, options: &Options) -> Vec<model::Tool> {
+pub(crate) fn list(workspace: &Workspace, choice: &ToolChoice) -> Vec<model::Tool> {
+    let scripts = admitted(workspace.runtime().script_tools.list(), choice);
     let mut listed = Vec::new();
-    for tool in admitted(workspace.tools().list(), options) {
-        let mut description = tool.description().to_owned();
+    for tool in admitted(workspace.tools().list(), choice) {
+        if !choice.shows(tool.name(), &scripts) {
+            continue;
+        }
+        let mut description = choice.description(&*tool, &scripts);
         let mut effects = tool.effects();
-        let (more, lookup) = match tool.name() {
-            CODE_RUN => {
-                let reachable = admitted(workspace.runtime().script_tools.list(), options);
-                effects = Effects::of_all(reachable.iter().map(|tool| tool.effects()));
-                description += if options.preview { PREVIEWED } else { "" };
-                declarations::summary(&reachable)
-            }
-            SKILL_LOAD => catalogue::summary(workspace.skills()),
-            SKILL_RUN if options.preview => (PREVIEWED.replacen(' ', ". ", 1), None),
-            _ => Default::default(),
-        };
-        description += &more;
-        listed.push(describe(tool.name(), description, tool.parameters(), effects));
-        listed.extend(lookup);
+        if tool.name() == CODE_RUN {
+            effects = Effects::of_all(scripts.iter().map(|tool| tool.effects()));
+            description.extend((!choice.code_mode).then(|| declarations_in_brief(&scripts)));
+        } else if tool.name() == SKILL_LOAD {
+            let [usual, in_code_mode] = SKILLS_ROOM;
+            let (more, search) =
+                catalogue::summary(workspace.skills(), if choice.code_mode { in_code_mode } else { usual });
+            description += &more;
+            listed.extend(search);
+        }
+        let mut described = describe(tool.name(), description, tool.parameters(), effects);
+        // Only a server's results come with structured content. Clients refuse the whole list for any other schema.
+        let is_servers = workspace.servers().owner_of(tool.name()).is_some();
+        let result = tool
+            .result()
+            .filter(|schema| is_servers && schema.get("type") == Some(&"object".into()));
+        described.output_schema = result.map(|schema| at_top(schema).into());
+        listed.push(described);
     }
     listed.sort_by(|a, b| a.name.cmp(&b.name));
     listed
 }
 
 /// One tool's name and schema, without the cost of the list.
-pub(crate) fn outline(name: &str, workspace: &Workspace, options: &Options) -> Option<model::Tool> {
+pub(crate) fn outline(name: &str, workspace: &Workspace, choice: &ToolChoice) -> Option<model::Tool> {
     let tool = workspace
         .tools()
-        .find(Some(name).filter(|name| options.admits(name))?)
+        .find(Some(name).filter(|name| choice.admits(name))?)
         .ok()?;
     Some(describe(name, String::new(), tool.parameters(), Effects::ANY))
 }
 
-/// A tool that reads what a description had no room for.
-pub(crate) type Lookup = fn(&str, &Workspace, &Options) -> Result<String, ToolError>;
-
-/// The lookup with this name, if the tool that it serves is offered.
-pub(crate) fn lookup(name: &str, options: &Options) -> Option<Lookup> {
-    match name {
-        declarations::TOOL if options.admits(CODE_RUN) => Some(|args, workspace, options| {
-            declarations::fetch(args, &admitted(workspace.runtime().script_tools.list(), options))
-        }),
-        catalogue::TOOL if options.admits(SKILL_LOAD) => {
-            Some(|args, workspace, _| catalogue::search(args, workspace.skills()))
-        }
-        _ => None,
-    }
-}
-
-fn admitted(mut tools: Tools, options: &Options) -> Tools {
-    tools.retain(|tool| options.admits(tool.name()));
+fn admitted(mut tools: Tools, choice: &ToolChoice) -> Tools {
+    tools.retain(|tool| choice.admits(tool.name()));
     tools
 }
 
@@ -96,12 +85,12 @@ fn describe(name: &str, description: String, parameters: Value, effects: Effects
     } else {
         description
     };
-    model::Tool::new(name.to_owned(), description, input_schema(parameters)).with_annotations(hints)
+    model::Tool::new(name.to_owned(), description, at_top(parameters)).with_annotations(hints)
 }
 
 /// The protocol allows less at a schema's top than JSON Schema does, and clients refuse the whole list for one tool that
 /// strays. Arguments are still checked against the schema as it was written.
-fn input_schema(parameters: Value) -> JsonObject {
+fn at_top(parameters: Value) -> JsonObject {
     let mut schema = if let Value::Object(schema) = parameters {
         schema
     } else {

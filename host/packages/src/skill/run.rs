@@ -123,7 +123,7 @@ impl Runnable {
         const RUNNABLE: &str = "only JavaScript, TypeScript, Python and wasm can run";
         let file = folder.join(path);
         let name = path.to_owned();
-        let read = match Kind::of(&file) {
+        let read = match Kind::of_file(path, &file) {
             Some(Kind::Source(language)) => read_bounded(&file, Script::MAX_SIZE).and_then(decode).map(|source| {
                 Self::Source(Script {
                     name,

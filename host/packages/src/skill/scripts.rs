@@ -1,6 +1,8 @@
 //! Which of a skill's files are scripts, how its instructions may name one, and whether each can run here.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use nocturn_python::Package;
@@ -32,6 +34,26 @@ impl Kind {
             _ => Language::of_file(path).map(Self::Source),
         }
     }
+
+    /// By the extension of the skill's `path`, or else by the first line of the file, which is at `real`.
+    pub(super) fn of_file(path: &str, real: &Path) -> Option<Self> {
+        if Path::new(path).extension().is_some() {
+            return Self::of(Path::new(path));
+        }
+        let mut start = Vec::new();
+        File::open(real).ok()?.take(200).read_to_end(&mut start).ok()?;
+        let start = String::from_utf8_lossy(&start);
+        start
+            .lines()
+            .next()?
+            .strip_prefix("#!")?
+            .split(['/', ' '])
+            .find_map(|word| match word {
+                "node" => Some(Self::Source(Language::JavaScript)),
+                _ if word.starts_with("python") => Some(Self::Source(Language::Python)),
+                _ => SHELLS.contains(&word).then_some(Self::Shell),
+            })
+    }
 }
 
 pub(super) const NO_SHELL: &str = "it is a shell script, which needs an interpreter outside the sandbox";
@@ -59,18 +81,19 @@ impl Named {
         };
         let whole = file(script).filter(|path| !script.strip_suffix(path).unwrap_or_default().contains(' '));
         let start = whole.map_or_else(
-            || script.split_whitespace().map(str::to_owned).collect(),
+            || shlex::split(script).unwrap_or_else(|| vec![script.to_owned()]),
             |path| vec![path],
         );
-        let mut words = start
-            .into_iter()
-            .chain(args)
-            .skip_while(|word| LAUNCHERS.contains(&word.as_str()));
+        let mut words = start.into_iter().chain(args).collect::<Vec<_>>();
+        // The launcher's own words and options come before the script.
+        let is_launched = words.first().is_some_and(|word| LAUNCHERS.contains(&word.as_str()));
+        let is_script = |word: &String| word == "-m" || file(word).is_some() || Kind::of(Path::new(word)).is_some();
+        words.drain(..words.iter().position(is_script).filter(|_| is_launched).unwrap_or(0));
+        let mut words = words.into_iter();
         let first = words.next().unwrap_or_default();
         if first != "-m" {
-            let path = first.trim_matches(['"', '\'']);
             return Self {
-                path: file(path).unwrap_or_else(|| path.to_owned()),
+                path: file(&first).unwrap_or(first),
                 package: None,
                 args: words.collect(),
             };
@@ -104,18 +127,21 @@ pub(super) fn statuses(
     cage: Option<&BTreeSet<String>>,
     packages: &Packages,
 ) -> Vec<ScriptStatus> {
-    let own: BTreeSet<_> = files
-        .iter()
-        .flat_map(|(path, _)| path.trim_end_matches(".py").split('/'))
-        .collect();
+    let mut own = OwnModules::new();
+    for (path, real) in files {
+        let Some(stem) = path.strip_suffix(".py") else { continue };
+        let source = read_bounded(real, Script::MAX_SIZE).unwrap_or_default();
+        let imports = imported_modules(&String::from_utf8_lossy(&source));
+        let mut names = stem.rsplit('/').filter(|name| *name != "__init__");
+        own.entry(names.next().unwrap_or_default()).or_default().extend(imports);
+        names.for_each(|folder| _ = own.entry(folder).or_default());
+    }
     let has_files = cage.is_none_or(|cage| cage.iter().any(|tool| tool.starts_with("file_")));
     let status = |(path, real): &(String, PathBuf)| {
-        let kind = Kind::of(Path::new(path)).filter(|_| !path.ends_with("__init__.py") && !path.ends_with(".d.ts"))?;
+        let kind = Kind::of_file(path, real).filter(|_| !path.ends_with("__init__.py") && !path.ends_with(".d.ts"))?;
         let mut obstacles = match kind {
             Kind::Shell => vec![NO_SHELL.to_owned()],
-            Kind::Source(Language::Python) => {
-                lacking(real, |module| own.contains(module) || packages.has_module(module))
-            }
+            Kind::Source(Language::Python) => lacking(real, &own, packages),
             Kind::Source(_) | Kind::Wasm => Vec::new(),
         };
         if !has_files && kind != Kind::Shell {
@@ -129,18 +155,31 @@ pub(super) fn statuses(
     files.iter().filter_map(status).collect()
 }
 
-/// What a Python file needs and does not have.
-fn lacking(file: &Path, is_at_hand: impl Fn(&str) -> bool) -> Vec<String> {
+/// Each module and package of a skill's own, and what it imports.
+type OwnModules<'a> = BTreeMap<&'a str, BTreeSet<String>>;
+
+/// What a Python file, or a helper of it, needs and does not have.
+fn lacking(file: &Path, own: &OwnModules<'_>, packages: &Packages) -> Vec<String> {
     let source = read_bounded(file, Script::MAX_SIZE).unwrap_or_default();
-    let source = String::from_utf8_lossy(&source);
-    let modules = imported_modules(&source);
-    let missing = modules
-        .iter()
-        .filter(|module| !is_at_hand(module))
-        .filter_map(|module| Package::giving(module));
+    let mut unread = Vec::from_iter(imported_modules(&String::from_utf8_lossy(&source)));
+    let mut modules = BTreeSet::new();
+    while let Some(module) = unread.pop() {
+        let imports = own.get(module.as_str()).filter(|_| !modules.contains(&module));
+        unread.extend(imports.into_iter().flatten().cloned());
+        modules.insert(module);
+    }
+    modules.retain(|module| !own.contains_key(module.as_str()) && !packages.has_module(module));
+    let absent = Vec::from_iter(
+        modules
+            .iter()
+            .map(String::as_str)
+            .filter(|module| nocturn_python::lacks(module)),
+    );
+    let missing = modules.iter().filter_map(|module| Package::giving(module));
     let (native, addable): (Vec<_>, Vec<_>) = missing.partition(|package| package.is_native);
     let names = |packages: &[Package<'_>], gap| packages.iter().map(|it| it.name).collect::<Vec<_>>().join(gap);
     let obstacles = [
+        (!absent.is_empty()).then(|| format!("it imports {}, which the sandbox lacks", absent.join(", "))),
         (!native.is_empty()).then(|| format!("it needs native code, for {}", names(&native, ", "))),
         (!addable.is_empty()).then(|| format!("it needs `nocturn python add {}`", names(&addable, " "))),
         modules
@@ -151,8 +190,9 @@ fn lacking(file: &Path, is_at_hand: impl Fn(&str) -> bool) -> Vec<String> {
 }
 
 /// The host parses no guest's code, so this goes by the starts of lines. An import that is indented may be optional.
-fn imported_modules(source: &str) -> BTreeSet<&str> {
+fn imported_modules(source: &str) -> BTreeSet<String> {
     let outside_strings = source.trim_start_matches('\u{feff}').split("\"\"\"").step_by(2);
+    let outside_strings = outside_strings.flat_map(|part| part.split("'''").step_by(2));
     let named = outside_strings.flat_map(str::lines).filter_map(|line| {
         let line = line.split('#').next()?;
         line.strip_prefix("import ")
@@ -163,6 +203,7 @@ fn imported_modules(source: &str) -> BTreeSet<&str> {
         .filter_map(|item| item.trim().split([' ', '.', ';']).next());
     names
         .filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+        .map(str::to_owned)
         .collect()
 }
 
@@ -186,6 +227,10 @@ mod tests {
         assert_eq!(
             named("uv run scripts/a.py tool/a.py", &["z"]),
             r#"scripts/a.py None ["tool/a.py", "z"]"#
+        );
+        assert_eq!(
+            named("uv run --with x python -u a.py 'b c'", &[]),
+            r#"a.py None ["b c"]"#
         );
         assert_eq!(named("python -m scripts.a", &[]), r#"scripts/a.py Some("scripts") []"#);
         assert_eq!(named("python", &["-m", "tool"]), r#"tool/__main__.py Some("tool") []"#);

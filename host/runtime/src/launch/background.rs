@@ -12,13 +12,16 @@ use futures_util::{FutureExt, StreamExt};
 use nocturn_net::{RequestLimits, RequestSlot};
 use nocturn_support::lock;
 use nocturn_support::units::Size;
-use nocturn_tool::{Code, ToolError};
+use nocturn_tool::Code;
 use tokio::sync::{OwnedRwLockWriteGuard, RwLock};
 
 use crate::Outcome;
 
-/// The tools that only ever wait for somebody else. All others keep the order that they were called in.
-const STARTABLE: [&str; 2] = ["http_read", "http_write"];
+/// The tools whose results the [`RequestLimits`] bound.
+pub(super) const HTTP_TOOLS: [&str; 2] = ["http_read", "http_write"];
+
+/// How many calls of other tools may be running or uncollected. Each may take a worker, and hold a large result.
+const MOST_OTHER_CALLS: usize = 16;
 
 /// How many calls may be running or uncollected. The [`RequestLimits`] lets only some of them go out at once.
 const MOST_CALLS: usize = 1024;
@@ -55,6 +58,8 @@ struct State<'a> {
 
 struct Started {
     request_size: usize,
+    /// Or else the wait for stdin, which holds nothing either.
+    is_http: bool,
     slot: Arc<RequestSlot>,
     abort: AbortHandle,
     outcome: Option<Outcome>,
@@ -75,7 +80,12 @@ impl<'a> BackgroundCalls<'a> {
     }
 
     /// Starts a call, and returns its ticket. `None` means that there is no room yet.
-    pub(super) async fn start<F>(&self, request_size: usize, call: impl FnOnce(Background) -> F) -> Option<u64>
+    pub(super) async fn start<F>(
+        &self,
+        request_size: usize,
+        is_http: bool,
+        call: impl FnOnce(Background) -> F,
+    ) -> Option<u64>
     where
         F: Future<Output = Outcome> + Send + 'a,
     {
@@ -83,6 +93,7 @@ impl<'a> BackgroundCalls<'a> {
             let mut state = lock(&self.state);
             let running = state.uncollected.values().filter(|call| call.outcome.is_none());
             if state.uncollected.len() >= MOST_CALLS
+                || !is_http && state.others().count() >= MOST_OTHER_CALLS
                 || Size::of(running.map(|call| call.request_size).sum()) >= MOST_HELD
             {
                 return None;
@@ -100,6 +111,7 @@ impl<'a> BackgroundCalls<'a> {
                 ticket,
                 Started {
                     request_size,
+                    is_http,
                     slot,
                     abort,
                     outcome: None,
@@ -120,10 +132,25 @@ impl<'a> BackgroundCalls<'a> {
             let any = self.advance_until(|state| state.uncollected.is_empty() || state.finished().next().is_some());
             let _ = tokio::time::timeout(timeout, any).await;
         }
+        self.hold_questions().await;
+        lock(&self.state).finished().collect()
+    }
+
+    /// Makes a call that the guest waits for. It may need a kept plugin or a worker that a started call holds until it has
+    /// asked its question, so meanwhile they may ask.
+    pub(super) async fn alongside<T>(&self, call: impl Future<Output = T>) -> T {
+        if lock(&self.state).others().all(|other| other.outcome.is_some()) {
+            return call.await;
+        }
+        lock(&self.state).questions_held = None;
+        let ended = call.await;
+        self.hold_questions().await;
+        ended
+    }
+
+    async fn hold_questions(&self) {
         let held = self.question_lock.clone().write_owned().await;
-        let mut state = lock(&self.state);
-        state.questions_held = Some(held);
-        state.finished().collect()
+        lock(&self.state).questions_held = Some(held);
     }
 
     /// Hands over how a finished call ended.
@@ -174,15 +201,14 @@ impl<'a> BackgroundCalls<'a> {
 }
 
 impl State<'_> {
+    fn others(&self) -> impl Iterator<Item = &Started> {
+        self.uncollected.values().filter(|call| !call.is_http)
+    }
+
     fn finished(&self) -> impl Iterator<Item = u64> {
         self.uncollected
             .iter()
             .filter(|(_, call)| call.outcome.is_some())
             .map(|(ticket, _)| *ticket)
     }
-}
-
-pub(super) fn ensure_startable(tool: &str) -> Result<(), ToolError> {
-    let refusal = || Code::InvalidArgs.because(format!("only {} can be started", STARTABLE.join(" and ")));
-    STARTABLE.contains(&tool).then_some(()).ok_or_else(refusal)
 }

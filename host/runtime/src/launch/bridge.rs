@@ -1,6 +1,7 @@
 //! The host that a running guest sees. Whatever it asks for becomes a call on its session's one path.
 
 use std::io;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures_util::future::OptionFuture;
@@ -12,13 +13,13 @@ use nocturn_tools::{FileRequest, Reply};
 use serde_json::json;
 use tokio::sync::SetOnce;
 
-use super::background::{BackgroundCalls, ensure_startable};
+use super::background::{BackgroundCalls, HTTP_TOOLS};
 use super::command::Printed;
 use super::files::GuestFiles;
 use super::refusals::Refusals;
 use super::script::read_stdin;
 use super::{PluginLog, explain, extism_http, note_compiling};
-use crate::{AmbientSource, Call, Channel, Context, Launch, Outcome, Program, Request, Response, Session};
+use crate::{AmbientSource, Call, Channel, Context, Form, Launch, Outcome, Program, Request, Response, Session};
 
 /// What a guest starts, in place of a tool, to learn when it can read stdin.
 const STDIN: &str = "stdin";
@@ -72,7 +73,9 @@ impl<'a> Bridge<'a> {
 
     pub(super) async fn run(&self, invocation: &Invocation) -> Ended {
         let Session { runtime, clock, .. } = &self.context.session;
-        let nesting = if self.context.is_from_guest {
+        // Every outer slot may belong to a script that waits for a kept plugin, and a plugin starts no other guest.
+        let is_kept_plugin = self.guest.kept.is_some() && self.launch.program.code().is_some();
+        let nesting = if self.context.is_from_guest || is_kept_plugin {
             Nesting::Inner
         } else {
             Nesting::Outer
@@ -128,12 +131,15 @@ impl<'a> Bridge<'a> {
     async fn serve(&self, request: &Request<'_>) -> Response {
         let session = &self.context.session;
         let outcome = match request {
-            Request::Call { tool, args } => call_tool(session, self.next_call(tool, args).await).await,
+            Request::Call { tool, args, form } => {
+                let call = Call {
+                    is_for_whole: *form == Form::Whole,
+                    ..self.next_call(tool, args).await
+                };
+                self.background.alongside(call_tool(session, call)).await
+            }
             Request::Start { tool, .. } if tool == STDIN && self.has_stdin() => Ok(self.watch_stdin().await),
-            Request::Start { tool, args } => match ensure_startable(tool) {
-                Ok(()) => Ok(self.start(tool.to_string(), (*args).to_owned()).await),
-                Err(error) => self.refuse(tool, error).await,
-            },
+            Request::Start { tool, args, form } => Ok(self.start(tool.to_string(), (*args).to_owned(), *form).await),
             Request::Wait(timeout) => Ok(json!(self.background.wait(*timeout).await).to_string()),
             Request::Collect(ticket) => self.background.collect(*ticket),
             Request::Cancel(ticket) => {
@@ -159,6 +165,7 @@ impl<'a> Bridge<'a> {
         self.stop_if_log_is_full().await;
         Call {
             run_files: Some(&self.files.of_run),
+            outer_lock: self.context.question_lock.as_ref(),
             ..Call::new(
                 &self.launch.role,
                 Some(self.context.authority.call.number()),
@@ -169,22 +176,26 @@ impl<'a> Bridge<'a> {
     }
 
     /// The call's ticket, or nothing if the guest must first collect or cancel another.
-    async fn start(&self, tool: String, args: String) -> String {
+    async fn start(&self, tool: String, args: String, form: Form) -> String {
         self.stop_if_log_is_full().await;
         let Self { context, launch, .. } = *self;
         let size = args.len();
-        // Nothing else in JavaScript starts a call.
-        let is_for_fetch = self.guest.module.is_interpreter();
+        let is_http = HTTP_TOOLS.contains(&&*tool);
+        let is_for_fetch = form == Form::Unstated && self.guest.module.is_interpreter();
+        let run_files = self.files.of_run.clone();
         let call = move |background| async move {
             let call = Call {
                 background: Some(background),
                 is_for_fetch,
+                is_for_whole: form == Form::Whole,
+                run_files: Some(&run_files),
+                outer_lock: context.question_lock.as_ref(),
                 ..Call::new(&launch.role, Some(context.authority.call.number()), &tool, &args)
             };
             call_tool(&context.session, call).await
         };
         self.background
-            .start(size, call)
+            .start(size, is_http, call)
             .await
             .map(|ticket| ticket.to_string())
             .unwrap_or_default()
@@ -201,7 +212,7 @@ impl<'a> Bridge<'a> {
             OptionFuture::from(stdin.map(|stdin| stdin.readable())).await;
             Ok(String::new())
         };
-        let ticket = self.background.start(0, watch).await;
+        let ticket = self.background.start(0, true, watch).await;
         ticket.map(|ticket| ticket.to_string()).unwrap_or_default()
     }
 
@@ -230,13 +241,22 @@ impl<'a> Bridge<'a> {
 
 /// Makes `call` of one of its role's tools.
 async fn call_tool(session: &Session, call: Call<'_>) -> Outcome {
-    let Call { role, tool, args, .. } = call;
-    session
-        .dispatch(
-            call,
-            |context| async move { role.find(tool)?.call(args, &context).await },
-        )
-        .await
+    let Call {
+        role,
+        tool,
+        args,
+        is_for_whole,
+        ..
+    } = call;
+    let work = |context: Arc<Context>| async move {
+        let text = role.find(tool)?.call(args, &context).await?;
+        if !is_for_whole {
+            return Ok(text);
+        }
+        let only_text = || json!({ "content": [{ "type": "text", "text": text }] });
+        Ok(context.take_whole().unwrap_or_else(only_text).to_string())
+    };
+    session.dispatch(call, work).await
 }
 
 #[async_trait]
@@ -273,6 +293,7 @@ impl Host for Bridge<'_> {
                 self.answer(&Request::Call {
                     tool: tool.into(),
                     args: &args,
+                    form: Form::Unstated,
                 })
                 .await
             }

@@ -18,15 +18,13 @@ impl GuestFiles {
         let is_python = guest.module.interpreter() == Some(Interpreter::Python);
         let packages = is_python.then(|| Root::open_ambient(&session.runtime.python_packages, RootId::Program).ok());
         let of_run = &session.files.with_packages(packages.flatten());
-        let kept = launch.program.code().filter(|_| guest.kept.is_some());
+        let kept = launch.program.kept().filter(|_| guest.kept.is_some());
         Self {
             of_run: launch
                 .limits
                 .write
                 .map_or_else(|| of_run.clone(), |limit| of_run.within(limit)),
-            open: kept.map_or_else(OpenFiles::default, |code| {
-                OpenFiles::counting_on(code.files_opened.clone())
-            }),
+            open: kept.map_or_else(OpenFiles::default, |(_, opened)| OpenFiles::counting_on(opened.clone())),
         }
     }
 

@@ -26,9 +26,9 @@ use nocturn_support::units::{Size, Span};
 use nocturn_tool::{Cause, Code, ToolError, admitted};
 use plugin_log::PluginLog;
 pub use program::{GuestCode, Program};
-pub use request::Request;
+pub use request::{Form, Request};
 pub(crate) use script::users_zone;
-pub use script::{Input, Language, Script, ScriptSettings};
+pub use script::{Input, Language, Script, ScriptInstance, ScriptSettings};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -143,10 +143,10 @@ impl<'a> Launch<'a> {
             .role
             .root_access()
             .filter(|_| guest.module.interpreter() != Some(Interpreter::QuickJs));
+        guest.kept = self.program.kept().map(|(instance, _)| instance.clone());
         let Some(code) = self.program.code() else { return guest };
         guest.functions = self.role.tools.cage().map(|cage| admitted(cage)).unwrap_or_default();
         guest.config = code.config.clone();
-        guest.kept = code.kept.clone();
         guest.verbose = runtime.verbose;
         if let Program::Command(command) = self.program {
             let base_tools = runtime.base_tools.list();

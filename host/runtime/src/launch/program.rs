@@ -124,6 +124,15 @@ impl Program<'_> {
         }
     }
 
+    /// The instance that it runs in, if that is kept, and how many files that has opened.
+    pub(super) fn kept(&self) -> Option<(&KeptInstance, &Arc<AtomicU64>)> {
+        if let Self::Script { script, .. } = self {
+            return script.settings.instance.as_ref().map(|it| (&it.kept, &it.files_opened));
+        }
+        self.code()
+            .and_then(|code| Some((code.kept.as_ref()?, &code.files_opened)))
+    }
+
     /// What to call it in a message, and the module that runs.
     pub(super) fn module(&self) -> (&str, Module) {
         match self {

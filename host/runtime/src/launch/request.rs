@@ -18,12 +18,37 @@ const CALL: &str = "call";
 /// What a guest asks for.
 #[expect(missing_docs, reason = "docs/reference/abi.md describes each")]
 pub enum Request<'a> {
-    Call { tool: Cow<'a, str>, args: &'a str },
-    Start { tool: Cow<'a, str>, args: &'a str },
+    Call {
+        tool: Cow<'a, str>,
+        args: &'a str,
+        form: Form,
+    },
+    Start {
+        tool: Cow<'a, str>,
+        args: &'a str,
+        form: Form,
+    },
     Wait(Duration),
     Collect(u64),
     Cancel(u64),
-    File { line: &'a str, bytes: &'a [u8] },
+    File {
+        line: &'a str,
+        bytes: &'a [u8],
+    },
+}
+
+/// How a guest wants a call's result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// As the tool gives it, unless JavaScript starts the call, which is then a `fetch`.
+    #[default]
+    #[serde(skip)]
+    Unstated,
+    /// As the tool gives it.
+    Plain,
+    /// As an MCP server's result, with all of its parts.
+    Whole,
 }
 
 /// A request to `nocturn.call`. Not an untagged enum, which would parse `args` into a tree.
@@ -35,6 +60,8 @@ struct Envelope<'a> {
     start: Option<Cow<'a, str>>,
     #[serde(borrow)]
     args: Option<&'a RawValue>,
+    #[serde(default)]
+    form: Form,
     wait: Option<u32>,
     collect: Option<u64>,
     cancel: Option<u64>,
@@ -52,20 +79,22 @@ impl<'a> Request<'a> {
             return Ok(Self::Call {
                 tool: function.into(),
                 args: if text.is_empty() { "{}" } else { text },
+                form: Form::Unstated,
             });
         }
         let Envelope {
             tool,
             start,
             args,
+            form,
             wait,
             collect,
             cancel,
         } = parse_args(CALL, text)?;
         let args = args.map_or("{}", RawValue::get);
         match (tool, start, wait, collect, cancel) {
-            (Some(tool), None, None, None, None) => Ok(Self::Call { tool, args }),
-            (None, Some(tool), None, None, None) => Ok(Self::Start { tool, args }),
+            (Some(tool), None, None, None, None) => Ok(Self::Call { tool, args, form }),
+            (None, Some(tool), None, None, None) => Ok(Self::Start { tool, args, form }),
             (None, None, Some(milliseconds), None, None) => Ok(Self::Wait(Duration::from_millis(milliseconds.into()))),
             (None, None, None, Some(ticket), None) => Ok(Self::Collect(ticket)),
             (None, None, None, None, Some(ticket)) => Ok(Self::Cancel(ticket)),

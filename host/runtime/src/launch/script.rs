@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
-use nocturn_sandbox::{Interpreter, MAX_MESSAGE};
+use nocturn_sandbox::{Interpreter, KeptInstance, MAX_MESSAGE};
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
 use nocturn_tools::Reply;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::Response;
 
@@ -38,6 +39,7 @@ pub struct Script {
 
 /// What whoever starts a program gives it.
 #[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct ScriptSettings {
     /// Its arguments, which follow the program's own name in `process.argv`.
     pub argv: Vec<String>,
@@ -45,6 +47,24 @@ pub struct ScriptSettings {
     pub env: BTreeMap<String, String>,
     /// Whether it runs in Node mode, as TypeScript does in any case.
     pub node: bool,
+    /// Whether it prints its value if it has printed nothing else, as a model's script does.
+    pub shows_value: bool,
+    /// Whether source that is not JavaScript is tried as TypeScript.
+    pub may_be_typescript: bool,
+    /// Present if it runs where earlier scripts have left their globals, and leaves its own there.
+    #[serde(rename = "isKept", serialize_with = "is_present")]
+    pub instance: Option<ScriptInstance>,
+}
+
+/// One interpreter that runs script after script. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct ScriptInstance {
+    pub(crate) kept: KeptInstance,
+    pub(super) files_opened: Arc<AtomicU64>,
+}
+
+fn is_present<S: Serializer>(instance: &Option<ScriptInstance>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(instance.is_some())
 }
 
 /// What a script is written in.
@@ -70,7 +90,7 @@ impl Language {
         }
     }
 
-    pub(super) fn interpreter(self) -> Interpreter {
+    pub(crate) fn interpreter(self) -> Interpreter {
         match self {
             Self::JavaScript | Self::TypeScript => Interpreter::QuickJs,
             Self::Python => Interpreter::Python,

@@ -68,8 +68,8 @@ pub(super) struct Logged {
 impl Ask {
     pub(super) fn of(request: &Request<'_>) -> Self {
         match request {
-            Request::Call { tool, args } => Self::Call(tool.to_string(), Payload::args(args)),
-            Request::Start { tool, args } => Self::Start(tool.to_string(), Payload::args(args)),
+            Request::Call { tool, args, .. } => Self::Call(tool.to_string(), Payload::args(args)),
+            Request::Start { tool, args, .. } => Self::Start(tool.to_string(), Payload::args(args)),
             Request::Wait(timeout) => Self::Wait(timeout.as_millis() as u64),
             Request::Collect(ticket) => Self::Collect(*ticket),
             Request::Cancel(ticket) => Self::Cancel(*ticket),

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use nocturn_mcp_client::{Completion, McpServer, McpTool, Servers};
+use nocturn_mcp_client::{Completion, McpCall, McpServer, McpTool, Servers};
+use nocturn_support::lock;
 use nocturn_support::text::nearest;
 use nocturn_tool::{Tool, ToolError, ToolSource};
 use serde_json::{Value, json};
@@ -92,13 +93,24 @@ impl Tool<Context> for RemoteTool {
             .map_or_else(|| json!({ "type": "object" }), |tool| tool.parameters.clone())
     }
 
+    fn result(&self) -> Option<Value> {
+        self.definition()?.result.clone()
+    }
+
     async fn call(&self, args: &str, context: &Context) -> Result<String, ToolError> {
-        let call = self.server.call(
-            self.short_name(),
+        let request = McpCall {
+            tool: self.short_name(),
             args,
-            self.completion.as_deref(),
-            &context.authority.call,
-        );
+            completion: self.completion.as_deref(),
+            on_progress: context.model.as_ref().map(|model| model.on_progress.clone()),
+        };
+        let call = async {
+            let result = self.server.call(request, &context.authority.call).await?;
+            if let Some(whole) = &context.whole {
+                *lock(whole) = Some(result.whole());
+            }
+            Ok(result.into_text())
+        };
         context.within_limit(&self.name, call).await
     }
 }

@@ -120,8 +120,6 @@ impl Sandbox {
             Some(instance) => Some(instance.take(clock).await),
             None => None,
         };
-        // Every outer slot may belong to a script that waits for this instance. A kept guest starts no other.
-        let nesting = if kept.is_some() { Nesting::Inner } else { nesting };
         let mut slot = self.slots.take(nesting).await;
         let key = Key::of(guest);
         let warm = match &mut kept {

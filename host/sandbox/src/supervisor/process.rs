@@ -58,7 +58,7 @@ impl Worker {
     }
 
     /// This worker, unless something has killed it while it was idle.
-    pub(super) fn if_running(mut self) -> Option<Self> {
+    pub(crate) fn if_running(mut self) -> Option<Self> {
         matches!(self.process.try_wait(), Ok(None)).then_some(self)
     }
 

@@ -115,6 +115,22 @@ impl Vault {
         .map(drop)
     }
 
+    /// Puts `secrets`, each of which goes to `recipient` alone, in the place of all whose names start with `prefix`.
+    pub fn replace_all(
+        &self,
+        prefix: &str,
+        secrets: Vec<(String, String)>,
+        recipient: &Recipient,
+    ) -> Result<(), ToolError> {
+        let new = secrets.into_iter().filter(|(_, value)| !value.is_empty());
+        self.update(|all| {
+            all.retain(|secret| !secret.name.starts_with(prefix));
+            all.extend(new.map(|(name, value)| Secret::new(name, value, Some(recipient.clone()))));
+            true
+        })
+        .map(drop)
+    }
+
     /// Removes a secret.
     pub fn remove(&self, name: &SecretName) -> Result<(), ToolError> {
         if self.update(|all| all.extract_if(.., |secret| secret.name == **name).count() > 0)? {

@@ -9,7 +9,7 @@ from _guest.adapters import threading
 
 class TimeSelector(selectors.SelectSelector):
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
-        if threading.run_next():
+        if threading.run_next(-1 if timeout is None else max(timeout, 0)):
             return []
         if timeout is None:
             raise RuntimeError("every task waits for something that nothing is left to bring about")

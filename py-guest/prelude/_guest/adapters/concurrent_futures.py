@@ -1,5 +1,6 @@
 """Pools that do each piece of work as it is submitted."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from types import ModuleType
@@ -25,10 +26,18 @@ class InTurnExecutor(Executor):
         if self._is_shut_down:
             raise RuntimeError("cannot schedule new futures after shutdown")
         future: Future[T] = Future()
+        # Another thread would have no event loop running.
+        events = sys.modules.get("asyncio.events")
+        loop = events and events._get_running_loop()
+        if events:
+            events._set_running_loop(None)
         try:
             future.set_result(fn(*args, **kwargs))
         except Exception as error:
             future.set_exception(error)
+        finally:
+            if events:
+                events._set_running_loop(loop)
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:

@@ -1,8 +1,8 @@
 """Threads that run in turn.
 
-A thread that is started runs, to its end, when another waits: in `join`, on a queue, event or condition, in
-`time.sleep`, or at the end of the program. One that then waits for what no other thread can bring about gets an
-error.
+A thread that is started runs, to its end, when another waits for something: in `join`, on a queue, event or condition,
+in a second `time.sleep`, or at the end of the program. One that then waits for what no other thread can bring about
+gets an error.
 """
 
 import threading
@@ -10,13 +10,19 @@ import time
 from collections import deque
 from collections.abc import Callable
 from types import ModuleType
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 STUCK = "threads run one after another in the sandbox, and this one waits for something that none of the others will do"
+
+MOST_NAPS = 3
+"""A daemon that sleeps more often is taken for a loop without end, such as a spinner."""
 
 _waiting: deque[threading.Thread] = deque()
 _alive: WeakSet[threading.Thread] = WeakSet()
 _running: list[threading.Thread] = []
+_due: WeakKeyDictionary[threading.Thread, float] = WeakKeyDictionary()
+"""When each timer is to fire."""
+_slept_past: WeakSet[threading.Thread] = WeakSet()
 _sleep = time.sleep
 
 
@@ -27,6 +33,8 @@ class Abandoned(BaseException):
 def run(thread: threading.Thread) -> None:
     _waiting.remove(thread)
     _running.append(thread)
+    if isinstance(thread, threading.Timer):
+        thread.interval = max(_due[thread] - time.monotonic(), 0)
     try:
         thread.run()
     except (Abandoned, SystemExit):
@@ -38,21 +46,24 @@ def run(thread: threading.Thread) -> None:
         _alive.discard(thread)
 
 
-def run_next() -> bool:
-    """Runs the thread that has waited longest, and says whether there was one."""
-    if not _waiting:
-        return False
-    run(_waiting[0])
-    return True
+def run_next(timeout: float = -1) -> bool:
+    """Runs another thread, and says whether there was one. A daemon may never end, and a timer may yet be cancelled."""
+    deadline = time.monotonic() + timeout if timeout >= 0 else float("inf")
+    ready = [thread for thread in _waiting if _due.get(thread, 0) <= deadline]
+    if ready:
+        run(min(ready, key=lambda thread: (_due.get(thread, 0), thread.daemon)))
+    return bool(ready)
 
 
 def wait_until(is_done: Callable[[], bool], timeout: float) -> bool:
     """Runs the other threads for as long as it has to. A timeout below 0 is none."""
-    while not is_done() and run_next():
+    # A timer that waits for its time must not be held up by threads that it could have come before.
+    is_timer = bool(_running) and isinstance(_running[-1], threading.Timer) and timeout >= 0
+    while not is_done() and not is_timer and run_next(timeout):
         pass
     if is_done():
         return True
-    if _running and _running[-1].daemon and timeout != 0:
+    if _running and _running[-1].daemon and timeout != 0 and not is_timer:
         raise Abandoned
     if timeout < 0:
         raise RuntimeError(STUCK)
@@ -80,6 +91,8 @@ def start(thread: threading.Thread) -> None:
     if started.is_set():
         raise RuntimeError("threads can only be started once")
     started.set()
+    if isinstance(thread, threading.Timer):
+        _due[thread] = time.monotonic() + thread.interval
     _alive.add(thread)
     _waiting.append(thread)
 
@@ -87,6 +100,8 @@ def start(thread: threading.Thread) -> None:
 def join(thread: threading.Thread, timeout: float | None = None) -> None:
     if not thread.__dict__["_started"].is_set():
         raise RuntimeError("cannot join thread before it is started")
+    if thread in _waiting and timeout is None:
+        run(thread)
     wait_until(lambda: thread not in _alive, -1 if timeout is None else max(timeout, 0))
 
 
@@ -97,8 +112,18 @@ def finish() -> None:
 
 
 def sleep(seconds: float) -> None:
-    finish()
-    _sleep(seconds)
+    """A program that sleeps once may be about to stop a thread. One that sleeps again may be polling for its work."""
+    deadline = time.monotonic() + seconds
+    for thread in list(_waiting) if not _running else []:
+        is_due = _due[thread] <= deadline if thread in _due else thread in _slept_past
+        if is_due and thread in _waiting:
+            run(thread)
+        _slept_past.add(thread)
+    if _running and _running[-1].daemon:
+        naps = _running[-1].__dict__["_naps"] = _running[-1].__dict__.get("_naps", 0) + 1
+        if naps > MOST_NAPS:
+            raise Abandoned
+    _sleep(seconds if seconds < 0 else max(deadline - time.monotonic(), 0))
 
 
 def adapt(module: ModuleType) -> None:
@@ -113,3 +138,7 @@ def adapt(module: ModuleType) -> None:
         enumerate=lambda: [main, *_alive],
     )
     time.__dict__["sleep"] = sleep
+    # This one goes by `current_thread`.
+    from _threading_local import local
+
+    module.__dict__["local"] = local

@@ -30,6 +30,10 @@ fn compute(mut guest: Caller<'_, State>, line: u32, line_length: u32, bytes: u32
         _ if !channel::fits(line.len() + bytes.len()) => Err(format!("it is larger than the limit of {MAX_MESSAGE}")),
         ("compile", args) => compile(args, bytes),
         ("lastRefusal", _) => Ok(wasi::last_refusal().into()),
+        ("nextMode", mode) => {
+            wasi::NEXT_MODE.set(mode.parse().ok());
+            Ok(Vec::new())
+        }
         ("library", _) => from_library(bytes).ok_or_else(|| "it is not in the library".to_owned()),
         (name, args) => state.abi.builtins.call(name, args, bytes, request_file).map(join),
     };

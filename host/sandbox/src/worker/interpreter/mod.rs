@@ -95,7 +95,7 @@ impl Runner for Instances {
             .get_typed_func::<(), i32>(&mut *store, &invocation.export)
             .map_err(cannot_start(self.interpreter))?;
         store.data_mut().set_input(&invocation.input);
-        wasi::forget_refusal();
+        wasi::forget_last_call();
         let status = match export
             .call(&mut *store, ())
             .map_err(|trap| (wasi::exit_status(&trap), trap))

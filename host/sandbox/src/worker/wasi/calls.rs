@@ -7,7 +7,7 @@ use wiggle::{GuestMemory, GuestPtr};
 
 use super::buffers::{Buffers, copy_what_fits};
 use super::descriptors::Descriptor;
-use super::folder::{Folder, NULL_DEVICE, ROOT_NAME, TOP};
+use super::folder::{Folder, ROOT_NAME, TOP};
 use super::metadata::{Kind, Metadata, Times};
 use super::requests::Request;
 use super::streams::Stream;
@@ -23,6 +23,14 @@ type Bytes = GuestPtr<u8>;
 type Path = GuestPtr<str>;
 
 impl Wasi {
+    fn describer(&self) -> fn(Metadata) -> Filestat {
+        if self.streams.is_interpreted {
+            Metadata::with_mode
+        } else {
+            Metadata::into
+        }
+    }
+
     fn path(&self, memory: &Memory<'_>, folder: Fd, path: Path) -> Result<String> {
         self.descriptors.folder(folder)?.join(memory, path)
     }
@@ -98,10 +106,11 @@ impl WasiSnapshotPreview1 for Wasi {
     }
 
     async fn fd_filestat_get(&mut self, _: &mut Memory<'_>, fd: Fd) -> Result<Filestat> {
+        let describe = self.describer();
         Ok(match self.descriptors.get(fd)? {
             Descriptor::Stream(stream) => self.streams.metadata(*stream),
-            Descriptor::File(file) => Request::FileStat { file: file.handle }.ask::<Metadata>()?.into(),
-            Descriptor::Folder(folder) => folder.metadata()?.into(),
+            Descriptor::File(file) => describe(Request::FileStat { file: file.handle }.ask()?),
+            Descriptor::Folder(folder) => describe(folder.metadata()?),
         })
     }
 
@@ -214,8 +223,8 @@ impl WasiSnapshotPreview1 for Wasi {
         let follow = lookup.contains(Lookupflags::SYMLINK_FOLLOW);
         let filetype = match path.as_str() {
             TOP => Filetype::Directory,
-            NULL_DEVICE => Filetype::CharacterDevice,
-            _ => return Ok(Request::Stat { path, follow }.ask::<Metadata>()?.into()),
+            _ if Stream::at(path).is_some() => Filetype::CharacterDevice,
+            _ => return Request::Stat { path, follow }.ask().map(self.describer()),
         };
         Ok(Filestat {
             filetype,

@@ -5,10 +5,10 @@ use serde::Deserialize;
 
 use super::Result;
 use super::file::File;
-use super::folder::{Folder, NULL_DEVICE};
+use super::folder::Folder;
 use super::listing::Listing;
 use super::metadata::Kind;
-use super::requests::{Handle, Open, Request};
+use super::requests::{Handle, NEXT_MODE, Open, Request};
 use super::streams::Stream;
 use super::types::{Dircookie, Errno, Fd, Fdflags, Oflags, Rights};
 use crate::{Output, RootAccess};
@@ -41,8 +41,8 @@ impl Descriptor {
             kind: Kind,
             path: String,
         }
-        if path == NULL_DEVICE {
-            return Ok(Self::Stream(Stream::Null));
+        if let Some(stream) = Stream::at(path) {
+            return Ok(Self::Stream(stream));
         }
         let write = rights.contains(Rights::FD_WRITE);
         let open = Open {
@@ -55,6 +55,7 @@ impl Descriptor {
             truncate: how.contains(Oflags::TRUNC),
             folder: false,
             follow,
+            mode: NEXT_MODE.take(),
         };
         let as_folder = Request::Open(Open {
             read: false,

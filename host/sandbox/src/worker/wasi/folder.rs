@@ -7,6 +7,7 @@ use super::file::COMMON_RIGHTS;
 use super::listing::Listing;
 use super::metadata::{Metadata, Times};
 use super::requests::{Handle, Request};
+use super::streams::Stream;
 use super::types::{Errno, Fdflags, Fdstat, Filetype, Rights};
 
 /// The name under which the root is preopened.
@@ -33,9 +34,8 @@ const RIGHTS: Rights = Rights::PATH_CREATE_DIRECTORY
     .union(Rights::FD_FILESTAT_GET)
     .union(Rights::FD_FILESTAT_SET_TIMES);
 
-/// Only an interpreter can name these two, and the host knows of neither.
+/// Only an interpreter can name it, and the host does not know of it.
 pub(super) const TOP: &str = "/";
-pub(super) const NULL_DEVICE: &str = "/dev/null";
 
 pub(super) struct Folder {
     /// From the root, which is `.` itself, or else absolute. The folder above `/mnt` and `/tmp` is empty.
@@ -170,7 +170,7 @@ fn from_last_top_folder(path: &str) -> Result<String> {
     match parts(&path).next() {
         _ if depth == 0 => Ok(TOP.to_owned()),
         Some("mnt" | "tmp" | "code" | "packages") => Ok(path.clone()),
-        _ if path == NULL_DEVICE => Ok(path.clone()),
+        _ if Stream::at(&path).is_some() => Ok(path.clone()),
         _ => Err(Errno::Noent.into()),
     }
 }

@@ -81,6 +81,7 @@ pub(super) struct Metadata {
     kind: Kind,
     size: u64,
     inode: u64,
+    mode: u32,
     links: u64,
     accessed: Time,
     modified: Time,
@@ -98,6 +99,16 @@ impl From<Metadata> for Filestat {
             atim: metadata.accessed.timestamp(),
             mtim: metadata.modified.timestamp(),
             ctim: metadata.changed.timestamp(),
+        }
+    }
+}
+
+impl Metadata {
+    /// WASI has no field for a mode, so an interpreter gets it in the upper half of the device's number.
+    pub(super) fn with_mode(self) -> Filestat {
+        Filestat {
+            dev: DEVICE | u64::from(self.mode) << 32,
+            ..self.into()
         }
     }
 }

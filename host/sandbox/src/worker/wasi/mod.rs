@@ -21,7 +21,7 @@ mod strings;
 use ambient::Surroundings;
 use descriptors::Descriptors;
 use folder::Folder;
-pub(super) use requests::{forget_refusal, last_refusal};
+pub(super) use requests::{NEXT_MODE, forget_last_call, last_refusal};
 pub(super) use streams::Stdio;
 use streams::Streams;
 use wasi_common::I32Exit;

@@ -1,6 +1,6 @@
 //! The requests of docs/reference/file-requests.md that WASI is made of, and the errno for each way in which they fail.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::Not;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -19,6 +19,8 @@ pub(super) const PIECE: usize = 1 << 20;
 thread_local! {
     /// The last failure that no disk would have given, for an interpreter to explain an errno by.
     static LAST_REFUSAL: RefCell<String> = const { RefCell::new(String::new()) };
+    /// The mode for the file that is opened next, if that makes it. WASI gives an interpreter no way to pass one.
+    pub(in crate::worker) static NEXT_MODE: Cell<Option<u32>> = const { Cell::new(None) };
 }
 
 /// In the ABI's form. It is empty if this call has had none.
@@ -26,8 +28,9 @@ pub(in crate::worker) fn last_refusal() -> String {
     LAST_REFUSAL.with_borrow(Clone::clone)
 }
 
-pub(in crate::worker) fn forget_refusal() {
+pub(in crate::worker) fn forget_last_call() {
     LAST_REFUSAL.take();
+    NEXT_MODE.take();
 }
 
 /// The host's number for an open file.
@@ -125,6 +128,8 @@ pub(super) struct Open<'a> {
     #[serde(skip_serializing_if = "Not::not")]
     pub folder: bool,
     pub follow: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<u32>,
 }
 
 impl Request<'_> {

@@ -33,11 +33,24 @@ pub(super) enum Stream {
     Null,
 }
 
+impl Stream {
+    /// The one that an interpreter's absolute `path` names.
+    pub(super) fn at(path: &str) -> Option<Self> {
+        Some(match path.strip_prefix("/dev/")? {
+            "null" => Self::Null,
+            "stdin" => Self::In,
+            "stdout" => Self::Out(Output::Stdout),
+            "stderr" => Self::Out(Output::Stderr),
+            _ => return None,
+        })
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Streams {
     /// Present if they are [forwarded](Stdio::Forwarded).
     terminals: Option<Terminals>,
-    is_interpreted: bool,
+    pub is_interpreted: bool,
     /// What is at hand of stdin, and how much of that the guest has had.
     input: Vec<u8>,
     consumed: usize,

@@ -1,8 +1,10 @@
 //! `--preview`: a script's changes are simulated, and the human is asked once about all of them.
 
-use nocturn_runtime::{Preview, Session};
 use nocturn_support::units::Size;
 use nocturn_tool::ToolError;
+
+use crate::tools::PRINTED_NOTHING;
+use crate::{Preview, Session};
 
 /// The most that a question shows. It has to fit a client's form, and a line on the way to a queue.
 const ROOM: Size = Size(256 << 10);
@@ -29,11 +31,12 @@ pub(super) async fn call(session: Session, tool: &str, args: &str, yes: bool) ->
             .map_err(|error| noted(error, &format!("The script asked to {summary}.")))
             .map(|()| Some(summary))
     };
+    let is_silent = printed.is_empty() || printed == PRINTED_NOTHING;
     match settled.await {
         Ok(None) => Ok(printed),
-        Ok(Some(summary)) if printed.is_empty() => Ok(format!("Applied: {summary}.")),
+        Ok(Some(summary)) if is_silent => Ok(format!("Applied: {summary}.")),
         Ok(Some(summary)) => Ok(format!("{}\n\nApplied: {summary}.", printed.trim_end())),
-        Err(error) if printed.is_empty() => Err(error),
+        Err(error) if is_silent => Err(error),
         Err(error) => Err(noted(error, &format!("It printed:\n{printed}"))),
     }
 }
