@@ -435,6 +435,12 @@ declare namespace Nocturn {
     tool: Name,
     ...args: {} extends Tools[Name]["args"] ? [args?: Tools[Name]["args"]] : [args: Tools[Name]["args"]]
   ) => Tools[Name]["result"];
+
+  /** The same, as a promise. Such calls overlap. */
+  type CallAsync = <Name extends keyof Tools>(
+    tool: Name,
+    ...args: {} extends Tools[Name]["args"] ? [args?: Tools[Name]["args"]] : [args: Tools[Name]["args"]]
+  ) => Promise<Tools[Name]["result"]>;
 }
 
 interface JSON {

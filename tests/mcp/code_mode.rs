@@ -35,7 +35,7 @@ fn the_list_stays_small_and_scripts_keep_every_tool() {
     ];
     assert_eq!(client.names(), names);
     let size = json!(client.tools()).to_string().len();
-    assert!(size < 4700, "{size}");
+    assert!(size < 4750, "{size}");
     let found = client.call(
         "code_types",
         json!({ "query": "count garden beds", "tools": ["server7_"] }),

@@ -89,7 +89,8 @@ async fn mended(request: Request) -> Result<Request, Response> {
     };
     let body = axum::body::to_bytes(body, LARGEST_MESSAGE).await.map_err(too_large)?;
     if let Err(Some(answer)) = read_message(&body) {
-        return Err((StatusCode::BAD_REQUEST, Json(answer)).into_response());
+        // With any other status, the SDKs would not give it to the call that waits for it.
+        return Err(Json(answer).into_response());
     }
     head.headers.remove(CONTENT_LENGTH);
     let body = nocturn_mcp_client::mended(&String::from_utf8_lossy(&body)).into_owned();

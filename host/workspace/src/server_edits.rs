@@ -40,7 +40,7 @@ impl<'a> ServerEdits<'a> {
         Ok(Self {
             workspace,
             file: text.parse().map_err(ToolError::usage)?,
-            has_crlf: text.contains("\r\n"),
+            has_crlf: store::read_if_present(&path)?.is_some_and(|bytes| bytes.contains(&b'\r')),
             path,
             added: Vec::new(),
             removed: Vec::new(),

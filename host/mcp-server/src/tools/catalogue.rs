@@ -11,6 +11,10 @@ use crate::skills::read;
 
 pub(crate) const TOOL: &str = "skill_search";
 
+/// The most bytes of the catalogue, and the same in code mode, where it has only names.
+const ROOM: usize = 6 << 10;
+const BRIEF_ROOM: usize = 200;
+
 /// In characters.
 const LONGEST_DESCRIPTION: usize = 300;
 
@@ -18,7 +22,15 @@ const MOST_FOUND: usize = 20;
 const MOST_WORDS: usize = 32;
 
 /// The end of the description of `skill_load`, and the tool that has the rest, if there are any skills.
-pub(super) fn summary(skills: &Library, room: usize) -> (String, Option<model::Tool>) {
+pub(super) fn summary(skills: &Library, is_brief: bool) -> (String, Option<model::Tool>) {
+    let room = if is_brief { BRIEF_ROOM } else { ROOM };
+    let line = |skill: &Skill| {
+        if is_brief {
+            format!("{}\n", skill.document.name)
+        } else {
+            line(skill)
+        }
+    };
     let mut lines = String::new();
     for line in skills
         .names_for_models()

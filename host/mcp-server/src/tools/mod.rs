@@ -17,9 +17,6 @@ use serde_json::{Value, json};
 pub(crate) const SKILL_LOAD: &str = "skill_load";
 pub(crate) const SKILL_RUN: &str = "skill_run";
 
-/// The most bytes of the list of skills, and the same in code mode.
-const SKILLS_ROOM: [usize; 2] = [6 << 10, 400];
-
 type Tools = Vec<Arc<dyn Tool<Context>>>;
 
 /// Every tool that is offered, by name.
@@ -36,9 +33,7 @@ pub(crate) fn list(workspace: &Workspace, choice: &ToolChoice) -> Vec<model::Too
             effects = Effects::of_all(scripts.iter().map(|tool| tool.effects()));
             description.extend((!choice.code_mode).then(|| declarations_in_brief(&scripts)));
         } else if tool.name() == SKILL_LOAD {
-            let [usual, in_code_mode] = SKILLS_ROOM;
-            let (more, search) =
-                catalogue::summary(workspace.skills(), if choice.code_mode { in_code_mode } else { usual });
+            let (more, search) = catalogue::summary(workspace.skills(), choice.code_mode);
             description += &more;
             listed.extend(search);
         }

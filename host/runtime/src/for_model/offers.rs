@@ -10,12 +10,12 @@ use super::ToolChoice;
 use crate::Context;
 use crate::tools::{CODE_RUN, CODE_TYPES};
 
-/// What is added to the description of a tool whose changes are previewed.
+/// What is added to the description of `code_run` if its changes are previewed.
 const PREVIEWED: &str = "Changes are simulated, and applied together if the script succeeds and the user agrees. \
                              http_write and MCP servers' tools are denied.";
 
 /// The most characters in which code mode names a script's tools.
-const ROOM: usize = 600;
+const ROOM: usize = 400;
 
 type Tools = [Arc<dyn Tool<Context>>];
 
@@ -31,8 +31,8 @@ impl ToolChoice {
     /// What it is told that `tool` does.
     pub fn description(&self, tool: &dyn Tool<Context>, scripts: &Tools) -> String {
         let mut text = tool.description().to_owned();
-        if tool.name().ends_with("_run") && self.previews(tool.name()) {
-            text = format!("{}. {PREVIEWED}", text.trim_end_matches('.'));
+        if tool.name() == CODE_RUN && self.previews(CODE_RUN) {
+            text = format!("{text} {PREVIEWED}");
         }
         if tool.name() == CODE_RUN && self.code_mode {
             let names = overview(scripts);

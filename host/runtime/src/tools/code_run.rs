@@ -37,13 +37,11 @@ impl Tool<Context> for CodeRun {
     }
 
     fn description(&self) -> &str {
-        "Run JavaScript in a sandbox, and return what it printed with console.log, or else its last value. Write as for \
-         Node, with top-level await: there are fetch, Intl and most of Node's modules, and you can import files and npm \
-         packages that are in the working folder. nocturn.call(tool, args) calls another tool and returns its result as a \
-         string, and nocturn.callAsync gives a promise, so that calls overlap. The working folder is the root of the file \
-         tools, and /tmp is scratch space for one run. Give readFileSync an encoding. There are no child processes, \
-         sockets or environment. fetch sends only the headers Content-Type, Accept, Accept-Language, Cache-Control and \
-         If-*. Writes and network requests may be denied. Python has its standard library, and `import nocturn` for \
+        "Run JavaScript in a sandbox, and return what it printed, or else its last value. Write as for Node, with \
+         top-level await, fetch, and imports from the working folder, which is the root of the file tools. /tmp lasts \
+         for one run. Give readFileSync an encoding. nocturn.call(tool, args) returns another tool's result as a \
+         string, and nocturn.callAsync a promise of it. There are no child processes, sockets or environment, and \
+         fetch sends few headers. Writes and requests may be denied. In Python, `import nocturn` for \
          nocturn.call(tool, **args)."
     }
 
