@@ -7,6 +7,7 @@ mod arguments;
 mod channel;
 mod confinement;
 mod declarations;
+mod defaults;
 mod engine;
 mod extism_abi;
 mod imports;
@@ -113,9 +114,9 @@ fn serve(request: Load, Confined { cache, walls }: Confined) {
     drop(request);
     let mut schemas = Schemas::default();
     loop {
-        let invocation: Invocation = channel::receive();
+        let mut invocation: Invocation = channel::receive();
         let result = check_export(&interface, &invocation)
-            .and_then(|()| schemas.check(&invocation))
+            .and_then(|()| schemas.apply(&mut invocation))
             .and_then(|()| runner.call(&invocation));
         channel::send(&Report::Done(result.map(ByteBuf::from)));
         runner.prepare_next_call();
