@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
+use clap::{ArgAction, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 use nocturn_gate::{DefaultRule, Flags, PathPattern, Pattern};
 use nocturn_net::CredentialHeader;
 use nocturn_support::units::{Size, Span};
@@ -13,7 +13,7 @@ use nocturn_workspace::{AddDir, Options, Workspace};
 
 use crate::commands::{
     agent, approvals, call, chat, completions, doctor, explain, grants, init, log, mcp, plugin, private, python, run,
-    secret, serve, skill, undo,
+    secret, serve, skill, sync, undo, update,
 };
 use crate::exit::Stop;
 use crate::terminal;
@@ -62,6 +62,10 @@ pub enum Command {
     /// Install, check and run skills
     #[command(subcommand, after_help = skill::EXAMPLES)]
     Skill(skill::Command),
+    /// Install exactly the plugins and skills that a lock file names
+    Sync(sync::Args),
+    /// Show what is new in the sources of plugins and skills, and install it
+    Update(update::Args),
     /// Add, list and remove the packages that Python programs can import
     #[command(subcommand, after_help = python::EXAMPLES)]
     Python(python::Command),
@@ -150,8 +154,14 @@ pub struct Global {
 impl Cli {
     /// Parses this process's arguments, or ends it with help or an error.
     pub fn read() -> Self {
-        let matches = Self::grammar().get_matches();
+        let (matches, wants_tool_help) = match Self::grammar().try_get_matches() {
+            Ok(matches) => (matches, false),
+            Err(error) => (Self::tool_help(&error).unwrap_or_else(|| error.exit()), true),
+        };
         let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if let Command::Call(args) = &mut cli.command {
+            args.wants_help = wants_tool_help;
+        }
         let global = &mut cli.global;
         global.add_dir = list(&matches, "add_dir");
         global.allow = list(&matches, "allow");
@@ -164,6 +174,19 @@ impl Cli {
         global.timeout = setting(&matches, "timeout");
         global.memory = setting(&matches, "memory");
         cli
+    }
+
+    /// The arguments, if the help that `error` holds was asked for as `call TOOL --help`. That is the tool's to give.
+    fn tool_help(error: &clap::Error) -> Option<ArgMatches> {
+        let flag = clap::Arg::new("help")
+            .short('h')
+            .long("help")
+            .action(ArgAction::SetTrue);
+        let grammar = || Self::grammar().mut_subcommand("call", |call| call.disable_help_flag(true).arg(flag));
+        (error.kind() == ErrorKind::DisplayHelp)
+            .then(grammar)?
+            .try_get_matches()
+            .ok()
     }
 
     /// The whole grammar.

@@ -7,11 +7,14 @@ mod exit;
 mod interrupt;
 mod links;
 mod missing_files;
+mod parameters;
 mod preview;
 mod program;
 mod recording;
 mod reminders;
 mod schedule;
+mod schema;
+mod source;
 mod terminal;
 
 use std::process::ExitCode;

@@ -21,9 +21,13 @@ pub struct RecordingFlags {
 }
 
 impl RecordingFlags {
+    pub fn is_replay(&self) -> bool {
+        self.replay.is_some()
+    }
+
     /// Opens the workspace. A replay sends nothing, so it leaves the reminders that are due to the next command.
     pub fn open(&self, global: &Global) -> Result<Arc<Workspace>, Stop> {
-        if self.replay.is_some() {
+        if self.is_replay() {
             global.open_idle()
         } else {
             global.open()

@@ -43,7 +43,7 @@ fn a_checkout_is_searched_at_every_depth_but_not_in_git_or_node_modules() {
     install(&scratch, "absent").fails(2, "cannot read absent");
     scratch.write("repo.zip", "PK");
     install(&scratch, "repo.zip").fails(2, "unpack it first");
-    install(&scratch, "https://example.com/skills").fails(2, "clone it");
+    scratch.run(&["skill", "check", "file:///skills"]).fails(2, "clone it");
 }
 
 #[test]

@@ -19,8 +19,10 @@ pub mod run;
 pub mod secret;
 pub mod serve;
 pub mod skill;
+pub mod sync;
 mod tools;
 pub mod undo;
+pub mod update;
 
 use crate::args::{Cli, Command, Global};
 use crate::exit::Stop;
@@ -38,6 +40,8 @@ async fn dispatch(command: Command, global: &Global) -> Result<(), Stop> {
         Command::Tools => tools::run(global).await,
         Command::Plugin(command) => plugin::run(command, global).await,
         Command::Skill(command) => skill::run(command, global).await,
+        Command::Sync(args) => sync::run(args, global).await,
+        Command::Update(args) => update::run(args, global).await,
         Command::Python(command) => python::run(command, global).await,
         Command::Init => init::run(global),
         Command::Explain(args) => explain::run(args, global),

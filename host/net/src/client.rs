@@ -100,11 +100,19 @@ impl Network {
 
     /// A client for a URL that the user wrote in `nocturn.toml`, and so needs no permit. No guest may choose `url`.
     pub fn client_for_settings(&self, url: &Url) -> Result<Client, AnyError> {
+        Ok(self.builder_for_user(url)?.build()?)
+    }
+
+    /// The same for a file whose digest is known, which must stay compressed even if the server calls that a coding.
+    pub(crate) fn client_for_download(&self, url: &Url) -> Result<Client, AnyError> {
+        Ok(self.builder_for_user(url)?.no_gzip().no_deflate().build()?)
+    }
+
+    fn builder_for_user(&self, url: &Url) -> Result<ClientBuilder, AnyError> {
         let loopback = LOOPBACK.map(|address| SocketAddr::new(address, 0));
         Ok(self
             .builder(self.needs_tls(url))?
-            .resolve_to_addrs("localhost", &loopback)
-            .build()?)
+            .resolve_to_addrs("localhost", &loopback))
     }
 
     /// Whether only the host of such a URL can read what [`Self::client_for_settings`] sends it.

@@ -1,11 +1,11 @@
 //! The one way that a plugin or a skill comes and goes. Grants and secrets never outlive the code that they were for, and
 //! an install is all or nothing.
 //!
-//! 1. Everything is drafted: the files, and the grants and the vault as they will be. A failure here changes nothing.
+//! 1. Everything is drafted: the files, and the grants, the vault and the lock as they will be. A failure here changes nothing.
 //! 2. `.install.json`, beside the installed folders, says what is left to do.
 //! 3. One step makes the marker `.installing` appear in the folder, along with the new files. From here on the install
 //!    is certain, and nothing in that folder runs.
-//! 4. The grants and the vault are published, and the marker and `.install.json` are removed.
+//! 4. The grants, the vault and the lock are published, and the marker and `.install.json` are removed.
 //!
 //! After a crash, the next command does step 4 if it finds the marker, and otherwise forgets the install.
 
@@ -23,6 +23,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::plugin::Registry;
 use crate::skill::Library;
+use crate::source::LockEdit;
 
 const INTENT: &str = ".install.json";
 pub(crate) const MARKER: &str = ".installing";
@@ -43,12 +44,14 @@ pub struct Installer {
     pub servers: Arc<Servers>,
 }
 
-/// The authority that goes with a change of code.
+/// The authority, and the record of where it came from, that go with a change of code.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Revocation {
     /// Whose grants go.
     pub callers: Vec<Caller>,
     pub secrets: SecretEdits,
+    #[serde(default)]
+    pub lock: Option<LockEdit>,
 }
 
 /// The new files of an install.
@@ -70,7 +73,8 @@ struct Intent {
 }
 
 impl Format for Intent {
-    const VERSION: u32 = 1;
+    /// Version 2 has the change to `nocturn.lock`.
+    const VERSION: u32 = 2;
 }
 
 impl Installer {
@@ -144,7 +148,9 @@ impl Installer {
             .grants()
             .stage_revoking(|grant| revocation.callers.contains(&grant.caller))?
             .unzip();
-        Ok((vault.into_iter().chain(grants).collect(), dropped.unwrap_or_default()))
+        let lock = revocation.lock.as_ref().map(|edit| edit.stage(self)).transpose()?;
+        let staged = vault.into_iter().chain(grants).chain(lock.flatten());
+        Ok((staged.collect(), dropped.unwrap_or_default()))
     }
 
     fn resume(&self, parent: &Path) -> Result<(), ToolError> {

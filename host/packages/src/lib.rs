@@ -1,4 +1,4 @@
-//! Plugins, skills and Python's packages: reading them from a folder, installing them, and saying how each is launched.
+//! Plugins, skills and Python's packages: fetching them, reading them from a folder, installing them, and saying how each is launched.
 
 #![expect(
     clippy::disallowed_methods,
@@ -11,5 +11,6 @@ pub mod plugin;
 mod private_sources;
 pub mod python;
 pub mod skill;
+pub mod source;
 
 pub use installer::Installer;

@@ -13,12 +13,16 @@ pub const MNT: &str = "mnt";
 /// The file in a workspace that has its settings.
 pub const CONFIG: &str = "nocturn.toml";
 
+/// The file in a workspace that pins what was installed from a URL.
+pub const LOCK: &str = "nocturn.lock";
+
 /// The folder in a workspace that Python programs see as `/packages`.
 pub const PYTHON_PACKAGES: &str = "python/packages";
 
 /// What a workspace may hold besides `mnt/`. Any of them may be a symlink to somewhere else.
-const OWN_FILES: [&str; 17] = [
+const OWN_FILES: [&str; 18] = [
     CONFIG,
+    LOCK,
     "grants.json",
     "audit.jsonl",
     "private.jsonl",

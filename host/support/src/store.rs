@@ -85,13 +85,17 @@ impl<T: Format> Store<T> {
         let Some(bytes) = read_if_present(&self.path)? else {
             return Ok(T::default());
         };
-        let damaged = |reason: &dyn ToString| StoreError::Damaged(self.path.clone(), reason.to_string());
-        let text = decode(bytes).map_err(|error| damaged(&error))?;
-        let Header { version } = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
+        self.parse(&decode(bytes).map_err(|error| StoreError::Damaged(self.path.clone(), error.to_string()))?)
+    }
+
+    /// The content that `text` is, for a caller that has read the file itself.
+    pub fn parse(&self, text: &str) -> Result<T, StoreError> {
+        let damaged = |error: serde_json::Error| StoreError::Damaged(self.path.clone(), error.to_string());
+        let Header { version } = serde_json::from_str(text).map_err(damaged)?;
         if version > T::VERSION {
             return Err(StoreError::Newer(self.path.clone(), version));
         }
-        serde_json::from_str(&text).map_err(|error| damaged(&error))
+        serde_json::from_str(text).map_err(damaged)
     }
 
     /// Reads, changes and writes back, while no other process does.

@@ -1,14 +1,16 @@
 //! `nocturn call`
 
 mod arguments;
+mod help;
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use nocturn_packages::plugin::{BareModule, Package, Plugin, Use};
+use nocturn_packages::plugin::{BareModule, Manifest, Package, Plugin, ToolSpec, Use};
 use nocturn_runtime::{RemoteTool, Session};
+use nocturn_support::text::{escape_line, shell_word};
 use nocturn_tool::ToolError;
 use nocturn_workspace::Workspace;
 use serde_json::Value;
@@ -25,6 +27,7 @@ Examples:
   nocturn call file_read '{\"path\": \"todo.md\"}'
   nocturn call http_read --arg url=https://example.com --allow net-read:example.com
   nocturn call --mnt examples/notes --plugin plugins/tasks list
+  nocturn call file_read --help    # lists its parameters
   nocturn call --plugin count_vowels.wasm count_vowels --input 'Hello'";
 
 #[derive(Debug, clap::Args)]
@@ -54,9 +57,15 @@ pub struct Args {
     preview: PreviewFlag,
     #[command(flatten)]
     recording: RecordingFlags,
+    /// Whether `--help` was given along with the tool.
+    #[arg(skip)]
+    pub wants_help: bool,
 }
 
 pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
+    if args.wants_help {
+        return help::run(&args.tool, args.plugin.as_deref(), global).await;
+    }
     let workspace = args.recording.open(global)?;
     let session = args.recording.apply(Console::new().session(&workspace))?;
     let work = async |session: &Session| Ok(terminal::result(&call(&args, &workspace, session).await?, global.json)?);
@@ -72,9 +81,11 @@ async fn call(args: &Args, workspace: &Workspace, session: &Session) -> Result<V
                     "--input and --uses are for a bare module, and this plugin has a manifest",
                 ));
             }
-            args.call_plugin(&Plugin::local(Package::read(folder)?), &args.tool, session)
-                .await?
-                .into_bytes()
+            let plugin = Plugin::local(Package::read(folder)?);
+            if !args.recording.is_replay() {
+                warn_of_credentials(plugin.manifest(), plugin.tool(&args.tool)?, folder);
+            }
+            args.call_plugin(&plugin, &args.tool, session).await?.into_bytes()
         }
         Some(file) if is_part_of_plugin(file) => {
             return Err(Stop::usage(format!(
@@ -89,6 +100,28 @@ async fn call(args: &Args, workspace: &Workspace, session: &Session) -> Result<V
             module.call(session, &args.tool, &args.raw_input()?).await?
         }
     })
+}
+
+/// Says that a plugin which is not installed goes without its credentials, since a server would only answer 401.
+fn warn_of_credentials(manifest: &Manifest, tool: &ToolSpec, folder: &Path) {
+    if manifest.credentials.is_empty() {
+        return;
+    }
+    let names: Vec<_> = manifest.credentials.iter().map(|it| &*it.name).collect();
+    let secrets = manifest
+        .credentials
+        .iter()
+        .map(|it| it.of_plugin(&manifest.name).secret);
+    let settings: String = secrets
+        .map(|secret| format!("  nocturn secret set {secret}\n"))
+        .collect();
+    terminal::warn(&format!(
+        "its requests go without its credential {}, because secrets are only for installed plugins, and any folder can \
+         take any name. To try it with one:\n  nocturn plugin install --link {}\n{settings}  nocturn call {}",
+        names.join(" and "),
+        escape_line(&shell_word(&folder.to_string_lossy())),
+        manifest.full_name(tool)
+    ));
 }
 
 /// Whether `path` is a manifest or a script, which is better refused as such than as an invalid module.

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use nocturn_gate::{Grant, Kind};
 use nocturn_packages::plugin::{Instance, Language, Package, Permissions, Plugin};
 use nocturn_packages::skill::SkillName;
+use nocturn_packages::source::{Kind as Installed, Lock, Origin};
 use nocturn_support::text::{clip, escape_line};
 use nocturn_tool::Name;
 use nocturn_tools::base_tool;
@@ -14,7 +15,7 @@ use nocturn_workspace::Workspace;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::terminal;
+use crate::{parameters, source, terminal};
 
 #[derive(Serialize)]
 pub struct Description<'a> {
@@ -24,6 +25,8 @@ pub struct Description<'a> {
     pub language: Language,
     pub digest: String,
     pub link: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
     pub instance: Instance,
     pub skill: Option<SkillName>,
     pub tools: Vec<Offer<'a>>,
@@ -40,6 +43,17 @@ pub struct Offer<'a> {
     parameters: &'a Map<String, Value>,
 }
 
+impl Offer<'_> {
+    fn lines(&self, with_parameters: bool) -> Vec<String> {
+        let mut lines = vec![format!("{}  {}", self.name, terminal::summary(self.description))];
+        if with_parameters {
+            let parameters = parameters::in_words(&self.parameters.clone().into());
+            lines.extend(parameters.iter().map(|line| format!("  {line}")));
+        }
+        lines
+    }
+}
+
 impl<'a> Description<'a> {
     pub fn of_package(package: &'a Package, link: Option<PathBuf>) -> Self {
         let manifest = &package.manifest;
@@ -51,6 +65,7 @@ impl<'a> Description<'a> {
             language: package.language(),
             digest: package.digest(),
             link,
+            origin: None,
             instance: manifest.instance,
             tools: offers
                 .map(|tool| Offer {
@@ -65,12 +80,13 @@ impl<'a> Description<'a> {
         }
     }
 
-    pub fn of_installed(plugin: &'a Plugin, workspace: &Workspace) -> Self {
+    pub fn of_installed(plugin: &'a Plugin, workspace: &Workspace, lock: &Lock) -> Self {
         let plugins = workspace.plugins();
         let name = &plugin.manifest().name;
         Self {
             permissions: plugin.permissions().clone(),
             skill: plugins.skill_of(name),
+            origin: lock.origin(workspace.installer(), Installed::Plugin, name),
             ..Self::of_package(plugin.package(), plugins.link_of(name))
         }
     }
@@ -82,7 +98,7 @@ impl<'a> Description<'a> {
             if json {
                 terminal::json_line(self)
             } else {
-                self.in_words()
+                self.in_words(true)
             }
             .trim_end()
         )
@@ -104,7 +120,7 @@ impl<'a> Description<'a> {
     }
 
     /// What it can reach comes last, so that no number of tools can push that off the screen.
-    pub fn in_words(&self) -> String {
+    pub fn in_words(&self, with_parameters: bool) -> String {
         let version = clip(self.version, 30);
         let about = terminal::summary(self.description);
         let mut text = format!(
@@ -122,10 +138,7 @@ impl<'a> Description<'a> {
         };
         section(
             "Tools",
-            self.tools
-                .iter()
-                .map(|tool| format!("{}  {}", tool.name, terminal::summary(tool.description)))
-                .collect(),
+            self.tools.iter().flat_map(|tool| tool.lines(with_parameters)).collect(),
         );
         section(
             "Skill",
@@ -134,6 +147,7 @@ impl<'a> Description<'a> {
                 .map(|name| format!("{name}, whose scripts stay inside this cage"))
                 .collect(),
         );
+        section("Source", Vec::from_iter(self.origin.as_ref().map(source::in_full)));
         section("Digest", vec![self.digest.clone()]);
         section(
             "Linked to",

@@ -16,6 +16,7 @@ mod tighten;
 use std::path::PathBuf;
 
 use clap::ValueHint::DirPath;
+pub use installed::{plan_in_words, remind_of_secrets, upgrade_in_words};
 use languages::Language;
 pub use languages::survey::{Toolchain, toolchains};
 use nocturn_tool::Name;
@@ -23,6 +24,7 @@ use nocturn_tool::Name;
 use crate::args::Global;
 use crate::exit::Stop;
 use crate::links::LinksFlag;
+use crate::source::SourceFlags;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -31,6 +33,13 @@ Examples:
   nocturn plugin test hello
   nocturn plugin install hello
   nocturn call hello_greet --arg name=world";
+
+const INSTALL_EXAMPLES: &str = "\
+Examples:
+  nocturn plugin install plugins/tasks
+  nocturn plugin install --link -y .
+  nocturn plugin install github:OWNER/REPO --ref v1.2 --path plugins/weather
+  nocturn plugin install https://example.com/weather.tar.gz --sha256 DIGEST";
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -68,16 +77,18 @@ pub enum Command {
         folder: PathBuf,
     },
     /// Show what a plugin can reach, and install or upgrade it
-    #[command(after_help = "Examples:\n  nocturn plugin install plugins/tasks\n  nocturn plugin install --link -y .")]
+    #[command(after_help = INSTALL_EXAMPLES)]
     Install {
-        /// The plugin's folder
-        #[arg(default_value = ".", value_hint = DirPath)]
+        /// The plugin's folder, a git URL, or the URL of a .tar.gz or .zip
+        #[arg(default_value = ".", value_name = "SOURCE", value_hint = DirPath)]
         folder: PathBuf,
         /// Run it from that folder instead of a copy, for development
         #[arg(long)]
         link: bool,
         #[command(flatten)]
         links: LinksFlag,
+        #[command(flatten)]
+        source: SourceFlags,
     },
     /// List the installed plugins
     List,
@@ -99,7 +110,15 @@ pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
         Command::Build { folder } => build::run(&folder, global).await,
         Command::Test { folder, only } => test::run(&folder, only.as_deref(), global).await,
         Command::Tighten { folder } => tighten::run(&folder, global.json),
-        Command::Install { folder, link, links } => installed::install(&folder, link, links.into(), global).await,
+        Command::Install {
+            folder,
+            link,
+            links,
+            source,
+        } => {
+            let source = source.of(&folder, link, links.into())?;
+            installed::install(&folder, source, link, links.into(), global).await
+        }
         Command::List => installed::list(global),
         Command::Show { name } => installed::show(&name, global),
         Command::Remove { name } => installed::remove(&name, global).await,

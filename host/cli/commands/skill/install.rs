@@ -6,6 +6,7 @@ use std::path::Path;
 use indicatif::ProgressBar;
 use nocturn_packages::python::Packages;
 use nocturn_packages::skill::{self, Found, Links, Outcome, SkillName, Skipped, Survey};
+use nocturn_packages::source::Source;
 use nocturn_support::text::escape_line;
 use nocturn_support::units::Size;
 use nocturn_workspace::Workspace;
@@ -14,6 +15,7 @@ use serde::Serialize;
 use super::on_one_line;
 use crate::args::Global;
 use crate::exit::Stop;
+use crate::source;
 use crate::terminal::{self, Console, style};
 
 #[derive(Default, Serialize)]
@@ -23,13 +25,26 @@ struct Tally {
     skipped: Vec<Skipped>,
 }
 
-pub async fn run(folder: &Path, only: &[String], links: Links, global: &Global) -> Result<(), Stop> {
+/// Installs from `source`, or else from `folder`.
+pub async fn run(
+    folder: &Path,
+    source: Option<Source>,
+    only: &[String],
+    links: Links,
+    global: &Global,
+) -> Result<(), Stop> {
     let workspace = global.open()?;
-    let mut survey = Survey::for_install(workspace.installer(), folder, links)?;
-    if !only.is_empty() {
-        survey.pick(only)?;
-    }
-    let Survey { found, skipped } = survey;
+    let fetched = source::fetch(source, &workspace).await?;
+    let Survey { found, skipped } = match &fetched {
+        Some(fetched) => fetched.skills(workspace.installer(), only)?,
+        None => {
+            let mut survey = Survey::for_install(workspace.installer(), folder, links)?;
+            if !only.is_empty() {
+                survey.pick(only)?;
+            }
+            survey
+        }
+    };
     let session = Console::new().session(&workspace);
     found.iter().try_for_each(|skill| skill.ensure_not_private(&session))?;
     let mut tally = Tally {
@@ -38,7 +53,8 @@ pub async fn run(folder: &Path, only: &[String], links: Links, global: &Global) 
     };
     let mut note = String::new();
     if !found.is_empty() {
-        let details: String = found.iter().map(|skill| describe(skill, &workspace)).collect();
+        let mut details: String = found.iter().map(|skill| describe(skill, &workspace)).collect();
+        details.extend(fetched.iter().map(|fetched| format!("From {}\n", fetched.source)));
         terminal::confirm(&details, &question(&found, &workspace), global.yes).await?;
         let bar = ProgressBar::new(found.len() as u64);
         let dropped = skill::install(workspace.installer(), &found, |skill, outcome| {
@@ -93,7 +109,8 @@ fn question(found: &[Found], workspace: &Workspace) -> String {
     format!("Install {} ({size}){replacing}?", terminal::count(found.len(), "skill"))
 }
 
-fn describe(skill: &Found, workspace: &Workspace) -> String {
+/// What the user agrees to with the install of one skill.
+pub fn describe(skill: &Found, workspace: &Workspace) -> String {
     let name = &skill.document.name;
     let about = terminal::summary(&on_one_line(&skill.document.description));
     let replaces = if workspace.skills().has_own(name) {

@@ -5,12 +5,15 @@ use std::io::{self, Write};
 
 use nocturn_packages::python::Packages;
 use nocturn_packages::skill::{self, ScriptStatus, Skill, SkillName};
+use nocturn_packages::source::{Kind, Lock, Origin};
 use nocturn_support::text::{escape_block, escape_line};
+use nocturn_workspace::Workspace;
 use serde::Serialize;
 
 use super::on_one_line;
 use crate::args::Global;
 use crate::exit::Stop;
+use crate::source;
 use crate::terminal::{self, Table};
 
 #[derive(Serialize)]
@@ -19,6 +22,8 @@ struct Summary {
     /// `user`, or `plugin:<name>`.
     source: String,
     description: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
 }
 
 #[derive(Serialize)]
@@ -34,7 +39,7 @@ struct Details {
 }
 
 impl Summary {
-    fn of(skill: &Skill) -> Self {
+    fn of(skill: &Skill, workspace: &Workspace, lock: &Lock) -> Self {
         let source = skill
             .plugin
             .as_ref()
@@ -43,17 +48,26 @@ impl Summary {
             name: skill.document.name.clone(),
             source,
             description: skill.document.description.clone(),
+            origin: match &skill.plugin {
+                Some(_) => None,
+                None => lock.origin(workspace.installer(), Kind::Skill, &skill.document.name),
+            },
         }
     }
 }
 
 pub fn list(global: &Global) -> Result<(), Stop> {
-    let skills = global.open()?.skills().all().into_iter();
+    let workspace = global.open()?;
+    let lock = source::lock_or_warn(&workspace);
+    let skills = workspace.skills().all().into_iter();
     let skills = skills.filter_map(|skill| skill.inspect_err(|error| terminal::warn(&error.message)).ok());
     let row = |skill: &Summary| {
         [
             skill.name.to_string(),
-            skill.source.clone(),
+            skill
+                .origin
+                .as_ref()
+                .map_or_else(|| skill.source.clone(), source::in_brief),
             terminal::summary(&on_one_line(&skill.description)),
         ]
     };
@@ -63,7 +77,9 @@ pub fn list(global: &Global) -> Result<(), Stop> {
         when_empty: "No skill is installed.",
     };
     Ok(table.print(
-        &skills.map(|skill| Summary::of(&skill)).collect::<Vec<_>>(),
+        &skills
+            .map(|skill| Summary::of(&skill, &workspace, &lock))
+            .collect::<Vec<_>>(),
         global.json,
     )?)
 }
@@ -71,7 +87,7 @@ pub fn list(global: &Global) -> Result<(), Stop> {
 pub fn show(name: &str, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     let skill = workspace.skills().get(name).map_err(Stop::usage)?;
-    let summary = Summary::of(&skill);
+    let summary = Summary::of(&skill, &workspace, &source::lock_or_warn(&workspace));
     let uses = workspace.skills().permissions_of(&skill)?.uses;
     let files = skill.files()?;
     let details = Details {
@@ -123,7 +139,8 @@ fn in_words(
     } else {
         "  Models  are not told of it\n"
     };
-    let Summary { name, source, .. } = &summary;
+    let name = &summary.name;
+    let source = summary.origin.as_ref().map_or(summary.source, source::in_full);
     format!(
         "{name}  {about}\n  Source  {source}\n  Tools   {uses}\n  Files   {files}\n{scripts}{models}\n{}",
         escape_block(&instructions)

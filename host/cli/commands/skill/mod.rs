@@ -7,6 +7,7 @@ mod installed;
 use std::path::PathBuf;
 
 use clap::ValueHint::DirPath;
+pub use install::describe;
 use nocturn_packages::skill::{ScriptStatus, SkillScript};
 use nocturn_support::text::escape_line;
 
@@ -16,6 +17,7 @@ use crate::links::LinksFlag;
 use crate::preview::PreviewFlag;
 use crate::program::ProgramArgs;
 use crate::recording::RecordingFlags;
+use crate::source::SourceFlags;
 use crate::terminal::{Console, StandardInput};
 
 pub const EXAMPLES: &str = "\
@@ -25,6 +27,13 @@ Examples:
   nocturn skill run summarize-url scripts/extract.js -- https://example.com
   nocturn skill check my-skill";
 
+const INSTALL_EXAMPLES: &str = "\
+Examples:
+  nocturn skill install skills
+  nocturn skill install ~/skills --only pdf
+  nocturn skill install github:OWNER/REPO --path skills --only pdf
+  nocturn skill install https://example.com/skills.zip --sha256 DIGEST";
+
 const RUN_EXAMPLES: &str = "\
 Examples:
   nocturn skill run summarize-url scripts/extract.js -- https://example.com
@@ -33,17 +42,19 @@ Examples:
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Install one skill, or every skill in a folder at any depth
-    #[command(after_help = "Examples:\n  nocturn skill install skills\n  nocturn skill install ~/skills --only pdf")]
+    /// Install one skill, or every skill in a folder, a repository or an archive
+    #[command(after_help = INSTALL_EXAMPLES)]
     Install {
-        /// The folder to search
-        #[arg(value_hint = DirPath)]
+        /// The folder to search at any depth, a git URL, or the URL of a .tar.gz or .zip
+        #[arg(value_name = "SOURCE", value_hint = DirPath)]
         folder: PathBuf,
         /// Only the skill with this name; repeatable
         #[arg(long, value_name = "NAME", value_delimiter = ',')]
         only: Vec<String>,
         #[command(flatten)]
         links: LinksFlag,
+        #[command(flatten)]
+        source: SourceFlags,
     },
     /// List the installed skills
     List,
@@ -86,7 +97,15 @@ pub enum Command {
 
 pub async fn run(command: Command, global: &Global) -> Result<(), Stop> {
     match command {
-        Command::Install { folder, only, links } => install::run(&folder, &only, links.into(), global).await,
+        Command::Install {
+            folder,
+            only,
+            links,
+            source,
+        } => {
+            let source = source.of(&folder, false, links.into())?;
+            install::run(&folder, source, &only, links.into(), global).await
+        }
         Command::List => installed::list(global),
         Command::Show { name } => installed::show(&name, global),
         Command::Remove { name } => installed::remove(&name, global).await,

@@ -18,6 +18,7 @@ use crate::installer::{Drafts, Revocation};
 use crate::plugin::CredentialSpec;
 use crate::private_sources::ensure_none_private;
 use crate::skill::{Found, Links, SkillName, SourceFolder};
+use crate::source::{Entry, Kind, LockEdit};
 
 /// An install that has been checked, and waits for the user's consent.
 #[derive(Debug)]
@@ -32,6 +33,8 @@ pub struct Installation {
     pub previous: Option<Permissions>,
     /// The skill that it brings.
     pub skill: Option<Found>,
+    /// What the lock would say of it, if it was fetched.
+    pub locked: Option<Entry>,
     /// Whether its files are already in the workspace, where the user put them.
     is_in_place: bool,
 }
@@ -73,6 +76,7 @@ impl Installation {
             link,
             previous,
             skill,
+            locked: None,
             is_in_place,
         })
     }
@@ -105,7 +109,8 @@ impl Installation {
         };
         let skill = self.skill.as_ref().map(|skill| &skill.document.name);
         let callers = revoked(installer, name, self.keeps_grants(), skill);
-        installer.install(home, self.draft(home)?, Revocation { callers, secrets })
+        let lock = Some(LockEdit::for_install(Kind::Plugin, name, self.locked.as_ref()));
+        installer.install(home, self.draft(home)?, Revocation { callers, secrets, lock })
     }
 
     /// Its whole folder or, if its files are in place, only its pin and its skill.
@@ -160,7 +165,8 @@ pub fn remove(installer: &Installer, name: &str) -> Result<Vec<Grant>, ToolError
         edits => edits?,
     };
     let callers = revoked(installer, &name, false, None);
-    installer.remove(&installer.plugins.home(&name), &Revocation { callers, secrets })
+    let lock = Some(LockEdit::Forget(Kind::Plugin, name.to_string()));
+    installer.remove(&installer.plugins.home(&name), &Revocation { callers, secrets, lock })
 }
 
 /// The plugin unless it `keeps_own` grants, the skill that it had, and the one that it brings now.
@@ -228,13 +234,8 @@ fn ensure_no_collision(installer: &Installer, package: &Package) -> Result<(), T
 
 /// Only what runs is copied, and from memory: what the user was shown.
 fn copy(package: &Package, draft: &Draft) -> io::Result<()> {
-    let files = [
-        (package.document.path(), package.document.text().as_bytes()),
-        (&package.code_path, &package.code),
-    ];
-    files
-        .iter()
-        .try_for_each(|(path, content)| draft.write(path.file_name().unwrap_or_default().to_ascii_lowercase(), content))
+    let mut files = package.files().into_iter();
+    files.try_for_each(|(name, _, content)| draft.write(name, content))
 }
 
 fn in_the_way(path: &Path) -> ToolError {

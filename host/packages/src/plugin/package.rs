@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::Manifest;
 use crate::skill::{LEADS_OUT, Links, SourceFolder};
 
-const MANIFESTS: [&str; 2] = ["plugin.toml", "plugin.json"];
+pub(crate) const MANIFESTS: [&str; 2] = ["plugin.toml", "plugin.json"];
 const CODE: [&str; 4] = ["plugin.js", "plugin.py", "plugin.wasm", "plugin.wat"];
 
 /// What a plugin's code is.
@@ -107,6 +107,21 @@ impl Package {
     /// The files that it was read from.
     pub(super) fn sources(&self) -> [&Path; 2] {
         [self.document.path(), &self.code_path]
+    }
+
+    /// What an install copies: each file's name there, where it was read from, and its content.
+    pub(crate) fn files(&self) -> [(PathBuf, &Path, &[u8]); 2] {
+        let files = [
+            (self.document.path(), self.document.text().as_bytes()),
+            (&self.code_path, &self.code),
+        ];
+        files.map(|(path, content)| {
+            (
+                path.file_name().unwrap_or_default().to_ascii_lowercase().into(),
+                path,
+                content,
+            )
+        })
     }
 
     /// The size of its code.

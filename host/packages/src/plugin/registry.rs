@@ -20,10 +20,10 @@ use super::{CredentialSpec, Package, Permissions, Plugin};
 use crate::installer::ensure_finished;
 use crate::skill::SkillName;
 
-pub(super) const PIN: &str = "installed.json";
+pub(crate) const PIN: &str = "installed.json";
 
 /// The folder, in an installed plugin's, of the skill that it brought.
-pub(super) const SKILL: &str = "skill";
+pub(crate) const SKILL: &str = "skill";
 
 /// What was agreed at install. It lives in the plugin's folder, so one rename installs both.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -16,6 +16,7 @@ use super::{Contents, FILE_NAME, Links, ScriptStatus, SkillDocument, SkillName, 
 use crate::Installer;
 use crate::private_sources::ensure_none_private;
 use crate::python::Packages;
+use crate::source::Entry;
 
 /// A skill that can be installed.
 #[derive(Debug)]
@@ -24,6 +25,8 @@ pub struct Found {
     pub path: PathBuf,
     /// What that file says. The name is the one that it would be installed under.
     pub document: SkillDocument,
+    /// What the lock would say of it, if it was fetched.
+    pub locked: Option<Entry>,
     pub(crate) contents: Contents,
 }
 
@@ -92,6 +95,7 @@ impl Found {
         Ok(Self {
             path: source.relative(main).to_owned(),
             document,
+            locked: None,
             contents,
         })
     }

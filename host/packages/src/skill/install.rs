@@ -6,6 +6,7 @@ use nocturn_tool::ToolError;
 use super::{Found, SkillName};
 use crate::Installer;
 use crate::installer::{Drafts, Revocation};
+use crate::source::{Entry, Kind, LockEdit};
 
 /// What became of one skill.
 #[derive(Debug, PartialEq, Eq)]
@@ -33,12 +34,7 @@ pub fn install(
         } else {
             Outcome::Installed
         };
-        let home = installer.skills.home(name);
-        let installed = skill
-            .draft(&home)
-            .map_err(ToolError::failed)
-            .and_then(|draft| installer.install(&home, Drafts::Whole(draft), revocation(name)));
-        match installed {
+        match put(installer, skill) {
             Ok(grants) => {
                 dropped.extend(grants);
                 report(skill, outcome);
@@ -49,16 +45,31 @@ pub fn install(
     Ok(dropped)
 }
 
+/// Installs one skill, and returns the grants that were dropped.
+pub(crate) fn install_one(installer: &Installer, skill: &Found) -> Result<Vec<Grant>, ToolError> {
+    let _lock = installer.lock(&installer.skills.folder)?;
+    put(installer, skill)
+}
+
+/// The caller holds the lock on the skills' folder.
+fn put(installer: &Installer, skill: &Found) -> Result<Vec<Grant>, ToolError> {
+    let name = &skill.document.name;
+    let home = installer.skills.home(name);
+    let draft = skill.draft(&home).map_err(ToolError::failed)?;
+    installer.install(&home, Drafts::Whole(draft), revocation(name, skill.locked.as_ref()))
+}
+
 /// Removes one of the user's own skills, and returns the grants that went with it.
 pub fn remove(installer: &Installer, name: &str) -> Result<Vec<Grant>, ToolError> {
     let _lock = installer.lock(&installer.skills.folder)?;
     let name = installer.skills.own(name)?;
-    installer.remove(&installer.skills.home(&name), &revocation(&name))
+    installer.remove(&installer.skills.home(&name), &revocation(&name, None))
 }
 
-fn revocation(name: &SkillName) -> Revocation {
+fn revocation(name: &SkillName, locked: Option<&Entry>) -> Revocation {
     Revocation {
         callers: vec![Caller::Skill(name.to_string())],
+        lock: Some(LockEdit::for_install(Kind::Skill, name, locked)),
         ..Revocation::default()
     }
 }

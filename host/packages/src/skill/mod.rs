@@ -24,6 +24,7 @@ pub(crate) use contents::Contents;
 pub use discover::{Found, Skipped, Survey};
 pub(crate) use document::FILE_NAME;
 pub use document::SkillDocument;
+pub(crate) use install::install_one;
 pub use install::{Outcome, install, remove};
 pub use library::{Library, Skill};
 pub use load::SkillLoad;

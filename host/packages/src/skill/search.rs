@@ -62,7 +62,7 @@ pub(super) fn real_folder(named: &Path) -> Result<PathBuf, ToolError> {
     let unusable = |reason: &str| ToolError::usage(format!("cannot read {}: {reason}", named.display()));
     let failed = |error: std::io::Error| unusable(&error.to_string());
     if named.to_string_lossy().contains("://") && !named.exists() {
-        return Err(unusable("nocturn downloads nothing; clone it, and name the folder"));
+        return Err(unusable("only an install takes a URL; clone it, and name the folder"));
     }
     if named.metadata().map_err(failed)?.is_dir() {
         named.canonicalize().map_err(failed)
