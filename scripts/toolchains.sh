@@ -8,6 +8,8 @@ readonly go_minor=26
 readonly node_major=22
 # Only for a Rust that cannot add targets. conda-forge has a wasm standard library for this version.
 readonly conda_rust=1.96
+# The `rust-version` of Cargo.toml.
+readonly oldest_rust=1.95
 
 fail() {
   echo "error: $1" >&2
@@ -76,6 +78,29 @@ need_python() {
   from_conda python-3.13 python=3.13 pip uv ruff=0.16 mypy=1.20 ||
     fail "Python 3.13, pip, uv, ruff or mypy is missing, and could not be installed" \
       "install them, or install micromamba and run this again"
+}
+
+need_actionlint() {
+  has actionlint || from_conda actionlint actionlint ||
+    fail "actionlint is missing, and could not be installed" "install it, or install micromamba and run this again"
+}
+
+# need_standard_library TARGET...: sets std_flags to what Cargo needs in order to check code for these targets.
+# shellcheck disable=SC2034 # Its caller reads std_flags.
+need_standard_library() {
+  local target missing=()
+  std_flags=()
+  for target; do
+    has_target "$target" || missing+=("$target")
+  done
+  ((${#missing[@]})) || return 0
+  has rustup && rustup target add "${missing[@]}" && return
+  # conda-forge lacks some of these libraries for a recent Rust, so they are checked from their source.
+  from_conda "rust-src-$oldest_rust" "rust=$oldest_rust" "rust-src=$oldest_rust" ||
+    fail "Rust's standard library for ${missing[*]} is missing, and could not be installed" \
+      "run 'rustup target add ${missing[*]}', or install micromamba and run this again"
+  export RUSTC_BOOTSTRAP=1
+  std_flags=(-Zbuild-std=std)
 }
 
 # Call it from the top of the repository.

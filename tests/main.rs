@@ -41,6 +41,7 @@ mod mcp;
 mod mcp_servers;
 mod memory;
 mod notices;
+mod packaging;
 mod plugins;
 mod preview;
 mod python;
@@ -51,6 +52,7 @@ mod scripts;
 mod secrets;
 mod serve;
 mod skills;
+mod sources;
 #[cfg(target_os = "linux")]
 mod unreadable;
 mod utf16;

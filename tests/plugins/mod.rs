@@ -7,6 +7,7 @@ mod go;
 mod install;
 mod javascript;
 mod manifest_terms;
+mod parameters;
 mod readable;
 mod rust;
 mod stock;

@@ -71,7 +71,10 @@ impl<'a> Repository<'a> {
     pub(super) async fn create(folder: PathBuf, url: &'a Address) -> Result<Self, ToolError> {
         let repository = Self { folder, url };
         repository
-            .run(&["init", "--quiet", "--bare", "--template="], &|_| {})
+            .run(
+                &["init", "--quiet", "--bare", "--template=", "--object-format=sha1"],
+                &|_| {},
+            )
             .await?
             .map_err(ToolError::failed)?;
         Ok(repository)

@@ -155,11 +155,25 @@ impl Entry {
         Snapshot::of_installed(&self.home(installer), self.kind)
     }
 
+    /// Puts it in the lock, unless another process has meanwhile removed or replaced its files.
+    pub(super) fn record_if_installed(self, installer: &Installer) -> Result<(), ToolError> {
+        let _lock = installer.lock(self.parent(installer))?;
+        if self.is_installed(installer) {
+            let staged = LockEdit::Record(Box::new(self)).stage(installer)?;
+            staged.into_iter().try_for_each(Staged::publish)?;
+        }
+        Ok(())
+    }
+
     /// The folder that it is installed in.
     pub(super) fn home(&self, installer: &Installer) -> PathBuf {
+        self.parent(installer).join(&self.name)
+    }
+
+    fn parent<'a>(&self, installer: &'a Installer) -> &'a Path {
         match self.kind {
-            Kind::Plugin => installer.plugins.folder().join(&self.name),
-            Kind::Skill => installer.skills.folder.join(&self.name),
+            Kind::Plugin => installer.plugins.folder(),
+            Kind::Skill => &installer.skills.folder,
         }
     }
 

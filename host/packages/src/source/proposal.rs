@@ -4,11 +4,10 @@ use std::rc::Rc;
 
 use nocturn_gate::Grant;
 use nocturn_runtime::Session;
-use nocturn_support::store::Staged;
 use nocturn_tool::ToolError;
 
 use super::snapshot::Snapshot;
-use super::{Entry, Fetched, Fetcher, FileChanges, Kind, Lock, LockEdit, Source};
+use super::{Entry, Fetched, Fetcher, FileChanges, Kind, Lock, Source};
 use crate::Installer;
 use crate::plugin::{self, Installation};
 use crate::skill::{self, Found, Survey};
@@ -189,8 +188,7 @@ impl<'a> Sources<'a> {
         }
         // The old commit may be gone, and the new one has the same files. Installing them again would drop grants.
         if proposal.entry.source != locked.source || proposal.entry.digest != locked.digest {
-            let staged = LockEdit::Record(Box::new(proposal.entry)).stage(installer)?;
-            staged.into_iter().try_for_each(Staged::publish)?;
+            proposal.entry.record_if_installed(installer)?;
         }
         Ok(Update::Current)
     }

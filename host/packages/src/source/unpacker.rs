@@ -125,7 +125,7 @@ impl Unpacker {
         if !self.folders.contains(&chosen) {
             return Err(ToolError::usage(format!("it has no folder `{}`", shown(&chosen))));
         }
-        let folder = self.root.join(&chosen);
+        let folder: PathBuf = self.root.iter().chain(&chosen).collect();
         // Links that each stay inside can lead out together, and only following them shows that.
         for (path, _) in &self.links {
             match self.root.join(path).canonicalize() {
