@@ -130,7 +130,7 @@ fn a_path_chooses_a_folder_and_a_wrong_one_is_answered_with_the_right_ones() {
     refusal
         .fails(2, &format!("{source} is not a plugin"))
         .fails(2, "--path can name plugins/a");
-    install(&scratch, "plugin", &source, &["--path=plugins/a"]).fails(2, "it has no plugin.js");
+    install(&scratch, "plugin", &source, &["--path=plugins/a"]).fails(2, "An install builds nothing");
     install(&scratch, "skill", &source, &["--path=skill"]).fails(2, "no folder `skill`");
     install(&scratch, "skill", &source, &["--path=./skills/", "--only=beds"]).fails(0, "1 installed");
     install(&scratch, "skill", &source, &["--path=other/SKILL.md"]).fails(0, "1 installed");

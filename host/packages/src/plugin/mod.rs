@@ -21,7 +21,7 @@ pub use loaded::Plugin;
 pub use local::LocalPlugins;
 pub use manifest::{CredentialSpec, Instance, Manifest, ToolSpec};
 pub use names::Use;
-pub(crate) use package::MANIFESTS;
+pub(crate) use package::{CODE, MANIFESTS};
 pub use package::{Language, Package};
 pub use permissions::Permissions;
 pub use registry::Registry;

@@ -16,7 +16,7 @@ use super::Manifest;
 use crate::skill::{LEADS_OUT, Links, SourceFolder};
 
 pub(crate) const MANIFESTS: [&str; 2] = ["plugin.toml", "plugin.json"];
-const CODE: [&str; 4] = ["plugin.js", "plugin.py", "plugin.wasm", "plugin.wat"];
+pub(crate) const CODE: [&str; 4] = ["plugin.js", "plugin.py", "plugin.wasm", "plugin.wat"];
 
 /// What a plugin's code is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -6,7 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use nocturn_net::Network;
-use nocturn_tool::{Fault, ToolError};
+use nocturn_support::folder::file_named;
+use nocturn_tool::ToolError;
 use tempfile::TempDir;
 use url::Url;
 use walkdir::WalkDir;
@@ -16,8 +17,10 @@ use super::snapshot::Snapshot;
 use super::unpacker::{LARGEST_CONTENT, LARGEST_DOWNLOAD, Unpacker, shown};
 use super::{Entry, Kind, Lock, Sha256, Source, archive};
 use crate::Installer;
-use crate::plugin::{Installation, MANIFESTS};
+use crate::plugin::{CODE, Installation, MANIFESTS};
 use crate::skill::{Found, Links, Survey};
+
+const MOST_SUGGESTIONS: usize = 10;
 
 /// How a fetch is going.
 #[derive(Clone, Copy, Debug)]
@@ -179,22 +182,27 @@ impl Fetched {
 
     /// Adds what can be done about a folder that is no plugin.
     fn with_advice(&self, mut error: ToolError) -> ToolError {
-        let is_manifest =
-            |entry: &walkdir::DirEntry| MANIFESTS.iter().any(|it| entry.file_name().eq_ignore_ascii_case(it));
-        let manifests = WalkDir::new(&self.folder)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten()
-            .filter(is_manifest);
-        let folders: Vec<_> = manifests
-            .filter_map(|manifest| Some(manifest.path().parent()?.strip_prefix(&self.folder).ok()?.to_owned()))
-            .collect();
-        if error.fault == Fault::Usage && !folders.is_empty() && !folders.contains(&PathBuf::new()) {
-            let paths = folders
-                .iter()
-                .take(10)
-                .map(|folder| shown(&self.source.path.as_path().join(folder)));
-            error.message += &format!("; --path can name {}", Vec::from_iter(paths).join(", "));
+        let has_any = |folder: &Path, names: &[&str]| names.iter().any(|name| file_named(folder, name).is_some());
+        if !has_any(&self.folder, &MANIFESTS) {
+            let entries = WalkDir::new(&self.folder).sort_by_file_name().into_iter().flatten();
+            let plugins = entries.filter(|entry| entry.file_type().is_dir() && has_any(entry.path(), &MANIFESTS));
+            let paths: Vec<_> = plugins
+                .filter_map(|entry| {
+                    Some(
+                        self.source
+                            .path
+                            .as_path()
+                            .join(entry.path().strip_prefix(&self.folder).ok()?),
+                    )
+                })
+                .map(|path| shown(&path))
+                .take(MOST_SUGGESTIONS)
+                .collect();
+            if !paths.is_empty() {
+                error.message += &format!("; --path can name {}", paths.join(", "));
+            }
+        } else if !has_any(&self.folder, &CODE) {
+            error.message += "\nAn install builds nothing. Build a copy of your own, and install that folder.";
         }
         error
     }
