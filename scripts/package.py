@@ -120,13 +120,15 @@ def under(folder: str, files: Files) -> Files:
 def tarball(files: Files) -> bytes:
     """A .tar.gz with no owners or times in it, so that the same files give the same bytes."""
     buffer = io.BytesIO()
-    with gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=6, mtime=0) as compressed:
-        with tarfile.open(fileobj=compressed, mode="w") as archive:
-            for name, content in files.items():
-                entry = tarfile.TarInfo(name)
-                entry.size = len(content)
-                entry.mode = mode_of(name)
-                archive.addfile(entry, io.BytesIO(content))
+    with (
+        gzip.GzipFile(fileobj=buffer, mode="wb", compresslevel=6, mtime=0) as compressed,
+        tarfile.open(fileobj=compressed, mode="w") as archive,
+    ):
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            entry.mode = mode_of(name)
+            archive.addfile(entry, io.BytesIO(content))
     return buffer.getvalue()
 
 
