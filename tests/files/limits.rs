@@ -1,9 +1,10 @@
 //! What keeps a guest's files from filling the disk, the memory or the table of descriptors.
 
+#[cfg(target_os = "linux")]
 use std::fs::{self, File};
 
-use super::{ALLOW, run, script};
-use crate::support::{Scratch, json, wait_for};
+use super::{ALLOW, run};
+use crate::support::{Scratch, json};
 
 #[test]
 fn a_guest_keeps_only_so_many_files_open() {
@@ -73,14 +74,14 @@ fn a_large_file_is_copied_and_streamed_in_little_memory() {
     File::create(scratch.mnt("big")).unwrap().set_len(SIZE).unwrap();
     // The first run compiles QuickJS, which takes far more.
     scratch.js("1", &[]).ok();
-    let code = script(
+    let code = super::script(
         "fs.copyFileSync('big', 'copy');
         const from = fs.openSync('copy'), to = fs.openSync('streamed', 'w'), piece = Buffer.alloc(2 ** 20);
         for (let read; read = fs.readSync(from, piece);) fs.writeSync(to, piece, 0, read);
         fs.closeSync(to); setInterval(() => {}, 1000)",
     );
     let mut host = scratch.nocturn(&["run", ALLOW, "--timeout=120s", "-e", &code]).spawn();
-    let length = wait_for("the copy", || fs::metadata(scratch.mnt("streamed")).ok()).len();
+    let length = crate::support::wait_for("the copy", || fs::metadata(scratch.mnt("streamed")).ok()).len();
     let tasks = fs::read_dir(format!("/proc/{}/task", host.id())).unwrap();
     let children = tasks.filter_map(|task| fs::read_to_string(task.ok()?.path().join("children")).ok());
     let processes = format!("{} {}", host.id(), children.collect::<String>());

@@ -1,8 +1,8 @@
 //! A file that may not be read is out of sight and out of reach, by every route.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
+#[cfg(target_os = "linux")]
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
 
 use super::{FILES, check, project};
 use crate::support::{assert_has, json};

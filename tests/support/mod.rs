@@ -20,7 +20,9 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 pub use command::{Nocturn, Outcome};
-pub use embedded::{embedded, embedded_under};
+pub use embedded::embedded;
+#[cfg(target_os = "linux")]
+pub use embedded::embedded_under;
 pub use scratch::Scratch;
 pub use serde_json::{Value, json};
 pub use served::{Response, Served};
