@@ -9,6 +9,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 source ./compiler.sh "$1"
 
 fetch() {
+  # shellcheck disable=SC2016 # apt fills in $(REPO_URI).
   local mirror=${DEBIAN_MIRROR:-$(apt-get indextargets --format '$(REPO_URI)' | grep -m1 '/debian/$')}
   local digest path
   mkdir -p "$work/downloads"

@@ -96,7 +96,7 @@ fn a_search_that_fails_keeps_the_batches_that_it_finished() {
     let count = AtomicUsize::new(0);
     let server = Server::http(move |it| {
         if count.fetch_add(1, Ordering::Relaxed) == 2 {
-            Reply::new(400, "no")
+            Reply::new(403, "no")
         } else {
             embed(it)
         }
@@ -106,7 +106,7 @@ fn a_search_that_fails_keeps_the_batches_that_it_finished() {
         "knowledge/a.md",
         (0..40).map(|n| format!("# {n}\nrose\n")).collect::<String>(),
     );
-    search(&scratch, "rose").fails(1, "/v1/embeddings answered 400");
+    search(&scratch, "rose").fails(1, "/v1/embeddings answered 403");
     assert_eq!(
         search(&scratch, "rose")
             .fails(0, "Indexing 8 passages")

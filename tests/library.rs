@@ -237,7 +237,7 @@ fn each_user_has_their_own_caller_cage_and_grants_for_a_gated_tool() {
         let tools = caged.tools().await;
         assert_eq!(
             Vec::from_iter(tools.iter().map(|tool| tool.name.as_str())),
-            ["code_run", "mail"]
+            ["code_run", "code_types", "mail"]
         );
         assert_eq!(tools[1].schema, schema);
         assert_eq!(

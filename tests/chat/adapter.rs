@@ -98,7 +98,7 @@ fn a_failure_inside_a_stream_is_never_taken_for_an_answer() {
             "data: {\"object\": \"error\", \"message\": \"full\"}\n\ndata: [DONE]\n\n",
             "mid-answer: full",
         ),
-        ("error: {\"message\": \"too long\"}\n\n", "mid-answer: too long"),
+        ("error: {\"message\": \"no slot\"}\n\n", "mid-answer: no slot"),
         ("data: {\"choices\": [{\"del", "broke off"),
     ] {
         assert_eq!(

@@ -31,7 +31,7 @@ fn an_agent_and_its_scripts_have_only_its_tools_in_a_resumed_run_too() {
     stage
         .run(&["chat", "-r", run["id"].as_str().unwrap(), "-p", "more"])
         .ok();
-    assert_eq!(stage.offered(), ["code_run", "file_list"]);
+    assert_eq!(stage.offered(), ["code_run", "code_types", "file_list"]);
     stage.run(&["chat", "-c", "-p", "more"]).fails(2, "no chat to continue");
 }
 

@@ -93,7 +93,8 @@ fn a_new_line_can_be_typed() {
     terminal
         .expect("> ")
         .press("a")
-        .expect("> a")
+        .expect("\x1b[?2004h")
+        .expect("a")
         .press("\x1b\rb\\\r")
         .expect("b\\")
         .expect("\x1b[?2004h");

@@ -74,7 +74,7 @@ fn a_damaged_or_newer_chat_is_named_and_left_alone() {
     let sound = stage.read(&stage.file());
     for (content, words) in [
         (sound.replace("assistant", "?"), "line 3"),
-        (sound.replace(":1,", ":2,"), "upgrade"),
+        (sound.replace(":2,", ":3,"), "upgrade"),
     ] {
         stage.write(&file, &content);
         stage.run(&["chat", "-c", "-p", "hi"]).fails(1, &file).fails(1, words);

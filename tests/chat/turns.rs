@@ -132,7 +132,9 @@ fn a_turn_that_the_model_has_no_room_for_does_not_block_the_next() {
         )
     };
     let stage = Stage::new([full(), full()]);
-    stage.run(&["chat", "-p", "far too much"]).fails(4, "max_result");
+    stage
+        .run(&["chat", "-p", "far too much"])
+        .fails(4, "this turn alone is too long");
     assert_eq!(
         stage.run(&["chat", "-c", "-p", "less"]).fails(0, "no room").stdout,
         "done\n"

@@ -207,17 +207,14 @@ fn a_kept_instance_gets_nothing_from_the_requests_of_an_earlier_call() {
 }
 
 #[test]
-fn a_started_call_is_an_http_request_in_the_cage_and_a_ticket_must_be_ones_own() {
+fn any_call_can_be_started_and_a_ticket_must_be_ones_own() {
     let scratch = Scratch::new();
     scratch.write(
         "m.wat",
         include_str!("../guests/forward.wat").replace(r#""file_read""#, r#""call""#),
     );
     for (request, response) in [
-        (
-            r#"{"start": "file_read"}"#,
-            "error: invalid_args: only http_read and http_write can be started",
-        ),
+        (r#"{"start": "file_read"}"#, "1"),
         (
             r#"{"collect": 1}"#,
             "error: invalid_args: no finished call has the ticket 1",

@@ -74,7 +74,11 @@ fn only_an_offered_choice_in_an_accepted_form_approves() {
         for reply in &replies {
             assert_has(
                 &client.attend(code(LOG_THEN_WRITE), |_| reply.clone()).unwrap_err(),
-                "the user said no",
+                if reply["action"] == "decline" || reply["action"] == "cancel" {
+                    "client declined"
+                } else {
+                    "the user said no"
+                },
             );
         }
         assert!(!scratch.mnt("out").exists());

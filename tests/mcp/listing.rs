@@ -48,7 +48,6 @@ fn the_list_is_the_workspaces_and_a_broken_plugin_is_left_out() {
         .map(|tool| tool["name"].as_str().unwrap())
         .collect();
     assert!(expected.contains(&"greet_run"));
-    expected.push("code_types");
     expected.sort_unstable();
     for version in [OLD, NEW] {
         assert_eq!(Client::new(&scratch, version, &[]).names(), expected);

@@ -43,7 +43,7 @@ const script = `
   nocturn.call("file_write", { path: "out/a", content: "x" });
   print(await nocturn.fs.readFile("log"))`;
 replies.push({ action: "decline" }, { action: "accept", content: { answer: "allow once" } });
-assert.match(await run(script), /^failed: error: denied: .*the user said no/);
+assert.match(await run(script), /^failed: error: denied: .*client declined/);
 assert.equal(await run(script), "ok: ..");
 
 const { resources } = await client.listResources();

@@ -82,7 +82,7 @@ fn a_credential_follows_neither_a_redirect_nor_a_change_of_url() {
     let server = Server::http(move |_| Reply::redirect(307, &location));
     let scratch = at(&server.url("/"), CREDENTIAL);
     set_secret(&scratch, "mcp:srv/token").ok();
-    call(&scratch, "echo", json!({})).fails(1, "no redirect is followed");
+    call(&scratch, "echo", json!({})).fails(1, "only within its origin");
     scratch.configure(&format!("[mcp.srv]\nurl = '{}'\n{CREDENTIAL}", other.url("/")));
     call(&scratch, "echo", json!({})).fails(1, &format!("was stored for {}", server.host()));
     assert!(other.requests().is_empty());

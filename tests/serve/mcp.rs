@@ -210,7 +210,7 @@ fn a_session_that_is_closed_takes_its_question_along() {
                 Value::Null
             )
             .status,
-        202
+        200
     );
     page.waiting(0);
 }

@@ -116,11 +116,7 @@ fn a_bundled_module_runs_in_the_same_cage() {
 fn what_cannot_run_is_refused_with_the_reason() {
     let scratch = with_script("", "");
     scratch.write("workspace/skills/outside.js", "");
-    for (script, reason) in [
-        ("a.py", "a Python script"),
-        ("a.SH", "a shell script"),
-        ("a", "only JavaScript"),
-    ] {
+    for (script, reason) in [("a.SH", "a shell script"), ("a", "only JavaScript")] {
         scratch.write(&format!("workspace/skills/tidy/{script}"), "print(1)");
         run(&scratch, "tidy", script, &[]).fails(2, reason);
     }

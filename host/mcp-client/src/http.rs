@@ -203,15 +203,21 @@ impl StreamableHttpClient for Http {
         let is_stream =
             header(CONTENT_TYPE.as_str()).is_some_and(|it| it.to_lowercase().starts_with("text/event-stream"));
         let refusal = |advice: &str| HttpError::Io(io::Error::other(failed(format!("answered {status}{advice}"))));
+        // A refused handshake is tried again in the older generation, whose 400 must not hide the demand for a login.
+        let advice = self.login.as_ref().and_then(|login| {
+            match status {
+                StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => login.set_challenge(header("www-authenticate")),
+                _ if status.is_success() => login.set_challenge(None),
+                _ => {}
+            }
+            login.advice()
+        });
         let id = match (status, message) {
             (StatusCode::NOT_FOUND, _) if session.is_some() => return Err(HttpError::SessionExpired),
             (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => {
-                let advice = self
-                    .login
-                    .as_ref()
-                    .and_then(|it| Some(it.advice(&header("www-authenticate")?)));
                 return Err(refusal(advice.as_deref().unwrap_or("; check its credentials")));
             }
+            (StatusCode::BAD_REQUEST, _) if advice.is_some() => return Err(refusal(&advice.unwrap_or_default())),
             _ if status.is_redirection() => {
                 return Err(refusal(
                     ", and a redirect is followed only within its origin; correct its `url`",

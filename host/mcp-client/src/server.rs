@@ -98,6 +98,8 @@ impl McpServer {
             .login
             .as_ref()
             .ok_or_else(|| self.describe_error(ToolError::usage(why)))?;
+        // Its refusal says where to log in and with which scopes. Without one, the well-known places are tried.
+        drop(tokio::time::timeout(FRESH_FOR, self.reach(None)).await);
         PendingLogin::begin(login.clone(), options)
             .await
             .map_err(|error| self.describe_error(error))

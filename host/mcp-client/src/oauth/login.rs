@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use nocturn_net::Callback;
+use nocturn_support::lock;
 use nocturn_support::text::{clip, escape_block};
 use nocturn_tool::ToolError;
 use rmcp::transport::auth::{
@@ -35,6 +36,7 @@ pub struct PendingLogin {
     session: AuthorizationSession,
     store: InMemoryCredentialStore,
     client_secret: Option<String>,
+    challenge: Option<String>,
     callback: Callback,
     page: Url,
 }
@@ -50,17 +52,14 @@ impl PendingLogin {
         let callback = Callback::listen(port).await;
         let callback = callback.map_err(|error| failed(format!("cannot send you back to port {port}: {error}")))?;
         let cannot = |error: AuthError| failed(format!("cannot be logged in to: {}", explain(&error)));
-        let (mut manager, store) = login.manager().await.map_err(cannot)?;
-        manager.set_metadata(manager.resolve_metadata().await.map_err(cannot)?.metadata);
+        let last = login.read()?;
+        let challenge = lock(&login.challenge).clone();
+        let challenge = challenge.or_else(|| last.as_ref()?.challenge.clone());
+        let (mut manager, store) = login.manager(challenge.as_deref()).await.map_err(cannot)?;
         if scopes.is_empty() {
-            scopes = manager.select_scopes(None, &[]);
+            scopes = manager.select_initial_scopes(&[]).await;
         } else {
-            scopes.extend(
-                login
-                    .read()?
-                    .into_iter()
-                    .flat_map(|last| last.credentials.granted_scopes),
-            );
+            scopes.extend(last.into_iter().flat_map(|last| last.credentials.granted_scopes));
             scopes.sort();
             scopes.dedup();
         }
@@ -98,6 +97,7 @@ impl PendingLogin {
             session,
             store,
             client_secret,
+            challenge,
             callback,
         })
     }
@@ -129,6 +129,7 @@ impl PendingLogin {
             version: VERSION,
             url: self.login.url.clone(),
             client_secret: self.client_secret,
+            challenge: self.challenge,
             credentials: credentials.ok_or_else(|| refused("the server gave no token".to_owned()))?,
         })
     }

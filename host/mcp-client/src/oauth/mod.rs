@@ -4,12 +4,13 @@ mod login;
 mod requests;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 pub use login::{LoginOptions, PendingLogin};
 use nocturn_net::Network;
 use nocturn_secrets::{Credential, Recipient, Vault};
+use nocturn_support::lock;
 use nocturn_support::store::lock_beside;
 use nocturn_support::text::{clip, shell_word};
 use nocturn_tool::ToolError;
@@ -39,6 +40,8 @@ pub(crate) struct Login {
     lock: PathBuf,
     network: Arc<Network>,
     vault: Arc<Vault>,
+    /// The `WWW-Authenticate` of the server's last refusal, unless it has taken a request since.
+    challenge: Mutex<Option<String>>,
 }
 
 /// The secret `mcp:<server>/oauth.login`. Each token in it is also a secret of its own, so that it is scanned for.
@@ -48,6 +51,8 @@ struct Stored {
     /// The server that it is for.
     url: Url,
     client_secret: Option<String>,
+    /// The demand that the login answered, which may alone say where the server's metadata is.
+    challenge: Option<String>,
     credentials: StoredCredentials,
 }
 
@@ -91,6 +96,7 @@ impl Login {
             lock: folder.join("oauth"),
             network: network.clone(),
             vault: vault.clone(),
+            challenge: Mutex::default(),
         })
     }
 
@@ -121,21 +127,25 @@ impl Login {
         Ok(stored.token("access_token"))
     }
 
-    /// What to add to a refusal that came with this `WWW-Authenticate`.
-    pub(crate) fn advice(&self, challenge: &str) -> String {
-        let challenge = WWWAuthenticateParams::parse(challenge, &self.url);
+    pub(crate) fn set_challenge(&self, challenge: Option<String>) {
+        *lock(&self.challenge) = challenge;
+    }
+
+    /// What to add to a refusal, if the server has asked for a login.
+    pub(crate) fn advice(&self) -> Option<String> {
+        let challenge = WWWAuthenticateParams::parse(lock(&self.challenge).as_ref()?, &self.url);
         let scope = challenge.scope.as_deref().filter(|_| challenge.is_insufficient_scope());
         let scope = scope.map(|scope| format!(" --scope {}", shell_word(&clip(scope, 500))));
-        format!(
+        Some(format!(
             "; run `nocturn mcp login {}{}`, or give it credentials",
             self.server,
             scope.unwrap_or_default()
-        )
+        ))
     }
 
     /// It finds the authorization server anew, and sends the refresh token only if that is still the one that issued it.
     async fn renewed(&self, stored: &Stored) -> Result<StoredCredentials, AuthError> {
-        let (mut manager, store) = self.manager().await?;
+        let (mut manager, store) = self.manager(stored.challenge.as_deref()).await?;
         store.save(stored.credentials.clone()).await?;
         if !manager.initialize_from_store().await? {
             return Err(AuthError::AuthorizationRequired);
@@ -148,10 +158,14 @@ impl Login {
         store.load().await?.ok_or(AuthError::AuthorizationRequired)
     }
 
-    /// With the store in which it leaves what it gets.
-    async fn manager(&self) -> Result<(AuthorizationManager, InMemoryCredentialStore), AuthError> {
+    /// One that has found the authorization server, with the store in which it leaves what it gets.
+    async fn manager(
+        &self,
+        challenge: Option<&str>,
+    ) -> Result<(AuthorizationManager, InMemoryCredentialStore), AuthError> {
         let requests = Arc::new(Requests(self.network.clone()));
         let mut manager = AuthorizationManager::new_with_oauth_http_client(self.url.clone(), requests).await?;
+        manager.set_metadata(manager.resolve_metadata_from_challenge(challenge).await?.metadata);
         let store = InMemoryCredentialStore::new();
         manager.set_credential_store(store.clone());
         Ok((manager, store))
