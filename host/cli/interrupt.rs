@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use nocturn_support::lock;
-use rustix::process::Signal;
+use rustix::process::{Signal, getpid, kill_process};
 use tokio::runtime::Builder;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
@@ -60,4 +60,16 @@ pub fn divert() -> mpsc::Receiver<()> {
     let (sender, receiver) = mpsc::channel(1);
     *lock(&DIVERSION) = Some(sender);
     receiver
+}
+
+/// From now on, SIGTERM and SIGHUP do what Ctrl-C does. It is for a command that has something to clear away.
+pub fn also_on_termination() -> io::Result<()> {
+    for kind in [SignalKind::terminate(), SignalKind::hangup()] {
+        let mut signals = signal(kind)?;
+        tokio::spawn(async move {
+            signals.recv().await;
+            kill_process(getpid(), Signal::INT)
+        });
+    }
+    Ok(())
 }

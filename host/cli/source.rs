@@ -7,7 +7,7 @@ use nocturn_packages::source::{Address, Fetched, Fetcher, Lock, Origin, Referenc
 use nocturn_workspace::Workspace;
 
 use crate::exit::Stop;
-use crate::terminal;
+use crate::{interrupt, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct SourceFlags {
@@ -50,18 +50,19 @@ impl SourceFlags {
 }
 
 /// One that shows its progress on the terminal.
-pub fn fetcher(workspace: &Workspace) -> Fetcher<'_> {
-    Fetcher {
+pub fn fetcher(workspace: &Workspace) -> Result<Fetcher<'_>, Stop> {
+    interrupt::also_on_termination()?;
+    Ok(Fetcher {
         installer: workspace.installer(),
         network: &workspace.runtime().world.network,
         report: &terminal::show_fetching,
-    }
+    })
 }
 
 /// Fetches `source`, if there is one.
 pub async fn fetch(source: Option<Source>, workspace: &Workspace) -> Result<Option<Fetched>, Stop> {
     Ok(match source {
-        Some(source) => Some(fetcher(workspace).fetch(&source).await?),
+        Some(source) => Some(fetcher(workspace)?.fetch(&source).await?),
         None => None,
     })
 }

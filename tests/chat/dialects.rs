@@ -10,8 +10,10 @@ struct Dialect {
     /// What its first reply has besides a call.
     thinking: Vec<Value>,
     /// Its refusal of a request, if it has one.
-    refusal: Box<dyn Fn(&Value) -> Option<Reply> + Send + Sync>,
+    refusal: Box<Refusal>,
 }
+
+type Refusal = dyn Fn(&Value) -> Option<Reply> + Send + Sync;
 
 fn refuses(name: &'static str, reply: impl Fn() -> Reply + Send + Sync + 'static, when: fn(&Value) -> bool) -> Dialect {
     Dialect {
@@ -85,6 +87,16 @@ fn dialects() -> Vec<Dialect> {
                 |body| messages(body, "assistant").any(|it| !it["reasoning_content"].is_string()),
             )
         },
+        refuses(
+            "DeepSeek, when it has not reasoned",
+            error(400, "The `reasoning_content` must be passed back to the API."),
+            |body| messages(body, "assistant").any(|it| !it["reasoning_content"].is_string()),
+        ),
+        refuses(
+            "OpenAI, by its code",
+            || Reply::new(400, r#"{"error":{"message":"No","code":"context_length_exceeded"}}"#),
+            is_long,
+        ),
         Dialect {
             thinking: vec![piece("H", ""), piece("m.", "signed")],
             ..refuses(
@@ -174,6 +186,7 @@ fn a_refusal_that_no_shorter_prompt_would_mend_is_given_with_its_cause() {
             )(),
             "--code-mode",
         ),
+        (error(400, "Invalid 'tools[3].function.description': string too long")(), "tools[3]"),
         (Reply::new(400, raw.to_string()), "Provider returned error: Bad region"),
         (
             Reply::new(

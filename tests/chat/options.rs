@@ -2,7 +2,7 @@
 
 use super::{Stage, calls, events, runs, says};
 use crate::mcp_servers::scripted::Scripted;
-use crate::support::{Reply, assert_has, json};
+use crate::support::{Reply, Value, assert_has, json};
 
 #[test]
 fn tools_narrows_the_model_and_its_scripts_and_model_names_another() {
@@ -78,12 +78,15 @@ fn a_servers_image_is_shown_to_a_model_that_takes_it_and_named_to_one_that_does_
         json!([{ "name": "go" }]),
         move |_| json!({ "content": parts, "structuredContent": { "n": 1 } }),
     );
-    let stage = Stage::new([calls("srv_go", "{}"), Reply::new(400, "no images")]).with(&server.table("srv"));
+    let refusal = Reply::new(404, "No endpoints found that support image input");
+    let replies = [calls("srv_go", "{}"), refusal, calls("srv_go", "{}")];
+    let stage = Stage::new(replies).with(&server.table("srv"));
     stage
         .run(&["chat", "-p", "hi", "--allow=mcp:*"])
-        .fails(0, "takes no images");
-    assert_has(&stage.asked()[1].to_string(), "data:image/png;base64,iVBORw==");
-    assert_eq!(stage.told("tool"), ["A rose.\n[image/png, 6 B]\n{\"n\":1}"]);
+        .fails(0, "refused an image");
+    let has_image = |body: &Value| body.to_string().contains("data:image/png;base64,iVBORw==");
+    assert_eq!(Vec::from_iter(stage.asked().iter().map(has_image)), [false, true, false, true]);
+    assert_eq!(stage.told("tool"), ["A rose.\n[image/png, 6 B]\n{\"n\":1}"; 2]);
 }
 
 #[test]
@@ -136,4 +139,9 @@ fn only_an_agents_latest_runs_are_kept() {
             .len(),
         101
     );
+}
+
+#[test]
+fn tools_that_leave_scripts_none_are_warned_of() {
+    Stage::new([]).run(&["chat", "-p", "hi", "--tools=code_run"]).fails(0, "use --code-mode");
 }

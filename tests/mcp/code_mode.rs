@@ -92,6 +92,7 @@ fn a_run_that_prints_nothing_gives_its_value() {
         python("import asyncio\n[await asyncio.sleep(0, 'a')]").unwrap(),
         "['a']"
     );
+    assert_eq!(python("return 6 * 7").unwrap(), "42");
     assert_eq!(python("print(1)\n2").unwrap(), "1");
     assert_eq!(scratch.call("code_run", json!({ "source": "42" }), &[]).ok().trim(), "");
 }

@@ -51,6 +51,17 @@ fn a_client_gets_every_part_and_a_script_can_ask_for_them() {
 }
 
 #[test]
+fn a_failure_keeps_its_other_parts() {
+    let image = json!({ "type": "image", "data": "iVBORw==", "mimeType": "image/png" });
+    let sent = json!({ "content": [{ "type": "text", "text": "No." }, image], "structuredContent": { "n": 1 }, "isError": true });
+    let server = Scripted::with(json!([{ "name": "go" }]), move |_| sent.clone());
+    let scratch = workspace_of(&server);
+    let result = Client::new(&scratch, OLD, &[ALLOW]).request("tools/call", json!({ "name": "srv_go" }));
+    let words = json!({ "type": "text", "text": "error: failed: srv_go failed: No." });
+    assert_eq!(result, json!({ "content": [words, image], "structuredContent": { "n": 1 }, "isError": true }));
+}
+
+#[test]
 fn progress_reaches_the_client_under_its_own_token() {
     let server = Scripted(Server::http(|request| {
         let message = message_of(request);

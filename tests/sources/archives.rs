@@ -193,6 +193,16 @@ fn an_entry_or_a_link_that_leaves_the_folder_refuses_the_archive() {
     refused(tarball(&[main, (Link, "beds/a", "../git/config")]), 2, "hard link");
     refused(tarball(&[main, (Fifo, "beds/a", "")]), 2, "is not a file");
     refused(tarball(&[main, main]), 2, "clashes");
+    let mut twice = zipped(&[main, (Regular, "beds/SKILL.m_", "x")]);
+    while let Some(at) = twice.windows(3).position(|it| it == b".m_") {
+        twice[at + 2] = b'd';
+    }
+    refused(twice, 2, "the same name");
+    // The high byte of the mode in the index.
+    let mut pipe = zipped(&[main]);
+    let index = pipe.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+    pipe[index + 41] = 0x11;
+    refused(pipe, 2, "is not a file");
 }
 
 #[test]

@@ -284,7 +284,7 @@ fn an_interrupted_fetch_changes_nothing() {
         let command = scratch.nocturn(&[&["skill", "install", "-y"], *source].concat());
         let child = command.env("TMPDIR", scratch.path("tmp")).spawn();
         wait_for("the request", || (server.requests().len() > seen).then_some(()));
-        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        kill_process(Pid::from_child(&child), [Signal::TERM, Signal::INT][seen]).unwrap();
         Outcome::of(child).fails(130, "Fetching");
         assert_eq!(tree(&scratch.path("tmp")), Tree::new());
         assert_eq!(tree(&scratch.path("workspace")), before);

@@ -156,3 +156,45 @@ fn the_lock_agrees_with_the_files_wherever_an_update_is_killed() {
     }
     assert!(kills >= 4, "only {kills} of its renames were reached");
 }
+
+#[test]
+fn a_plugins_skill_is_among_its_permissions() {
+    let scratch = Scratch::new();
+    for (tools, args) in [("time_now", ["plugin", "install", &url(&scratch, "greet")]), ("time_now file_write", ["update", "greet", "greet"])] {
+        scratch.write("greet/SKILL.md", skill("greeting", &format!("allowed-tools: {tools}"), "Greet."));
+        publish(&scratch, "one", "uses = ['time_now', 'file_write']");
+        let outcome = scratch.run(&[&args[..], &["-y"]].concat());
+        let words = "loses any grants of its own.\n    + gains the tool file_write\n";
+        assert_eq!(outcome.stderr.contains(words), args[0] == "update", "{outcome}");
+    }
+}
+
+#[test]
+fn a_skill_is_followed_by_its_folder() {
+    let scratch = Scratch::new();
+    scratch.write("all/skills/beds/SKILL.md", skill("beds", "", "Dig."));
+    commit(&scratch, "all");
+    install(&scratch, "skill", &url(&scratch, "all"), &[]).ok();
+    scratch.write("all/examples/beds/SKILL.md", skill("beds", "", "Another."));
+    commit(&scratch, "all");
+    scratch.run(&["update", "-y"]).fails(0, "1 unchanged");
+    scratch.write("workspace/skills/beds/mine.txt", "");
+    changes_nothing(&scratch, &["update"]).fails(2, "have been edited");
+    scratch.write("all/skills/beds/SKILL.md", "---\nname: [\n---\n");
+    commit(&scratch, "all");
+    changes_nothing(&scratch, &["update", "-y"]).fails(1, "skills/beds/SKILL.md is skipped");
+}
+
+#[test]
+fn a_lock_with_a_newer_commit_of_the_same_files_costs_no_grants() {
+    let scratch = Scratch::new();
+    scratch.write("all/beds/SKILL.md", skill("beds", "", "Dig."));
+    let first = commit(&scratch, "all");
+    install(&scratch, "skill", &url(&scratch, "all"), &[]).ok();
+    scratch.run(&["grants", "add", "file:a", "--for=skill:beds"]).ok();
+    scratch.write("all/README.md", "");
+    let head = commit(&scratch, "all");
+    scratch.write("team.lock", scratch.read("workspace/nocturn.lock").replace(&first, &head));
+    scratch.run(&["sync", "-y", "team.lock"]).ok();
+    assert_eq!((grants(&scratch), &locked(&scratch)[0]["source"]["commit"]), (1, &json!(head)));
+}

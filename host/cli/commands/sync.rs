@@ -38,7 +38,7 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
     let lock = Lock::read(&args.lock.unwrap_or_else(|| workspace.folder().join(LOCK)))?;
     let session = Console::new().session(&workspace);
-    let proposals = Proposal::to_sync(source::fetcher(&workspace), &session, &lock).await?;
+    let proposals = Proposal::to_sync(source::fetcher(&workspace)?, &session, &lock).await?;
     let installed: Vec<_> = proposals.iter().map(|proposal| label(&proposal.entry)).collect();
     let unchanged = lock
         .installs

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use nocturn_packages::source::{Candidate, Entry, FileChanges, Lock, Proposal, Update};
 use nocturn_support::text::{escape_line, suggestion};
+use nocturn_tool::Fault;
 use nocturn_workspace::Workspace;
 use serde::Serialize;
 
@@ -44,7 +45,7 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
         terminal::say("Nothing was installed from a URL.");
     }
     let session = Console::new().session(&workspace);
-    let updates = Proposal::to_update(source::fetcher(&workspace), &session, &entries).await;
+    let updates = Proposal::to_update(source::fetcher(&workspace)?, &session, &entries).await;
     let mut tally = Tally::default();
     let mut refusal = None;
     for (locked, update) in entries.into_iter().zip(updates) {
@@ -88,6 +89,8 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
     match refusal {
         // Its words are that nothing was changed.
         Some(reason) if updated + failed == 0 => Err(reason),
+        // There was no terminal to ask on.
+        Some(Stop::Error(reason)) if reason.fault == Fault::Usage => Err(reason.into()),
         _ if declined + failed > 0 => Err(Stop::Status(1)),
         _ => Ok(()),
     }
@@ -120,11 +123,17 @@ async fn offer(locked: &Entry, proposal: Proposal, workspace: &Workspace, yes: b
         let [gained, lost] = proposal.permission_changes(installer);
         // The permissions may have scrolled off the screen, so the question has the gist of them.
         let gist = if gained.is_empty() { "" } else { ", which asks for more" };
+        let edited = if locked.is_installed(installer) {
+            ""
+        } else {
+            "Its installed files have been edited. The changes below include undoing those edits.\n"
+        };
         let details = [
             format!(
                 "{} {}\n  from {}\n  to   {}\n",
                 locked.kind, locked.name, locked.source, proposal.entry.source
             ),
+            edited.to_owned(),
             permissions_in_words(&proposal, &gained, &lost),
             files_in_words(&proposal.file_changes(installer)?),
         ];

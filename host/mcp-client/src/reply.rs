@@ -87,13 +87,17 @@ pub struct McpResult {
 }
 
 impl McpResult {
-    /// The result of `tool`, unless it says that it is an error.
-    pub(crate) fn of(tool: &str, result: CallToolResult, secrets: Arc<Secrets>) -> Result<Self, ToolError> {
-        let this = Self { result, secrets };
-        if this.result.is_error != Some(true) {
-            return Ok(this);
+    pub(crate) fn new(result: CallToolResult, secrets: Arc<Secrets>) -> Self {
+        Self { result, secrets }
+    }
+
+    /// What code that called `tool` gets.
+    pub fn into_outcome(mut self, tool: &str) -> Result<String, ToolError> {
+        if self.result.is_error != Some(true) {
+            return Ok(self.into_text());
         }
-        Err(match this.into_text().trim() {
+        self.result.content.retain(|part| part.as_text().is_some());
+        Err(match self.into_text().trim() {
             "" => failed(format!("{tool} failed, and did not say why")),
             why => failed(format!("{tool} failed: {why}")),
         })
@@ -110,7 +114,7 @@ impl McpResult {
     }
 
     /// Its structured value, or else its text, or all of it as JSON if it has any other kind of part.
-    pub fn into_text(mut self) -> String {
+    fn into_text(mut self) -> String {
         let texts = self
             .result
             .content

@@ -207,7 +207,7 @@ impl McpServer {
         let result = reply::exchange(&connection, &tool.original, arguments(&tool.parameters)?, watcher)
             .await
             .map_err(describe_error)?;
-        McpResult::of(&format!("{}_{name}", self.name), result, self.vault.open()?)
+        Ok(McpResult::new(result, self.vault.open()?))
     }
 
     fn target(&self, tool: &str, arguments: Vec<String>) -> Option<McpTarget> {

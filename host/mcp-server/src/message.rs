@@ -21,6 +21,10 @@ pub fn read_message(bytes: &[u8]) -> Result<ClientJsonRpcMessage, Option<Box<Ser
     let text = String::from_utf8_lossy(bytes);
     let text = mended(text.trim_start_matches('\u{feff}'));
     let why = match serde_json::from_str(&text) {
+        Ok(ClientJsonRpcMessage::Notification(_)) if has_id(&text) => {
+            let error = ErrorData::invalid_request("an id must be a string or a 64-bit integer", None);
+            return Err(Some(ServerJsonRpcMessage::error(error, None).into()));
+        }
         Ok(message) => return Ok(message),
         Err(why) => why,
     };
@@ -37,6 +41,14 @@ pub fn read_message(bytes: &[u8]) -> Result<ClientJsonRpcMessage, Option<Box<Ser
         Ok(Envelope { method: Some(_), .. }) => Err(None),
         _ => Err(refusal_by_ends(error, bytes, bytes)),
     }
+}
+
+fn has_id(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Request {
+        id: Option<IgnoredAny>,
+    }
+    serde_json::from_str::<Request>(text).is_ok_and(|it| it.id.is_some())
 }
 
 fn is_response(text: &str) -> bool {
@@ -61,5 +73,19 @@ pub(crate) fn refusal_by_ends(error: ErrorData, start: &[u8], end: &[u8]) -> Opt
         .map(|(_, rest)| rest)
         .filter(|rest| rest.matches('}').count() == 1);
     let id = first.or(last)?.split([',', '}']).next()?;
-    Some(ServerJsonRpcMessage::error(error, Some(serde_json::from_str(id).ok()?)).into())
+    Some(ServerJsonRpcMessage::error(error, serde_json::from_str(id).ok()).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_whose_id_cannot_be_repeated_gets_an_error_without_one() {
+        for id in ["1.5", "18446744073709551615", "[]"] {
+            let request = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"ping"}}"#);
+            let answer = read_message(request.as_bytes()).unwrap_err().unwrap();
+            assert!(matches!(*answer, ServerJsonRpcMessage::Error(error) if error.id.is_none()), "{id}");
+        }
+    }
 }

@@ -6,6 +6,7 @@ use nocturn_gate::{Approver, Caller};
 use nocturn_packages::skill::Library;
 use nocturn_runtime::ToolChoice;
 use nocturn_tool::{Code, ToolError};
+use nocturn_runtime::Observer;
 use nocturn_workspace::Workspace;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ErrorCode, GetSkillRequestParams, GetSkillResult, Implementation,
@@ -53,6 +54,7 @@ impl Server {
         let choice = options.choice();
         choice.check(workspace.tools(), &[tools::SKILL_SEARCH])?;
         let log = Log::start().map_err(|error| Code::Failed.because(format!("cannot start the server: {error}")))?;
+        choice.warning().into_iter().for_each(|warning| log.warn(warning));
         let log = Arc::new(log);
         let upstream = Upstream::new(workspace.clone(), choice.clone(), log.clone());
         let calls = Calls::new(workspace.clone(), options, fallback, log);

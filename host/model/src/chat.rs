@@ -24,13 +24,13 @@ impl Model for Endpoint {
                 .await
             {
                 Ok(reply) => {
-                    let mut refused = lock(&self.dialect.refused);
-                    if omitted.contains(&ATTACHMENTS) && !refused.contains(&ATTACHMENTS) {
+                    // The next attachment may be of a type that it takes.
+                    if omitted.extract_if(.., |part| *part == ATTACHMENTS).count() > 0 {
                         show(Progress::Warning(
-                            "the model takes no images or sounds, so it is only told of them",
+                            "the provider refused an image or a sound, so the model is only told of it",
                         ));
                     }
-                    *refused = omitted;
+                    *lock(&self.dialect.refused) = omitted;
                     return Ok(reply);
                 }
                 Err(error) if error.kind == ErrorKind::Invalid => error,

@@ -12,11 +12,10 @@ use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
 
 /// No status is set aside for an input that the model has no room for, so it is known by the words that servers use.
-const TOO_LARGE: [&str; 10] = [
+const TOO_LARGE: [&str; 9] = [
     "context size",
     "context length",
     "context window",
-    "context_length_exceeded",
     "exceeds the maximum number of tokens",
     "maximum prompt length",
     "reduce the length of the messages",
@@ -74,6 +73,8 @@ impl RequestError {
             .and_then(|value| pause(value.to_str().ok()?, Timestamp::now()));
         let (kind, advice) = match status.as_u16() {
             401 | 403 => (ErrorKind::Permanent, "; check the API key"),
+            // OpenRouter, for a model that cannot see, hear or use tools.
+            404 if has(&words, &["endpoints found that support"]) => (ErrorKind::Invalid, ""),
             300..=399 | 404 | 405 => (
                 ErrorKind::Permanent,
                 "; check `url`, which usually ends in /v1, and `name`",
@@ -83,7 +84,7 @@ impl RequestError {
                 ErrorKind::Permanent,
                 "; show the model fewer tools, with --code-mode or --tools",
             ),
-            400 | 422 | 429 | 500 if has(&words, &TOO_LARGE) => (ErrorKind::InputTooLarge, ""),
+            400 | 422 | 429 | 500 if is_overflow(&words, body) => (ErrorKind::InputTooLarge, ""),
             400 | 415 | 422 => (ErrorKind::Invalid, ""),
             429 if has(&String::from_utf8_lossy(body), &["insufficient_quota"]) => (ErrorKind::Permanent, ""),
             429 if retry_after.is_none() => (ErrorKind::Throttled, ""),
@@ -103,7 +104,7 @@ impl RequestError {
     pub(crate) fn in_stream(chunk: &[u8]) -> Self {
         let words = explanation(chunk);
         Self {
-            kind: if has(&words, &TOO_LARGE) {
+            kind: if is_overflow(&words, chunk) {
                 ErrorKind::InputTooLarge
             } else {
                 ErrorKind::Transient(None)
@@ -119,6 +120,11 @@ impl RequestError {
             clip(&error.to_string(), 200)
         ))
     }
+}
+
+/// What is too long in one of the `tools[…]` would be as long in a shorter chat.
+fn is_overflow(words: &str, body: &[u8]) -> bool {
+    has(words, &TOO_LARGE) && !words.contains("tools[") || has(&String::from_utf8_lossy(body), &["context_length_exceeded"])
 }
 
 fn has(words: &str, phrases: &[&str]) -> bool {

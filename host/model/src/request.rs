@@ -20,6 +20,9 @@ const OPTIONAL: [&str; 4] = [
 /// It stands among those for images and sounds.
 pub(crate) const ATTACHMENTS: &str = "attachments";
 
+/// It stands among those for the habit of sending no `reasoning_content` while the model has given none.
+const NO_EMPTY_REASONING: &str = "no empty reasoning";
+
 /// How one provider differs from the rest, as far as the user has said or it has shown.
 #[derive(Debug, Default)]
 pub struct Dialect {
@@ -70,9 +73,7 @@ pub(crate) fn body(
     extra: &Extra,
     omitted: &[&str],
 ) -> Value {
-    let has_reasoning = messages
-        .iter()
-        .any(|it| matches!(it, Message::Assistant(reply) if !reply.reasoning.is_empty()));
+    let has_reasoning = has_reasoning(messages) || omitted.contains(&NO_EMPTY_REASONING);
     let said = |reply: &Reply| assistant(reply, has_reasoning, omitted);
     let between = |text: &str| {
         said(&Reply {
@@ -133,7 +134,16 @@ pub(crate) fn body(
 pub(crate) fn to_blame(words: &str, prompt: Prompt<'_>, omitted: &[&str]) -> Option<&'static str> {
     let named = OPTIONAL.into_iter().filter(|field| words.contains(field));
     let attached = latest_attachments(prompt.messages).next().map(|_| ATTACHMENTS);
-    named.chain(attached).find(|part| !omitted.contains(part))
+    let is_missed = words.contains("reasoning_content") && !has_reasoning(prompt.messages);
+    let missed = is_missed.then_some(NO_EMPTY_REASONING);
+    let mut suspects = missed.into_iter().chain(named).chain(attached);
+    suspects.find(|part| !omitted.contains(part))
+}
+
+fn has_reasoning(messages: &[Message]) -> bool {
+    messages
+        .iter()
+        .any(|it| matches!(it, Message::Assistant(reply) if !reply.reasoning.is_empty()))
 }
 
 /// Those of the results that the model has yet to answer. Each is shown once, since it costs many tokens.

@@ -12,6 +12,8 @@ def run(request: program.Request, main: ModuleType) -> None:
     tree = compile(program.remember_source(request), name, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     assert isinstance(tree, ast.Module)
     last = tree.body[-1] if tree.body else None
+    if isinstance(last, ast.Return) and last.value:
+        last = ast.Expr(last.value)
     if isinstance(last, ast.Expr):
         tree.body.pop()
     value = evaluate(tree, name, main)

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use nocturn_model::{Message, Offer};
+use nocturn_model::{Message, Offer, Reply};
 use nocturn_support::units::Size;
 
 /// Only a provider can count tokens. English has about four bytes in each, and JSON and code about three.
@@ -56,8 +56,8 @@ pub(super) fn size_of(messages: &[Message]) -> Size {
     Size::of(messages.iter().map(Message::size).sum())
 }
 
-/// As many of the latest turns as fit in `limit`, and at least one. If that one is too large, its results shrink, the
-/// oldest first and by no more than they must.
+/// As many of the latest turns as fit in `limit`, and at least one. If that one is too large, its results and its reasoning
+/// shrink, the oldest first and by no more than they must.
 pub(super) fn fitted(messages: &[Message], limit: Size) -> Cow<'_, [Message]> {
     let mut fitted = Cow::Borrowed(latest_turns(messages, limit));
     let mut excess = size_of(&fitted).0.saturating_sub(limit.0) as usize;
@@ -65,7 +65,7 @@ pub(super) fn fitted(messages: &[Message], limit: Size) -> Cow<'_, [Message]> {
         return fitted;
     }
     for message in fitted.to_mut() {
-        let Message::Tool { text, .. } = message else { continue };
+        let (Message::Tool { text, .. } | Message::Assistant(Reply { reasoning: text, .. })) = message else { continue };
         let note = format!(
             "\n[The rest of these {} bytes is left out, for lack of room.]",
             text.len()
@@ -114,6 +114,14 @@ mod tests {
             [0, 19, 20, 29, 30].map(|limit| fitted(&messages, Size(limit)).len()),
             [2, 2, 4, 4, 6]
         );
+    }
+
+    #[test]
+    fn old_reasoning_shrinks_before_the_result_that_is_still_unread() {
+        let thought = Message::Assistant(Reply { reasoning: "a".repeat(3000), ..Reply::default() });
+        let messages = [Message::User { text: "?".into() }, thought, result(&"b".repeat(900))];
+        let fitted = fitted(&messages, Size(2000));
+        assert!(size_of(&fitted) <= Size(2000) && fitted[2].size() == 900);
     }
 
     #[test]

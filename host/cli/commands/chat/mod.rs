@@ -85,12 +85,14 @@ pub async fn run(args: Args, global: &Global) -> Result<(), Stop> {
         None if args.latest => Chat::resume(workspace.assistant(), &latest(&workspace)?)?,
         None => Chat::start(workspace.assistant(), None)?,
     };
-    let mut chat = chat.with_tools(ToolChoice {
+    let choice = ToolChoice {
         tools: args.tools,
         code_mode: args.code_mode,
         previewed: if args.preview { PREVIEWED } else { &[] },
         yes: global.yes,
-    })?;
+    };
+    choice.warning().into_iter().for_each(terminal::warn);
+    let mut chat = chat.with_tools(choice)?;
     if chat.root() != workspace.root_name() {
         let then = escape_line(chat.root());
         let now = escape_line(workspace.root_name());

@@ -67,7 +67,7 @@ pub fn add(
     let entry = json!({ "url": url, "command": command, "env": env, "headers": headers });
     let workspace = global.open()?;
     let mut edits = ServerEdits::begin(&workspace)?;
-    let added = NewServer::read(&entry, &std::env::current_dir()?).and_then(|server| plan(&mut edits, &name, server));
+    let added = NewServer::typed(&entry, &std::env::current_dir()?).and_then(|server| plan(&mut edits, &name, server));
     let added = added.map_err(|why| Stop::usage(escape_line(&format!("cannot add {name}: {why}"))))?;
     let dropped = edits.commit()?;
     terminal::say(&format!("{added}Added 1 server.{}", terminal::dropped(&dropped)));

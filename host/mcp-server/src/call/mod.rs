@@ -180,7 +180,10 @@ impl Calls {
                     }
                     Step::Ends(Answered { outcome, whole }) => {
                         let as_it_came = whole.and_then(|whole| CallToolResult::deserialize(whole).ok());
-                        return Some(as_it_came.map_or_else(|| finished(outcome), passed_on));
+                        return Some(match as_it_came {
+                            Some(result) => passed_on(result, outcome.is_err()),
+                            None => finished(outcome),
+                        });
                     }
                 },
             };
@@ -228,8 +231,9 @@ impl Calls {
     }
 }
 
-fn passed_on(from_server: CallToolResult) -> CallToolResponse {
+fn passed_on(from_server: CallToolResult, is_error: bool) -> CallToolResponse {
     let mut result = CallToolResult::success(from_server.content);
+    result.is_error = Some(is_error);
     result.structured_content = from_server.structured_content;
     result.into()
 }

@@ -33,6 +33,8 @@ pub struct Installation {
     pub previous: Option<Permissions>,
     /// The skill that it brings.
     pub skill: Option<Found>,
+    /// What the scripts of the skill that it would replace can use.
+    previous_skill: Permissions,
     /// What the lock would say of it, if it was fetched.
     pub locked: Option<Entry>,
     /// Whether its files are already in the workspace, where the user put them.
@@ -69,6 +71,8 @@ impl Installation {
             return Err(in_the_way(&home.join(SKILL)));
         }
         let link = (link && !is_in_place).then_some(source);
+        let old_skill = installer.plugins.skill_of(name).and_then(|it| installer.skills.get(&it).ok());
+        let previous_skill = old_skill.filter(|it| it.plugin.is_some()).map(|it| Entry::permissions_of_skill(&it.document));
         let previous = pin.map(|pin| pin.permissions);
         Ok(Self {
             permissions: Permissions::of(&package.manifest),
@@ -76,6 +80,7 @@ impl Installation {
             link,
             previous,
             skill,
+            previous_skill: previous_skill.unwrap_or_default(),
             locked: None,
             is_in_place,
         })
@@ -145,6 +150,12 @@ impl Installation {
             .map_err(failed)?;
         Store::new(draft.path().join(PIN)).write(pin)?;
         Ok(Drafts::Whole(draft))
+    }
+
+    /// What the scripts of its skill gain, in words. They still have only those tools that the plugin has too.
+    pub fn skill_gains(&self) -> Vec<String> {
+        let own = self.skill.as_ref().map(|it| Entry::permissions_of_skill(&it.document));
+        Kind::Skill.beyond(&own.unwrap_or_default(), &self.previous_skill)
     }
 
     /// Whether it replaces a plugin, and asks for nothing more than that one had.

@@ -21,6 +21,7 @@ mod scripts;
 mod search;
 
 pub(crate) use contents::Contents;
+pub(crate) use search::is_main;
 pub use discover::{Found, Skipped, Survey};
 pub(crate) use document::FILE_NAME;
 pub use document::SkillDocument;

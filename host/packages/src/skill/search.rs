@@ -89,7 +89,7 @@ fn in_real_folder(path: &Path, source: &SourceFolder) -> Option<PathBuf> {
     })
 }
 
-pub(super) fn is_main(path: &Path) -> bool {
+pub(crate) fn is_main(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME))
 }

@@ -76,6 +76,9 @@ fn unpack_tar(mut archive: &File, unpacker: &mut Unpacker) -> Result<(), ToolErr
 
 fn unpack_zip(archive: &File, unpacker: &mut Unpacker) -> Result<(), ToolError> {
     let mut zip = zip::ZipArchive::new(BufReader::new(archive)).map_err(damaged)?;
+    if zip.has_duplicate_names() {
+        return Err(ToolError::usage("two of its entries have the same name"));
+    }
     // Its index has every size, so one that is too large is refused before anything is written.
     let mut budget = Budget::default();
     (0..zip.len()).try_for_each(|index| budget.add(zip.by_index_raw(index).map_err(damaged)?.size()))?;
@@ -85,6 +88,11 @@ fn unpack_zip(archive: &File, unpacker: &mut Unpacker) -> Result<(), ToolError> 
         let name = str::from_utf8(entry.name_raw())
             .unwrap_or(entry.name())
             .replace('\\', "/");
+        // One that was not made on Unix has no type.
+        let kind = entry.unix_mode().map_or(0, |mode| mode & 0o170_000);
+        if ![0, 0o040_000, 0o100_000, 0o120_000].contains(&kind) {
+            return Err(refused(name.as_ref(), "is not a file, a folder or a link"));
+        }
         if entry.is_symlink() {
             unpacker.link(name.as_bytes(), entry)?;
         } else if name.ends_with('/') {

@@ -132,6 +132,7 @@ impl Fetched {
             kind: Kind::Plugin,
             name: plan.package.manifest.name.to_string(),
             source: self.source.clone(),
+            folder: None,
             digest: Snapshot::of_plugin(&plan)?.digest()?,
             permissions: plan.permissions.clone(),
         });
@@ -165,6 +166,7 @@ impl Fetched {
             kind: Kind::Skill,
             name: skill.document.name.to_string(),
             source: self.source.clone(),
+            folder: Some(folder_of(&skill.path)),
             digest: Snapshot::of_skill(skill)?.digest()?,
             permissions: Entry::permissions_of_skill(&skill.document),
         });
@@ -206,6 +208,11 @@ impl Fetched {
         }
         error
     }
+}
+
+/// How the lock names the folder of a skill's `main` file.
+pub(super) fn folder_of(main: &Path) -> String {
+    main.parent().unwrap_or(main).display().to_string()
 }
 
 fn no_room(error: std::io::Error) -> ToolError {

@@ -62,6 +62,9 @@ pub struct Entry {
     pub name: String,
     /// Where it came from, with a commit or an archive's digest.
     pub source: Source,
+    /// For a skill, its own folder below the source's, since another there may come to have its name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     /// The digest of its installed files.
     pub digest: Sha256,
     /// What it can touch.
@@ -146,7 +149,7 @@ impl TryFrom<Unchecked> for Lock {
 
 impl Entry {
     /// Whether the workspace has exactly its files.
-    pub(super) fn is_installed(&self, installer: &Installer) -> bool {
+    pub fn is_installed(&self, installer: &Installer) -> bool {
         let digest = self.installed_files(installer).and_then(|files| files.digest());
         digest.is_ok_and(|digest| digest == self.digest)
     }
@@ -177,7 +180,7 @@ impl Entry {
         }
     }
 
-    pub(super) fn permissions_of_skill(skill: &SkillDocument) -> Permissions {
+    pub(crate) fn permissions_of_skill(skill: &SkillDocument) -> Permissions {
         let every_tool = || BTreeSet::from([EVERY_TOOL.to_owned()]);
         Permissions {
             uses: skill.allowed_tools.clone().unwrap_or_else(every_tool),
@@ -185,18 +188,20 @@ impl Entry {
         }
     }
 
+    fn is(&self, kind: Kind, name: &str) -> bool {
+        self.kind == kind && self.name == name
+    }
+}
+
+impl Kind {
     /// What `own` has that `other` lacks, in words, where both are the permissions of something of this kind.
-    pub(super) fn beyond(&self, own: &Permissions, other: &Permissions) -> Vec<String> {
-        let has_all = |it: &Permissions| self.kind == Kind::Skill && it.uses.contains(EVERY_TOOL);
+    pub(crate) fn beyond(self, own: &Permissions, other: &Permissions) -> Vec<String> {
+        let has_all = |it: &Permissions| self == Self::Skill && it.uses.contains(EVERY_TOOL);
         match [own, other].map(has_all) {
             [_, true] => Vec::new(),
             [true, false] => vec!["every other base tool".to_owned()],
             [false, false] => own.beyond(other),
         }
-    }
-
-    fn is(&self, kind: Kind, name: &str) -> bool {
-        self.kind == kind && self.name == name
     }
 }
 

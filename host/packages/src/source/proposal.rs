@@ -1,16 +1,19 @@
 //! What `sync` and `update` would install for the entries of a lock, fetched and checked but not yet agreed to.
 
+use std::path::Path;
 use std::rc::Rc;
 
 use nocturn_gate::Grant;
 use nocturn_runtime::Session;
+use nocturn_support::text::escape_line;
 use nocturn_tool::ToolError;
 
+use super::fetched::folder_of;
 use super::snapshot::Snapshot;
 use super::{Entry, Fetched, Fetcher, FileChanges, Kind, Lock, Source};
 use crate::Installer;
 use crate::plugin::{self, Installation};
-use crate::skill::{self, Found, Survey};
+use crate::skill::{self, Found, SkillName, Skipped, Survey};
 
 /// Something that can be installed.
 #[derive(Debug)]
@@ -94,8 +97,8 @@ impl Proposal {
         };
         let previous = previous.unwrap_or_default();
         [
-            self.entry.beyond(permissions, &previous),
-            self.entry.beyond(&previous, permissions),
+            self.entry.kind.beyond(permissions, &previous),
+            self.entry.kind.beyond(&previous, permissions),
         ]
     }
 
@@ -115,6 +118,10 @@ impl Proposal {
 
     /// Installs it, and returns the grants that were dropped.
     pub fn install(self, installer: &Installer) -> Result<Vec<Grant>, ToolError> {
+        // Installing the same files again would drop a skill's grants.
+        if self.entry.is_installed(installer) {
+            return self.entry.record_if_installed(installer).map(|()| Vec::new());
+        }
         let installed = match self.candidate {
             Candidate::Plugin(plan) => plan.install(installer),
             Candidate::Skill(skill) => skill::install_one(installer, &skill),
@@ -133,7 +140,7 @@ impl Proposal {
             )));
         }
         // Whoever has read the lock relies on these.
-        let extra = locked.beyond(permissions, &locked.permissions);
+        let extra = locked.kind.beyond(permissions, &locked.permissions);
         if !extra.is_empty() {
             return Err(ToolError::failed(format!(
                 "it asks for more than the lock says: {}",
@@ -186,8 +193,8 @@ impl<'a> Sources<'a> {
             proposal.check(session).await?;
             return Ok(Update::Available(Box::new(proposal)));
         }
-        // The old commit may be gone, and the new one has the same files. Installing them again would drop grants.
-        if proposal.entry.source != locked.source || proposal.entry.digest != locked.digest {
+        // The old commit may be gone, and the new one has the same files.
+        if proposal.entry.source != locked.source || proposal.entry.digest != locked.digest || proposal.entry.folder != locked.folder {
             proposal.entry.record_if_installed(installer)?;
         }
         Ok(Update::Current)
@@ -216,12 +223,11 @@ impl<'a> Sources<'a> {
                 (plan.locked.clone(), Candidate::Plugin(Box::new(plan)))
             }
             Kind::Skill => {
-                let found = match &mut known.skills {
-                    Some(survey) => &mut survey.found,
-                    unknown => &mut unknown.insert(fetched.survey(installer)?).found,
+                let survey = match &mut known.skills {
+                    Some(survey) => survey,
+                    unknown => unknown.insert(fetched.survey(installer)?),
                 };
-                let position = found.iter().position(|skill| *skill.document.name == *locked.name);
-                let mut skill = found.swap_remove(position.ok_or_else(gone)?);
+                let mut skill = take_skill(survey, locked)?.ok_or_else(gone)?;
                 fetched.pin(&mut skill)?;
                 (skill.locked.clone(), Candidate::Skill(Box::new(skill)))
             }
@@ -232,4 +238,19 @@ impl<'a> Sources<'a> {
             _fetched: fetched,
         })
     }
+}
+
+/// The skill in the folder that `locked` came from, under the name that it has here. If it has moved, its name finds it.
+fn take_skill(survey: &mut Survey, locked: &Entry) -> Result<Option<Found>, ToolError> {
+    let is_its_file = |main: &Path| locked.folder == Some(folder_of(main));
+    let in_place = survey.found.iter().position(|skill| is_its_file(&skill.path));
+    let unreadable = survey.skipped.iter().find(|it| is_its_file(it.path.as_ref()) && skill::is_main(it.path.as_ref()));
+    if let (None, Some(Skipped { path, reason })) = (in_place, unreadable) {
+        return Err(ToolError::failed(escape_line(&format!("{path} is skipped: {reason}"))));
+    }
+    let by_name = || survey.found.iter().position(|skill| *skill.document.name == *locked.name);
+    let Some(position) = in_place.or_else(by_name) else { return Ok(None) };
+    let mut skill = survey.found.swap_remove(position);
+    skill.document.name = SkillName::normalised(&locked.name);
+    Ok(Some(skill))
 }

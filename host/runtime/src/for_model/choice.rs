@@ -41,6 +41,14 @@ impl ToolChoice {
             .map_err(|error| ToolError::usage(format!("cannot use --tools: {error}")))
     }
 
+    /// What to tell the user if the model's scripts would have no tools, which is seldom what is meant.
+    pub fn warning(&self) -> Option<&'static str> {
+        let is_for_code = |entry| [CODE_RUN, CODE_TYPES].contains(&entry);
+        (self.tools.is_some() && self.admits(CODE_RUN) && self.entries().all(is_for_code)).then_some(
+            "--tools leaves scripts no tools to call; to show only code_run and keep the rest, use --code-mode alone",
+        )
+    }
+
     /// Whether the model would have a tool of this name.
     pub fn admits(&self, name: &str) -> bool {
         let name = if name == CODE_TYPES { CODE_RUN } else { name };

@@ -7,7 +7,7 @@ use nocturn_support::json::without_lone_surrogates;
 use nocturn_support::lock;
 use nocturn_support::units::Size;
 use nocturn_tool::schema::tidy_arguments;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::instances::Instances;
 use super::interceptor::{ForModel, ModelsCall};
@@ -30,7 +30,7 @@ pub struct Conversation {
 pub struct Answered {
     /// As code would get it.
     pub outcome: Outcome,
-    /// If an MCP server gave the result, all its parts as they came, without secrets.
+    /// If an MCP server gave the result, all its parts as they came, without secrets. An error's text is the outcome's.
     pub whole: Option<Value>,
 }
 
@@ -60,7 +60,11 @@ impl Conversation {
         } else {
             session.call(tool, &args).await
         };
-        let whole = lock(&for_model.whole).take().filter(|_| outcome.is_ok());
+        let mut whole = lock(&for_model.whole).take();
+        if let (Some(Value::Array(parts)), Err(error)) = (whole.as_mut().and_then(|it| it.get_mut("content")), &outcome) {
+            parts.retain(|part| part.get("text").is_none());
+            parts.insert(0, json!({ "type": "text", "text": error.to_guest() }));
+        }
         Answered { outcome, whole }
     }
 

@@ -72,7 +72,7 @@ impl Interceptor for ForModel {
         let warnings = std::mem::take(&mut *warnings);
         if let Ok(result) = outcome {
             result.extend(warnings.iter().map(|warning| format!("\nwarning: {warning}")));
-            *lock(&self.whole) = context.take_whole();
         }
+        *lock(&self.whole) = context.take_whole();
     }
 }

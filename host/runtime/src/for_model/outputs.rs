@@ -84,8 +84,8 @@ mod tests {
             outputs.fit(letter.repeat(12 << 20), Size(10), true);
         }
         assert_eq!(
-            Vec::from_iter(outputs.kept.iter().map(|(_, text)| &text[..1])),
-            ["b", "c"]
+            Vec::from_iter(outputs.kept.iter().map(|(_, text)| text.as_bytes()[0])),
+            b"bc"
         );
     }
 }

@@ -109,7 +109,7 @@ impl Tool<Context> for RemoteTool {
             if let Some(whole) = &context.whole {
                 *lock(whole) = Some(result.whole());
             }
-            Ok(result.into_text())
+            result.into_outcome(&self.name)
         };
         context.within_limit(&self.name, call).await
     }
