@@ -1,8 +1,10 @@
 //! The fuzz targets, which tests/faults/parsers.rs drives too. Each has its first inputs in `seeds/<name>/`.
 
+use std::collections::HashSet;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
+use nocturn_assistant::Agent;
 use nocturn_gate::{Action, Ceilings, Pattern, WrittenAction};
 use nocturn_packages::plugin::{Manifest, Permissions};
 use nocturn_packages::skill::{SkillDocument, SkillName};
@@ -13,12 +15,14 @@ use serde_json::Value;
 /// Says whether the input was accepted, and panics if what came of it is wrong.
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 5] = [
+pub const TARGETS: [(&str, Target); 7] = [
     ("frames", frames),
     ("envelope", envelope),
     ("manifest", manifest),
     ("front-matter", front_matter),
     ("pattern", pattern),
+    ("agent", agent),
+    ("model-stream", model_stream),
 ];
 
 /// No complaint may be longer, however long the input is.
@@ -150,5 +154,39 @@ fn pattern(input: &[u8]) -> bool {
         (_, Err(error)) => return refused(error),
         _ => {}
     }
+    true
+}
+
+/// `agent.md`. An agent has a brief, and means the same with CRLF.
+fn agent(input: &[u8]) -> bool {
+    let Ok(text) = decode(input.to_vec()) else { return false };
+    let read = |text: String| Agent::parse("digest".parse().unwrap(), &decode(text.into_bytes()).unwrap());
+    let agent = match read(text.clone()) {
+        Ok(agent) => agent,
+        Err(error) => return refused(error),
+    };
+    assert!(!agent.brief.is_empty());
+    if !text.contains('\r') {
+        let same = read(text.replace('\n', "\r\n")).unwrap();
+        assert_eq!((&same.tools, same.schedule()), (&agent.tools, agent.schedule()));
+    }
+    true
+}
+
+/// A model's stream of events. Its reply is the same wherever the network cuts it, and each call has an id of its own.
+fn model_stream(input: &[u8]) -> bool {
+    let (whole, cut) = match (
+        nocturn_model::reply_in([input]),
+        nocturn_model::reply_in(input.chunks(3)),
+    ) {
+        (Ok(whole), Ok(cut)) => (whole, cut),
+        (Err(error), Err(_)) => return refused(error),
+        differing => panic!("{differing:?}"),
+    };
+    let [calls, calls_when_cut] =
+        [&whole, &cut].map(|reply| Vec::from_iter(reply.calls.iter().map(|it| (&it.name, &it.arguments))));
+    assert_eq!((&whole.text, calls), (&cut.text, calls_when_cut));
+    let ids: HashSet<_> = whole.calls.iter().map(|call| call.id.as_str()).collect();
+    assert!(ids.len() == whole.calls.len() && !ids.contains(""));
     true
 }

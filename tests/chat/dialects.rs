@@ -186,7 +186,10 @@ fn a_refusal_that_no_shorter_prompt_would_mend_is_given_with_its_cause() {
             )(),
             "--code-mode",
         ),
-        (error(400, "Invalid 'tools[3].function.description': string too long")(), "tools[3]"),
+        (
+            error(400, "Invalid 'tools[3].function.description': string too long")(),
+            "tools[3]",
+        ),
         (Reply::new(400, raw.to_string()), "Provider returned error: Bad region"),
         (
             Reply::new(

@@ -85,7 +85,10 @@ fn a_servers_image_is_shown_to_a_model_that_takes_it_and_named_to_one_that_does_
         .run(&["chat", "-p", "hi", "--allow=mcp:*"])
         .fails(0, "refused an image");
     let has_image = |body: &Value| body.to_string().contains("data:image/png;base64,iVBORw==");
-    assert_eq!(Vec::from_iter(stage.asked().iter().map(has_image)), [false, true, false, true]);
+    assert_eq!(
+        Vec::from_iter(stage.asked().iter().map(has_image)),
+        [false, true, false, true]
+    );
     assert_eq!(stage.told("tool"), ["A rose.\n[image/png, 6 B]\n{\"n\":1}"; 2]);
 }
 
@@ -143,5 +146,7 @@ fn only_an_agents_latest_runs_are_kept() {
 
 #[test]
 fn tools_that_leave_scripts_none_are_warned_of() {
-    Stage::new([]).run(&["chat", "-p", "hi", "--tools=code_run"]).fails(0, "use --code-mode");
+    Stage::new([])
+        .run(&["chat", "-p", "hi", "--tools=code_run"])
+        .fails(0, "use --code-mode");
 }

@@ -76,6 +76,9 @@ fn the_log_can_be_narrowed_and_a_damaged_line_costs_only_itself() {
         "{denied}"
     );
     assert_has(&denied.stderr, "line 1 is not an entry");
+    // It reads only the end, and so never meets that line.
+    let last = scratch.run(&["log", "--denied", "-n1"]);
+    assert_eq!((&last.stdout, &*last.stderr), (&denied.stdout, ""));
 }
 
 #[test]

@@ -58,7 +58,10 @@ fn a_failure_keeps_its_other_parts() {
     let scratch = workspace_of(&server);
     let result = Client::new(&scratch, OLD, &[ALLOW]).request("tools/call", json!({ "name": "srv_go" }));
     let words = json!({ "type": "text", "text": "error: failed: srv_go failed: No." });
-    assert_eq!(result, json!({ "content": [words, image], "structuredContent": { "n": 1 }, "isError": true }));
+    assert_eq!(
+        result,
+        json!({ "content": [words, image], "structuredContent": { "n": 1 }, "isError": true })
+    );
 }
 
 #[test]

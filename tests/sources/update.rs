@@ -160,8 +160,14 @@ fn the_lock_agrees_with_the_files_wherever_an_update_is_killed() {
 #[test]
 fn a_plugins_skill_is_among_its_permissions() {
     let scratch = Scratch::new();
-    for (tools, args) in [("time_now", ["plugin", "install", &url(&scratch, "greet")]), ("time_now file_write", ["update", "greet", "greet"])] {
-        scratch.write("greet/SKILL.md", skill("greeting", &format!("allowed-tools: {tools}"), "Greet."));
+    for (tools, args) in [
+        ("time_now", ["plugin", "install", &url(&scratch, "greet")]),
+        ("time_now file_write", ["update", "greet", "greet"]),
+    ] {
+        scratch.write(
+            "greet/SKILL.md",
+            skill("greeting", &format!("allowed-tools: {tools}"), "Greet."),
+        );
         publish(&scratch, "one", "uses = ['time_now', 'file_write']");
         let outcome = scratch.run(&[&args[..], &["-y"]].concat());
         let words = "loses any grants of its own.\n    + gains the tool file_write\n";
@@ -194,7 +200,13 @@ fn a_lock_with_a_newer_commit_of_the_same_files_costs_no_grants() {
     scratch.run(&["grants", "add", "file:a", "--for=skill:beds"]).ok();
     scratch.write("all/README.md", "");
     let head = commit(&scratch, "all");
-    scratch.write("team.lock", scratch.read("workspace/nocturn.lock").replace(&first, &head));
+    scratch.write(
+        "team.lock",
+        scratch.read("workspace/nocturn.lock").replace(&first, &head),
+    );
     scratch.run(&["sync", "-y", "team.lock"]).ok();
-    assert_eq!((grants(&scratch), &locked(&scratch)[0]["source"]["commit"]), (1, &json!(head)));
+    assert_eq!(
+        (grants(&scratch), &locked(&scratch)[0]["source"]["commit"]),
+        (1, &json!(head))
+    );
 }

@@ -6,7 +6,7 @@
 #![expect(clippy::disallowed_methods, reason = "it owns the log's files")]
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -15,6 +15,7 @@ use jiff::Timestamp;
 use nocturn_support::lock;
 use nocturn_support::store::{StoreError, lock_beside, private};
 use nocturn_support::units::Size;
+use rev_lines::RawRevLines;
 use serde::{Deserialize, Serialize};
 
 use crate::{Caller, Kind};
@@ -150,6 +151,33 @@ impl AuditLog {
 
     /// Every line that is kept, oldest first. A damaged line is an error in its place, and the rest still follow.
     pub fn entries(&self) -> Result<impl Iterator<Item = Result<Entry, StoreError>>, StoreError> {
+        Ok(self.open_files()?.into_iter().flat_map(|(file, path)| {
+            let lines = BufReader::new(file).split(b'\n').zip(1..);
+            lines.filter(|(line, _)| !is_blank(line)).map(move |(line, n)| {
+                serde_json::from_slice(&line.map_err(StoreError::io("read", &path))?)
+                    .map_err(|_| StoreError::Damaged(path.clone(), format!("line {n} is not an entry")))
+            })
+        }))
+    }
+
+    /// The lines within `window` of the end, newest first. Only those that are taken are read.
+    pub fn latest(&self, window: Size) -> Result<impl Iterator<Item = Result<Entry, StoreError>>, StoreError> {
+        let files = self.open_files()?.into_iter().rev();
+        let lines = files.flat_map(|(file, path)| RawRevLines::new(file).zip(std::iter::repeat(path)));
+        let within = lines.scan(window.0, |room, (line, path)| {
+            // A file that cannot be read takes all the room, so its error is the last item.
+            let taken = line.as_ref().map_or((*room).max(1), |line| line.len() as u64 + 1);
+            *room = room.checked_sub(taken)?;
+            Some((line, path))
+        });
+        Ok(within.filter(|(line, _)| !is_blank(line)).map(|(line, path)| {
+            serde_json::from_slice(&line.map_err(StoreError::io("read", &path))?)
+                .map_err(|_| StoreError::Damaged(path, "a line is not an entry".to_owned()))
+        }))
+    }
+
+    /// Oldest first.
+    fn open_files(&self) -> Result<Vec<(File, PathBuf)>, StoreError> {
         let mut files = Vec::new();
         for path in (0..=OLDER_FILES).rev().map(|age| self.file(age)) {
             match File::open(&path) {
@@ -157,37 +185,7 @@ impl AuditLog {
                 opened => files.push((opened.map_err(StoreError::io("read", &path))?, path)),
             }
         }
-        Ok(files.into_iter().flat_map(|(file, path)| {
-            let lines = BufReader::new(file).split(b'\n').zip(1..);
-            lines
-                .filter(|(line, _)| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()))
-                .map(move |(line, n)| {
-                    serde_json::from_slice(&line.map_err(StoreError::io("read", &path))?)
-                        .map_err(|_| StoreError::Damaged(path.clone(), format!("line {n} is not an entry")))
-                })
-        }))
-    }
-
-    /// The lines within `window` of the end, newest first. This costs the same however long the log is.
-    pub fn latest(&self, window: Size) -> Result<impl Iterator<Item = Result<Entry, StoreError>>, StoreError> {
-        let mut room = window.0;
-        let mut tails = Vec::new();
-        for path in (0..=OLDER_FILES).map(|age| self.file(age)) {
-            match tail(&path, &mut room) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-                lines => tails.push((lines.map_err(StoreError::io("read", &path))?, path)),
-            }
-        }
-        Ok(tails.into_iter().flat_map(|(lines, path)| {
-            lines
-                .into_iter()
-                .rev()
-                .filter(|line| !line.trim_ascii().is_empty())
-                .map(move |line| {
-                    let damaged = |_| StoreError::Damaged(path.clone(), "a line is not an entry".to_owned());
-                    serde_json::from_slice(&line).map_err(damaged)
-                })
-        }))
+        Ok(files)
     }
 
     /// Adds a line, and says how long it was.
@@ -254,16 +252,8 @@ fn length_and_links(file: &File) -> io::Result<(u64, u64)> {
         .map(|facts| (facts.len(), std::os::unix::fs::MetadataExt::nlink(&facts)))
 }
 
-/// The whole lines in the last `room` bytes of a file. What it reads is taken off `room`.
-fn tail(path: &Path, room: &mut u64) -> io::Result<Vec<Vec<u8>>> {
-    let mut file = File::open(path)?;
-    let length = file.metadata()?.len();
-    let start = file.seek(SeekFrom::Start(length.saturating_sub(*room)))?;
-    *room -= length - start;
-    BufReader::new(file.take(length - start))
-        .split(b'\n')
-        .skip(usize::from(start > 0))
-        .collect()
+fn is_blank(line: &io::Result<Vec<u8>>) -> bool {
+    line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty())
 }
 
 #[cfg(test)]

@@ -31,7 +31,8 @@ const SECRET_WORDS: [&str; 14] = [
 
 /// Unless its last word is one of these, as in `AUTH_MODE`.
 const SETTING_WORDS: [&str; 15] = [
-    "dir", "enabled", "endpoint", "file", "host", "limit", "method", "mode", "path", "port", "provider", "scopes", "type", "uri", "url",
+    "dir", "enabled", "endpoint", "file", "host", "limit", "method", "mode", "path", "port", "provider", "scopes",
+    "type", "uri", "url",
 ];
 
 /// It also holds one if its value starts with one of these.
@@ -66,17 +67,22 @@ pub type Listed = (String, Result<NewServer, String>);
 
 /// Each server that an `mcpServers` or `servers` file lists. `folder` is where its paths start.
 pub fn read_server_list(text: &str, folder: &Path) -> Result<Vec<Listed>, String> {
-    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        ..ParseOptions::default()
+    };
     let file = jsonc_parser::parse_to_serde_value::<Value>(text, &options);
     let file = file.map_err(|error| format!("it is not JSON: {error}"))?;
     let list = ["/mcpServers", "/servers", "/mcp/servers"]
         .into_iter()
         .find_map(|at| file.pointer(at)?.as_object());
     let list = list.ok_or("it has no object named `mcpServers` or `servers`")?;
-    Ok(Vec::from_iter(
-        list.iter()
-            .map(|(name, entry)| (name.clone(), NewServer::read(entry, folder, &|word| expanded(word, folder)))),
-    ))
+    Ok(Vec::from_iter(list.iter().map(|(name, entry)| {
+        (
+            name.clone(),
+            NewServer::read(entry, folder, &|word| expanded(word, folder)),
+        )
+    })))
 }
 
 type Expand<'a> = &'a dyn Fn(&str) -> Result<String, String>;
@@ -204,13 +210,19 @@ fn expanded(text: &str, folder: &Path) -> Result<String, String> {
 fn is_credential(name: &str, value: &str) -> bool {
     let name = name.to_lowercase();
     let mut words = name.split(|c: char| !c.is_alphanumeric());
-    let names_a_setting = words.clone().next_back().is_some_and(|last| SETTING_WORDS.contains(&last));
-    let is_named_so = !names_a_setting && words.any(|word| word == "pat" || SECRET_WORDS.iter().any(|secret| word.ends_with(secret)));
+    let names_a_setting = words
+        .clone()
+        .next_back()
+        .is_some_and(|last| SETTING_WORDS.contains(&last));
+    let is_named_so =
+        !names_a_setting && words.any(|word| word == "pat" || SECRET_WORDS.iter().any(|secret| word.ends_with(secret)));
     // A setting such as USE_AUTH=1 in the vault would have every 1 taken for a leak.
     let is_setting = is_path(value) || value.len() < 6;
     let has_password = url::Url::parse(value).is_ok_and(|url| url.password().is_some());
     // A value may be JSON, with headers in it.
-    let has_token = value.split('"').any(|part| SECRET_STARTS.iter().any(|it| part.starts_with(it)));
+    let has_token = value
+        .split('"')
+        .any(|part| SECRET_STARTS.iter().any(|it| part.starts_with(it)));
     is_named_so && !is_setting || has_password || has_token
 }
 
@@ -240,7 +252,12 @@ mod tests {
     #[test]
     fn a_typed_command_keeps_its_variables() {
         let entry = serde_json::json!({ "command": ["sh", "-c", "serve ${PORT}"] });
-        assert!(NewServer::typed(&entry, Path::new("/none")).unwrap().address.contains("${PORT}"));
+        assert!(
+            NewServer::typed(&entry, Path::new("/none"))
+                .unwrap()
+                .address
+                .contains("${PORT}")
+        );
     }
 
     #[test]

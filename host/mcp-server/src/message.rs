@@ -85,7 +85,10 @@ mod tests {
         for id in ["1.5", "18446744073709551615", "[]"] {
             let request = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"ping"}}"#);
             let answer = read_message(request.as_bytes()).unwrap_err().unwrap();
-            assert!(matches!(*answer, ServerJsonRpcMessage::Error(error) if error.id.is_none()), "{id}");
+            assert!(
+                matches!(*answer, ServerJsonRpcMessage::Error(error) if error.id.is_none()),
+                "{id}"
+            );
         }
     }
 }

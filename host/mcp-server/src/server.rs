@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use nocturn_gate::{Approver, Caller};
 use nocturn_packages::skill::Library;
+use nocturn_runtime::Observer;
 use nocturn_runtime::ToolChoice;
 use nocturn_tool::{Code, ToolError};
-use nocturn_runtime::Observer;
 use nocturn_workspace::Workspace;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ErrorCode, GetSkillRequestParams, GetSkillResult, Implementation,

@@ -45,15 +45,15 @@ impl Model for Endpoint {
     }
 }
 
-async fn read(body: Body, show: Show<'_>) -> Result<Reply, RequestError> {
+async fn read(mut body: Body, show: Show<'_>) -> Result<Reply, RequestError> {
     let mut assembly = Assembly::default();
     if body.is_json() {
         assembly.add(&body.whole(LARGEST_EVENT).await?, show)?;
         return assembly.finish(show);
     }
-    let mut events = Events::new(body);
+    let mut events = Events::default();
     loop {
-        match events.next().await {
+        match events.next(&mut body).await {
             Ok(Some(data)) if data == b"[DONE]" => return assembly.finish(show),
             Ok(Some(chunk)) => assembly.add(&chunk, show)?,
             // Not every server goes on to `[DONE]`.
@@ -63,4 +63,16 @@ async fn read(body: Body, show: Show<'_>) -> Result<Reply, RequestError> {
             Err(error) => return Err(error),
         }
     }
+}
+
+/// The reply in a stream that has already come, in these `pieces`. It is for the fuzzer, which has no server.
+pub fn reply_in<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> Result<Reply, ToolError> {
+    let mut events = Events::default();
+    pieces.into_iter().try_for_each(|piece| events.add(piece))?;
+    events.end()?;
+    let mut assembly = Assembly::default();
+    while let Some(chunk) = events.take().filter(|data| data != b"[DONE]") {
+        assembly.add(&chunk, &|_| {})?;
+    }
+    Ok(assembly.finish(&|_| {})?)
 }

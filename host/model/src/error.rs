@@ -124,7 +124,8 @@ impl RequestError {
 
 /// What is too long in one of the `tools[…]` would be as long in a shorter chat.
 fn is_overflow(words: &str, body: &[u8]) -> bool {
-    has(words, &TOO_LARGE) && !words.contains("tools[") || has(&String::from_utf8_lossy(body), &["context_length_exceeded"])
+    has(words, &TOO_LARGE) && !words.contains("tools[")
+        || has(&String::from_utf8_lossy(body), &["context_length_exceeded"])
 }
 
 fn has(words: &str, phrases: &[&str]) -> bool {

@@ -13,8 +13,8 @@ use crate::error::RequestError;
 /// Parsed, an event takes several times its own size.
 pub(crate) const LARGEST_EVENT: Size = Size::mib(4);
 
+#[derive(Default)]
 pub(crate) struct Events {
-    body: Body,
     line: Vec<u8>,
     data: Vec<u8>,
     ready: VecDeque<Vec<u8>>,
@@ -23,34 +23,34 @@ pub(crate) struct Events {
 }
 
 impl Events {
-    pub(crate) fn new(body: Body) -> Self {
-        Self {
-            body,
-            line: Vec::new(),
-            data: Vec::new(),
-            ready: VecDeque::new(),
-            is_stream: false,
-        }
+    /// The data of the next whole event that is JSON or `[DONE]`.
+    pub(crate) fn take(&mut self) -> Option<Vec<u8>> {
+        self.ready.pop_front()
     }
 
-    /// The data of the next event that is JSON or `[DONE]`. Whatever else keeps a connection alive counts as silence.
-    pub(crate) async fn next(&mut self) -> Result<Option<Vec<u8>>, RequestError> {
+    /// The same, once `body` has given one. Whatever else keeps a connection alive counts as silence.
+    pub(crate) async fn next(&mut self, body: &mut Body) -> Result<Option<Vec<u8>>, RequestError> {
         with_timeout(async {
             while self.ready.is_empty() {
-                let Some(piece) = self.body.next().await? else {
-                    self.add(b"\n\n")?;
-                    // Unless it is whole, this is where the stream was cut.
-                    self.ready.retain(|data| data == b"[DONE]" || crate::is_json(data));
+                let Some(piece) = body.next().await? else {
+                    self.end()?;
                     break;
                 };
                 self.add(&piece)?;
             }
-            Ok(self.ready.pop_front())
+            Ok(self.take())
         })
         .await?
     }
 
-    fn add(&mut self, bytes: &[u8]) -> Result<(), RequestError> {
+    pub(crate) fn end(&mut self) -> Result<(), RequestError> {
+        self.add(b"\n\n")?;
+        // Unless it is whole, this is where the stream was cut.
+        self.ready.retain(|data| data == b"[DONE]" || crate::is_json(data));
+        Ok(())
+    }
+
+    pub(crate) fn add(&mut self, bytes: &[u8]) -> Result<(), RequestError> {
         for part in bytes.split_inclusive(|byte| *byte == b'\n') {
             self.line.extend_from_slice(part);
             if Size::of(self.line.len() + self.data.len()) > LARGEST_EVENT {

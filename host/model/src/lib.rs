@@ -15,6 +15,7 @@ mod model;
 mod provider;
 mod request;
 
+pub use chat::reply_in;
 pub use endpoint::Endpoint;
 pub use message::{Attachment, Message, Reply, Tokens, ToolCall};
 pub use model::{Model, Offer, Progress, Prompt, Show};

@@ -35,6 +35,11 @@ pub struct Agent {
 }
 
 impl Agent {
+    /// The one that `text` describes, in a folder of this name.
+    pub fn parse(name: Name, text: &str) -> Result<Self, String> {
+        document::parse(name, text)
+    }
+
     /// Its cron expression.
     pub fn schedule(&self) -> Option<&str> {
         self.schedule.as_ref().map(|(written, _)| written.as_str())
@@ -115,6 +120,6 @@ impl Agents {
             )));
         };
         let text = Document::read(&path).map_err(ToolError::usage)?;
-        document::parse(name, text.text()).map_err(|why| ToolError::usage(format!("{}: {why}", path.display())))
+        Agent::parse(name, text.text()).map_err(|why| ToolError::usage(format!("{}: {why}", path.display())))
     }
 }

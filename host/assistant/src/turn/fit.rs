@@ -65,7 +65,9 @@ pub(super) fn fitted(messages: &[Message], limit: Size) -> Cow<'_, [Message]> {
         return fitted;
     }
     for message in fitted.to_mut() {
-        let (Message::Tool { text, .. } | Message::Assistant(Reply { reasoning: text, .. })) = message else { continue };
+        let (Message::Tool { text, .. } | Message::Assistant(Reply { reasoning: text, .. })) = message else {
+            continue;
+        };
         let note = format!(
             "\n[The rest of these {} bytes is left out, for lack of room.]",
             text.len()
@@ -118,7 +120,10 @@ mod tests {
 
     #[test]
     fn old_reasoning_shrinks_before_the_result_that_is_still_unread() {
-        let thought = Message::Assistant(Reply { reasoning: "a".repeat(3000), ..Reply::default() });
+        let thought = Message::Assistant(Reply {
+            reasoning: "a".repeat(3000),
+            ..Reply::default()
+        });
         let messages = [Message::User { text: "?".into() }, thought, result(&"b".repeat(900))];
         let fitted = fitted(&messages, Size(2000));
         assert!(size_of(&fitted) <= Size(2000) && fitted[2].size() == 900);

@@ -2,11 +2,12 @@
 
 mod summary;
 
-use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 
 use nocturn_gate::{Caller, Entry, Subject, Verdict};
+use nocturn_support::store::StoreError;
 use nocturn_support::text::escape_line;
+use nocturn_support::units::Size;
 
 use crate::args::Global;
 use crate::exit::Stop;
@@ -49,17 +50,19 @@ impl Args {
 
 pub fn run(args: &Args, global: &Global) -> Result<(), Stop> {
     let workspace = global.open()?;
-    let entries = workspace.gate().audit().entries()?;
-    let entries = entries.filter_map(|entry| entry.inspect_err(|error| terminal::warn(&error.to_string())).ok());
-    let mut entries = entries.filter(|entry| args.wants(entry));
+    let log = workspace.gate().audit();
+    let wanted = |entry: Result<Entry, StoreError>| {
+        let entry = entry.inspect_err(|error| terminal::warn(&error.to_string())).ok();
+        entry.filter(|entry| args.wants(entry))
+    };
     if args.summary {
-        return summary::print(entries, args.run.as_deref(), workspace.gate().audit(), global.json);
+        return summary::print(log.entries()?.filter_map(wanted), args.run.as_deref(), log, global.json);
     }
     let mut out = anstream::AutoStream::new(
         Box::new(BufWriter::new(io::stdout())) as Box<dyn Write>,
         anstream::AutoStream::choice(&io::stdout()),
     );
-    let mut print = |entry: Entry| {
+    let print = |entry: Entry| {
         writeln!(
             out,
             "{}",
@@ -71,14 +74,10 @@ pub fn run(args: &Args, global: &Global) -> Result<(), Stop> {
         )
     };
     match args.last {
-        None => entries.try_for_each(print)?,
+        None => log.entries()?.filter_map(wanted).try_for_each(print)?,
         Some(count) => {
-            let mut last = VecDeque::new();
-            for entry in entries {
-                last.push_back(entry);
-                last.drain(..last.len().saturating_sub(count));
-            }
-            last.into_iter().try_for_each(&mut print)?;
+            let newest = Vec::from_iter(log.latest(Size(u64::MAX))?.filter_map(wanted).take(count));
+            newest.into_iter().rev().try_for_each(print)?;
         }
     }
     Ok(out.flush()?)

@@ -118,7 +118,10 @@ pub fn upgrade_in_words(plan: &Installation) -> String {
     );
     let skill = plan.skill.as_ref().map(|skill| {
         let gained = lines("+ gains", plan.skill_gains());
-        format!("Its skill {} is replaced too, and so loses any grants of its own.\n{gained}", skill.document.name)
+        format!(
+            "Its skill {} is replaced too, and so loses any grants of its own.\n{gained}",
+            skill.document.name
+        )
     });
     format!("\nThis replaces the installed one. It {grants}.\n{gained}{lost}{deleted}") + &skill.unwrap_or_default()
 }

@@ -209,6 +209,10 @@ impl PathPattern {
             };
         }
         let [written, folded] = &*self.matchers;
+        // Compiling costs a thousand times as much as this, and most of many grants never come close.
+        if !broad && written.get().is_none() && !self.could_match_in(&Haystack::new(path.to_owned())) {
+            return false;
+        }
         let written = written.get_or_init(|| compile(&[self.glob("")]));
         if !broad {
             return written.as_ref().is_some_and(|matcher| matcher.is_match(path));

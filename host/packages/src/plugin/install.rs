@@ -71,8 +71,13 @@ impl Installation {
             return Err(in_the_way(&home.join(SKILL)));
         }
         let link = (link && !is_in_place).then_some(source);
-        let old_skill = installer.plugins.skill_of(name).and_then(|it| installer.skills.get(&it).ok());
-        let previous_skill = old_skill.filter(|it| it.plugin.is_some()).map(|it| Entry::permissions_of_skill(&it.document));
+        let old_skill = installer
+            .plugins
+            .skill_of(name)
+            .and_then(|it| installer.skills.get(&it).ok());
+        let previous_skill = old_skill
+            .filter(|it| it.plugin.is_some())
+            .map(|it| Entry::permissions_of_skill(&it.document));
         let previous = pin.map(|pin| pin.permissions);
         Ok(Self {
             permissions: Permissions::of(&package.manifest),

@@ -21,7 +21,6 @@ mod scripts;
 mod search;
 
 pub(crate) use contents::Contents;
-pub(crate) use search::is_main;
 pub use discover::{Found, Skipped, Survey};
 pub(crate) use document::FILE_NAME;
 pub use document::SkillDocument;
@@ -33,5 +32,6 @@ pub use name::SkillName;
 pub use run::SkillScript;
 pub use run_tool::SkillRun;
 pub use scripts::ScriptStatus;
+pub(crate) use search::is_main;
 pub use source_folder::Links;
 pub(crate) use source_folder::{LEADS_OUT, SourceFolder};

@@ -194,7 +194,10 @@ impl<'a> Sources<'a> {
             return Ok(Update::Available(Box::new(proposal)));
         }
         // The old commit may be gone, and the new one has the same files.
-        if proposal.entry.source != locked.source || proposal.entry.digest != locked.digest || proposal.entry.folder != locked.folder {
+        if proposal.entry.source != locked.source
+            || proposal.entry.digest != locked.digest
+            || proposal.entry.folder != locked.folder
+        {
             proposal.entry.record_if_installed(installer)?;
         }
         Ok(Update::Current)
@@ -244,12 +247,22 @@ impl<'a> Sources<'a> {
 fn take_skill(survey: &mut Survey, locked: &Entry) -> Result<Option<Found>, ToolError> {
     let is_its_file = |main: &Path| locked.folder == Some(folder_of(main));
     let in_place = survey.found.iter().position(|skill| is_its_file(&skill.path));
-    let unreadable = survey.skipped.iter().find(|it| is_its_file(it.path.as_ref()) && skill::is_main(it.path.as_ref()));
+    let unreadable = survey
+        .skipped
+        .iter()
+        .find(|it| is_its_file(it.path.as_ref()) && skill::is_main(it.path.as_ref()));
     if let (None, Some(Skipped { path, reason })) = (in_place, unreadable) {
         return Err(ToolError::failed(escape_line(&format!("{path} is skipped: {reason}"))));
     }
-    let by_name = || survey.found.iter().position(|skill| *skill.document.name == *locked.name);
-    let Some(position) = in_place.or_else(by_name) else { return Ok(None) };
+    let by_name = || {
+        survey
+            .found
+            .iter()
+            .position(|skill| *skill.document.name == *locked.name)
+    };
+    let Some(position) = in_place.or_else(by_name) else {
+        return Ok(None);
+    };
     let mut skill = survey.found.swap_remove(position);
     skill.document.name = SkillName::normalised(&locked.name);
     Ok(Some(skill))

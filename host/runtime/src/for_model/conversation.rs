@@ -61,7 +61,8 @@ impl Conversation {
             session.call(tool, &args).await
         };
         let mut whole = lock(&for_model.whole).take();
-        if let (Some(Value::Array(parts)), Err(error)) = (whole.as_mut().and_then(|it| it.get_mut("content")), &outcome) {
+        if let (Some(Value::Array(parts)), Err(error)) = (whole.as_mut().and_then(|it| it.get_mut("content")), &outcome)
+        {
             parts.retain(|part| part.get("text").is_none());
             parts.insert(0, json!({ "type": "text", "text": error.to_guest() }));
         }
