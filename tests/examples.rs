@@ -209,7 +209,7 @@ fn the_readme_shows_the_real_prompt() {
     let screen = call.in_terminal().answer("n").finish().stderr;
     let readme = std::fs::read_to_string(repository("README.md")).unwrap();
     let sample = readme
-        .split_once("\nnocturn: ")
+        .split_once("\nnocturn: local:")
         .unwrap()
         .1
         .split_once("\n```")

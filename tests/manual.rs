@@ -1,4 +1,4 @@
-//! The manual: the commands of two pages do what those show, and no link or page is lost.
+//! The manual: the commands of three pages do what those show, and no link or page is lost.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -140,11 +140,25 @@ fn the_start_page_shows_what_its_commands_print() {
     follow_along(&fs::read_to_string(repository("docs/start.md")).unwrap());
 }
 
+#[test]
+fn the_first_screen_of_the_readme_is_true() {
+    let server = Server::http(|_| Reply::ok(""));
+    let readme = fs::read_to_string(repository("README.md")).unwrap();
+    let screen = readme.split_once("\n## ").unwrap().0;
+    let screen = screen.replace(" examples/", &format!(" {}/", repository("examples").display()));
+    follow_along(&with_server(&screen, &server));
+    assert!(server.requests().is_empty());
+}
+
+fn with_server(page: &str, server: &Server) -> String {
+    page.replace("https://api.example.com", &server.url(""))
+        .replace("api.example.com", &server.host())
+}
+
 /// The guide to policies, with `server` for its API.
 pub fn policy_guide(server: &Server) -> String {
     let page = fs::read_to_string(repository("docs/guides/write-a-policy.md")).unwrap();
-    page.replace("https://api.example.com", &server.url(""))
-        .replace("api.example.com", &server.host())
+    with_server(&page, server)
 }
 
 #[test]
