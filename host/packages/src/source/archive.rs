@@ -85,9 +85,8 @@ fn unpack_zip(archive: &File, unpacker: &mut Unpacker) -> Result<(), ToolError> 
     for index in 0..zip.len() {
         let entry = zip.by_index(index).map_err(damaged)?;
         // macOS writes UTF-8 without saying so, and Windows PowerShell writes backslashes.
-        let name = str::from_utf8(entry.name_raw())
-            .unwrap_or(entry.name())
-            .replace('\\', "/");
+        let name = str::from_utf8(entry.name_raw()).map_or_else(|_| entry.name(), |name| Ok(name.into()));
+        let name = name.map_err(damaged)?.replace('\\', "/");
         // One that was not made on Unix has no type.
         let kind = entry.unix_mode().map_or(0, |mode| mode & 0o170_000);
         if ![0, 0o040_000, 0o100_000, 0o120_000].contains(&kind) {
