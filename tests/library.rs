@@ -239,7 +239,7 @@ fn each_user_has_their_own_caller_cage_and_grants_for_a_gated_tool() {
             Vec::from_iter(tools.iter().map(|tool| tool.name.as_str())),
             ["code_run", "code_types", "mail"]
         );
-        assert_eq!(tools[1].schema, schema);
+        assert_eq!(tools[2].schema, schema);
         assert_eq!(
             caged.run_script("nocturn.now()").await.unwrap_err().code(),
             "unknown_tool"

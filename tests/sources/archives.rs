@@ -221,7 +221,7 @@ fn an_archive_that_is_damaged_or_past_a_limit_is_refused() {
     );
 
     // The size in a zip file's index, which a bomb overstates or understates.
-    for (claimed, status, reason) in [(1_u32 << 30, 4, "limit of 512 MiB"), (3, 2, "the size that it claims")] {
+    for (claimed, status, reason) in [(1_u32 << 30, 4, "limit of 512 MiB"), (3, 2, "is damaged")] {
         let mut archive = zipped(&whole);
         let index = archive.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
         archive[index + 24..index + 28].copy_from_slice(&claimed.to_le_bytes());

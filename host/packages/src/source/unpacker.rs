@@ -208,6 +208,7 @@ fn unwritable(entry: &Path, error: &io::Error) -> ToolError {
         io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
             refused(entry, "clashes with another of that name")
         }
+        io::ErrorKind::InvalidData => refused(entry, format!("is damaged: {error}")),
         _ => ToolError::failed(format!("its entry `{}` cannot be unpacked: {error}", shown(entry))),
     }
 }
