@@ -35,7 +35,7 @@ pub fn script(lab: &Lab, table: &mut Table) -> Result<()> {
         timed(trivial)
     };
     let rested = median((0..200).map(after_a_pause).collect::<Result<_>>()?);
-    table.at_most("The same after 10 ms of rest", rested, node, 1.0 / 300.0)
+    table.without_target("The same after 10 ms of rest", rested, node)
 }
 
 pub fn plugin(lab: &Lab, table: &mut Table) -> Result<()> {

@@ -37,7 +37,7 @@ pub fn start(lab: &Lab, table: &mut Table) -> Result<()> {
         ],
     )?;
     let work = "Whole process, `run -e 'console.log(1)'`";
-    table.at_most(work, ours, ("`node`", node), 0.4)?;
+    table.at_most(work, ours, ("`node`", node), 0.3)?;
     table.at_most("The same", ours, ("`deno`", deno), 0.7)?;
     let stays = format!("{TRIVIAL}; setTimeout(() => {{}}, 300)");
     let ours_mb = peak(lab.nocturn("empty").args(["run", "-e", &stays]))?;
@@ -78,7 +78,7 @@ pub fn tool_call(lab: &Lab, table: &mut Table) -> Result<()> {
         "One tool call from JavaScript",
         of(&ours, "100000")?,
         ("bare Extism", of(&bare, "100000")?),
-        3.0,
+        2.0,
     )?;
     table.at_most(
         "The same, over 100,000 calls",

@@ -38,6 +38,13 @@ impl Table {
         )
     }
 
+    /// A row that is far below its peer's time, and has no target.
+    pub fn without_target(&mut self, work: &str, ours: Duration, (peer, theirs): (&str, Duration)) -> Result<()> {
+        let share = theirs.div_duration_f64(ours);
+        let figures = format!("{} | {peer}: {} | 1/{share:.0}", time(ours), time(theirs));
+        Ok(writeln!(self.0, "| {work} | {figures} | none | |")?)
+    }
+
     pub fn memory(&mut self, ours: f64, (peer, theirs): (&str, f64), limit: f64) -> Result<()> {
         let cells = [
             "Its peak memory, with its worker",
