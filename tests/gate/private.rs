@@ -42,6 +42,17 @@ fn marked(scratch: &Scratch, code: &str, flags: &[&str]) {
         .ok();
 }
 
+/// Most disks give the new file the inode of the one that was removed.
+#[test]
+fn a_file_that_the_user_removes_and_a_marked_run_writes_again_is_private_again() {
+    let scratch = project();
+    for _ in 0..3 {
+        marked(&scratch, "fs.writeFileSync('report', 'x')", &[]);
+        assert_eq!(listed(&scratch), ["report"]);
+        std::fs::remove_file(scratch.mnt("report")).unwrap();
+    }
+}
+
 #[test]
 fn only_content_marks() {
     let scratch = project();

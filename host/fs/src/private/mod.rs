@@ -154,7 +154,7 @@ impl PrivateFiles {
             return change().map(drop);
         }
         let _lock = self.lock()?;
-        self.with(|records| starts.retain(|start| !records.has(start)))?;
+        self.with(|records| starts.retain(|start| !records.has(start, now)))?;
         self.add(starts)?;
         if change()? {
             self.add(ends.into_iter().map(Record::end).collect())?;
@@ -162,9 +162,9 @@ impl PrivateFiles {
         Ok(())
     }
 
-    /// Stores `start`, unless that has been done.
-    fn ensure(&self, start: Record) -> io::Result<()> {
-        if self.with(|records| records.has(&start))? {
+    /// Stores `start`, of a file that has been open `since` then, unless that has been done.
+    fn ensure(&self, start: Record, since: Time) -> io::Result<()> {
+        if self.with(|records| records.has(&start, since))? {
             return Ok(());
         }
         self.around(vec![start], Vec::new(), || Ok(false))

@@ -66,6 +66,13 @@ impl Record {
         });
         Self { content, ..self }
     }
+
+    /// Whether it is of the file that has been open `since` then, and not of an earlier one whose inode that was given.
+    fn is_of(&self, inode: u64, created: Time, since: Time) -> bool {
+        // Not every disk says when a file was made, but an open file's inode goes to no other.
+        self.content
+            .is_some_and(|it| it.inode == inode && (it.created == created || self.time >= since))
+    }
 }
 
 /// The latest record of each path, and of each file.
@@ -89,11 +96,10 @@ impl Records {
         self.by_path.is_empty()
     }
 
-    /// Whether `record` would add nothing.
-    pub(super) fn has(&self, record: &Record) -> bool {
-        let inode = |record: &Record| record.content.map(|content| content.inode);
+    /// Whether `record` would add nothing. If it is of a file, that has been open `since` then.
+    pub(super) fn has(&self, record: &Record, since: Time) -> bool {
         let known = self.by_path.get(&record.path).filter(|known| known.from.is_some());
-        known.is_some_and(|known| record.content.is_none() || inode(known) == inode(record))
+        known.is_some_and(|known| record.content.is_none_or(|it| known.is_of(it.inode, it.created, since)))
     }
 
     /// What is known of `path` at any time from `since`: nothing, that it is not private, or what it was made of.
@@ -106,9 +112,10 @@ impl Records {
     /// What `file`, which has been open `since` then, was made of.
     pub(super) fn of_content(&self, file: &Metadata, since: Time) -> Option<String> {
         let record = self.by_inode.get(&file.inode)?;
-        // Not every disk says when a file was made, but an open file's inode goes to no other.
-        let is_same = record.content?.created == file.created || record.time >= since;
-        record.from.clone().filter(|_| is_same)
+        record
+            .from
+            .clone()
+            .filter(|_| record.is_of(file.inode, file.created, since))
     }
 
     /// The paths that are private, with what each was made of.

@@ -64,3 +64,22 @@ fn half_a_line_is_what_a_crash_left_and_a_damaged_one_is_an_error() {
         assert!(files.is_empty().unwrap_err().to_string().contains("line 4"));
     }
 }
+
+#[test]
+fn a_new_file_is_recorded_although_it_has_the_inode_and_the_name_of_an_old_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (files, path) = (PrivateFiles::of_workspace(folder.path()), folder.path().join("a"));
+    fs::write(&path, "").unwrap();
+    for created in [Time(1, 0), Time(2, 0)] {
+        let (file, since) = (
+            Metadata {
+                created,
+                ..on_disk(&path).unwrap()
+            },
+            Time::now(),
+        );
+        let start = Record::start(path.clone(), "pay".to_owned()).of(&file, false);
+        files.ensure(start, since).unwrap();
+        assert_eq!(files.origin_of_content(&file, since).unwrap().as_deref(), Some("pay"));
+    }
+}

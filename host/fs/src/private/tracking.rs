@@ -63,8 +63,10 @@ impl Tracking {
         };
         let (root, path, found) = (self.reader.root(), path(), file.metadata()?);
         let has_moved = !self.reader.look(&path).is_ok_and(|there| there.inode == found.inode);
-        root.private
-            .ensure(Record::start(root.location_of(&path), from).of(&found, has_moved))
+        root.private.ensure(
+            Record::start(root.location_of(&path), from).of(&found, has_moved),
+            self.since,
+        )
     }
 
     /// Has `publish` put `file` in the place of the one at `path`, which is then private only if `file` is. `publish` says
