@@ -1,5 +1,6 @@
 //! A file that has been ruled on and opened. All content that is read or written passes through one.
 
+use std::fmt::Display;
 use std::io::{self, ErrorKind, SeekFrom};
 use std::sync::Arc;
 
@@ -250,8 +251,8 @@ impl OpenFile {
     }
 
     /// Leaves the old file in place, if this was to replace it.
-    pub fn abandon(&self) {
-        self.replacement().into_iter().for_each(Writer::abandon);
+    pub fn abandon(&self, why: &dyn Display) {
+        self.replacement().into_iter().for_each(|writer| writer.abandon(why));
     }
 
     /// What closing it takes.
@@ -280,7 +281,7 @@ impl OpenFile {
         };
         let stored = tracking.before_write(&*self.file, || self.path_now(), from);
         stored
-            .inspect_err(|_| self.abandon())
+            .inspect_err(|error| self.abandon(error))
             .map_err(failed("write", &self.path))
     }
 
@@ -303,7 +304,7 @@ impl OpenFile {
         let is_wanted = writing.replacement.iter().try_for_each(Writer::ensure_wanted);
         is_wanted
             .and_then(|()| change(&*self.file, writing))
-            .inspect_err(|_| writing.replacement.iter().for_each(Writer::abandon))
+            .inspect_err(|error| writing.replacement.iter().for_each(|writer| writer.abandon(error)))
             .map_err(failed)
     }
 }

@@ -36,8 +36,8 @@ enum Stage {
     Open(Publish),
     /// It has taken its place, or the run has removed it.
     Settled,
-    /// It lacks something, so the old file stays.
-    Abandoned,
+    /// It lacks something, for this reason, so the old file stays.
+    Abandoned(String),
 }
 
 impl fmt::Debug for Replacement {
@@ -62,14 +62,14 @@ impl Replacement {
     /// Says whether it was still open.
     fn publish(&self) -> io::Result<bool> {
         let published = self.settle().map(|publish| publish()).transpose();
-        let published = published.inspect_err(|_| self.abandon())?;
+        let published = published.inspect_err(|error| self.abandon(error))?;
         lock(&self.progress).redirected = Redirected::default();
         Ok(published.is_some())
     }
 
-    fn abandon(&self) {
+    fn abandon(&self, why: impl fmt::Display) {
         let mut progress = lock(&self.progress);
-        progress.stage = Stage::Abandoned;
+        progress.stage = Stage::Abandoned(why.to_string());
         std::mem::take(&mut progress.redirected).revert();
     }
 }
@@ -192,19 +192,19 @@ impl Writer {
     }
 
     /// Leaves the old file in place, whatever the writers do from now on.
-    pub(crate) fn abandon(&self) {
+    pub(crate) fn abandon(&self, why: impl fmt::Display) {
         if self.replacement.settle().is_some() {
-            self.replacement.abandon();
+            self.replacement.abandon(why);
         }
         self.all.remove(&self.path, &self.replacement);
     }
 
     /// Fails if nothing that is written can take effect any more.
     pub(crate) fn ensure_wanted(&self) -> io::Result<()> {
-        match lock(&self.replacement.progress).stage {
-            Stage::Abandoned => Err(io::Error::other(
-                "an earlier write to it failed, so it is left as it was",
-            )),
+        match &lock(&self.replacement.progress).stage {
+            Stage::Abandoned(why) => Err(io::Error::other(format!(
+                "an earlier write to it failed, so it is left as it was: {why}"
+            ))),
             Stage::Open(_) | Stage::Settled => Ok(()),
         }
     }
@@ -228,7 +228,7 @@ impl Writer {
 impl Drop for Writer {
     fn drop(&mut self) {
         if !self.is_finished {
-            self.abandon();
+            self.abandon("one of its writers did not close it");
         }
     }
 }

@@ -169,7 +169,9 @@ fn on_file(
         }),
         Operation::Write => {
             if let Some(watch) = watch {
-                watch.before_write(file.path(), bytes).inspect_err(|_| file.abandon())?;
+                watch
+                    .before_write(file.path(), bytes)
+                    .inspect_err(|error| file.abandon(error))?;
             }
             file.write(request.at, request.append, bytes)?;
             position(file.position())
