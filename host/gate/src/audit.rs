@@ -189,11 +189,11 @@ impl AuditLog {
     }
 
     /// Adds a line, and says how long it was.
-    pub(crate) fn append(&self, mut entry: Entry) -> Result<Size, StoreError> {
+    pub(crate) fn append(&self, entry: &mut Entry) -> Result<Size, StoreError> {
         entry.texts().for_each(&self.censor);
         let failed = StoreError::io("write", &self.path);
         let mut line = Vec::with_capacity(512);
-        serde_json::to_writer(&mut line, &entry)
+        serde_json::to_writer(&mut line, entry)
             .map_err(io::Error::from)
             .map_err(failed)?;
         line.push(b'\n');
@@ -276,7 +276,7 @@ mod tests {
             ..AuditLog::new(folder.path().join("a.jsonl"))
         });
         for call in 0..500 {
-            logs[call as usize / 3 % 2].append(entry(call)).unwrap();
+            logs[call as usize / 3 % 2].append(&mut entry(call)).unwrap();
         }
         let kept: Vec<_> = logs[0].entries().unwrap().map(|entry| entry.unwrap().call).collect();
         assert!((70..100).contains(&kept.len()), "{}", kept.len());
@@ -296,7 +296,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let log = AuditLog::new(folder.path().join("a.jsonl"));
         fs::write(&log.path, r#"{"version":1,"ti"#).unwrap();
-        log.append(entry(7)).unwrap();
+        log.append(&mut entry(7)).unwrap();
         assert_eq!(
             log.entries()
                 .unwrap()

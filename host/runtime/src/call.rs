@@ -32,6 +32,8 @@ pub struct Call<'a> {
     pub args: &'a str,
     /// Present if it runs while its guest goes on.
     pub(crate) background: Option<Background>,
+    /// Whether a guest waits for its result, and can do nothing with that until the sandbox has said that it has replied.
+    pub(crate) is_awaited: bool,
     /// Whether JavaScript's `fetch` makes it.
     pub(crate) is_for_fetch: bool,
     /// Whether its guest wants all the parts of an MCP server's result.
@@ -50,6 +52,7 @@ impl<'a> Call<'a> {
             tool,
             args,
             background: None,
+            is_awaited: false,
             is_for_fetch: false,
             is_for_whole: false,
             outer_lock: None,
@@ -88,6 +91,9 @@ impl Context {
             is_for_fetch: call.is_for_fetch,
             warnings: Default::default(),
         };
+        if call.is_awaited {
+            authority.call.hold_last_line();
+        }
         if let Some(question_lock) = call.outer_lock {
             authority.call.ask_under(question_lock.clone());
         }

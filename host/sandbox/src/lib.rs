@@ -15,6 +15,7 @@ mod clock;
 mod examination;
 mod guest;
 mod protocol;
+mod rings;
 mod spin;
 mod supervisor;
 mod worker;
@@ -26,7 +27,7 @@ pub use nocturn_builtins::is_time_zone;
 pub use protocol::{
     Ambient, Declared, FILE_IMPORT, Failure, HttpReply, Interface, Invocation, Level, MAX_MESSAGE, Output,
 };
-pub use supervisor::{Host, Nesting, Sandbox, Stream};
+pub use supervisor::{Host, Nesting, Sandbox, Stream, start_worker_early};
 pub use worker::{own_program, run_worker_if_asked};
 // For the fuzzer.
 #[doc(hidden)]

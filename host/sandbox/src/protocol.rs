@@ -152,8 +152,12 @@ impl Ambient {
     }
 }
 
-/// A result, or a failure in the ABI's form.
-pub(crate) type CallReply = Result<ByteBuf, String>;
+/// A result, or a failure in the ABI's form. It can be large, so it crosses without being copied into a frame: a frame
+/// with its [`ReplyHead`] comes first, and then its bytes.
+pub(crate) type CallReply = Result<Vec<u8>, String>;
+
+/// The length of a result, or else the failure.
+pub(crate) type ReplyHead = Result<usize, String>;
 
 /// The answer to Extism's `http_request`.
 #[derive(Debug, Default, Serialize, Deserialize)]

@@ -14,6 +14,7 @@ mod tests;
 mod trees;
 mod view;
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -75,6 +76,7 @@ impl Gate {
             id,
             calls: Default::default(),
             logged: Default::default(),
+            held: Default::default(),
             approver,
             mark,
             hints: Default::default(),
@@ -113,6 +115,8 @@ pub struct Run {
     calls: AtomicU64,
     /// The bytes that it has added to the audit log.
     logged: AtomicU64,
+    /// The last lines that are [held back](Call::hold_last_line), oldest first.
+    held: Mutex<VecDeque<Entry>>,
     approver: Arc<dyn Approver>,
     mark: Mark,
     hints: Mutex<Hints>,
@@ -137,6 +141,7 @@ impl Run {
             question_locks: Vec::new(),
             deferred: None,
             finished: AtomicBool::new(false),
+            holds_last_line: false,
             is_watched: true,
             subject: Mutex::default(),
         }
@@ -168,9 +173,24 @@ impl Run {
         }
     }
 
-    fn log(&self, entry: Entry) -> Result<(), StoreError> {
-        self.logged
-            .fetch_add(self.gate.audit.append(entry)?.0, Ordering::Relaxed);
+    /// Writes the lines that are [held back](Call::hold_last_line). One that cannot be written stays held.
+    pub fn write_held_lines(&self) -> Result<(), StoreError> {
+        let mut held = lock(&self.held);
+        while let Some(entry) = held.front_mut() {
+            self.append(entry)?;
+            held.pop_front();
+        }
+        Ok(())
+    }
+
+    fn log(&self, mut entry: Entry) -> Result<(), StoreError> {
+        self.write_held_lines()?;
+        self.append(&mut entry)
+    }
+
+    fn append(&self, entry: &mut Entry) -> Result<(), StoreError> {
+        let length = self.gate.audit.append(entry)?;
+        self.logged.fetch_add(length.0, Ordering::Relaxed);
         Ok(())
     }
 }
@@ -185,6 +205,7 @@ pub struct Call {
     question_locks: Vec<Arc<RwLock<()>>>,
     deferred: Option<Arc<Deferred>>,
     finished: AtomicBool,
+    holds_last_line: bool,
     /// Whether its run's watcher is shown what it is allowed.
     is_watched: bool,
     /// What its last line will say that it was about.
@@ -315,6 +336,7 @@ impl Call {
             question_locks: self.question_locks.clone(),
             deferred: self.deferred.clone(),
             finished: AtomicBool::new(true),
+            holds_last_line: false,
             is_watched: self.is_watched,
             subject: Mutex::default(),
         }

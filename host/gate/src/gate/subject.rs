@@ -66,18 +66,29 @@ impl Call {
         subject.url = url.filter(|url| url.len() <= LONGEST_NAME).map(str::to_owned);
     }
 
+    /// If it goes well, leaves its last line to [`Run::write_held_lines`](super::Run::write_held_lines), or to the run's next
+    /// line. Whoever asks for this lets nothing come of the result until then.
+    pub fn hold_last_line(&mut self) {
+        self.holds_last_line = true;
+    }
+
     /// Writes the call's last line.
     pub fn finish(&self, Ending { outcome, why, by }: Ending<'_>) -> Result<(), StoreError> {
         if self.finished.swap(true, Ordering::Relaxed) {
             return Ok(());
         }
-        self.run.log(Entry {
+        let entry = Entry {
             outcome: Some(outcome.to_owned()),
             why: why.map(|why| clip(why, LONGEST_REASON).into_owned()),
             by: by.map(str::to_owned),
             subject: std::mem::take(&mut *lock(&self.subject)),
             ..self.entry()
-        })
+        };
+        if self.holds_last_line && outcome == "ok" {
+            lock(&self.run.held).push_back(entry);
+            return Ok(());
+        }
+        self.run.log(entry)
     }
 }
 

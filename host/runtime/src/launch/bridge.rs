@@ -164,6 +164,7 @@ impl<'a> Bridge<'a> {
     async fn next_call<'b>(&'b self, tool: &'b str, args: &'b str) -> Call<'b> {
         self.stop_if_log_is_full().await;
         Call {
+            is_awaited: true,
             run_files: Some(&self.files.of_run),
             outer_lock: self.context.question_lock.as_ref(),
             ..Call::new(
@@ -270,6 +271,12 @@ impl Host for Bridge<'_> {
                 error.to_guest()
             }
         })
+    }
+
+    /// The call's last line is written here, while the guest is already at work on another core.
+    fn replied(&self) -> Result<(), String> {
+        let written = self.context.session.run.write_held_lines();
+        written.map_err(|error| error.to_string())
     }
 
     async fn wasi_file(&self, request: &[u8]) -> Result<Vec<u8>, String> {

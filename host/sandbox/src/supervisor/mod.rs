@@ -2,9 +2,10 @@
 
 mod bytecode;
 mod cache;
+mod channel;
 mod checksums;
 mod compiler;
-mod pipe;
+mod early;
 mod pool;
 mod process;
 mod slots;
@@ -16,6 +17,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use cache::Cache;
 use compiler::Compiler;
+pub use early::start_worker_early;
 use nocturn_support::units::Span;
 use pool::{Key, Pool};
 pub(crate) use process::Worker;
@@ -40,6 +42,12 @@ pub trait Host: Send + Sync {
     /// The guest called the import `nocturn.<function>`. `request` is `None` if it was too large to pass on.
     /// The error is the text that the guest gets.
     async fn call(&self, function: &str, request: Option<&[u8]>) -> Result<Vec<u8>, String>;
+
+    /// The guest has been sent its reply, and is busy with it. Nothing more of the guest's is looked at until this returns, so
+    /// it is the time for work that need not hold the reply up. An error ends its call.
+    fn replied(&self) -> Result<(), String> {
+        Ok(())
+    }
 
     /// WASI made a file request for the guest, which sees only an errno if it fails.
     async fn wasi_file(&self, request: &[u8]) -> Result<Vec<u8>, String> {
@@ -241,7 +249,8 @@ impl Sandbox {
         targets: Option<Targets>,
         compiling: &(dyn Fn(bool) + Sync),
     ) -> Result<(Worker, Report), Failure> {
-        let mut worker = Worker::spawn(&self.program).map_err(|error| {
+        let started = early::take(&self.program).map_or_else(|| Worker::spawn(&self.program), Ok);
+        let mut worker = started.map_err(|error| {
             Failure::Host(format!(
                 "cannot start a worker from {}: {error}",
                 self.program.display()

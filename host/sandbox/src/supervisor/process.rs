@@ -17,10 +17,10 @@ use tokio::net::UnixStream;
 use tokio::process::Child;
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 
+use super::channel::Channel;
 use super::compiler::Compiler;
-use super::pipe::Channel;
 use super::{Host, Stream};
-use crate::protocol::{COMPILE_MEMORY, CallReply, Load, MAX_REPORT, Report, WORKER_ARGUMENTS, encode};
+use crate::protocol::{COMPILE_MEMORY, CallReply, Load, MAX_REPORT, ReplyHead, Report, WORKER_ARGUMENTS, encode};
 use crate::{Failure, Invocation, MAX_MESSAGE, Output};
 
 /// A running worker. Dropping it kills the process.
@@ -64,7 +64,7 @@ impl Worker {
 
     /// The frame with which the worker ends a load that went well.
     pub(super) async fn load(&mut self, load: &Load, mut on_compiling: impl FnMut(bool)) -> Result<Report, Failure> {
-        self.send(load).await?;
+        self.send(load).await.map_err(|_| no_worker())?;
         loop {
             match receive(&mut self.channel).await.map_err(|_| no_worker())? {
                 Some(Report::Compiling { uses_cache }) => on_compiling(uses_cache),
@@ -94,6 +94,7 @@ impl Worker {
         self.send(invocation).await?;
         let mut printer = Printer { host, printed: 0 };
         let mut piece = vec![0; 8192];
+        let is_interpreter = compiler.is_some();
         loop {
             let report = tokio::select! {
                 biased;
@@ -103,27 +104,26 @@ impl Worker {
                 }
                 report = receive(&mut self.channel) => report?,
             };
-            // What the guest printed before that is in the socket by now, even if the runtime has not yet noticed.
-            printer.drain(&self.output, &mut piece)?;
+            // What the guest printed before that is in the socket by now, even if the runtime has not yet noticed. An
+            // interpreter prints in frames, so it is spared the system call until its worker ends.
+            if !is_interpreter || report.is_none() {
+                printer.drain(&self.output, &mut piece)?;
+            }
             match report {
                 Some(Report::Log(level, message)) => printer.print(Stream::Log(level), &message)?,
                 Some(Report::Call { function, request }) => {
                     let reply = host.call(&function, request.as_deref().map(Vec::as_slice)).await;
-                    let reply: CallReply = reply.map(ByteBuf::from);
-                    self.send(&reply).await?;
+                    self.reply(reply).await?;
                 }
-                Some(Report::WasiFile(request)) => {
-                    let reply: CallReply = host.wasi_file(&request).await.map(ByteBuf::from);
-                    self.send(&reply).await?;
-                }
+                Some(Report::WasiFile(request)) => self.reply(host.wasi_file(&request).await).await?,
                 Some(Report::Compile(input)) => {
                     let compiler = compiler.as_mut().ok_or_else(protocol_violation)?;
-                    let reply: CallReply = match compiler.compile(input.into_vec()).await {
-                        Ok(output) => Ok(output.into()),
+                    let reply = match compiler.compile(input.into_vec()).await {
+                        Ok(output) => Ok(output),
                         Err(failure @ (Failure::Memory | Failure::Host(_))) => break Err(failure),
                         Err(failure) => Err(format!("its compiler {failure}")),
                     };
-                    self.send(&reply).await?;
+                    self.reply(reply).await?;
                 }
                 Some(Report::Output(to, bytes)) => printer.output(to, &bytes).await?,
                 Some(Report::Http { request, body }) => {
@@ -137,26 +137,33 @@ impl Worker {
                     .await?;
                 }
                 Some(Report::Done(Ok(output))) if Size::of(output.len()) > MAX_MESSAGE => break Err(Failure::Output),
-                Some(Report::Done(result)) => {
-                    self.channel.get_mut().shrink();
-                    break result.map(|output| output.into_vec());
-                }
+                Some(Report::Done(result)) => break result.map(ByteBuf::into_vec),
                 Some(Report::Compiling { .. } | Report::Ready(_) | Report::Examined(_)) => {
                     break Err(protocol_violation());
                 }
                 None => break Err(Failure::Crashed(self.exit_reason().await)),
             }
+            host.replied().map_err(Failure::Host)?;
         }
+    }
+
+    async fn reply(&mut self, reply: CallReply) -> Result<(), Failure> {
+        let head: ReplyHead = reply.as_ref().map(Vec::len).map_err(String::clone);
+        self.send(&head).await?;
+        self.send_bytes(&reply.unwrap_or_default()).await
     }
 
     async fn send(&mut self, message: &impl Serialize) -> Result<(), Failure> {
         let frame = encode(message).map_err(|error| Failure::Host(error.to_string()))?;
-        tokio::select! {
-            biased;
-            sent = self.channel.get_mut().send(&frame) => sent.map_err(|error| Failure::Host(error.to_string())),
-            // The next read finds out how it went.
-            _ = self.process.wait() => Ok(()),
-        }
+        self.send_bytes(&frame).await
+    }
+
+    async fn send_bytes(&mut self, bytes: &[u8]) -> Result<(), Failure> {
+        self.channel
+            .get_mut()
+            .send(bytes)
+            .await
+            .map_err(|_| protocol_violation())
     }
 
     async fn exit_reason(&mut self) -> String {

@@ -3,7 +3,6 @@
 
 use std::path::PathBuf;
 
-use serde_bytes::ByteBuf;
 use wasmtime::{Cache, Caller, Engine, Extern, InstancePre, Module, format_err};
 
 use super::engine::{Budget, PAGE};
@@ -121,7 +120,7 @@ fn call_host(mut guest: Caller<'_, State>, function: &str, address: usize, lengt
         .and_then(|export| export.into_func()?.typed::<u32, u32>(&guest).ok());
     let malloc = malloc.ok_or_else(|| format_err!("it exports no `malloc` of type (i32) -> i32 for the response"))?;
 
-    let response = channel::call(function, request).map_or_else(String::into_bytes, ByteBuf::into_vec);
+    let response = channel::call(function, request).unwrap_or_else(String::into_bytes);
     let size = u32::try_from(response.len())?;
     if size == 0 {
         return Ok(0);

@@ -1,12 +1,11 @@
 //! The interpreters' import `nocturn.compute`, through which they get what the worker has and they lack.
 
 use nocturn_builtins::Answer;
-use serde_bytes::ByteBuf;
 use wasmtime::{Caller, Linker, Result};
 
 use super::State;
 use super::kernel::{memory, part, place};
-use crate::protocol::{CallReply, Report};
+use crate::protocol::Report;
 use crate::worker::imports::NOCTURN;
 use crate::worker::{channel, wasi};
 use crate::{FILE_IMPORT, MAX_MESSAGE};
@@ -49,7 +48,7 @@ fn join(Answer { json, bytes }: Answer) -> Vec<u8> {
 
 fn compile(args: &str, source: &[u8]) -> Result<Vec<u8>, String> {
     channel::send(&Report::Compile([args.as_bytes(), b"\n", source].concat().into()));
-    channel::receive::<CallReply>().map(ByteBuf::into_vec)
+    channel::receive_reply()
 }
 
 fn from_library(wanted: &[u8]) -> Option<Vec<u8>> {
@@ -64,5 +63,5 @@ fn from_library(wanted: &[u8]) -> Option<Vec<u8>> {
 
 fn request_file(line: &str) -> Result<Vec<u8>, String> {
     let request = channel::fits(line.len()).then(|| line.into());
-    channel::call(FILE_IMPORT, request).map(ByteBuf::into_vec)
+    channel::call(FILE_IMPORT, request)
 }

@@ -5,12 +5,11 @@ use std::ops::Not;
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 use super::Result;
 use super::metadata::{Kind, Times};
 use super::types::Errno;
-use crate::protocol::{CallReply, Report};
+use crate::protocol::Report;
 use crate::worker::channel;
 
 /// The most bytes that go with one request or response.
@@ -163,8 +162,8 @@ impl Request<'_> {
             request.extend_from_slice(bytes);
         }
         channel::send(&Report::WasiFile(request.into()));
-        let reply: CallReply = channel::receive();
-        reply.map(ByteBuf::into_vec).map_err(|failure| errno(&failure).into())
+        let reply = channel::receive_reply();
+        reply.map_err(|failure| errno(&failure).into())
     }
 }
 

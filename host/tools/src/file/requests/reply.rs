@@ -47,11 +47,14 @@ impl Reply {
 
     /// Its form in the ABI.
     pub fn into_bytes(self) -> Vec<u8> {
-        if self.bytes.is_empty() {
-            self.text.into_bytes()
-        } else {
-            [self.text.as_bytes(), b"\n", &self.bytes].concat()
+        let Self { text, mut bytes } = self;
+        if bytes.is_empty() {
+            return text.into_bytes();
         }
+        // In place, because a second buffer of a file's size costs more in page faults than the move does.
+        bytes.reserve_exact(text.len() + 1);
+        bytes.splice(..0, text.bytes().chain(*b"\n"));
+        bytes
     }
 }
 
