@@ -13,7 +13,7 @@ readonly stack_bytes=$((4 * 1024 * 1024))
 readonly left_out=(__phello__ antigravity.py curses ensurepip idlelib pydoc_data site-packages test tkinter turtle.py
   turtledemo venv)
 
-for tool in clang-19 llvm-ar-19 wasm-ld-19 python3.13 npx tclsh zstd; do
+for tool in clang-19 llvm-ar-19 wasm-ld-19 wasm-opt python3.13 npx tclsh zstd; do
   command -v "$tool" >/dev/null || { echo "error: $tool is missing; see py-guest/README.md" >&2 && exit 1; }
 done
 
@@ -24,11 +24,12 @@ if [[ ! -f $work/recipe || $(<"$work/recipe") != "$recipe" ]]; then
   echo "$recipe" >"$work/recipe"
 fi
 
-"${cc[@]}" -O2 -Wall -Werror -D_WASI_EMULATED_SIGNAL -I"$cpython" -I"$cpython/Include" -I"$prefix/include" src/*.c \
-  -mexec-model=reactor -Wl,--stack-first,-z,stack-size=$stack_bytes,--strip-all \
+"${cc[@]}" -O2 -mbulk-memory -Wall -Werror -D_WASI_EMULATED_SIGNAL -I"$cpython" -I"$cpython/Include" -I"$prefix/include" src/*.c \
+  -mexec-model=reactor -Wl,--lto-O3,--stack-first,-z,stack-size=$stack_bytes,--strip-all \
   -Wl,--wrap={localtime_r,mktime,fstat,__wasilibc_nocwd_fstatat} \
   "$cpython"/{libpython3.13.a,Modules/_decimal/libmpdec/libmpdec.a,Modules/expat/libexpat.a,Modules/_hacl/libHacl_Hash_SHA2.a} \
   -L"$prefix/lib" -l{bz2,dl,lzma,sqlite3,z} -lwasi-emulated-{getpid,mman,process-clocks,signal} -o "$work/linked.wasm"
+wasm-opt -O3 --enable-{bulk-memory,nontrapping-float-to-int,sign-ext,simd} "$work/linked.wasm" -o "$work/linked.wasm"
 
 rm -rf "$work/root"
 mkdir -p "$work/root/mnt" "$destination"

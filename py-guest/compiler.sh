@@ -5,4 +5,4 @@ mkdir -p "$1"
 work=$(realpath "$1")
 readonly work prefix=$work/prefix
 readonly cc=(clang-19 --target=wasm32-wasi "--sysroot=$prefix/usr" -nostdlibinc -isystem "$prefix/usr/include/wasm32-wasi"
-  -mbulk-memory -mnontrapping-fptoint "-ffile-prefix-map=$work=.")
+  -mnontrapping-fptoint -msimd128 "-ffile-prefix-map=$work=.")

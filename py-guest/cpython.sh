@@ -68,9 +68,9 @@ build_python() {
     export "${name%:*}_CFLAGS=-I$prefix/include" "${name%:*}_LIBS=-L$prefix/lib -l${name#*:}"
   done
   # Its version names the day and the time at which it was compiled, unless it is told them.
-  CC="${cc[*]}" AR=llvm-ar-19 RANLIB=llvm-ranlib-19 PKG_CONFIG=false OPT="-DNDEBUG -O2" SOURCE_DATE_EPOCH=1749600000 \
+  CC="${cc[*]}" AR=llvm-ar-19 RANLIB=llvm-ranlib-19 PKG_CONFIG=false OPT="-DNDEBUG -O3 -flto=thin" SOURCE_DATE_EPOCH=1749600000 \
     CONFIG_SITE=Tools/wasm/config.site-wasm32-wasi ./configure --quiet --host=wasm32-wasi --build="$(./config.guess)" \
-    --with-build-python="$(command -v python3.13)" --disable-test-modules --without-system-libmpdec --prefix=/usr
+    --with-build-python="$(command -v python3.13)" --with-pymalloc --disable-test-modules --without-system-libmpdec --prefix=/usr
   SOURCE_DATE_EPOCH=1749600000 make --quiet --jobs 2 python.wasm pybuilddir.txt
 }
 
