@@ -1,7 +1,10 @@
 //! One program for every target, because each would link wasmtime. `FUZZ_TARGET` names the one to run.
 
 #![no_main]
-#![expect(clippy::disallowed_methods, reason = "libFuzzer's macro writes a file for debugging")]
+#![expect(
+    clippy::disallowed_methods,
+    reason = "libFuzzer's macro and some targets write files"
+)]
 
 mod targets;
 

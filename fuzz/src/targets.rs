@@ -1,21 +1,32 @@
 //! The fuzz targets, which tests/faults/parsers.rs drives too. Each has its first inputs in `seeds/<name>/`.
 
 use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
 use std::pin::pin;
+use std::sync::LazyLock;
 use std::task::{Context, Poll, Waker};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use nocturn_assistant::Agent;
 use nocturn_gate::{Action, Ceilings, Pattern, WrittenAction};
 use nocturn_packages::plugin::{Manifest, Permissions};
+use nocturn_packages::python::Requirement;
 use nocturn_packages::skill::{SkillDocument, SkillName};
-use nocturn_runtime::Request;
+use nocturn_packages::source::{Address, Lock, unpack_whole};
+use nocturn_runtime::{Recording, Request};
+use nocturn_secrets::{Secret, Secrets};
 use nocturn_support::document::{Document, decode};
+use nocturn_tools::FileRequest;
 use serde_json::Value;
+use tar::EntryType;
+use walkdir::WalkDir;
 
 /// Says whether the input was accepted, and panics if what came of it is wrong.
 pub type Target = fn(&[u8]) -> bool;
 
-pub const TARGETS: [(&str, Target); 7] = [
+pub const TARGETS: [(&str, Target); 12] = [
     ("frames", frames),
     ("envelope", envelope),
     ("manifest", manifest),
@@ -23,6 +34,11 @@ pub const TARGETS: [(&str, Target); 7] = [
     ("pattern", pattern),
     ("agent", agent),
     ("model-stream", model_stream),
+    ("mcp", mcp),
+    ("source", source),
+    ("archive", archive),
+    ("recording", recording),
+    ("scanner", scanner),
 ];
 
 /// No complaint may be longer, however long the input is.
@@ -56,8 +72,15 @@ fn reencode(stream: &[u8]) -> (Vec<u8>, bool) {
     }
 }
 
-/// A request to `nocturn.call`. The host takes from it the tool and arguments that a plain reading of the JSON finds.
+/// A file request, or one to `nocturn.call`. The host takes from it what a plain reading of the JSON finds.
 fn envelope(input: &[u8]) -> bool {
+    if let Ok(Request::File { line, .. }) = Request::read("file", Some(input))
+        && let Ok(request) = FileRequest::parse(line)
+    {
+        let whole: Value = serde_json::from_str(line).unwrap();
+        assert!(whole.is_array() || request.destination() == whole["to"].as_str());
+        return true;
+    }
     let ((key, tool), args) = match Request::read("call", Some(input)) {
         Ok(Request::Call { tool, args, .. }) => (("tool", tool), args),
         Ok(Request::Start { tool, args, .. }) => (("start", tool), args),
@@ -189,4 +212,117 @@ fn model_stream(input: &[u8]) -> bool {
     let ids: HashSet<_> = whole.calls.iter().map(|call| call.id.as_str()).collect();
     assert!(ids.len() == whole.calls.len() && !ids.contains(""));
     true
+}
+
+/// A client's message, or another client's list of servers. A request with a usable id is understood or answered under it.
+fn mcp(input: &[u8]) -> bool {
+    if let Ok(servers) = nocturn_mcp_client::read_server_list(&String::from_utf8_lossy(input), Path::new("/work")) {
+        return servers.into_iter().all(|(_, server)| server.is_ok());
+    }
+    let Err(answer) = nocturn_mcp_server::read_message(input) else {
+        return true;
+    };
+    let whole: Value = serde_json::from_slice(input).unwrap_or_default();
+    // Of a key that is there twice, a tree keeps only the last.
+    let is_once = |key: &str| input.windows(key.len()).filter(|it| *it == key.as_bytes()).count() == 1;
+    if whole["method"].is_string() && (whole["id"].is_i64() || whole["id"].is_string()) && is_once("\"id\"") {
+        assert_eq!(serde_json::to_value(answer).unwrap()["id"], whole["id"]);
+    }
+    false
+}
+
+/// `nocturn.lock`, an address or a Python requirement. Each is shown as text that means the same, and is no option.
+fn source(input: &[u8]) -> bool {
+    fn survives<T: std::str::FromStr + ToString>(text: &str) -> bool {
+        let Ok(shown) = text.parse::<T>().map(|it| it.to_string()) else {
+            return false;
+        };
+        assert!(
+            !shown.starts_with('-') && !shown.contains(char::is_control),
+            "{shown:?}"
+        );
+        assert_eq!(shown.parse::<T>().ok().map(|it| it.to_string()), Some(shown));
+        true
+    }
+    if let Ok(lock) = serde_json::from_slice::<Lock>(input) {
+        let written = serde_json::to_value(lock).unwrap();
+        let again: Lock = serde_json::from_value(written.clone()).unwrap();
+        assert_eq!(serde_json::to_value(again).unwrap(), written);
+        return true;
+    }
+    let text = String::from_utf8_lossy(input);
+    survives::<Address>(&text) | survives::<Requirement>(text.trim())
+}
+
+/// An archive's entries, a line each: the letter of its type in tar, its name, and any target. Nothing lands outside the
+/// folder, and no link in one that is accepted leads out.
+fn archive(input: &[u8]) -> bool {
+    let mut tar = tar::Builder::new(GzEncoder::new(tempfile::tempfile().unwrap(), Compression::none()));
+    for line in input
+        .split(|byte| *byte == b'\n')
+        .filter(|line| !line.is_empty())
+        .take(20)
+    {
+        let mut header = tar::Header::new_gnu();
+        header.set_entry_type(EntryType::new(line[0]));
+        let fields = header.as_old_mut();
+        let words = line.split(|byte| *byte == b' ').skip(1);
+        for (field, word) in [&mut fields.name, &mut fields.linkname].into_iter().zip(words) {
+            field.iter_mut().zip(word).for_each(|(to, from)| *to = *from);
+        }
+        header.set_size(0);
+        header.set_cksum();
+        tar.append(&header, &[][..]).unwrap();
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    let root = scratch.path().canonicalize().unwrap().join("a/root");
+    fs::create_dir_all(&root).unwrap();
+    let unpacked = unpack_whole(tar.into_inner().unwrap().finish().unwrap(), root.clone());
+    let around = WalkDir::new(scratch.path()).into_iter();
+    assert_eq!(
+        around
+            .filter_entry(|it| it.depth() != 2 || it.file_name() != "root")
+            .count(),
+        2
+    );
+    let folder = match unpacked {
+        Ok(folder) => folder,
+        Err(error) => return refused(error),
+    };
+    for entry in WalkDir::new(&folder) {
+        let real = entry.unwrap().path().canonicalize();
+        assert!(real.as_ref().map_or(true, |real| real.starts_with(&folder)), "{real:?}");
+    }
+    true
+}
+
+/// A recording. It ends in the same way when it has been saved with a BOM and a blank last line.
+fn recording(input: &[u8]) -> bool {
+    let read = |bytes: &[u8]| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        Recording::read(file.path()).map(|it| it.ending().clone())
+    };
+    let ending = match read(input) {
+        Ok(ending) => ending,
+        Err(error) => return refused(error),
+    };
+    if input.starts_with(b"{\"") {
+        assert_eq!(read(&["\u{feff}".as_bytes(), input, b"\r\n"].concat()), Ok(ending));
+    }
+    true
+}
+
+/// Whatever is sent or comes back. A secret is found in any surroundings, and none is left once they are cut out.
+fn scanner(input: &[u8]) -> bool {
+    const VALUE: &str = "s3/cret \"é\"+%41";
+    static SECRETS: LazyLock<Secrets> =
+        LazyLock::new(|| Secrets::new(vec![Secret::new("key".to_owned(), VALUE.to_owned(), None)]).unwrap());
+    let has_secret = |bytes: &[u8]| SECRETS.ensure_absent("it", bytes).is_err();
+    let (before, after) = input.split_at(input.len() / 2);
+    assert!(has_secret(&[before, VALUE.as_bytes(), after].concat()));
+    let redacted = SECRETS.redact(input);
+    assert!(!has_secret(&redacted), "{}", redacted.escape_ascii());
+    assert_eq!(has_secret(input), *redacted != *input);
+    has_secret(input)
 }

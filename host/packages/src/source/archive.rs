@@ -30,6 +30,11 @@ pub(super) fn unpack(mut archive: File, path: &Subfolder, mut unpacker: Unpacker
     unpacker.finish(|root| chosen_folder(root, path))
 }
 
+/// For the fuzzer. `root` is the real path of an empty folder.
+pub fn unpack_whole(archive: File, root: PathBuf) -> Result<PathBuf, ToolError> {
+    unpack(archive, &Subfolder::default(), Unpacker::new(root))
+}
+
 /// Most archives hold one folder that is named after their version, so `path` may start inside that.
 fn chosen_folder(root: &Path, path: &Subfolder) -> PathBuf {
     let is_content = |entry: &PathBuf| {

@@ -14,6 +14,8 @@ mod spec;
 mod unpacker;
 
 pub use address::Address;
+#[doc(hidden)]
+pub use archive::unpack_whole;
 pub use fetched::{Fetched, Fetcher, Progress};
 pub(crate) use lock::LockEdit;
 pub use lock::{Entry, Kind, Lock, Origin};
