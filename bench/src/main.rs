@@ -11,6 +11,7 @@
 mod bare;
 mod embedded;
 mod lab;
+mod mcp;
 mod measure;
 mod processes;
 mod python;
@@ -23,9 +24,10 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 type Group = fn(&Lab, &mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 13] = [
+const GROUPS: [(&str, Group); 14] = [
     ("start", processes::start),
     ("script", embedded::script),
+    ("mcp", mcp::code_run),
     ("plugin", embedded::plugin),
     ("call", processes::tool_call),
     ("read", embedded::read),

@@ -122,7 +122,9 @@ pub fn files(lab: &Lab, table: &mut Table) -> Result<()> {
         geometric_mean(&ours),
         ("`node`", geometric_mean(&node)),
         2.5,
-    )
+    )?;
+    let mut rows = ours.iter().zip(node.values());
+    rows.try_for_each(|((name, ours), node)| table.at_most(&format!("Its `{name}`"), *ours, ("`node`", *node), 5.0))
 }
 
 pub fn packages(lab: &Lab, table: &mut Table) -> Result<()> {
