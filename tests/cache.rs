@@ -104,3 +104,27 @@ fn restarts_of_a_plugin_that_crashes_count_against_its_caller() {
         print('outlasted its limit')";
     assert_eq!(scratch.js(code, &["--timeout=2s"]).fails(4, "limit of 2s").stdout, "");
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Landlock")]
+fn calls_that_arrive_together_compile_their_module_once() {
+    let scratch = Scratch::new();
+    // The folder's name gives it a cache entry that no earlier run of this test has filled.
+    let module = format!("{MODULE} ;; {}", scratch.path("").display());
+    scratch.plugin_of("p", "", "plugin.wat", &module);
+    let install = scratch.nocturn(&["plugin", "install", "p", "--yes"]);
+    install.env("XDG_CACHE_HOME", scratch.path("home/cache")).run().ok();
+    let outcome = scratch.js(
+        "await Promise.all([1, 2, 3, 4].map(() => nocturn.callAsync('p_run', {})))",
+        &[],
+    );
+    outcome.ok();
+    assert_eq!(
+        outcome
+            .progress
+            .iter()
+            .filter(|line| line.starts_with("Compiling p"))
+            .count(),
+        1
+    );
+}

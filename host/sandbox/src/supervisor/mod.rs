@@ -6,6 +6,7 @@ mod channel;
 mod checksums;
 mod compiler;
 mod early;
+mod first_loads;
 mod pool;
 mod process;
 mod slots;
@@ -18,6 +19,7 @@ use async_trait::async_trait;
 use cache::Cache;
 use compiler::Compiler;
 pub use early::start_worker_early;
+use first_loads::FirstLoads;
 use nocturn_support::units::Span;
 use pool::{Key, Pool};
 pub(crate) use process::Worker;
@@ -98,6 +100,7 @@ pub struct Sandbox {
     program: PathBuf,
     cache: Option<Cache>,
     compile_time: Span,
+    first_loads: FirstLoads,
     idle: Pool,
     slots: Slots,
 }
@@ -109,6 +112,7 @@ impl Sandbox {
             program,
             cache: cache.map(Cache::new),
             compile_time: COMPILE_TIME,
+            first_loads: FirstLoads::default(),
             idle: Pool::default(),
             slots: Slots::new(),
         }
@@ -129,6 +133,7 @@ impl Sandbox {
             None => None,
         };
         let mut slot = self.slots.take(nesting).await;
+        let _busy = self.idle.busy();
         let key = Key::of(guest);
         let warm = match &mut kept {
             Some(instance) => instance.take().and_then(Worker::if_running),
@@ -249,6 +254,10 @@ impl Sandbox {
         targets: Option<Targets>,
         compiling: &(dyn Fn(bool) + Sync),
     ) -> Result<(Worker, Report), Failure> {
+        let _first = match &self.cache {
+            Some(cache) => self.first_loads.wait_or_lead(&cache.find(guest)).await,
+            None => None,
+        };
         let started = early::take(&self.program).map_or_else(|| Worker::spawn(&self.program), Ok);
         let mut worker = started.map_err(|error| {
             Failure::Host(format!(

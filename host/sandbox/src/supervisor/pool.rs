@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use nocturn_support::lock;
 
@@ -9,6 +10,7 @@ use super::Worker;
 use crate::Guest;
 use crate::protocol::InstanceSettings;
 
+/// How many stay once no call is under way. One more stays for each that is, since a busy host would soon start it again.
 const MAX_IDLE: usize = 8;
 
 /// What two calls must share for one worker to serve both.
@@ -39,24 +41,41 @@ impl Key {
     }
 }
 
-/// Most recently used first.
 #[derive(Debug, Default)]
-pub(super) struct Pool(Mutex<VecDeque<(Key, Worker)>>);
+pub(super) struct Pool {
+    /// Most recently used first.
+    idle: Mutex<VecDeque<(Key, Worker)>>,
+    calls: AtomicUsize,
+}
+
+/// Counts as a call under way until it is dropped. The workers that are then too many end.
+pub(super) struct Busy<'a>(&'a Pool);
 
 impl Pool {
+    pub(super) fn busy(&self) -> Busy<'_> {
+        self.calls.fetch_add(1, Ordering::Relaxed);
+        Busy(self)
+    }
+
     pub(super) fn take(&self, key: &Key) -> Option<Worker> {
-        let mut idle = lock(&self.0);
+        let mut idle = lock(&self.idle);
         let index = idle.iter().position(|(other, _)| other == key)?;
         idle.remove(index)?.1.if_running()
     }
 
     pub(super) fn clear(&self) {
-        lock(&self.0).clear();
+        lock(&self.idle).clear();
     }
 
+    /// The caller is [busy](Self::busy).
     pub(super) fn put(&self, key: Key, worker: Worker) {
-        let mut idle = lock(&self.0);
-        idle.push_front((key, worker));
-        idle.truncate(MAX_IDLE);
+        lock(&self.idle).push_front((key, worker));
+    }
+}
+
+impl Drop for Busy<'_> {
+    fn drop(&mut self) {
+        let others = self.0.calls.fetch_sub(1, Ordering::Relaxed) - 1;
+        lock(&self.0.idle).truncate(MAX_IDLE + others);
     }
 }
