@@ -75,7 +75,7 @@ fn the_log_can_be_narrowed_and_a_damaged_line_costs_only_itself() {
             .ends_with("direct  file_write  deny file:refused (nobody to ask)\n"),
         "{denied}"
     );
-    assert_has(&denied.stderr, "line 1 is not an entry");
+    assert_has(&denied.stderr, "was cut short by a crash");
     // It reads only the end, and so never meets that line.
     let last = scratch.run(&["log", "--denied", "-n1"]);
     assert_eq!((&last.stdout, &*last.stderr), (&denied.stdout, ""));
@@ -92,4 +92,18 @@ fn a_full_log_is_rotated_and_still_read() {
     scratch.run(&["call", "file_list"]).ok();
     assert_eq!(scratch.read("workspace/audit.jsonl").lines().count(), 1);
     assert_eq!(scratch.logged(&["tool"]), ["time_now", "file_list"]);
+}
+
+#[test]
+fn a_guest_can_do_nothing_with_a_read_that_cannot_be_logged() {
+    let scratch = Scratch::new();
+    scratch.put("a", "content");
+    std::fs::create_dir(scratch.path("workspace/audit.jsonl")).unwrap();
+    let script = scratch.js(
+        "try { print(await nocturn.fs.readFile('a')) } catch { print('caught') }",
+        &[],
+    );
+    assert_eq!(script.fails(1, "audit.jsonl").stdout, "");
+    let python = scratch.py("print(open('a').read())", &[]);
+    assert_eq!(python.fails(1, "audit.jsonl").stdout, "");
 }

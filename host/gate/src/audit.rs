@@ -1,14 +1,16 @@
 //! The audit log: a JSON line for each ruling and for the end of each call. It holds names and targets, never
 //! bodies or queries.
 //!
-//! Each line is one `write` to a file opened for appending, so lines from several processes never interleave.
+//! Each line is one `write` to a file opened for appending, so lines from several processes never interleave. A kill or a full
+//! disk can still cut one short, and another process's next line then follows it with no line feed between.
 
 #![expect(clippy::disallowed_methods, reason = "it owns the log's files")]
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use jiff::Timestamp;
@@ -153,10 +155,7 @@ impl AuditLog {
     pub fn entries(&self) -> Result<impl Iterator<Item = Result<Entry, StoreError>>, StoreError> {
         Ok(self.open_files()?.into_iter().flat_map(|(file, path)| {
             let lines = BufReader::new(file).split(b'\n').zip(1..);
-            lines.filter(|(line, _)| !is_blank(line)).map(move |(line, n)| {
-                serde_json::from_slice(&line.map_err(StoreError::io("read", &path))?)
-                    .map_err(|_| StoreError::Damaged(path.clone(), format!("line {n} is not an entry")))
-            })
+            lines.flat_map(move |(line, n)| entries_in(line, &path, format_args!("line {n}")))
         }))
     }
 
@@ -170,10 +169,7 @@ impl AuditLog {
             *room = room.checked_sub(taken)?;
             Some((line, path))
         });
-        Ok(within.filter(|(line, _)| !is_blank(line)).map(|(line, path)| {
-            serde_json::from_slice(&line.map_err(StoreError::io("read", &path))?)
-                .map_err(|_| StoreError::Damaged(path, "a line is not an entry".to_owned()))
-        }))
+        Ok(within.flat_map(|(line, path)| entries_in(line, &path, "a line").into_iter().rev()))
     }
 
     /// Oldest first.
@@ -252,8 +248,31 @@ fn length_and_links(file: &File) -> io::Result<(u64, u64)> {
         .map(|facts| (facts.len(), std::os::unix::fs::MetadataExt::nlink(&facts)))
 }
 
-fn is_blank(line: &io::Result<Vec<u8>>) -> bool {
-    line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty())
+/// What the line that is called `name` holds: one entry, unless it is blank or follows one that was cut short.
+fn entries_in(line: io::Result<Vec<u8>>, path: &Path, name: impl Display) -> Vec<Result<Entry, StoreError>> {
+    const START: &[u8] = br#"{"version":"#;
+    let line = match line {
+        Ok(line) if line.trim_ascii().is_empty() => return Vec::new(),
+        Ok(line) => line,
+        Err(error) => return vec![Err(StoreError::io("read", path)(error))],
+    };
+    if let Ok(entry) = serde_json::from_slice(&line) {
+        return vec![Ok(entry)];
+    }
+    // No text in an entry can hold this, since its quotes would be escaped.
+    let last = line.windows(START.len()).rposition(|it| it == START);
+    let (first, last) = line.split_at(last.unwrap_or_default());
+    let read = |part| {
+        serde_json::from_slice(part).map_err(|error| match error.is_eof() {
+            true => StoreError::CutShort(path.to_owned(), name.to_string()),
+            false => StoreError::Damaged(path.to_owned(), format!("{name} is not an entry")),
+        })
+    };
+    [first, last]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .map(read)
+        .collect()
 }
 
 #[cfg(test)]
@@ -304,5 +323,34 @@ mod tests {
                 .collect::<Vec<_>>(),
             [None, Some(7)]
         );
+    }
+
+    #[test]
+    fn a_line_is_read_although_it_follows_any_part_of_another_on_the_same_line() {
+        let folder = tempfile::tempdir().unwrap();
+        let line = serde_json::to_vec(&Entry {
+            tool: "é{\"version\":".to_owned(),
+            ..entry(1)
+        })
+        .unwrap();
+        for length in 1..line.len() {
+            let log = AuditLog::new(folder.path().join(format!("{length}.jsonl")));
+            log.append(&mut entry(0)).unwrap();
+            let mut killed = File::options().append(true).open(&log.path).unwrap();
+            killed.write_all(&line[..length]).unwrap();
+            log.append(&mut entry(2)).unwrap();
+            let call = |read: Result<Entry, _>| match read {
+                Err(StoreError::CutShort(..)) => None,
+                read => Some(read.unwrap().call),
+            };
+            assert_eq!(
+                Vec::from_iter(log.entries().unwrap().map(call)),
+                [Some(0), None, Some(2)]
+            );
+            assert_eq!(
+                Vec::from_iter(log.latest(Size(9999)).unwrap().map(call)),
+                [Some(2), None, Some(0)]
+            );
+        }
     }
 }

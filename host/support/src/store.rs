@@ -30,6 +30,9 @@ pub enum StoreError {
     /// The content makes no sense.
     #[error("{} is damaged ({}); it was left as it is, so repair it or move it away", .0.display(), .1)]
     Damaged(PathBuf, String),
+    /// A line of a log, which is named, has no end.
+    #[error("{} of {} was cut short by a crash or a full disk, and is left out", .1, .0.display())]
+    CutShort(PathBuf, String),
     /// A later release wrote it.
     #[error("{} has format version {}, which this nocturn does not know; upgrade nocturn", .0.display(), .1)]
     Newer(PathBuf, u32),
