@@ -54,5 +54,6 @@ if (files.length === 0) {
 }
 
 const merged = files.reduce((/** @type {unknown} */ all, file) => merge(all, read(file)), {});
+fs.mkdirSync(path.dirname(output), { recursive: true });
 fs.writeFileSync(output, `${JSON.stringify(merged, null, 2)}\n`);
 console.log(`merged ${files.join(", ")} into ${output}`);

@@ -1,5 +1,7 @@
 //! The command line's grammar, and the options that every command takes.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -69,7 +71,7 @@ pub enum Command {
     /// Add, list and remove the packages that Python programs can import
     #[command(subcommand, after_help = python::EXAMPLES)]
     Python(python::Command),
-    /// Write a commented nocturn.toml that hides .env files and keys
+    /// Write a commented nocturn.toml that hides .env files and keys, and turns on Node mode
     #[command(after_help = init::EXAMPLES)]
     Init,
     /// Say whether the gate would allow an action, ask about it or deny it, and why
@@ -140,7 +142,7 @@ pub struct Global {
     /// Print JSON
     #[arg(long, global = true)]
     pub json: bool,
-    /// Confirm an install, a removal or a previewed change; this never answers the gate
+    /// Confirm an install, an update, a removal or a previewed change; this never answers the gate
     #[arg(short, long, global = true)]
     pub yes: bool,
     /// Show plugins' debug and trace logs
@@ -154,7 +156,9 @@ pub struct Global {
 impl Cli {
     /// Parses this process's arguments, or ends it with help or an error.
     pub fn read() -> Self {
-        let (matches, wants_tool_help) = match Self::grammar().try_get_matches() {
+        let words: HashSet<_> = std::env::args_os().collect();
+        let is_given = |name: &str| words.contains(OsStr::new(name));
+        let (matches, wants_tool_help) = match Self::grammar_for(&is_given).try_get_matches() {
             Ok(matches) => (matches, false),
             Err(error) => (Self::tool_help(&error).unwrap_or_else(|| error.exit()), true),
         };
@@ -195,8 +199,16 @@ impl Cli {
     /// option's values from one level only: a `--deny` or a `--mnt` before the subcommand would vanish if there were another
     /// after it.
     pub fn grammar() -> clap::Command {
-        fn repeat(command: clap::Command, options: &[clap::Arg]) -> clap::Command {
-            command.mut_subcommands(|inner| repeat(inner.args(options), options))
+        Self::grammar_for(&|_| true)
+    }
+
+    /// The same, with those options only on the subcommands that `is_wanted`. Repeating them on all takes a millisecond.
+    fn grammar_for(is_wanted: &dyn Fn(&str) -> bool) -> clap::Command {
+        fn repeat(command: clap::Command, options: &[clap::Arg], is_wanted: &dyn Fn(&str) -> bool) -> clap::Command {
+            command.mut_subcommands(|inner| match is_wanted(inner.get_name()) {
+                true => repeat(inner.args(options), options, is_wanted),
+                false => inner,
+            })
         }
         let command = Self::command();
         let options: Vec<_> = command
@@ -204,7 +216,7 @@ impl Cli {
             .filter(|arg| LISTS.iter().chain(&SETTINGS).any(|id| arg.get_id() == id))
             .cloned()
             .collect();
-        repeat(command, &options)
+        repeat(command, &options, is_wanted)
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use nocturn_support::lock;
 use rustix::process::{Signal, getpid, kill_process};
-use tokio::runtime::Builder;
+use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
@@ -21,17 +21,11 @@ static DIVERSION: Mutex<Option<mpsc::Sender<()>>> = Mutex::new(None);
 ///
 /// A command that is blocked on a pipe cannot be dropped, so the signal is heard on another thread, which ends the
 /// process if the command has not ended it first.
-pub fn run(command: impl Future<Output = Result<(), Stop>>, is_server: bool) -> Result<(), Stop> {
+pub fn run(command: impl Future<Output = Result<(), Stop>>, runtime: Runtime) -> Result<(), Stop> {
     let listener = Builder::new_current_thread().enable_io().build()?;
     let mut interrupts = listener.block_on(async { signal(SignalKind::interrupt()) })?;
     // Once it is heard, a write past `ulimit -f` is an error like a full disk, and does not kill the process.
     let _too_large = listener.block_on(async { signal(SignalKind::from_raw(Signal::XFSZ.as_raw())) })?;
-    let mut runtime = if is_server {
-        Builder::new_multi_thread()
-    } else {
-        Builder::new_current_thread()
-    };
-    let runtime = runtime.enable_all().build()?;
     let (tell, told) = tokio::sync::oneshot::channel();
     std::thread::Builder::new().spawn(move || {
         let is_diverted = || {

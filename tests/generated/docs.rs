@@ -20,7 +20,8 @@ line after the result.
 
 There are four more tools, which no guest can call. [`code_run` and `code_types`](code-run.md) run a model's scripts, and tell it
 what those can call. `skill_load` takes `name`, and returns that [skill](skills.md)'s instructions and the list of its files.
-`skill_run` runs [one of its scripts](skills.md#scripts).
+`skill_run` runs [one of its scripts](skills.md#scripts). A model may also be given `code_output`, for the rest of a
+[long result](code-run.md), and `skill_search`, where there are [too many skills](skills.md) to list.
 ";
 
 #[test]
@@ -43,7 +44,10 @@ fn the_tools_page_is_current() {
 
 fn section(tool: &Tool) -> String {
     let result = tool.result.as_ref().map_or("text".to_owned(), name);
-    let gate = tool.gate.map(|kind| format!(" Gated as `{kind}`.")).unwrap_or_default();
+    let gate = match tool.gate {
+        Some("net") if tool.name != "http_write" => " Gated as `net`, and covered by `net-read` too.".to_owned(),
+        kind => kind.map(|kind| format!(" Gated as `{kind}`.")).unwrap_or_default(),
+    };
     format!(
         "\n## {}\n\n{}. Returns {result}.{gate}\n{}",
         tool.name,

@@ -42,6 +42,7 @@ fn another_clients_file_is_imported_as_people_save_it() {
         "\u{feff}{{\r\n// mine\r\n\"servers\": {{
             \"memory\": {{ \"command\": \"npx -y 'a b'\", \"env\": {{ \"API_KEY\": \"{TOKEN}\", \"PORT\": 1 }} }},
             \"my tools\": {{ \"command\": \"node\", \"args\": [\"server.js\"], \"env\": {{ \"A\": \"${{input:a}}\" }} }},
+            \"sandbox\": {{ \"command\": \"/opt/bin/nocturn\", \"args\": [\"mcp\"] }},
             \"old\": {{ \"type\": \"sse\", \"url\": \"https://example.com/sse\" }},
         }} }}"
     );
@@ -53,6 +54,7 @@ fn another_clients_file_is_imported_as_people_save_it() {
     for words in [
         "It is named memory-mcp",
         "old is left out",
+        "sandbox is left out: it is nocturn itself",
         "nocturn secret set mcp:my-tools/a",
         "Added 2 servers",
     ] {

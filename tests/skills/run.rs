@@ -109,6 +109,7 @@ fn a_bundled_module_runs_in_the_same_cage() {
     let input = ["--", r#"{"path":"a.txt"}"#];
     assert_eq!(run(&scratch, "reads", "m.wasm", &input).ok(), "hello");
     assert_eq!(scratch.logged(&["tool", "caller"])[0], "file_read skill:reads");
+    run(&scratch, "reads", "m.wasm", &["--env=A=1"]).fails(2, "has no environment");
     run(&scratch, "writes", "m.wasm", &input).fails(2, "file_read");
 }
 

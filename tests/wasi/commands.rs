@@ -13,6 +13,9 @@ fn a_command_gets_its_file_name_and_its_arguments() {
     assert_eq!(scratch.run(&args).ok(), "echo.wat\0é b\0\0-n\0--\0");
     assert_eq!(scratch.run(&["run", "ECHO.WASM"]).ok(), "ECHO.WASM\0");
     scratch.run(&["run", "ECHO.WASM", "-n"]).fails(2, "-- -n");
+    for flag in ["--node", "--code=bin"] {
+        scratch.run(&["run", flag, "ECHO.WASM"]).fails(2, "are for scripts");
+    }
     scratch.run(&["run", "gone.wasm"]).fails(2, "cannot read gone.wasm");
 }
 

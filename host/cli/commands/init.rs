@@ -31,7 +31,7 @@ pub fn run(global: &Global) -> Result<(), Stop> {
         written => written.map_err(StoreError::io("write", &path))?,
     }
     terminal::say(&format!(
-        "Wrote {}. It hides .env files and keys; edit it to add your own rules.",
+        "Wrote {}. It hides .env files and keys, and turns on Node mode; edit it to add your own rules.",
         path.display()
     ));
     Ok(())

@@ -82,6 +82,13 @@ pub async fn run(mut args: Args, global: &Global) -> Result<(), Stop> {
     let file = args.file;
     let has_stdin = args.eval.is_some() || file.as_deref().is_some_and(|file| file != STDIN);
     let mut runnable = Runnable::read(args.eval, file.as_deref(), args.lang.map(Into::into), settings)?;
+    if let Runnable::Command(_, settings) = &runnable
+        && (settings.node || args.code.is_some())
+    {
+        return Err(Stop::usage(
+            "--node and --code are for scripts, and this is a WASI program; leave them out",
+        ));
+    }
     let console = Console::new();
     let workspace = args.recording.open(global)?;
     let mut session = args.recording.apply(console.session(&workspace))?;

@@ -196,7 +196,7 @@ impl ChatObserver for ChatDisplay {
             state.line(1, (DIM, "…"), &more);
         }
         match result {
-            Ok(text) if depth == 0 => state.line(1, (DIM, "←"), text),
+            Ok(text) if depth == 0 && !text.is_empty() => state.line(1, (DIM, "←"), text),
             Ok(_) => {}
             Err(error) => state.line(
                 depth + 1,

@@ -72,7 +72,9 @@ impl CommandLine {
             .env("NOCTURN_TITLE", &*title)
             .env("NOCTURN_MESSAGE", &*message);
         command.stdin(Stdio::piped()).stdout(Stdio::null());
-        let mut child = command.spawn().map_err(|error| format!("cannot be started: {error}"))?;
+        let program = std::path::Path::new(&self.program).display();
+        let started = command.spawn();
+        let mut child = started.map_err(|error| format!("cannot be started: {program}: {error}"))?;
         if let Some(mut stdin) = child.stdin.take() {
             // A program that takes the message as an argument need not read it here too.
             let _ = stdin.write_all(message.as_bytes()).await;

@@ -91,7 +91,10 @@ pub async fn import(file: &Path, global: &Global) -> Result<(), Stop> {
     let mut edits = ServerEdits::begin(&workspace)?;
     let mut planned = Vec::new();
     for (name, server) in listed {
-        match server.and_then(|server| plan(&mut edits, &name, server)) {
+        match server
+            .and_then(unless_nocturn)
+            .and_then(|server| plan(&mut edits, &name, server))
+        {
             Ok(lines) => planned.push(lines),
             Err(why) => terminal::warn(&escape_line(&format!("{name} is left out: {why}"))),
         }
@@ -105,6 +108,18 @@ pub async fn import(file: &Path, global: &Global) -> Result<(), Stop> {
     let dropped = edits.commit()?;
     terminal::say(&format!("Added {count}.{}", terminal::dropped(&dropped)));
     Ok(())
+}
+
+/// A client's list usually has nocturn itself in it, which would then start itself without end.
+fn unless_nocturn(server: NewServer) -> Result<NewServer, String> {
+    let program = server
+        .table
+        .get("command")
+        .and_then(|words| words.as_array()?.get(0)?.as_str());
+    if program.is_some_and(|program| Path::new(program).ends_with("nocturn")) {
+        return Err("it is nocturn itself; to reach another workspace, use `nocturn mcp add`".to_owned());
+    }
+    Ok(server)
 }
 
 /// Adds `server` to `edits`, and returns lines that say all that it will be given.

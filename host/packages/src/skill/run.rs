@@ -135,6 +135,9 @@ impl Runnable {
                     settings,
                 })
             }),
+            Some(Kind::Wasm) if !settings.env.is_empty() => {
+                return Err("a skill's module has no environment, so leave --env out".to_owned());
+            }
             Some(Kind::Wasm) => read_bounded(&file, Module::MAX_SIZE)
                 .map(|module| Self::Wasm(GuestCode::wasm(name, module), settings.argv.join(" "))),
             Some(Kind::Shell) => return Err(format!("{NO_SHELL}; {RUNNABLE} here")),
