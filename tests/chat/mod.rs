@@ -108,7 +108,7 @@ fn streams(deltas: &[Value], finish_reason: &str) -> Reply {
     Reply::ok(format!("{}data: {end}\n\ndata: [DONE]\n\n", events(deltas))).header("Content-Type", "text/event-stream")
 }
 
-fn says(text: &str) -> Reply {
+pub fn says(text: &str) -> Reply {
     streams(&[json!({ "content": text })], "stop")
 }
 

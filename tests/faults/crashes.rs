@@ -8,9 +8,9 @@ use fastrand::Rng;
 use rustix::io::Errno;
 use rustix::process::{WaitOptions, getpid, set_child_subreaper, wait};
 
-use super::stores::{STORES, Store};
+use super::stores::{MORE_STORES, STORES, Store};
 use super::{count, embedded, limited_scratch, report, time_limit};
-use crate::support::{Scratch, wait_for};
+use crate::support::{Scratch, assert_has, wait_for};
 
 #[test]
 fn a_killed_host_leaves_the_old_version_or_the_new_and_no_worker() {
@@ -18,8 +18,9 @@ fn a_killed_host_leaves_the_old_version_or_the_new_and_no_worker() {
         // Orphans become this process's children, so none can go unseen.
         set_child_subreaper(Some(getpid())).unwrap();
         let mut random = Rng::with_seed(9);
-        for store in &STORES {
-            kill_repeatedly(store, count(2, 500_usize.div_ceil(STORES.len())), &mut random);
+        let kills = count(2, 5000_usize.div_ceil(STORES.len() + MORE_STORES.len()));
+        for store in STORES.iter().chain(&MORE_STORES) {
+            kill_repeatedly(store, kills, &mut random);
         }
     });
 }
@@ -62,10 +63,15 @@ fn kill_repeatedly(store: &Store, kills: usize, random: &mut Rng) {
     // No lock and no draft that was left behind is in the way.
     (store.write)(&scratch, version + 1).run().ok();
     assert_eq!((store.read)(&scratch), version + 1);
-    assert_eq!(scratch.run(&["log"]).stderr, "");
+    // A write that crosses into another page can be killed there.
+    let warnings = scratch.run(&["log"]).stderr;
+    let cut = warnings
+        .lines()
+        .inspect(|line| assert_has(line, "was cut short"))
+        .count();
     report(format!(
         "kill -9, {}: {kills} kills, {aimed} aimed at an open draft; {left_old} left the old version and {left_new} the new; \
-         {orphans} orphaned workers, all ended",
+         {orphans} orphaned workers, all ended; {cut} lines of the log cut short",
         store.name
     ));
 }

@@ -10,7 +10,7 @@ use rustix::process::{Resource, Rlimit, geteuid, setrlimit};
 use rustix::thread::{CapabilitySet, remove_capability_from_bounding_set};
 use walkdir::WalkDir;
 
-use super::stores::{STORES, Store};
+use super::stores::{MORE_STORES, STORES, Store};
 use super::{limited_scratch, report, time_limit};
 use crate::support::{Nocturn, Outcome, Scratch, assert_has, embedded_under};
 
@@ -178,6 +178,11 @@ fn a_disk_that_is_really_full_or_read_only_gives_an_error_and_keeps_the_old_data
                 outcome
             });
         }
+        // This program ignores the error of its write, so the end of its run has to give the cause.
+        let disk = Disk::new();
+        survives(&disk.0, &MORE_STORES[0], "No space left", |write| {
+            disk.while_full(write)
+        });
         // Removing something is how a user makes room.
         let disk = Disk::new();
         let plugins = STORES.iter().find(|store| store.name == "plugin install").unwrap();

@@ -1,18 +1,16 @@
-//! One host with many callers, some of whose guests misbehave.
+//! An application that embeds nocturn and has many callers, some of whose guests misbehave.
 
 use std::fs;
 use std::time::{Duration, Instant};
 
 use nocturn::Workspace;
-use tokio::task::JoinSet;
+use tokio::task::{JoinSet, spawn_blocking};
 
+use super::usage::{Usage, assert_flat, described};
 use super::{count, embedded, report};
 use crate::support::{Scratch, json, repository};
 
-const CALLERS: usize = 32;
-
-/// How many workers a host keeps warm.
-const WARM: usize = 8;
+pub const CALLERS: usize = 32;
 
 /// Modules in `tests/guests/`, each with its manifest's limits and the words of its failure.
 const BAD_MODULES: [(&str, &str, &str); 4] = [
@@ -25,11 +23,12 @@ const BAD_MODULES: [(&str, &str, &str); 4] = [
 #[test]
 fn good_calls_get_their_answers_among_bad_ones_and_the_host_stays_flat() {
     embedded(async |scratch| {
-        let workspace = prepare(scratch);
+        install_plugins(scratch);
+        let workspace = scratch.builder().timeout(Duration::from_secs(600)).open().unwrap();
         let waves = count(2, 10);
         let calls = count(100, 1000);
         let start = Instant::now();
-        let mut after = Vec::<Usage>::new();
+        let mut after = Vec::new();
         for wave in 0..waves {
             let mut callers = JoinSet::new();
             for caller in 0..CALLERS {
@@ -41,27 +40,21 @@ fn good_calls_get_their_answers_among_bad_ones_and_the_host_stays_flat() {
                 });
             }
             callers.join_all().await;
-            after.push(Usage::at_rest().await);
+            // This runtime reaps the workers, so it must go on meanwhile.
+            after.push(spawn_blocking(|| Usage::at_rest(std::process::id(), 0)).await.unwrap());
         }
-        let first = &after[0];
-        let last = &after[waves - 1];
         report(format!(
-            "load: {} calls by {CALLERS} callers in {:.0?}, a tenth of them bad; after each {calls}: resident KiB {:?}, \
-             descriptors {:?}, processes {:?}",
+            "library: {} calls by {CALLERS} callers in {:.0?}, a tenth of them bad; after each {calls}: {}",
             waves * calls,
             start.elapsed(),
-            Vec::from_iter(after.iter().map(|usage| usage.resident_kib)),
-            Vec::from_iter(after.iter().map(|usage| usage.descriptors)),
-            Vec::from_iter(after.iter().map(|usage| usage.children)),
+            described(&after)
         ));
-        assert!(
-            last.descriptors <= first.descriptors && last.resident_kib < first.resident_kib + 8192,
-            "{after:?}"
-        );
+        assert_flat(&after);
     });
 }
 
-fn prepare(scratch: &Scratch) -> Workspace {
+/// The bad plugins, `forward`, which calls `file_read`, and the file `numbers` for it to read.
+pub fn install_plugins(scratch: &Scratch) {
     let module = |name: &str, fields: &str| {
         let code = fs::read_to_string(repository(&format!("tests/guests/{name}.wat"))).unwrap();
         scratch.plugin_of(name, fields, "plugin.wat", &code)
@@ -76,13 +69,19 @@ fn prepare(scratch: &Scratch) -> Workspace {
             .ok();
     }
     scratch.put("numbers", String::from_iter((0..10_000).map(|n| format!("{n:04}"))));
-    scratch.builder().timeout(Duration::from_secs(600)).open().unwrap()
+}
+
+/// One of the bad plugins in turn, and the words of its failure.
+pub fn bad_plugin(turn: usize) -> (&'static str, &'static str) {
+    BAD_MODULES
+        .get(turn % 5)
+        .map_or(("hoard", "more memory"), |(name, _, words)| (name, words))
 }
 
 /// Call number `n`. No two good calls have the same answer, so one that reaches the wrong caller is noticed.
 async fn call(workspace: &Workspace, caller: usize, n: usize) {
     if n.is_multiple_of(10) {
-        let (name, _, words) = BAD_MODULES.get(n / 10 % 5).unwrap_or(&("hoard", "", "more memory"));
+        let (name, words) = bad_plugin(n / 10);
         let error = workspace
             .call(&format!("{name}_run"), "{}")
             .await
@@ -106,51 +105,4 @@ async fn call(workspace: &Workspace, caller: usize, n: usize) {
         _ => workspace.call("forward_run", &args.to_string()).await,
     };
     assert_eq!(answer.unwrap().trim_end(), format!("{n:04}"));
-}
-
-/// What this process holds.
-#[derive(Debug)]
-struct Usage {
-    resident_kib: usize,
-    descriptors: usize,
-    /// With those that have ended and have not been waited for.
-    children: usize,
-}
-
-impl Usage {
-    /// Waits until only the warm workers are left, since one that is killed takes a moment to go.
-    async fn at_rest() -> Self {
-        for _ in 0..6000 {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-            let usage = Self::now();
-            if usage.children <= WARM {
-                return usage;
-            }
-        }
-        panic!("workers are left behind: {:?}", Self::now());
-    }
-
-    fn now() -> Self {
-        let status = |process: &str, field: &str| {
-            let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-            status.lines().find_map(|line| {
-                line.strip_prefix(field)?
-                    .split_whitespace()
-                    .next()?
-                    .parse::<usize>()
-                    .ok()
-            })
-        };
-        let processes = fs::read_dir("/proc")
-            .unwrap()
-            .flatten()
-            .filter_map(|entry| entry.file_name().into_string().ok());
-        Self {
-            children: processes
-                .filter(|process| status(process, "PPid:") == status("self", "Pid:"))
-                .count(),
-            resident_kib: status("self", "VmRSS:").unwrap(),
-            descriptors: fs::read_dir("/proc/self/fd").unwrap().count(),
-        }
-    }
 }

@@ -2,6 +2,7 @@
 //!
 //! They watch processes through `/proc`, so they need Linux.
 
+mod clients;
 mod crashes;
 mod disks;
 mod floods;
@@ -10,6 +11,7 @@ mod parsers;
 mod servers;
 mod stores;
 mod traps;
+mod usage;
 
 use std::fs::File;
 use std::io::Write;

@@ -125,6 +125,12 @@ impl Client {
         self.receive(|message| message["id"] == id && message["method"].is_null())
     }
 
+    #[cfg(target_os = "linux")]
+    #[track_caller]
+    pub fn any_response(&mut self) -> Value {
+        self.receive(|message| message["method"].is_null())
+    }
+
     #[track_caller]
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         let id = self.send(method, params);

@@ -70,7 +70,7 @@ fn request(method: &str, params: Value) -> Value {
 }
 
 /// Makes a request as a client of 2026-07-28.
-fn sessionless(served: &Served, method: &str, mut params: Value) -> Response {
+pub fn sessionless(served: &Served, method: &str, mut params: Value) -> Response {
     params["_meta"] =
         json!({ "io.modelcontextprotocol/protocolVersion": NEW, "io.modelcontextprotocol/clientCapabilities": {} });
     let mut headers = vec![ACCEPT, ("MCP-Protocol-Version", NEW), ("Mcp-Method", method)];

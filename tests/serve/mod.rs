@@ -4,7 +4,7 @@ mod access;
 mod api;
 mod browser;
 mod clients;
-mod mcp;
+pub mod mcp;
 mod starting;
 mod tokens;
 

@@ -20,14 +20,18 @@ fn git(scratch: &Scratch, folder: &str, args: &[&str]) -> String {
 }
 
 /// Commits all that is in `folder`, and returns the commit.
-fn commit(scratch: &Scratch, folder: &str) -> String {
+pub fn commit(scratch: &Scratch, folder: &str) -> String {
     git(scratch, folder, &["init", "--quiet", "--initial-branch=main"]);
     git(scratch, folder, &["add", "--all"]);
-    git(scratch, folder, &["commit", "--quiet", "--message=Change"]);
+    git(
+        scratch,
+        folder,
+        &["commit", "--quiet", "--allow-empty", "--message=Change"],
+    );
     git(scratch, folder, &["rev-parse", "HEAD"])
 }
 
-fn url(scratch: &Scratch, folder: &str) -> String {
+pub fn url(scratch: &Scratch, folder: &str) -> String {
     format!("file://{}", scratch.path(folder).display())
 }
 

@@ -30,8 +30,11 @@ pub use server::{Reply, Request, Server};
 pub use terminal::Terminal;
 pub use tree::{Tree, set_mode, tree};
 
-/// The binary under test.
-pub const BINARY: &str = env!("CARGO_BIN_EXE_nocturn");
+/// The binary under test. `scripts/faults` names a release build.
+pub const BINARY: &str = match option_env!("NOCTURN_TEST_BINARY") {
+    Some(path) => path,
+    None => env!("CARGO_BIN_EXE_nocturn"),
+};
 
 /// Long enough for a loaded machine: it only turns a hang into a failure.
 pub const PATIENCE: Duration = Duration::from_secs(120);

@@ -43,6 +43,11 @@ impl Served {
         }
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// All that it has written to stdout and stderr.
     pub fn said(&self) -> String {
         std::fs::read_to_string(&self.log).unwrap()
