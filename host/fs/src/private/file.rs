@@ -83,7 +83,7 @@ impl RecordFile {
                 id: random_name(16),
                 kept: kept.len(),
             };
-            let text = self.encode(Some(&header), kept.into_iter().chain(new))?;
+            let text = self.encode(Some(&header), kept.iter().chain(new))?;
             replace(&self.path, &text).map_err(StoreError::io("write", &self.path))?;
         }
         self.stamp = None;

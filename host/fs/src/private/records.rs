@@ -38,6 +38,12 @@ struct Content {
     is_elsewhere: bool,
 }
 
+impl Content {
+    fn is(self, other: Self) -> bool {
+        (self.inode, self.created) == (other.inode, other.created)
+    }
+}
+
 impl Record {
     /// `path` is about to get something of the private file `from`.
     pub(crate) fn start(path: PathBuf, from: String) -> Self {
@@ -86,7 +92,14 @@ impl Records {
     pub(super) fn add(&mut self, record: Record) {
         match (record.content, &record.from) {
             (Some(content), Some(_)) => drop(self.by_inode.insert(content.inode, record.clone())),
-            (Some(content), None) => drop(self.by_inode.remove(&content.inode)),
+            // The inode may have gone to another file since, and not every disk says when a file was made.
+            (Some(content), None) => {
+                let is_meant =
+                    |known: &Record| known.content.is_some_and(|it| it.is(content)) || known.path == record.path;
+                if self.by_inode.get(&content.inode).is_some_and(is_meant) {
+                    self.by_inode.remove(&content.inode);
+                }
+            }
             (None, _) => {}
         }
         self.by_path.insert(record.path.clone(), record);
@@ -134,7 +147,7 @@ impl Records {
     }
 
     /// The records that still matter, in an order that gives the same knowledge.
-    pub(super) fn worth_keeping(&self) -> Vec<&Record> {
+    pub(super) fn worth_keeping(&self) -> Vec<Record> {
         let now = Time::now().0;
         let is_recent = |record: &Record| now.saturating_sub(record.time.0) < GRACE_SECONDS;
         let outlasts_path = |record: &&Record| {
@@ -142,13 +155,22 @@ impl Records {
             let is_latest = latest.is_some_and(|latest| latest.time == record.time);
             !is_latest && (record.content.is_some_and(|it| it.is_elsewhere) || latest.is_some_and(is_recent))
         };
-        let mut kept: Vec<_> = self.by_inode.values().filter(outlasts_path).collect();
-        let superseded: HashSet<_> = kept.iter().map(|record| &record.path).collect();
+        let elsewhere: Vec<_> = self.by_inode.values().filter(outlasts_path).collect();
+        let superseded: HashSet<_> = elsewhere.iter().map(|record| &record.path).collect();
         let paths = self.by_path.values();
-        let paths: Vec<_> = paths
-            .filter(|it| it.from.is_some() || is_recent(it) || superseded.contains(&it.path))
-            .collect();
-        kept.extend(paths);
-        kept
+        let paths = paths.filter(|it| it.from.is_some() || is_recent(it) || superseded.contains(&it.path));
+        let kept = elsewhere.iter().copied().cloned();
+        kept.chain(paths.map(|record| self.without_stale_content(record)))
+            .collect()
+    }
+
+    /// Read again in another order, what a record says of an inode could displace what is known of a later file with it.
+    fn without_stale_content(&self, record: &Record) -> Record {
+        let latest = |content: &Content| self.by_inode.get(&content.inode)?.content;
+        let is_current = |content: &Content| record.from.is_some() && latest(content).is_some_and(|it| it.is(*content));
+        Record {
+            content: record.content.filter(is_current),
+            ..record.clone()
+        }
     }
 }

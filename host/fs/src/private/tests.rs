@@ -83,3 +83,33 @@ fn a_new_file_is_recorded_although_it_has_the_inode_and_the_name_of_an_old_one()
         assert_eq!(files.origin_of_content(&file, since).unwrap().as_deref(), Some("pay"));
     }
 }
+
+/// Records files that each had the same inode, and returns the last of them.
+fn reuse_an_inode(files: &PrivateFiles, folder: &Path, count: i64) -> Metadata {
+    let file = |n| Metadata {
+        created: Time(n, 0),
+        ..on_disk(folder).unwrap()
+    };
+    let start = |n: i64| Record::start(folder.join(n.to_string()), "pay".to_owned()).of(&file(n), false);
+    files.add((1..=count).map(start).collect()).unwrap();
+    file(count)
+}
+
+#[test]
+fn a_file_stays_private_when_earlier_ones_with_its_inode_are_forgotten_or_rewritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = PrivateFiles::of_workspace(folder.path());
+    let last = reuse_an_inode(&files, folder.path(), 1200);
+    let is_private = || files.origin_of_content(&last, Time::now()).unwrap().is_some();
+    // This has the file written anew.
+    start(&files, &folder.path().join("other"));
+    files.add(vec![Record::end(folder.path().join("gone")); 3000]).unwrap();
+    start(&files, &folder.path().join("another"));
+    assert!(is_private());
+    let last = reuse_an_inode(&files, folder.path(), 2);
+    let is_private = || files.origin_of_content(&last, Time::now()).unwrap().is_some();
+    files.forget(&folder.path().join("1")).unwrap();
+    assert!(is_private());
+    files.forget(&folder.path().join("2")).unwrap();
+    assert!(!is_private());
+}

@@ -1,6 +1,7 @@
 //! How the mark passes through a file that a guest has open: from it at each read, and to it before each write.
 
 use std::io;
+use std::sync::OnceLock;
 
 use nocturn_gate::RelativePath;
 
@@ -15,6 +16,8 @@ pub(crate) struct Tracking {
     /// From just before it was opened.
     since: Time,
     is_private_by_rule: bool,
+    /// A private file that something which was written through it may be made of.
+    made_of: OnceLock<String>,
 }
 
 impl Tracking {
@@ -24,6 +27,7 @@ impl Tracking {
             reader: reader.clone(),
             since: Time::now(),
             is_private_by_rule,
+            made_of: OnceLock::new(),
         }
     }
 
@@ -61,6 +65,7 @@ impl Tracking {
         let Some(from) = from.or_else(|| self.reader.mark().first()) else {
             return Ok(());
         };
+        self.made_of.get_or_init(|| from.clone());
         let (root, path, found) = (self.reader.root(), path(), file.metadata()?);
         let has_moved = !self.reader.look(&path).is_ok_and(|there| there.inode == found.inode);
         root.private.ensure(
@@ -78,11 +83,12 @@ impl Tracking {
         publish: impl FnOnce() -> io::Result<bool>,
     ) -> io::Result<()> {
         let root = self.reader.root();
-        if root.private.is_empty()? {
+        if self.made_of.get().is_none() && root.private.is_empty()? {
             return publish().map(drop);
         }
         let (location, found) = (root.location_of(path), file.metadata()?);
-        match root.private.origin_of_content(&found, self.since)? {
+        let stored = root.private.origin_of_content(&found, self.since)?;
+        match stored.or_else(|| self.made_of.get().cloned()) {
             Some(from) => root.private.around(
                 vec![Record::start(location, from).of(&found, false)],
                 Vec::new(),
