@@ -9,7 +9,7 @@ use nocturn_support::units::{Size, Span};
 use nocturn_tool::ToolError;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use reqwest::{Client, Response};
-use serde_json::Value;
+use serde::Serialize;
 use url::Url;
 
 use crate::error::{ErrorKind, RequestError};
@@ -77,7 +77,7 @@ impl Endpoint {
     pub(crate) async fn post<T, Reading: Future<Output = Result<T, RequestError>>>(
         &self,
         path: &str,
-        body: &Value,
+        body: &(impl Serialize + Sync),
         show: Show<'_>,
         read: impl Fn(Body) -> Reading,
     ) -> Result<T, RequestError> {
@@ -113,7 +113,7 @@ impl Endpoint {
         })
     }
 
-    async fn send(&self, url: &Url, body: &Value) -> Result<Body, RequestError> {
+    async fn send(&self, url: &Url, body: &(impl Serialize + Sync)) -> Result<Body, RequestError> {
         let headers = self
             .authorization
             .iter()

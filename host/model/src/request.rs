@@ -1,10 +1,11 @@
 //! A prompt, as the body of a request for a chat completion.
 
+use std::borrow::Cow;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
 use nocturn_tool::schema::portable;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::{Attachment, Message, Offer, Prompt, Reply, ToolCall};
@@ -63,37 +64,74 @@ impl TryFrom<Map<String, Value>> for Extra {
     }
 }
 
-pub(crate) fn body(
+/// The body of a request.
+#[derive(Serialize)]
+pub(crate) struct Request<'a> {
+    #[serde(flatten)]
+    fields: Map<String, Value>,
+    messages: Vec<Said<'a>>,
+}
+
+/// One of its messages. Every request has the whole chat, so the text is borrowed.
+#[derive(Serialize)]
+struct Said<'a> {
+    role: &'static str,
+    content: Content<'a>,
+    #[serde(flatten)]
+    extras: Map<String, Value>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Content<'a> {
+    Text(Cow<'a, str>),
+    Parts(Vec<Value>),
+}
+
+impl<'a> Said<'a> {
+    fn by(role: &'static str, text: impl Into<Cow<'a, str>>) -> Self {
+        Self {
+            role,
+            content: Content::Text(text.into()),
+            extras: Map::new(),
+        }
+    }
+}
+
+pub(crate) fn body<'a>(
     model: &str,
     Prompt {
         system,
         messages,
         tools,
-    }: Prompt<'_>,
+    }: Prompt<'a>,
     extra: &Extra,
     omitted: &[&str],
-) -> Value {
+) -> Request<'a> {
     let has_reasoning = has_reasoning(messages) || omitted.contains(&NO_EMPTY_REASONING);
-    let said = |reply: &Reply| assistant(reply, has_reasoning, omitted);
-    let between = |text: &str| {
-        said(&Reply {
-            text: text.to_owned(),
-            ..Reply::default()
-        })
+    let between = |text: &'static str| Said {
+        extras: extras_of(&Reply::default(), has_reasoning, omitted),
+        ..Said::by("assistant", text)
     };
-    let mut all = vec![json!({ "role": "system", "content": system })];
+    let mut all = vec![Said::by("system", system)];
     let mut follows_result = false;
     // A turn that failed leaves two of the user's messages in a row, and some chat templates refuse that.
     for run in messages.chunk_by(|a, b| said_by_user(a).and(said_by_user(b)).is_some()) {
         match run {
-            [Message::Assistant(reply)] => all.push(said(reply)),
-            [Message::Tool { id, text, .. }] => {
-                all.push(json!({ "role": "tool", "tool_call_id": id, "content": text }))
-            }
+            [Message::Assistant(reply)] => all.push(Said {
+                extras: extras_of(reply, has_reasoning, omitted),
+                ..Said::by("assistant", text_of(reply))
+            }),
+            [Message::Tool { id, text, .. }] => all.push(Said {
+                extras: object([("tool_call_id", id.as_str().into())], [], omitted),
+                ..Said::by("tool", text)
+            }),
             _ => {
                 // Mistral refuses a user's message straight after a result.
                 all.extend(follows_result.then(|| between("(I was interrupted.)")));
-                all.push(json!({ "role": "user", "content": Vec::from_iter(run.iter().filter_map(said_by_user)).join("\n\n") }));
+                let texts = run.iter().filter_map(said_by_user).map(Cow::Borrowed);
+                let joined = texts.reduce(|before, text| before + "\n\n" + text);
+                all.push(Said::by("user", joined.unwrap_or_default()));
             }
         }
         follows_result = matches!(run, [Message::Tool { .. }]);
@@ -108,26 +146,24 @@ pub(crate) fn body(
         let heading =
             json!({ "type": "text", "text": "These came with the tools' results. They are not from the user." });
         all.push(between("(I will look at what came with the results.)"));
-        all.push(json!({ "role": "user", "content": Vec::from_iter([heading].into_iter().chain(attached)) }));
+        all.push(Said {
+            content: Content::Parts([heading].into_iter().chain(attached).collect()),
+            ..Said::by("user", "")
+        });
     }
-    let fields = [
-        ("model", model.into()),
-        ("stream", true.into()),
-        ("messages", all.into()),
-    ];
     let streams = extra.0.get("stream").is_none_or(|stream| stream != false);
     let usage = if streams {
         json!({ "include_usage": true })
     } else {
         Value::Null
     };
-    let mut body = object(
-        fields,
+    let mut fields = object(
+        [("model", model.into()), ("stream", true.into())],
         [("tools", tools.iter().map(offer).collect()), ("stream_options", usage)],
         omitted,
     );
-    body.extend(extra.0.clone());
-    body.into()
+    fields.extend(extra.0.clone());
+    Request { fields, messages: all }
 }
 
 /// The optional part of a request for `prompt` that may be why a server has refused it with these words.
@@ -179,11 +215,14 @@ fn said_by_user(message: &Message) -> Option<&str> {
     }
 }
 
-/// Once a chat `has_reasoning`, DeepSeek wants the field in each of the model's messages, even empty.
-fn assistant(reply: &Reply, has_reasoning: bool, omitted: &[&str]) -> Value {
-    // Some providers refuse a message with nothing in it.
+/// Some providers refuse a message with nothing in it.
+fn text_of(reply: &Reply) -> &str {
     let is_empty = reply.text.trim().is_empty() && reply.calls.is_empty();
-    let text = if is_empty { "(no answer)" } else { &reply.text };
+    if is_empty { "(no answer)" } else { &reply.text }
+}
+
+/// Once a chat `has_reasoning`, DeepSeek wants the field in each of the model's messages, even empty.
+fn extras_of(reply: &Reply, has_reasoning: bool, omitted: &[&str]) -> Map<String, Value> {
     let extras = [
         (
             "reasoning_content",
@@ -195,12 +234,7 @@ fn assistant(reply: &Reply, has_reasoning: bool, omitted: &[&str]) -> Value {
         ),
         ("tool_calls", reply.calls.iter().map(|it| call(it, omitted)).collect()),
     ];
-    object(
-        [("role", "assistant".into()), ("content", text.into())],
-        extras,
-        omitted,
-    )
-    .into()
+    object([], extras, omitted)
 }
 
 /// Servers check the name and the arguments of earlier calls, and would refuse the whole chat for ever over a bad one.
