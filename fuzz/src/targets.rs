@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use std::pin::pin;
 use std::sync::LazyLock;
@@ -254,30 +255,23 @@ fn source(input: &[u8]) -> bool {
     survives::<Address>(&text) | survives::<Requirement>(text.trim())
 }
 
-/// An archive's entries, a line each: the letter of its type in tar, its name, and any target. Nothing lands outside the
-/// folder, and no link in one that is accepted leads out.
+/// A zip, a tar, or else a list of entries, whose checksums a fuzzer could not guess. Nothing lands outside the folder, and no
+/// link in one that is accepted leads out.
 fn archive(input: &[u8]) -> bool {
-    let mut tar = tar::Builder::new(GzEncoder::new(tempfile::tempfile().unwrap(), Compression::none()));
-    for line in input
-        .split(|byte| *byte == b'\n')
-        .filter(|line| !line.is_empty())
-        .take(20)
-    {
-        let mut header = tar::Header::new_gnu();
-        header.set_entry_type(EntryType::new(line[0]));
-        let fields = header.as_old_mut();
-        let words = line.split(|byte| *byte == b' ').skip(1);
-        for (field, word) in [&mut fields.name, &mut fields.linkname].into_iter().zip(words) {
-            field.iter_mut().zip(word).for_each(|(to, from)| *to = *from);
-        }
-        header.set_size(0);
-        header.set_cksum();
-        tar.append(&header, &[][..]).unwrap();
+    let mut file = tempfile::tempfile().unwrap();
+    if input.starts_with(b"PK") {
+        file.write_all(input).unwrap();
+    } else {
+        let is_tar = input.get(257..262) == Some(b"ustar");
+        let mut gzip = GzEncoder::new(&file, Compression::none());
+        gzip.write_all(&if is_tar { input.to_vec() } else { tar_of(input) })
+            .unwrap();
+        gzip.finish().unwrap();
     }
     let scratch = tempfile::tempdir().unwrap();
     let root = scratch.path().canonicalize().unwrap().join("a/root");
     fs::create_dir_all(&root).unwrap();
-    let unpacked = unpack_whole(tar.into_inner().unwrap().finish().unwrap(), root.clone());
+    let unpacked = unpack_whole(file, root.clone());
     let around = WalkDir::new(scratch.path()).into_iter();
     assert_eq!(
         around
@@ -294,6 +288,28 @@ fn archive(input: &[u8]) -> bool {
         assert!(real.as_ref().map_or(true, |real| real.starts_with(&folder)), "{real:?}");
     }
     true
+}
+
+/// A tar of empty entries. Each line is the letter of one's type, its name, and any target.
+fn tar_of(input: &[u8]) -> Vec<u8> {
+    let mut tar = tar::Builder::new(Vec::new());
+    for line in input
+        .split(|byte| *byte == b'\n')
+        .filter(|line| !line.is_empty())
+        .take(20)
+    {
+        let mut header = tar::Header::new_gnu();
+        header.set_entry_type(EntryType::new(line[0]));
+        let fields = header.as_old_mut();
+        let words = line.split(|byte| *byte == b' ').skip(1);
+        for (field, word) in [&mut fields.name, &mut fields.linkname].into_iter().zip(words) {
+            field.iter_mut().zip(word).for_each(|(to, from)| *to = *from);
+        }
+        header.set_size(0);
+        header.set_cksum();
+        tar.append(&header, &[][..]).unwrap();
+    }
+    tar.into_inner().unwrap()
 }
 
 /// A recording. It ends in the same way when it has been saved with a BOM and a blank last line.
