@@ -105,7 +105,7 @@ fn campaign<C: Connection>(name: &str, connect: impl FnOnce(&Scratch) -> C) {
     prepare(&scratch);
     let outside = Server::http(|_| Reply::ok(""));
     let mut connection = connect(&scratch);
-    let (waves, turns) = (count(2, 10), count(5, 320));
+    let (waves, turns) = (count(3, 10), count(4, 320));
     let start = Instant::now();
     let (mut after, mut bad, mut installs) = (Vec::new(), 0, 0);
     for wave in 0..waves {
@@ -130,7 +130,7 @@ fn campaign<C: Connection>(name: &str, connect: impl FnOnce(&Scratch) -> C) {
                     connection.start(caller, call(caller, turn_of[caller]).params);
                 }
                 if done % 200 == 0 {
-                    tell_installer.send(done).unwrap();
+                    tell_installer.send(wave * turns * CALLERS + done).unwrap();
                 }
             }
             drop(tell_installer);

@@ -78,6 +78,13 @@ fn a_write_past_the_limit_on_file_size_is_an_error_that_keeps_the_old_data() {
 }
 
 #[test]
+fn a_script_that_cannot_start_under_the_limit_on_file_size_says_so() {
+    let scratch = limited_scratch();
+    let script = scratch.nocturn(&["run", "-e", "print(1)"]);
+    script.after(limit_file_size).run().fails(1, "File too large");
+}
+
+#[test]
 fn an_append_that_does_not_fit_is_taken_back() {
     let scratch = limited_scratch();
     scratch.put("a", "old");

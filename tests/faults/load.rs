@@ -25,8 +25,8 @@ fn good_calls_get_their_answers_among_bad_ones_and_the_host_stays_flat() {
     embedded(async |scratch| {
         install_plugins(scratch);
         let workspace = scratch.builder().timeout(Duration::from_secs(600)).open().unwrap();
-        let waves = count(2, 10);
-        let calls = count(100, 1000);
+        let waves = count(3, 10);
+        let calls = count(64, 1000);
         let start = Instant::now();
         let mut after = Vec::new();
         for wave in 0..waves {

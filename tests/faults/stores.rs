@@ -191,8 +191,9 @@ pub const MORE_STORES: [Store; 4] = [
     Store {
         name: "an applied preview",
         write: |scratch, n| {
+            // Its diff has to fit in a pipe that nothing reads.
             let code = format!(
-                "for (const name of 'abc') require('fs').writeFileSync(name, '{}'.repeat({REPEATS}))",
+                "for (const name of 'abc') require('fs').writeFileSync(name, '{}'.repeat(800))",
                 mark(n)
             );
             scratch.nocturn(&["run", "-e", &code, "--preview", "--yes", "--allow=file:*"])
@@ -200,7 +201,7 @@ pub const MORE_STORES: [Store; 4] = [
         read: |scratch| {
             // The next command takes back what was cut short.
             scratch.run(&["call", "time_now"]).ok();
-            let [a, b, c] = ["a", "b", "c"].map(|name| version(&scratch.get(name)));
+            let [a, b, c] = ["a", "b", "c"].map(|name| version(&scratch.get(name).repeat(REPEATS / 800)));
             assert_eq!([a, a], [b, c]);
             a
         },

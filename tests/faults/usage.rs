@@ -1,6 +1,7 @@
 //! What a host holds when it is at rest.
 
 use std::fs;
+use std::time::Duration;
 
 use crate::support::wait_for;
 
@@ -19,7 +20,10 @@ impl Usage {
     /// Waits until only its warm workers and those that it has `kept` are left, since one that is killed takes a moment to go.
     pub fn at_rest(host: u32, kept: usize) -> Self {
         wait_for("the workers that were killed to go", || {
-            Some(Self::of(host)).filter(|usage| usage.children <= WARM + kept)
+            let before = Self::of(host);
+            // Connections take a moment to close too.
+            std::thread::sleep(Duration::from_millis(200));
+            Some(Self::of(host)).filter(|now| now.children <= WARM + kept && now.descriptors == before.descriptors)
         })
     }
 
@@ -52,10 +56,10 @@ pub fn described(after: &[Usage]) -> String {
     )
 }
 
-/// Fails if the host holds much more after the last wave than after the first. Each worker takes four descriptors.
+/// Fails if the host holds much more after the last wave than after the second, by when it is warm. Each worker takes four descriptors.
 #[track_caller]
 pub fn assert_flat(after: &[Usage]) {
-    let (first, last) = (&after[0], &after[after.len() - 1]);
+    let (first, last) = (&after[1], &after[after.len() - 1]);
     let others = |usage: &Usage| usage.descriptors - 4 * usage.children;
     assert!(
         others(last) <= others(first) + 2 && last.resident_kib < first.resident_kib + 8192,

@@ -80,7 +80,7 @@ fn compare(program: &str, flags: &[&str]) {
         .map(|it| format!("model {}", it.replace('@', "")))
         .collect();
     scratch.write("code/steps", lines.join("\n"));
-    let command = [&["run", ALLOW, "--code=code", "--timeout=30m"], flags, &[program]].concat();
+    let command = [&["run", ALLOW, "--timeout=30m"], flags, &[program]].concat();
     let printed = scratch.nocturn(&command).stdin(lines.join("\n")).run().ok();
     let results: Vec<_> = printed.lines().collect();
     assert_eq!(results.len(), steps.len());
@@ -111,12 +111,12 @@ fn javascript() -> String {
 
 #[test]
 fn javascript_does_what_std_fs_does() {
-    compare(&javascript(), &[]);
+    compare(&javascript(), &["--code=code"]);
 }
 
 #[test]
 fn javascript_in_a_preview_does_what_std_fs_does() {
-    compare(&javascript(), &["--preview", "-y"]);
+    compare(&javascript(), &["--code=code", "--preview", "-y"]);
 }
 
 #[test]

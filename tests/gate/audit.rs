@@ -1,6 +1,6 @@
 //! The audit log: what is in it, what never is, and reading it back.
 
-use crate::support::{Reply, Scratch, Server, assert_has, json};
+use crate::support::{Reply, Scratch, Server, assert_has, json, wait_for};
 
 #[test]
 fn each_ruling_and_the_end_of_each_call_is_a_line() {
@@ -106,4 +106,18 @@ fn a_guest_can_do_nothing_with_a_read_that_cannot_be_logged() {
     assert_eq!(script.fails(1, "audit.jsonl").stdout, "");
     let python = scratch.py("print(open('a').read())", &[]);
     assert_eq!(python.fails(1, "audit.jsonl").stdout, "");
+}
+
+#[test]
+fn a_call_that_has_ended_is_in_the_log_while_a_question_holds_up_its_guest() {
+    let scratch = Scratch::new();
+    let code = "const asking = nocturn.callAsync('file_write', { path: 'asks', content: '' });
+        nocturn.call('file_write', { path: 'allowed', content: '' }); await asking";
+    let mut terminal = scratch
+        .nocturn(&["run", "-e", code, "--allow=file:allowed"])
+        .in_terminal();
+    terminal.expect("asks");
+    let has_ended = || scratch.logged(&["outcome", "path"]).contains(&"ok allowed".to_owned());
+    wait_for("its last line", || has_ended().then_some(()));
+    terminal.answer("y").finish().ok();
 }

@@ -260,19 +260,18 @@ fn entries_in(line: io::Result<Vec<u8>>, path: &Path, name: impl Display) -> Vec
         return vec![Ok(entry)];
     }
     // No text in an entry can hold this, since its quotes would be escaped.
-    let last = line.windows(START.len()).rposition(|it| it == START);
-    let (first, last) = line.split_at(last.unwrap_or_default());
+    let starts = line.windows(START.len()).enumerate().skip(1);
+    let ends = starts
+        .filter_map(|(at, it)| (it == START).then_some(at))
+        .chain([line.len()]);
+    let parts = ends.scan(0, |start, end| line.get(std::mem::replace(start, end)..end));
     let read = |part| {
         serde_json::from_slice(part).map_err(|error| match error.is_eof() {
             true => StoreError::CutShort(path.to_owned(), name.to_string()),
             false => StoreError::Damaged(path.to_owned(), format!("{name} is not an entry")),
         })
     };
-    [first, last]
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .map(read)
-        .collect()
+    parts.map(read).collect()
 }
 
 #[cfg(test)]

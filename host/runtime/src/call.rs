@@ -32,8 +32,8 @@ pub struct Call<'a> {
     pub args: &'a str,
     /// Present if it runs while its guest goes on.
     pub(crate) background: Option<Background>,
-    /// Whether a guest waits for its result, and can do nothing with that until the sandbox has said that it has replied.
-    pub(crate) is_awaited: bool,
+    /// Whether its guest gets the result at once, and its last line is written when the sandbox says that it has replied.
+    pub(crate) holds_last_line: bool,
     /// Whether JavaScript's `fetch` makes it.
     pub(crate) is_for_fetch: bool,
     /// Whether its guest wants all the parts of an MCP server's result.
@@ -52,7 +52,7 @@ impl<'a> Call<'a> {
             tool,
             args,
             background: None,
-            is_awaited: false,
+            holds_last_line: false,
             is_for_fetch: false,
             is_for_whole: false,
             outer_lock: None,
@@ -91,7 +91,7 @@ impl Context {
             is_for_fetch: call.is_for_fetch,
             warnings: Default::default(),
         };
-        if call.is_awaited {
+        if call.holds_last_line {
             authority.call.hold_last_line();
         }
         if let Some(question_lock) = call.outer_lock {

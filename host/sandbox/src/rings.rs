@@ -168,6 +168,11 @@ impl Drop for Rings {
 #[cfg(target_os = "linux")]
 fn fixed_memory(length: u64) -> io::Result<OwnedFd> {
     use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, ftruncate, memfd_create};
+    use rustix::process::{Resource, getrlimit};
+    // The kernel would send SIGXFSZ too, which nothing may be handling yet.
+    if getrlimit(Resource::Fsize).current.is_some_and(|most| most < length) {
+        return Err(rustix::io::Errno::FBIG.into());
+    }
     let file = memfd_create("nocturn-channel", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
     ftruncate(&file, length)?;
     fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::GROW | SealFlags::SEAL)?;

@@ -139,13 +139,18 @@ impl<'a> BackgroundCalls<'a> {
     /// Makes a call that the guest waits for. It may need a kept plugin or a worker that a started call holds until it has
     /// asked its question, so meanwhile they may ask.
     pub(super) async fn alongside<T>(&self, call: impl Future<Output = T>) -> T {
-        if lock(&self.state).others().all(|other| other.outcome.is_some()) {
+        if self.are_finished() {
             return call.await;
         }
         lock(&self.state).questions_held = None;
         let ended = call.await;
         self.hold_questions().await;
         ended
+    }
+
+    /// Whether none is under way, so that none can hold up the reply to a call with a question.
+    pub(super) fn are_finished(&self) -> bool {
+        lock(&self.state).others().all(|other| other.outcome.is_some())
     }
 
     async fn hold_questions(&self) {

@@ -164,7 +164,7 @@ impl<'a> Bridge<'a> {
     async fn next_call<'b>(&'b self, tool: &'b str, args: &'b str) -> Call<'b> {
         self.stop_if_log_is_full().await;
         Call {
-            is_awaited: true,
+            holds_last_line: self.background.are_finished(),
             run_files: Some(&self.files.of_run),
             outer_lock: self.context.question_lock.as_ref(),
             ..Call::new(

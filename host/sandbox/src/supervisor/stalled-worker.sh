@@ -1,3 +1,3 @@
 #!/bin/sh
-# For tests: a worker that takes its module and never answers.
-while read -r _; do :; done
+# For tests: a worker that never answers, and ends when its doorbell closes.
+while read -r _; do :; done <&1
