@@ -62,7 +62,7 @@ fn no_spelling_leaves_the_root() {
         ("read out", "EPERM"),
         ("rename sub/b ../tmp/b", "EPERM"),
     ];
-    check_steps(&scratch, &[ALLOW, &["--code", "code"]].concat(), &cases);
+    check_steps(&scratch, ALLOW, &cases);
 }
 
 #[test]
