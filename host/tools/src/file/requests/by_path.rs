@@ -176,10 +176,8 @@ impl FileRequest {
         let open = place.reader.run(move |reader, _| {
             let watch = guard.map(|guard| guard.watch(reader, &permit.path, opening.appends && !opening.truncates));
             let file = reader.open_to_write(&permit, reading.as_ref(), &opening)?;
-            Ok(Opened::File(
-                if only_reads { file.only_for_reading() } else { file },
-                watch,
-            ))
+            let file = if only_reads { file.only_for_reading() } else { file };
+            Ok(Opened::File(file.into(), watch))
         });
         open.await
     }
@@ -219,7 +217,7 @@ fn open_for_reading(place: &Place, permit: &Permit<ReadTarget>, only_folder: boo
     }
     match place.reader.open(permit) {
         Err(error) if error.cause == Some(Cause::IsFolder) => Ok(Opened::Folder(path)),
-        opened => Ok(Opened::File(opened?, None)),
+        opened => Ok(Opened::File(opened?.into(), None)),
     }
 }
 
@@ -233,7 +231,7 @@ async fn read_file(context: &Context, place: &Place, open: &OpenFiles) -> Result
             Opened::File(file, _) => Ok((file.metadata()?.length, file)),
         },
     );
-    let (size, mut file): (u64, OpenFile) = start.await?;
+    let (size, mut file): (u64, Box<OpenFile>) = start.await?;
     if size > PAGE.0 {
         let number = open.add(place, Opened::File(file, None), open.slot()?)?;
         return Reply::of(&json!({ "size": size, "file": number }));

@@ -34,7 +34,7 @@ struct Entry {
 }
 
 pub(super) enum Opened {
-    File(OpenFile, Option<MarkWatch>),
+    File(Box<OpenFile>, Option<MarkWatch>),
     Folder(RelativePath),
 }
 
