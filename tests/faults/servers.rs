@@ -75,21 +75,18 @@ fn all_fail(kind: &str, timeout: &str, servers: &[(&[u8], Then, i32, &str)]) {
 
 #[test]
 fn a_server_that_stalls_drips_or_says_nothing_at_length_meets_the_deadline() {
-    let servers: [(&[u8], _); 7] = [
+    let servers: [(&[u8], _); 6] = [
         (b"HTTP/1.1 200 OK\r\nHalf: a hea", Then::Stall),
         (b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf", Then::Stall),
         (b"HTTP/1.1 200 OK\r\nEndless: ", Then::Drip(b"a")),
         (CHUNKED.as_bytes(), Then::Drip(b"1\r\na\r\n")),
         (b"", Then::Drip(b"HTTP/1.1 100 Continue\r\n\r\n")),
         (b"", Then::Pour(b"HTTP/1.1 100 Continue\r\n\r\n")),
-        // Compressed blocks that hold nothing.
-        (GZIP, Then::Pour(b"\0\0\0\xff\xff")),
     ];
-    all_fail(
-        "stall or drip",
-        "300ms",
-        &servers.map(|(first, then)| (first, then, 4, "300ms")),
-    );
+    let mut servers = Vec::from(servers.map(|(first, then)| (first, then, 4, "300ms")));
+    // Compressed blocks that hold nothing. A fast build meets the limit on size first, which has the same status.
+    servers.push((GZIP, Then::Pour(b"\0\0\0\xff\xff"), 4, ""));
+    all_fail("stall or drip", "300ms", &servers);
 }
 
 #[test]
