@@ -10,6 +10,7 @@
 
 mod bare;
 mod embedded;
+mod growth;
 mod lab;
 mod mcp;
 mod measure;
@@ -24,7 +25,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 type Group = fn(&Lab, &mut Table) -> Result<()>;
 
-const GROUPS: [(&str, Group); 14] = [
+const GROUPS: [(&str, Group); 15] = [
     ("start", processes::start),
     ("script", embedded::script),
     ("mcp", mcp::code_run),
@@ -39,6 +40,7 @@ const GROUPS: [(&str, Group); 14] = [
     ("fetch", embedded::fetch),
     ("parallel", embedded::parallel),
     ("grants", embedded::grants),
+    ("growth", growth::all),
 ];
 
 fn main() -> Result<()> {

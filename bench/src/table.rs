@@ -56,6 +56,22 @@ impl Table {
         self.row(cells, ours < limit)
     }
 
+    /// Starts a second table, for the rows of [`Self::growth`].
+    pub fn start_growth(&mut self) -> Result<()> {
+        let heading = "| Work | Processor time | Ten times the work | Ratio |";
+        Ok(writeln!(self.0, "\n{heading}\n|---|---|---|---|")?)
+    }
+
+    pub fn growth(&mut self, work: &str, [small, large]: [Duration; 2]) -> Result<()> {
+        let ratio = large.div_duration_f64(small);
+        Ok(writeln!(
+            self.0,
+            "| {work} | {} | {} | {ratio:.1}x |",
+            time(small),
+            time(large)
+        )?)
+    }
+
     pub fn row(&mut self, cells: [&str; 5], is_met: bool) -> Result<()> {
         Ok(writeln!(
             self.0,
