@@ -15,7 +15,7 @@ use super::Agent;
 const KEYS: [&str; 4] = ["name", "description", "tools", "schedule"];
 
 pub(super) fn parse(name: Name, text: &str) -> Result<Agent, String> {
-    let text = text.replace('\r', "\n");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let (front, brief) = front_matter::split(&text, &mut Vec::new())?;
     let mut fields = BTreeMap::new();
     for (written, value) in entries(front.unwrap_or_default())? {
@@ -146,6 +146,14 @@ mod tests {
                 .iter()
                 .all(|front| read(front).unwrap().tools.is_empty())
         );
+    }
+
+    #[test]
+    fn each_kind_of_line_ending_is_one_line() {
+        for ending in ["\n", "\r\n", "\r"] {
+            let text = ["```md", "---", "tools: []", "---", "Do it.", "Now.", "```"].join(ending);
+            assert_eq!(parse("a".parse().unwrap(), &text).unwrap().brief, "Do it.\nNow.");
+        }
     }
 
     #[test]
