@@ -4,12 +4,12 @@ use std::os::unix::fs::symlink;
 
 use crate::support::{Scratch, assert_has, json};
 
-/// `current` leads to a release, whose `conf` leads on to a shared folder. `.env` leads to a file by way of `latest`.
+/// `current` leads to a release, whose `conf` leads on to a common folder. `.env` leads to a file by way of `latest`.
 fn linked() -> Scratch {
     let scratch = Scratch::new();
     for file in [
         "releases/3/app",
-        "shared/conf/db",
+        "common/conf/db",
         "vault/env",
         "apps/a/keep",
         "other/keep",
@@ -18,7 +18,7 @@ fn linked() -> Scratch {
     }
     let links = [
         ("current", "releases/3"),
-        ("releases/3/conf", "../../shared/conf"),
+        ("releases/3/conf", "../../common/conf"),
         (".env", "latest"),
         ("latest", "vault/env"),
         ("apps/a/id.KEY", "../../other/key"),
@@ -36,11 +36,11 @@ fn a_deny_holds_under_every_name_that_symlinks_give_a_path() {
     for (rule, paths) in [
         (
             "file:current/**",
-            &["current/app", "releases/3/app", "releases/3/new/file", "shared/conf/db"][..],
+            &["current/app", "releases/3/app", "releases/3/new/file", "common/conf/db"][..],
         ),
         (
             "file:Current/conf/*",
-            &["current/conf/db", "releases/3/conf/db", "shared/conf/db"],
+            &["current/conf/db", "releases/3/conf/db", "common/conf/db"],
         ),
         ("file:.env", &[".env", "latest", "vault/env"]),
         ("file:**/*.key", &["apps/a/id.KEY", "other/key", "unrelated/key"]),
@@ -55,7 +55,7 @@ fn a_deny_holds_under_every_name_that_symlinks_give_a_path() {
         }
         scratch.try_write("releases/4/app", &flags).ok();
     }
-    for file in ["releases/3/app", "shared/conf/db", "vault/env", "other/keep"] {
+    for file in ["releases/3/app", "common/conf/db", "vault/env", "other/keep"] {
         assert_eq!(scratch.get(file), "old");
     }
 }
@@ -153,7 +153,7 @@ fn a_pattern_that_cannot_mean_what_it_seems_to_draws_a_warning_with_one_that_wou
         ("--deny", "file:**/vault", "write 'file:**/vault/**'"),
         ("--deny", "file: vault/**", "write 'file:vault/**'"),
         ("--deny", "file:vault/** ", "write 'file:vault/**'"),
-        ("--deny", "file:Shared/CONF", "write 'file:Shared/CONF/**'"),
+        ("--deny", "file:Common/CONF", "write 'file:Common/CONF/**'"),
         ("--deny", "file:*/.git", "write 'file:*/.git/**'"),
         ("--deny", "memory:people", "write 'memory:people/**'"),
         ("--deny", "mcp:github", "write 'mcp:github/*'"),
@@ -194,7 +194,7 @@ fn several_denies_hold_through_links_that_leave_the_root_and_come_back() {
     ];
     for (path, rule) in [
         ("releases/3/app", "round"),
-        ("shared/conf/db", "round"),
+        ("common/conf/db", "round"),
         ("vault/env", "absolute"),
         ("other/key", "*.key"),
     ] {
